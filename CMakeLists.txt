@@ -1,0 +1,69 @@
+cmake_minimum_required(VERSION 3.22)
+project(squall VERSION 0.1.0 LANGUAGES C CXX)  # C is for finding HDF5
+
+set(SQUALL_CUDA AUTO CACHE STRING "Build the GPU back end: AUTO, ON or OFF")
+option(SQUALL_TESTS "Build the tests" OFF)
+option(SQUALL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SQUALL_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Dependencies.cmake)
+
+# Contraction is off so that results do not depend on how the compiler inlines; see number.hpp.
+add_compile_options(-Wall -Wextra -Wpedantic -ffp-contract=off -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # a false alarm inside std::string, GCC bug 105329
+endif()
+if(SQUALL_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SQUALL_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "src/cli/[^/]*$")
+if(SQUALL_HAS_CUDA)
+  list(FILTER sources EXCLUDE REGEX "src/device/no_cuda.cpp$")
+  file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS kernels/*.hpp)
+  set(embedded ${PROJECT_BINARY_DIR}/embedded_headers.cpp)
+  add_custom_command(
+    OUTPUT ${embedded}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${embedded}
+            -P ${PROJECT_SOURCE_DIR}/cmake/EmbedHeaders.cmake
+    DEPENDS ${kernel_headers} cmake/EmbedHeaders.cmake
+    VERBATIM)
+  list(APPEND sources ${embedded})
+else()
+  list(FILTER sources EXCLUDE REGEX "src/device/cuda/[^/]*$")
+endif()
+
+add_library(squall_core STATIC ${sources})
+target_include_directories(squall_core PUBLIC include src .)
+target_compile_definitions(squall_core PRIVATE EIGEN_DONT_PARALLELIZE)
+set_source_files_properties(src/api/command.cpp PROPERTIES
+                            COMPILE_DEFINITIONS SQUALL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(squall_core
+  PUBLIC fmt::fmt MPI::MPI_CXX OpenMP::OpenMP_CXX
+  PRIVATE Eigen3::Eigen HDF5::HDF5 INIH METIS XXHASH Threads::Threads ${CMAKE_DL_LIBS})
+if(SQUALL_HAS_CUDA)
+  # CUDA::nvrtc would bring in the driver library, without which the program could not start.
+  target_link_libraries(squall_core PRIVATE CUDA::cudart_static ${CUDA_nvrtc_LIBRARY})
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(squall ${cli_sources})
+target_link_libraries(squall PRIVATE squall_core CLI11::CLI11)
+
+if(SQUALL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

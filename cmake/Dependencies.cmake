@@ -1,0 +1,67 @@
+# Finds the libraries, and names the package of any that is missing.
+
+set(missing "")
+
+macro(squall_need found what package)
+  if(NOT ${found})
+    string(APPEND missing "\n  ${what} (Debian and Ubuntu: ${package})")
+  endif()
+endmacro()
+
+# For a library that has no CMake package of its own.
+macro(squall_find_library target header library what package)
+  find_path(${target}_INCLUDE_DIR ${header})
+  find_library(${target}_LIBRARY ${library})
+  if(${target}_INCLUDE_DIR AND ${target}_LIBRARY)
+    add_library(${target} INTERFACE IMPORTED)
+    target_include_directories(${target} INTERFACE ${${target}_INCLUDE_DIR})
+    target_link_libraries(${target} INTERFACE ${${target}_LIBRARY})
+  else()
+    squall_need(FALSE "${what}" ${package})
+  endif()
+endmacro()
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI 3.1 COMPONENTS CXX QUIET)
+squall_need(MPI_CXX_FOUND "MPI 3.1" "libopenmpi-dev openmpi-bin")
+find_package(OpenMP COMPONENTS CXX QUIET)
+squall_need(OpenMP_CXX_FOUND OpenMP "g++, or libomp-dev for Clang")
+find_package(HDF5 1.10 COMPONENTS C QUIET)
+squall_need(HDF5_FOUND "HDF5 1.10" libhdf5-dev)
+find_package(Eigen3 NO_MODULE QUIET)
+squall_need(Eigen3_FOUND Eigen libeigen3-dev)
+find_package(fmt QUIET)
+squall_need(fmt_FOUND fmt libfmt-dev)
+find_package(CLI11 QUIET)
+squall_need(CLI11_FOUND CLI11 libcli11-dev)
+squall_find_library(METIS metis.h metis "METIS 5" libmetis-dev)
+squall_find_library(INIH ini.h inih inih libinih-dev)
+squall_find_library(XXHASH xxhash.h xxhash xxHash libxxhash-dev)
+find_package(Threads REQUIRED)
+
+if(SQUALL_TESTS)
+  find_package(GTest CONFIG QUIET)
+  squall_need(GTest_FOUND "GoogleTest, for the tests" "libgtest-dev libgmock-dev")
+endif()
+
+# Kernels are compiled at run time, so only the toolkit's libraries are needed here.
+set(SQUALL_HAS_CUDA OFF)
+if(SQUALL_CUDA)
+  find_package(CUDAToolkit 12.0 QUIET)
+  if(CUDAToolkit_FOUND AND TARGET CUDA::nvrtc AND TARGET CUDA::cublas)
+    set(SQUALL_HAS_CUDA ON)
+  elseif(NOT SQUALL_CUDA STREQUAL "AUTO")
+    squall_need(FALSE "CUDA 12 or 13, with NVRTC and cuBLAS" "nvidia-cuda-toolkit")
+  endif()
+endif()
+
+if(missing)
+  message(FATAL_ERROR "Squall needs these, which were not found:${missing}\n"
+                      "Run tools/install-packages, load their modules, or set CMAKE_PREFIX_PATH.")
+endif()
+
+if(SQUALL_HAS_CUDA)
+  message(STATUS "Squall: building for GPUs, with CUDA ${CUDAToolkit_VERSION}, and for CPUs")
+else()
+  message(STATUS "Squall: building for CPUs only; GPUs need CUDA 12 or 13 (set CUDAToolkit_ROOT)")
+endif()

@@ -1,0 +1,14 @@
+// Runs a pointwise kernel on the GPU. NVRTC only.
+#pragma once
+
+#include "kernels/clock.hpp"
+#include "kernels/matrix/pointwise.hpp"
+#include "kernels/transfer.hpp"
+
+namespace squall {
+
+SQUALL_INLINE Index global_thread() {
+  return Index{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+}  // namespace squall

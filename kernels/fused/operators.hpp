@@ -1,0 +1,42 @@
+// Where each operator lies in the table of constants that a fused kernel is given.
+#pragma once
+
+namespace squall {
+
+// Operators along one line of n solution points. They are symmetric about its middle, so those of
+// the far end are those of the near end, read backwards.
+struct QuadOperators {
+  int n;
+
+  constexpr int abscissa(int point) const { return point; }
+  constexpr int extrapolate(int point) const { return n + point; }
+  constexpr int lift(int point) const { return 2 * n + point; }
+  constexpr int divergence(int to, int from) const { return (3 + to) * n + from; }
+
+  // Along a face, where the flux points are not the ends of the lines.
+  constexpr int to_flux_point(int to, int from) const { return (3 + n + to) * n + from; }
+  constexpr int from_flux_point(int to, int from) const { return (3 + 2 * n + to) * n + from; }
+
+  constexpr int size() const { return (3 + 3 * n) * n; }
+};
+
+// Dense operators of a triangle with n flux points to a face, each stored column by column, which
+// is the order of use.
+struct TriOperators {
+  int n;
+
+  constexpr int points() const { return n * (n + 1) / 2; }
+  constexpr int flux_points() const { return 3 * n; }
+
+  constexpr int extrapolate(int to, int from) const { return from * flux_points() + to; }
+  constexpr int lift(int to, int from) const { return (flux_points() + from) * points() + to; }
+
+  // `from` counts the points' xi fluxes, then their eta fluxes.
+  constexpr int divergence(int to, int from) const {
+    return (2 * flux_points() + from) * points() + to;
+  }
+
+  constexpr int size() const { return 2 * (flux_points() + points()) * points(); }
+};
+
+}  // namespace squall

@@ -1,0 +1,75 @@
+// The tables that describe patches to a fused kernel.
+//
+// Within a patch a face is named by its *position*: face * capacity + element for the faces of its
+// own elements, then one position for the far side of each perimeter face. Every table has the
+// same length for every patch, so that a kernel can start loading without first asking for a size.
+#pragma once
+
+#include "kernels/metric.hpp"
+#include "kernels/stage.hpp"
+
+namespace squall {
+
+struct PatchLimits {
+  int elements;
+  int perimeter;
+
+  // The most pairs of positions that can meet.
+  constexpr int faces(int element_faces) const {
+    return (element_faces * elements + perimeter) / 2;
+  }
+  constexpr int positions(int element_faces) const { return element_faces * elements + perimeter; }
+};
+
+struct alignas(4) PatchFace {
+  static constexpr unsigned short unused = 0xffff;
+
+  unsigned short left;
+  unsigned short right_and_reversed;  // twice the position, plus one if it counts the other way
+
+  static constexpr PatchFace between(int left, int right, bool reversed) {
+    return {static_cast<unsigned short>(left),
+            static_cast<unsigned short>(2 * right + (reversed ? 1 : 0))};
+  }
+
+  SQUALL_INLINE int right() const { return right_and_reversed >> 1; }
+
+  SQUALL_INLINE int right_point(int left_point, int points) const {
+    return (right_and_reversed & 1) != 0 ? points - 1 - left_point : left_point;
+  }
+};
+
+struct PerimeterFace {
+  static constexpr int unused = -1;
+
+  int read_slot;
+  int write_slot;
+  int position;  // of the patch's own side
+};
+
+template <class T>
+struct PatchTables {
+  const PatchFace* faces;          // [patch][face]
+  const PerimeterFace* perimeter;  // [patch][perimeter face]
+  const Vec2<T>* normals;          // the left element's, [patch][face]
+  const T* straight_maps;          // [patch][component][element]
+
+  // A patch that touches a curved element has a slab, with geometry point by point. Its straight
+  // elements still use their maps, or their round-off would depend on the patch they fell in.
+  const int* slabs;                // [patch], or -1; null if no patch has one
+  const unsigned char* is_curved;  // [slab][element]
+  const Vec2<T>* curved_normals;   // [slab][face][flux point]
+  const T* curved_metrics;         // [slab], then as the kernel lays them out
+
+  SQUALL_INLINE int slab(Index patch) const { return slabs != nullptr ? slabs[patch] : -1; }
+};
+
+template <class T>
+struct PatchArguments {
+  StageArguments<T> stage;
+  PatchTables<T> tables;
+  int first_patch;
+  int direction;  // +1 or -1: turning round at each stage finds the last patches still in cache
+};
+
+}  // namespace squall

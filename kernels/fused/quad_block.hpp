@@ -1,0 +1,280 @@
+// A whole Runge-Kutta stage for a patch of quadrilaterals, on one GPU thread block.
+//
+// An element has N x N solution points and N threads. Each thread takes one column of points for
+// the eta derivative and one row for the xi derivative; shared memory turns one into the other.
+#pragma once
+
+#include "kernels/fused/block_faces.hpp"
+#include "kernels/fused/operators.hpp"
+
+namespace squall {
+
+struct QuadBlockLayout {
+  int n;
+  PatchLimits limits;
+
+  constexpr int threads() const { return limits.elements * n; }
+  constexpr int element_stride() const { return n; }
+
+  // Offsets within a patch for the element's point xi + n eta, such that threads read side by side.
+  constexpr int state(int variable, int point) const {
+    return (variable * n + point % n) * threads() + point / n;
+  }
+  constexpr int metric(int component, int point) const {
+    const bool by_column = component == eta_x || component == eta_y;
+    return state(component, by_column ? point / n + n * (point % n) : point);
+  }
+
+  constexpr int shared_bytes(int value_bytes) const {
+    return value_bytes * variable_count * n *
+           (threads() + 1 + trace_stride(limits, 4, n, value_bytes));
+  }
+};
+
+// `Aligned` says that the flux points are the ends of the rows and columns.
+template <class T, int N, PatchLimits Limits, bool Aligned>
+class QuadBlock {
+ public:
+  using Real = T;
+  static constexpr int threads = QuadBlockLayout{N, Limits}.threads();
+  static constexpr int values = variable_count * N;  // on one line
+  using Faces = BlockFaces<T, N, 4, Limits, threads>;
+
+  struct Shared {
+    T points[values][threads + 1];  // [variable, xi][element, eta]; the padding spreads the banks
+    typename Faces::Traces traces;
+  };
+  static_assert(sizeof(Shared) == QuadBlockLayout{N, Limits}.shared_bytes(sizeof(T)));
+
+  struct Thread {
+    int index;
+    int slab;
+    bool curved;
+    StraightMap<T> map;
+    typename Faces::Work work;
+    T line[values];
+    T divergence[values];
+
+    SQUALL_INLINE int element() const { return index / N; }
+    SQUALL_INLINE int lane() const { return index % N; }
+  };
+
+  SQUALL_INLINE QuadBlock(const PatchArguments<T>& arguments, const T* operators, Index patch,
+                          Shared& shared)
+      : arguments_(arguments), operators_(operators), patch_(patch), shared_(shared) {}
+
+  template <class Block>
+  SQUALL_INLINE void run(Block& block) const {
+    const StageArguments<T>& stage = arguments_.stage;
+    block.each([&](Thread& thread) { load_tables(block, thread); });
+    block.await_previous_stage();
+    block.each([&](Thread& thread) { load_row(block, thread); });
+
+    if (stage.registers.update != Update::none) {
+      block.sync_groups_of(N);
+      block.each([&](Thread& thread) { take_column(thread); });
+      block.sync();
+      block.each(
+          [&](Thread& thread) { Faces::solve(stage, thread.index, thread.work, shared_.traces); });
+      block.sync();
+      block.each([&](Thread& thread) { differentiate_column(thread); });
+      block.sync_groups_of(N);
+      block.each([&](Thread& thread) { differentiate_row(thread); });
+      block.sync_groups_of(N);
+      block.each([&](Thread& thread) { update_row(thread); });
+    }
+
+    block.sync();
+    block.each([&](Thread& thread) {
+      Faces::publish(arguments_, patch_, thread.index, [&](int position, int point) {
+        return face_trace(position % Limits.elements, position / Limits.elements, point);
+      });
+    });
+  }
+
+ private:
+  enum Face : int { south, east, north, west };
+  static constexpr int metric_values = metric_components * N * threads;
+
+  SQUALL_INLINE static constexpr QuadOperators op() { return {N}; }
+  SQUALL_INLINE Index first_value() const { return patch_ * values * threads; }
+
+  SQUALL_INLINE static int position(const Thread& thread, int face) {
+    return face * Limits.elements + thread.element();
+  }
+
+  SQUALL_INLINE T& column_value(const Thread& thread, int i) const {
+    return shared_.points[i / N * N + thread.lane()][thread.element() * N + i % N];
+  }
+
+  SQUALL_INLINE T curved_metric(const Thread& thread, int component, int point) const {
+    const T* slab = arguments_.tables.curved_metrics + Index{thread.slab} * metric_values;
+    return slab[(component * N + point) * threads + thread.index];
+  }
+
+  template <class Block>
+  SQUALL_INLINE void load_tables(const Block& block, Thread& thread) const {
+    const PatchTables<T>& tables = arguments_.tables;
+    thread.slab = tables.slab(patch_);
+    thread.curved = false;
+    if (thread.slab >= 0) {
+      thread.curved = tables.is_curved[thread.slab * Limits.elements + thread.element()] != 0;
+      block.prefetch(tables.curved_metrics + Index{thread.slab} * metric_values, metric_values);
+    }
+    Faces::load_work(tables, patch_, thread.slab, thread.index, thread.work);
+    if (!thread.curved) {
+      const T* maps = tables.straight_maps + patch_ * StraightMap<T>::components * Limits.elements;
+      thread.map = StraightMap<T>::load(maps + thread.element(), Limits.elements);
+    }
+  }
+
+  template <class Block>
+  SQUALL_INLINE void load_row(const Block& block, Thread& thread) const {
+    const StageArguments<T>& stage = arguments_.stage;
+    const T* row = stage.registers.input + first_value() + thread.index;
+    SQUALL_UNROLL
+    for (int i = 0; i < values; ++i) thread.line[i] = row[i * threads];
+    prefetch_registers(block, stage.registers, first_value(), values * threads);
+    if (stage.registers.update != Update::none) {
+      Faces::receive(stage.inbox, thread.index, thread.work, shared_.traces);
+    }
+    store_row(thread);
+    if constexpr (Aligned) store_ends(thread, west, east);
+  }
+
+  SQUALL_INLINE void store_row(const Thread& thread) const {
+    SQUALL_UNROLL
+    for (int i = 0; i < values; ++i) shared_.points[i][thread.index] = thread.line[i];
+  }
+
+  SQUALL_INLINE void take_column(Thread& thread) const {
+    SQUALL_UNROLL
+    for (int i = 0; i < values; ++i) thread.line[i] = column_value(thread, i);
+    if constexpr (Aligned) {
+      store_ends(thread, south, north);
+    } else {
+      for (int face = 0; face < 4; ++face) {
+        shared_.traces.set(position(thread, face), thread.lane(),
+                           face_trace(thread.element(), face, thread.lane()));
+      }
+    }
+  }
+
+  // The state at the end of a line whose points, from that end, are `step` apart.
+  SQUALL_INLINE State<T> extrapolate(const T* nearest, int step, int variable_stride) const {
+    State<T> sum = operators_[op().extrapolate(0)] * load_state(nearest, variable_stride);
+    SQUALL_UNROLL
+    for (int i = 1; i < N; ++i) {
+      sum = madd(operators_[op().extrapolate(i)], load_state(nearest + i * step, variable_stride),
+                 sum);
+    }
+    return sum;
+  }
+
+  SQUALL_INLINE void store_ends(const Thread& thread, int near, int far) const {
+    shared_.traces.set(position(thread, near), thread.lane(), extrapolate(thread.line, 1, N));
+    shared_.traces.set(position(thread, far), thread.lane(),
+                       extrapolate(thread.line + N - 1, -1, N));
+  }
+
+  // A trace from the points in shared memory, with the same bits as `store_ends` gives.
+  SQUALL_INLINE State<T> face_trace(int element, int face, int point) const {
+    constexpr int xi_step = threads + 1;
+    const bool across_xi = face == east || face == west;
+    const bool far = face == east || face == north;
+    const int across = across_xi ? xi_step : 1;
+    const int along = across_xi ? 1 : xi_step;
+    const T* corner = &shared_.points[0][0] + element * N + (far ? (N - 1) * across : 0);
+    const auto line_end = [&](int line) {
+      return extrapolate(corner + line * along, far ? -across : across, N * xi_step);
+    };
+    if constexpr (Aligned) return line_end(point);
+
+    State<T> sum{};
+    for (int line = 0; line < N; ++line) {
+      sum = madd(operators_[op().to_flux_point(point, line)], line_end(line), sum);
+    }
+    return sum;
+  }
+
+  // The common flux out of one end of the thread's line.
+  SQUALL_INLINE State<T> end_flux(const Thread& thread, int face) const {
+    if constexpr (Aligned) return shared_.traces.get(position(thread, face), thread.lane());
+
+    State<T> sum{};
+    for (int point = 0; point < N; ++point) {
+      sum = madd(operators_[op().from_flux_point(thread.lane(), point)],
+                 shared_.traces.get(position(thread, face), point), sum);
+    }
+    return sum;
+  }
+
+  // The corrected derivative of the flux along the thread's line; `metric(i)` is the row of S.
+  template <class Metric>
+  SQUALL_INLINE void differentiate(Thread& thread, int near, int far, const Metric& metric) const {
+    const Gas<T>& gas = arguments_.stage.gas;
+    const State<T> near_flux = end_flux(thread, near);
+    const State<T> far_flux = end_flux(thread, far);
+    State<T> sums[N];
+    SQUALL_UNROLL
+    for (int to = 0; to < N; ++to) {
+      sums[to] =
+          madd(operators_[op().lift(to)], near_flux, operators_[op().lift(N - 1 - to)] * far_flux);
+    }
+    SQUALL_UNROLL
+    for (int from = 0; from < N; ++from) {
+      const State<T> u = load_state(thread.line + from, N);
+      const State<T> flux = euler_flux(u, gas.primitive(u), metric(from));
+      SQUALL_UNROLL
+      for (int to = 0; to < N; ++to) {
+        sums[to] = madd(operators_[op().divergence(to, from)], flux, sums[to]);
+      }
+    }
+    SQUALL_UNROLL
+    for (int to = 0; to < N; ++to) store_state(thread.divergence + to, N, sums[to]);
+  }
+
+  SQUALL_INLINE void differentiate_column(Thread& thread) const {
+    differentiate(thread, south, north, [&](int i) -> Vec2<T> {
+      if (thread.curved) return {curved_metric(thread, eta_x, i), curved_metric(thread, eta_y, i)};
+      return metric_eta(thread.map.along_xi(operators_[op().abscissa(i)]));
+    });
+    SQUALL_UNROLL
+    for (int i = 0; i < values; ++i) thread.line[i] = shared_.points[i][thread.index];
+  }
+
+  SQUALL_INLINE void differentiate_row(Thread& thread) const {
+    SQUALL_UNROLL
+    for (int i = 0; i < values; ++i) column_value(thread, i) = thread.divergence[i];
+    differentiate(thread, west, east, [&](int i) -> Vec2<T> {
+      if (thread.curved) return {curved_metric(thread, xi_x, i), curved_metric(thread, xi_y, i)};
+      return metric_xi(thread.map.along_eta(operators_[op().abscissa(i)]));
+    });
+  }
+
+  SQUALL_INLINE void update_row(Thread& thread) const {
+    const StageRegisters<T>& registers = arguments_.stage.registers;
+    const T step = static_cast<T>(registers.clock->step);
+    const T eta = operators_[op().abscissa(thread.lane())];
+    SQUALL_UNROLL
+    for (int point = 0; point < N; ++point) {
+      const T xi = operators_[op().abscissa(point)];
+      const T scale = -step * (thread.curved ? curved_metric(thread, inverse_jacobian, point)
+                                             : reciprocal(thread.map.jacobian(xi, eta)));
+      SQUALL_UNROLL
+      for (int i = point; i < values; i += N) {
+        thread.divergence[i] = scale * (thread.divergence[i] + shared_.points[i][thread.index]);
+      }
+    }
+    update_registers(registers, first_value() + thread.index, threads, thread.line,
+                     thread.divergence);
+    store_row(thread);
+  }
+
+  const PatchArguments<T>& arguments_;
+  const T* operators_;
+  Index patch_;
+  Shared& shared_;
+};
+
+}  // namespace squall

@@ -1,0 +1,108 @@
+// The arithmetic that kernels are written in, for the host compiler and for NVRTC.
+//
+// Neither compiler may fuse a multiplication with an addition by itself: `madd` says where. A
+// formula then gives the same bits wherever it is inlined, whatever the patch or the rank.
+#pragma once
+
+#ifdef __CUDACC_RTC__
+#define SQUALL_INLINE __forceinline__
+#define SQUALL_UNROLL _Pragma("unroll")
+#else
+#include <algorithm>
+#include <cmath>
+#define SQUALL_INLINE [[gnu::always_inline]] inline
+#define SQUALL_UNROLL
+#endif
+
+namespace squall {
+
+// Wide enough for any count of values on one rank. NVRTC has no <cstdint>.
+using Index = long long;
+
+template <class T>
+SQUALL_INLINE T select(bool condition, const T& if_true, const T& if_false) {
+  return condition ? if_true : if_false;
+}
+
+#ifdef __CUDACC_RTC__
+
+SQUALL_INLINE float madd(float a, float b, float c) {
+  return fmaf(a, b, c);
+}
+SQUALL_INLINE double madd(double a, double b, double c) {
+  return fma(a, b, c);
+}
+
+// CUDA's division and square root branch to handle subnormal numbers. These do not, and are good
+// to about one unit in the last place: the hardware's 20-bit estimate, then one cubic iteration.
+SQUALL_INLINE float reciprocal(float x) {
+  float estimate;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(x));
+  return estimate;
+}
+
+SQUALL_INLINE double reciprocal(double x) {
+  double estimate;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
+  const double error = fma(-x, estimate, 1.0);
+  return fma(estimate, fma(error, error, error), estimate);
+}
+
+SQUALL_INLINE float inverse_sqrt(float x) {
+  return rsqrtf(x);
+}
+
+SQUALL_INLINE double inverse_sqrt(double x) {
+  double estimate;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
+  const double error = fma(-x * estimate, estimate, 1.0);
+  return fma(estimate * error, fma(0.375, error, 0.5), estimate);
+}
+
+template <class T>
+SQUALL_INLINE T positive_sqrt(T x) {
+  return x * inverse_sqrt(x);
+}
+
+template <class T>
+SQUALL_INLINE T sqrt_ratio(T a, T b) {
+  return a * inverse_sqrt(a * b);
+}
+
+#else
+
+using std::abs;
+using std::isfinite;
+using std::max;
+using std::min;
+using std::pow;
+using std::sqrt;
+
+// a b + c
+SQUALL_INLINE float madd(float a, float b, float c) {
+  return a * b + c;
+}
+SQUALL_INLINE double madd(double a, double b, double c) {
+  return a * b + c;
+}
+
+template <class T>
+SQUALL_INLINE T reciprocal(T x) {
+  return T(1) / x;
+}
+
+// sqrt(x), for x > 0
+template <class T>
+SQUALL_INLINE T positive_sqrt(T x) {
+  return sqrt(x);
+}
+
+// sqrt(a/b), for a, b > 0
+template <class T>
+SQUALL_INLINE T sqrt_ratio(T a, T b) {
+  return sqrt(a / b);
+}
+
+#endif
+
+}  // namespace squall

@@ -1,0 +1,44 @@
+// The HLLC flux (Toro, Riemann Solvers and Numerical Methods, 3rd ed., section 10.4), with outer
+// wave speeds that bound those of each side and of the Roe average.
+#pragma once
+
+#include "kernels/physics/euler_flux.hpp"
+#include "kernels/physics/riemann/roe_average.hpp"
+
+namespace squall {
+
+template <class T>
+SQUALL_INLINE State<T> flux_hllc(const Gas<T>& gas, const State<T>& left, const State<T>& right,
+                                 const Vec2<T>& normal) {
+  const T area = positive_sqrt(dot(normal, normal));
+  const Vec2<T> n = reciprocal(area) * normal;
+  const Primitive<T> l = gas.primitive(left);
+  const Primitive<T> r = gas.primitive(right);
+  const RoeAverage<T> roe = roe_average(gas, left, l, right, r);
+
+  const T v_left = dot(l.velocity, n);
+  const T v_right = dot(r.velocity, n);
+  const T v_roe = dot(roe.velocity, n);
+  const T s_left = min(v_roe - roe.sound_speed, v_left - gas.sound_speed(l));
+  const T s_right = max(v_roe + roe.sound_speed, v_right + gas.sound_speed(r));
+  const T m_left = l.density * (s_left - v_left);
+  const T m_right = r.density * (s_right - v_right);
+  const T s_star = madd(m_left, v_left, madd(-m_right, v_right, r.pressure - l.pressure)) *
+                   reciprocal(m_left - m_right);
+
+  // Only the side of the contact on which the face lies is needed.
+  const auto on_left = s_left >= T(0) || s_star >= T(0);
+  const State<T> u = select(on_left, left, right);
+  const Primitive<T> w = select(on_left, l, r);
+  const T s = select(on_left, s_left, s_right);
+  const T m = select(on_left, m_left, m_right);
+  const T s_crossed = select(on_left, min(s_left, T(0)), max(s_right, T(0)));
+
+  // F* = F + s (U* - U), where U* - U = (s* - V)/(s - s*) (rho, rho v + m n, E + p + m s*).
+  const State<T> jump =
+      make_state(u.density(), madd(m, n, u.momentum()), madd(m, s_star, u.energy() + w.pressure));
+  const T strength = (s_star - select(on_left, v_left, v_right)) * reciprocal(s - s_star);
+  return madd(area * s_crossed * strength, jump, euler_flux(u, w, normal));
+}
+
+}  // namespace squall

@@ -1,0 +1,51 @@
+// Trace slots: the only thing that passes between patches.
+//
+// A slot holds the states at the flux points of one face, in the order of the face that wrote it.
+// A stage reads one set of slots and fills another for the next stage.
+#pragma once
+
+#include "kernels/physics/boundary.hpp"
+
+namespace squall {
+
+// Slots that MPI sends or receives come last, in memory of their own.
+template <class T>
+struct SlotSet {
+  State<T>* local;
+  State<T>* halo;
+  int first_halo;
+
+  SQUALL_INLINE State<T>* face(int slot, int points) const {
+    return slot < first_halo ? local + Index{slot} * points
+                             : halo + Index{slot - first_halo} * points;
+  }
+};
+
+template <class T>
+struct BoundaryPoint {
+  Vec2<T> normal;  // outward, of unit length
+  BoundaryType type;
+};
+
+// Where a stage leaves the traces of its output. The first `boundary_faces` slots belong to
+// boundaries and take the ghost state instead, so that their readers need not tell the difference.
+template <class T>
+struct Outbox {
+  SlotSet<T> slots;
+  int boundary_faces;
+  const BoundaryPoint<T>* boundary_points;
+  const T* boundary_values;  // [point][rho, u, v, p], at the time of the next stage
+
+  SQUALL_INLINE void publish(const Gas<T>& gas, int slot, int point, int points,
+                             State<T> trace) const {
+    if (boundary_faces > 0 && slot < boundary_faces) {
+      const Index at = Index{slot} * points + point;
+      const BoundaryPoint<T> boundary = boundary_points[at];
+      const Primitive<T> given = load_primitive(boundary_values + variable_count * at);
+      trace = ghost_state(boundary.type, gas, trace, given, boundary.normal);
+    }
+    slots.face(slot, points)[point] = trace;
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,95 @@
+#include "api/report.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "solver/statistics.hpp"
+
+namespace squall {
+namespace {
+
+void print_row(std::string_view label, const std::string& text) {
+  log::info(fmt::format("{:<9}{}", label, text));
+}
+
+std::string describe_mesh(const Discretisation& discretisation) {
+  std::vector<std::string> counts;
+  for (const Shape shape : discretisation.shapes()) {
+    counts.push_back(fmt::format("{} {}",
+                                 with_commas(discretisation.part().blocks[shape].header.in_mesh),
+                                 shape == Shape::quad ? "quadrilaterals" : "triangles"));
+  }
+  return fmt::format("{}: {}", discretisation.part().file, fmt::join(counts, ", "));
+}
+
+// How full and how compact the patches are, over all ranks.
+std::string describe_patches(const Simulation& simulation) {
+  struct Counts {
+    double patches, elements, places, perimeter;
+  };
+  const Layout& layout = simulation.stepper().layout();
+  Counts own{0, 0, 0, static_cast<double>(layout.local_slots + layout.halo_faces())};
+  for (const BlockLayout& block : layout.blocks.values) {
+    own.patches += block.patch_count();
+    own.elements += static_cast<double>(block.places.size());
+    own.places += static_cast<double>(block.elements.size());
+  }
+  Counts all{};
+  for (const Counts& rank : simulation.job().world().all(own)) {
+    all = {all.patches + rank.patches, all.elements + rank.elements, all.places + rank.places,
+           all.perimeter + rank.perimeter};
+  }
+  return fmt::format("patches of {:.1f} elements ({:.0f}% full) and {:.1f} perimeter faces",
+                     all.elements / all.patches, 100 * all.elements / all.places,
+                     all.perimeter / all.patches);
+}
+
+}  // namespace
+
+void print_banner(const Simulation& simulation) {
+  const Job& job = simulation.job();
+  const Settings& settings = simulation.settings();
+  log::info(fmt::format("Squall {}", version()));
+  print_row("mesh", describe_mesh(simulation.discretisation()));
+  print_row("case", fmt::format("{}: order {}, {} precision, {} degrees of freedom",
+                                simulation.config().file(), settings.order,
+                                settings.precision == Precision::single ? "single" : "double",
+                                with_commas(simulation.discretisation().degrees_of_freedom())));
+  const std::string& why_cpu = job.seats().front().problem;
+  print_row("backend", job.on_gpus()     ? "cuda, mpi-type " + mpi_types.name_of(job.mpi_type())
+                       : why_cpu.empty() ? "cpu"
+                                         : "cpu, because " + why_cpu);
+  print_row("kernels", simulation.kernels() == KernelChoice::fused
+                           ? "fused, on " + describe_patches(simulation)
+                           : "matrix");
+  log::info('\n' + seat_table(job.seats(), job.world().all(simulation.mesh().part.size())) + '\n');
+}
+
+void print_summary(const Simulation& simulation) {
+  const Performance performance = measure_performance(simulation);
+  const Timings& timings = simulation.timings();
+  const double total = timings.since_launch.seconds();
+  print_row(simulation.at_end() ? "done" : "stopped",
+            fmt::format("t = {:.9g} after {} steps, {} evaluations", simulation.time(),
+                        with_commas(simulation.steps()), with_commas(simulation.evaluations())));
+  print_row("time",
+            fmt::format("{:.2f} s: set-up {:.2f}, stepping {:.2f}, plugins {:.2f}", total,
+                        timings.setup, timings.stepping, total - timings.setup - timings.stepping));
+
+  const double rate = gdof_per_second(simulation, performance.evaluations, performance.stepping);
+  const std::size_t gpus = distinct_gpus(simulation.job().seats()).size();
+  print_row("rate", fmt::format("{:.4g} GDoF/s{}", rate,
+                                gpus > 1 ? fmt::format(", {:.4g} on each of {} GPUs",
+                                                       rate / static_cast<double>(gpus), gpus)
+                                         : ""));
+  if (performance.halo_most > 0) {
+    print_row("halo",
+              fmt::format("waited {:.2f} s on average; least {:.2f}, most {:.2f}",
+                          performance.halo_mean, performance.halo_least, performance.halo_most));
+  }
+}
+
+}  // namespace squall

@@ -1,0 +1,25 @@
+// Makes the errors that the program throws.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "squall/error.hpp"
+
+namespace squall {
+
+template <class... Args>
+Error bad_input(fmt::format_string<Args...> format, Args&&... args) {
+  return {ExitCode::bad_input, fmt::format(format, std::forward<Args>(args)...)};
+}
+
+template <class... Args>
+Error bad_environment(fmt::format_string<Args...> format, Args&&... args) {
+  return {ExitCode::environment, fmt::format(format, std::forward<Args>(args)...)};
+}
+
+// The exception being handled, as an Error.
+Error current_error();
+
+}  // namespace squall

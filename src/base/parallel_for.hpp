@@ -1,0 +1,30 @@
+// A loop over OpenMP threads.
+#pragma once
+
+#include <algorithm>
+#include <exception>
+
+namespace squall {
+
+// Calls work(first, last) on pieces of [0, count). Each thread takes one run of pieces, the same
+// each time. If any throws, the exception of the earliest piece is thrown on.
+template <class Work>
+void parallel_for(long long count, long long piece, const Work& work) {
+  std::exception_ptr error;
+  long long failed = count;
+#pragma omp parallel for schedule(static) if (count > 2 * piece)
+  for (long long first = 0; first < count; first += piece) {
+    try {
+      work(first, std::min(first + piece, count));
+    } catch (...) {
+#pragma omp critical
+      if (first < failed) {
+        failed = first;
+        error = std::current_exception();
+      }
+    }
+  }
+  if (error) std::rethrow_exception(error);
+}
+
+}  // namespace squall

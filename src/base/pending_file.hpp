@@ -1,0 +1,26 @@
+// A file that appears whole or not at all.
+#pragma once
+
+#include <filesystem>
+
+namespace squall {
+
+// Names a hidden file beside the target, and removes it unless it is committed.
+class PendingFile {
+ public:
+  explicit PendingFile(std::filesystem::path target);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  const std::filesystem::path& path() const { return temporary_; }
+
+  // Syncs the file to disk, then gives it the target's name.
+  void commit();
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+};
+
+}  // namespace squall

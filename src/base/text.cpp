@@ -1,0 +1,102 @@
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <numeric>
+
+#include "base/errors.hpp"
+
+namespace squall {
+namespace {
+
+// Levenshtein's distance.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+constexpr std::size_t longest_excerpt = 100;
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(white_space);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(white_space) + 1 - first);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lower;
+}
+
+std::string excerpt(std::string_view text) {
+  std::string shown(text.substr(0, longest_excerpt));
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+  return text.size() > longest_excerpt ? shown + "..." : shown;
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {
+  if (word.size() > longest_excerpt) return {};
+  std::string best;
+  std::size_t least = 1 + (word.size() + 1) / 3;
+  for (const std::string& candidate : candidates) {
+    const std::size_t distance = edit_distance(lower_case(word), lower_case(candidate));
+    if (distance < least) {
+      best = candidate;
+      least = distance;
+    }
+  }
+  return best.empty() ? best : fmt::format("; did you mean '{}'?", best);
+}
+
+std::string with_commas(long long number) {
+  std::string digits = std::to_string(number);
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return digits;
+}
+
+std::optional<std::string> environment_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  if (value == nullptr) return std::nullopt;
+  return value;
+}
+
+std::string read_text_file(const std::filesystem::path& path, std::size_t most_bytes) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  std::array<char, 1 << 16> piece{};
+  while (file) {
+    file.read(piece.data(), piece.size());
+    text.append(piece.data(), file.gcount());
+    if (text.size() > most_bytes) {
+      throw bad_input(
+          "{}: the file is larger than the limit of {} MiB for its kind; is it the "
+          "right one?",
+          path.string(), most_bytes >> 20);
+    }
+  }
+  if (!file.eof()) throw bad_input("cannot read {}: {}", path.string(), std::strerror(errno));
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw bad_input("{}: the file is in UTF-16; save it as UTF-8", path.string());
+  }
+  return text;
+}
+
+}  // namespace squall

@@ -1,0 +1,42 @@
+// Small operations on text.
+#pragma once
+
+#include <charconv>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace squall {
+
+inline constexpr std::string_view white_space = " \t\r\n\f\v";
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+
+// Users' text made fit for a message: one short line with no control characters.
+std::string excerpt(std::string_view text);
+
+// "; did you mean 'x'?" if a candidate is close to the word, and otherwise nothing.
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
+
+// 1234567 as "1,234,567".
+std::string with_commas(long long number);
+
+std::optional<std::string> environment_variable(const std::string& name);
+
+// The number that the whole text spells, in any locale.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  Number value{};
+  const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (status != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+// The contents of an input file, less any UTF-8 byte-order mark.
+std::string read_text_file(const std::filesystem::path& path, std::size_t most_bytes);
+
+}  // namespace squall

@@ -1,0 +1,21 @@
+#include "cli/commands.hpp"
+
+namespace squall::cli {
+
+void add_devices(CLI::App& app, ExitCode& code) {
+  CLI::App& command =
+      *app.add_subcommand("devices", "Show each rank's device, and test MPI between them");
+  command.footer("Example:\n  mpiexec -n 4 squall devices");
+
+  struct Options {
+    Backend backend = Backend::automatic;
+    std::filesystem::path config;
+  };
+  const auto options = std::make_shared<Options>();
+  command.add_option("config", options->config, "An .ini file, for its [backend-cuda] section")
+      ->type_name("FILE");
+  add_backend_option(command, options->backend);
+  command.callback([options, &code] { code = report_devices(options->backend, options->config); });
+}
+
+}  // namespace squall::cli

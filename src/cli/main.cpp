@@ -1,0 +1,54 @@
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "base/errors.hpp"
+#include "base/log.hpp"
+#include "cli/commands.hpp"
+#include "parallel/communicator.hpp"
+
+namespace squall::cli {
+namespace {
+
+ExitCode parse_and_run(int argc, char** argv) {
+  CLI::App app("Squall: 2D compressible flow by flux reconstruction, on GPUs or CPUs", "squall");
+  app.set_version_flag("-V,--version", fmt::format("squall {}", version()));
+  app.require_subcommand(0, 1);
+  ExitCode code = ExitCode::done;
+  add_run(app, code);
+  add_devices(app, code);
+  try {
+    app.parse(argc, argv);
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command");
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const MpiSession mpi;  // so that only one rank complains
+    if (Communicator::world().is_root())
+      log::error(fmt::format("{}; see squall --help", error.what()));
+    return ExitCode::bad_input;
+  }
+  return code;
+}
+
+}  // namespace
+
+void add_backend_option(CLI::App& command, Backend& backend) {
+  const auto choose = [&backend](const std::string& name) {
+    backend = name == "cuda" ? Backend::cuda : Backend::cpu;
+  };
+  command
+      .add_option_function<std::string>("-b,--backend", choose,
+                                        "openmp is cpu; the default is cuda if there is a GPU")
+      ->check(CLI::IsMember({"cuda", "cpu", "openmp"}));
+}
+
+}  // namespace squall::cli
+
+int main(int argc, char** argv) {
+  try {
+    return static_cast<int>(squall::cli::parse_and_run(argc, argv));
+  } catch (const std::exception& error) {
+    squall::log::error(error.what());
+    return static_cast<int>(squall::ExitCode::environment);
+  }
+}

@@ -1,0 +1,246 @@
+#include "config/config.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "base/text.hpp"
+
+namespace squall {
+namespace {
+
+constexpr std::size_t most_bytes = 1 << 20;  // of a file, and of a value as it is interpolated
+constexpr int deepest_interpolation = 10;
+constexpr std::size_t most_warnings = 20;
+const std::string defaults = "DEFAULT";
+
+// Replaces $NAME and ${NAME}. A name that is not set stays as written.
+std::string expand_environment(std::string_view text) {
+  std::string expanded;
+  for (std::size_t dollar = text.find('$'); dollar != std::string_view::npos;
+       dollar = text.find('$')) {
+    const bool braced = text.substr(dollar + 1).starts_with('{');
+    const std::size_t first = dollar + (braced ? 2 : 1);
+    const auto* const stop = std::find_if(text.begin() + first, text.end(), [](unsigned char c) {
+      return std::isalnum(c) == 0 && c != '_';
+    });
+    const auto end = static_cast<std::size_t>(stop - text.begin());
+    const auto value = environment_variable(std::string(text.substr(first, end - first)));
+    if (value && (!braced || text.substr(end).starts_with('}'))) {
+      (expanded += text.substr(0, dollar)) += *value;
+      text.remove_prefix(end + (braced ? 1 : 0));
+    } else {
+      expanded += text.substr(0, end);
+      text.remove_prefix(end);
+    }
+  }
+  return expanded += text;
+}
+
+}  // namespace
+
+bool Section::has(const std::string& key) const {
+  config_->asked_[name_].insert(key);
+  return config_->find(name_, key) != nullptr;
+}
+
+std::vector<std::string> Section::keys() const {
+  std::vector<std::string> keys;
+  if (config_->has_section(name_)) {
+    for (const IniEntry& entry : config_->ini_[config_->sections_.at(name_).position].entries) {
+      keys.push_back(entry.key);
+    }
+  }
+  return keys;
+}
+
+std::string Section::text(const std::string& key, const Default& fallback) const {
+  if (!has(key)) {
+    if (fallback) {
+      config_->add(name_, {key, *fallback});
+    } else if (config_->has_section(name_)) {
+      throw error("", fmt::format("the key '{}' is missing", key));
+    } else {
+      throw error("", fmt::format("the section is missing; it must give '{}'", key));
+    }
+  }
+  std::size_t budget = most_bytes;
+  return expand_environment(interpolate(key, config_->find(name_, key)->value, 0, budget));
+}
+
+std::string Section::interpolate(const std::string& key, std::string_view value, int depth,
+                                 std::size_t& budget) const {
+  if (depth > deepest_interpolation) {
+    throw error(key, "%(name)s is nested more than 10 deep; does a key refer to itself?");
+  }
+  if (value.size() >= budget) throw error(key, "%(name)s makes the value longer than 1 MiB");
+  budget -= value.size() + 1;
+
+  std::string result;
+  for (std::size_t at = value.find('%'); at != std::string_view::npos; at = value.find('%')) {
+    result += value.substr(0, at);
+    value.remove_prefix(at);
+    if (value.starts_with("%%")) {
+      result += '%';
+      value.remove_prefix(2);
+      continue;
+    }
+    const std::size_t close = value.find(')');
+    if (!value.starts_with("%(") || close == std::string_view::npos ||
+        !value.substr(close).starts_with(")s")) {
+      throw error(key, "write %(name)s to insert another key, or %% for a percent sign");
+    }
+    const std::string other(value.substr(2, close - 2));
+    if (!has(other)) {
+      throw error(key, fmt::format("%({})s names no key of this section", excerpt(other)));
+    }
+    result += interpolate(key, config_->find(name_, other)->value, depth + 1, budget);
+    value.remove_prefix(close + 2);
+  }
+  return result += value;
+}
+
+int Section::integer(const std::string& key, int least, int most, const Default& fallback) const {
+  const std::string value = text(key, fallback);
+  const auto number = parse_number<int>(value);
+  if (!number || *number < least || *number > most) {
+    throw error(key, fmt::format("expected a whole number from {} to {}, not '{}'", least, most,
+                                 excerpt(value)));
+  }
+  return *number;
+}
+
+double Section::real(const std::string& key, const Default& fallback) const {
+  const std::string value = text(key, fallback);
+  const auto number = parse_number<double>(value);
+  if (!number || !std::isfinite(*number)) {
+    throw error(
+        key, fmt::format("expected a plain number such as 0.5 or 1e-3, not '{}'", excerpt(value)));
+  }
+  return *number;
+}
+
+double Section::positive_real(const std::string& key, const Default& fallback) const {
+  const double number = real(key, fallback);
+  if (number <= 0) throw error(key, fmt::format("must be positive, not {}", number));
+  return number;
+}
+
+bool Section::boolean(const std::string& key, const Default& fallback) const {
+  const std::string value = lower_case(text(key, fallback));
+  if (value == "1" || value == "yes" || value == "true" || value == "on") return true;
+  if (value == "0" || value == "no" || value == "false" || value == "off") return false;
+  throw error(key, fmt::format("expected true or false, not '{}'", excerpt(value)));
+}
+
+std::size_t Section::word(const std::string& key, const std::vector<std::string>& accepted,
+                          const std::vector<std::string>& not_built,
+                          const Default& fallback) const {
+  const std::string value = text(key, fallback);
+  const auto found = std::find(accepted.begin(), accepted.end(), value);
+  if (found != accepted.end()) return found - accepted.begin();
+
+  const std::string choices = fmt::format("the choices are {}", fmt::join(accepted, ", "));
+  if (std::find(not_built.begin(), not_built.end(), value) != not_built.end()) {
+    throw error(key, fmt::format("Squall does not support '{}'; {}", value, choices));
+  }
+  throw error(key, fmt::format("unknown value '{}'; {}{}", excerpt(value), choices,
+                               suggestion(value, accepted)));
+}
+
+void Section::refuse(const std::string& key, const Default& harmless) const {
+  if (!has(key)) return;
+  const std::string value = text(key);
+  const auto number = parse_number<double>(value);
+  if (harmless && (value == *harmless || (number && number == parse_number<double>(*harmless)))) {
+    return;
+  }
+  throw error(
+      key, fmt::format("Squall does not support '{} = {}'; remove the key", key, excerpt(value)));
+}
+
+void Section::pass_over(const std::vector<std::string>& keys) const {
+  config_->asked_[name_].insert(keys.begin(), keys.end());
+}
+
+Error Section::error(const std::string& key, std::string_view problem) const {
+  int line = 0;
+  if (const IniEntry* entry = config_->find(name_, key)) {
+    line = entry->line;
+  } else if (config_->has_section(name_)) {
+    line = config_->ini_[config_->sections_.at(name_).position].line;
+  }
+  return bad_input("{}{}: [{}]{}: {}", config_->file_, line > 0 ? fmt::format(":{}", line) : "",
+                   excerpt(name_), key.empty() ? "" : ' ' + excerpt(key), problem);
+}
+
+Config::Config(std::string_view text, std::string file)
+    : file_(std::move(file)), ini_(parse_ini(text, file_)) {
+  for (std::size_t i = 0; i < ini_.size(); ++i) {
+    SectionIndex& index = sections_[ini_[i].name];
+    index.position = i;
+    for (const IniEntry& entry : ini_[i].entries) {
+      index.entries.emplace(entry.key, index.entries.size());
+    }
+  }
+}
+
+Config Config::load(const std::filesystem::path& path) {
+  return {read_text_file(path, most_bytes), path.string()};
+}
+
+std::vector<std::string> Config::sections_starting(std::string_view prefix) const {
+  std::vector<std::string> names;
+  for (const IniSection& section : ini_) {
+    if (section.name.starts_with(prefix)) names.push_back(section.name);
+  }
+  return names;
+}
+
+std::vector<std::string> Config::unused() const {
+  std::vector<std::string> known_sections;
+  for (const auto& [name, keys] : asked_) known_sections.push_back(name);
+
+  std::vector<std::string> lines;
+  for (const IniSection& section : ini_) {
+    if (section.name == defaults || lines.size() >= most_warnings) continue;
+    const auto asked = asked_.find(section.name);
+    if (asked == asked_.end()) {
+      lines.push_back(fmt::format("{}:{}: [{}] is not used{}", file_, section.line,
+                                  excerpt(section.name), suggestion(section.name, known_sections)));
+      continue;
+    }
+    const std::vector<std::string> known_keys(asked->second.begin(), asked->second.end());
+    for (const IniEntry& entry : section.entries) {
+      if (asked->second.contains(entry.key) || lines.size() >= most_warnings) continue;
+      lines.push_back(fmt::format("{}:{}: [{}] {} is not used{}", file_, entry.line,
+                                  excerpt(section.name), excerpt(entry.key),
+                                  suggestion(entry.key, known_keys)));
+    }
+  }
+  return lines;
+}
+
+const IniEntry* Config::find(const std::string& section, const std::string& key) const {
+  for (const std::string& name : {section, defaults}) {
+    const auto index = sections_.find(name);
+    if (index == sections_.end()) continue;
+    const auto entry = index->second.entries.find(key);
+    if (entry != index->second.entries.end()) {
+      return &ini_[index->second.position].entries[entry->second];
+    }
+  }
+  return nullptr;
+}
+
+void Config::add(const std::string& section, IniEntry entry) {
+  const auto [index, is_new] = sections_.try_emplace(section, SectionIndex{ini_.size(), {}});
+  if (is_new) ini_.push_back({section, {}});
+  std::vector<IniEntry>& entries = ini_[index->second.position].entries;
+  index->second.entries.emplace(entry.key, entries.size());
+  entries.push_back(std::move(entry));
+}
+
+}  // namespace squall

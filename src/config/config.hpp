@@ -1,0 +1,124 @@
+// Typed access to a case's settings, with errors that name the file, line and key.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/errors.hpp"
+#include "config/ini.hpp"
+
+namespace squall {
+
+template <class Value>
+struct Named {
+  std::string name;
+  Value value;
+};
+
+// The words that a key accepts.
+template <class Value>
+struct Choices {
+  std::vector<Named<Value>> built;
+  std::vector<std::string> not_built = {};  // words that PyFR accepts, to be refused by name
+
+  const std::string& name_of(const Value& value) const {
+    for (const Named<Value>& choice : built) {
+      if (choice.value == value) return choice.name;
+    }
+    throw std::logic_error("a choice has no name");
+  }
+};
+
+class Config;
+
+// One section, which need not be in the file. A key read without a default is required. A default
+// that is used becomes part of the configuration, and so of the copy in each solution file.
+class Section {
+ public:
+  using Default = std::optional<std::string>;
+
+  const std::string& name() const { return name_; }
+  bool has(const std::string& key) const;
+  std::vector<std::string> keys() const;
+
+  // The value with %(key)s and $VARIABLE replaced.
+  std::string text(const std::string& key, const Default& fallback = {}) const;
+
+  int integer(const std::string& key, int least, int most, const Default& fallback = {}) const;
+  double real(const std::string& key, const Default& fallback = {}) const;
+  double positive_real(const std::string& key, const Default& fallback = {}) const;
+  bool boolean(const std::string& key, const Default& fallback = {}) const;
+
+  template <class Value>
+  Value choice(const std::string& key, const Choices<Value>& choices,
+               const Default& fallback = {}) const {
+    std::vector<std::string> names;
+    for (const Named<Value>& choice : choices.built) names.push_back(choice.name);
+    return choices.built[word(key, names, choices.not_built, fallback)].value;
+  }
+
+  // The position of the value among the accepted words.
+  std::size_t word(const std::string& key, const std::vector<std::string>& accepted,
+                   const std::vector<std::string>& not_built, const Default& fallback = {}) const;
+
+  // Refuses a key that asks for a feature which is not built. The `harmless` value asks for none.
+  void refuse(const std::string& key, const Default& harmless = {}) const;
+
+  // Marks keys as known, although they have no effect.
+  void pass_over(const std::vector<std::string>& keys) const;
+
+  // "file:line: [section] key: problem". The key may be empty.
+  Error error(const std::string& key, std::string_view problem) const;
+
+ private:
+  friend class Config;
+  Section(Config& config, std::string name) : config_(&config), name_(std::move(name)) {}
+
+  std::string interpolate(const std::string& key, std::string_view value, int depth,
+                          std::size_t& budget) const;
+
+  Config* config_;
+  std::string name_;
+};
+
+class Config {
+ public:
+  Config(std::string_view text, std::string file);
+  static Config load(const std::filesystem::path& path);
+
+  const std::string& file() const { return file_; }
+  Section section(const std::string& name) { return {*this, name}; }
+  bool has_section(const std::string& name) const { return sections_.contains(name); }
+
+  // In the order of the file.
+  std::vector<std::string> sections_starting(std::string_view prefix) const;
+
+  // The settings in force, as .ini text.
+  std::string text() const { return format_ini(ini_); }
+
+  // One line for each section or key that nothing has read or passed over.
+  std::vector<std::string> unused() const;
+
+ private:
+  friend class Section;
+
+  struct SectionIndex {
+    std::size_t position;
+    std::map<std::string, std::size_t> entries;
+  };
+
+  const IniEntry* find(const std::string& section, const std::string& key) const;
+  void add(const std::string& section, IniEntry entry);
+
+  std::string file_;
+  Ini ini_;
+  std::map<std::string, SectionIndex> sections_;
+  std::map<std::string, std::set<std::string>> asked_;  // keys, by section
+};
+
+}  // namespace squall

@@ -1,0 +1,224 @@
+#include "config/expression.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <numbers>
+
+#include "base/text.hpp"
+
+namespace squall {
+namespace {
+
+using Value = Program::Value;
+
+constexpr int deepest_nesting = 200;
+constexpr std::size_t most_instructions = 20000;
+
+// What all the expressions of one program share.
+struct Scope {
+  const std::vector<std::string>& variables;
+  const Section& constants;
+  Program program = {};
+  std::map<std::string, std::optional<Value>> constant_values = {};  // empty while being parsed
+  int depth = 0;
+};
+
+bool is_name_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
+
+// Recursive descent over one key's value:
+//   sum     = product {("+" | "-") product}
+//   product = factor {("*" | "/" | "//" | "%") factor}
+//   factor  = ("+" | "-") factor | number | name | name "(" sum ["," sum] ")" | "(" sum ")"
+class Parser {
+ public:
+  Parser(Scope& scope, const Section& section, const std::string& key)
+      : scope_(scope), section_(section), key_(key), text_(section.text(key)), rest_(text_) {}
+
+  Value parse() {
+    const Value value = sum();
+    if (!rest_.empty()) throw unexpected("an operator");
+    return value;
+  }
+
+ private:
+  Value sum() {
+    Value value = product();
+    while (true) {
+      if (accept("+")) {
+        value = apply("+", value, product());
+      } else if (accept("-")) {
+        value = apply("-", value, product());
+      } else {
+        return value;
+      }
+    }
+  }
+
+  Value product() {
+    Value value = factor();
+    while (true) {
+      if (accept("**") || accept("^")) throw error("write a power as pow(a, b)");
+      if (accept("*")) {
+        value = apply("*", value, factor());
+      } else if (accept("//")) {
+        const Value divisor = factor();
+        const Value whole = apply("/", apply("-", value, modulo(value, divisor)), divisor);
+        value = apply("round", whole, whole);
+      } else if (accept("/")) {
+        value = apply("/", value, factor());
+      } else if (accept("%")) {
+        value = modulo(value, factor());
+      } else {
+        return value;
+      }
+    }
+  }
+
+  Value factor() {
+    if (++scope_.depth > deepest_nesting) {
+      throw error(fmt::format("the expression is nested more than {} deep", deepest_nesting));
+    }
+    Value value = 0;
+    if (accept("+")) {
+      value = factor();
+    } else if (accept("-")) {
+      const Value operand = factor();
+      value = apply("*", scope_.program.constant(-1), operand);
+    } else if (accept("(")) {
+      value = sum();
+      expect(")");
+    } else if (rest_.find_first_of("0123456789.") == 0) {
+      value = number();
+    } else {
+      const std::string word = name();
+      value = accept("(") ? call(word) : look_up(word);
+    }
+    --scope_.depth;
+    return value;
+  }
+
+  Value number() {
+    double value = 0;
+    const auto [end, status] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    if (status != std::errc{}) throw unexpected("a number within the range of double precision");
+    rest_.remove_prefix(end - rest_.data());
+    return scope_.program.constant(value);
+  }
+
+  std::string name() {
+    std::string word(rest_.begin(),
+                     std::find_if_not(rest_.begin(), rest_.end(), is_name_character));
+    if (word.empty()) throw unexpected("a number, a name or '('");
+    rest_.remove_prefix(word.size());
+    return word;
+  }
+
+  Value call(const std::string& function) {
+    const bool is_alias = function == "abs" || function == "min" || function == "max";
+    const Operation* operation = find_operation(is_alias ? 'f' + function : function);
+    if (operation == nullptr) {
+      std::vector<std::string> names;
+      for (const Operation& known : all_operations()) names.emplace_back(known.name);
+      throw error(
+          fmt::format("unknown function '{}'{}", excerpt(function), suggestion(function, names)));
+    }
+    std::vector<Value> arguments{sum()};
+    while (accept(",")) arguments.push_back(sum());
+    expect(")");
+    if (std::ssize(arguments) != operation->arity) {
+      throw error(fmt::format("{} takes {}, not {}", function,
+                              operation->arity == 1 ? "one argument" : "two arguments",
+                              arguments.size()));
+    }
+    return apply(operation->name, arguments.front(), arguments.back());
+  }
+
+  Value look_up(const std::string& word) {
+    const std::vector<std::string>& variables = scope_.variables;
+    const auto variable = std::find(variables.begin(), variables.end(), word);
+    if (variable != variables.end()) {
+      return scope_.program.input(static_cast<int>(variable - variables.begin()));
+    }
+    if (scope_.constants.has(word)) {
+      auto [entry, is_new] = scope_.constant_values.try_emplace(word);
+      if (is_new) entry->second = Parser(scope_, scope_.constants, word).parse();
+      if (!entry->second) throw error(fmt::format("'{}' is defined in terms of itself", word));
+      return *entry->second;
+    }
+    if (word == "pi") return scope_.program.constant(std::numbers::pi);
+
+    std::vector<std::string> allowed = variables;
+    allowed.emplace_back("pi");
+    const std::string hint = section_.has(word)
+                                 ? fmt::format("; write %({})s to insert that key", excerpt(word))
+                                 : suggestion(word, scope_.constants.keys());
+    throw error(fmt::format("unknown name '{}'; this key may use {} and the keys of [constants]{}",
+                            excerpt(word), fmt::join(allowed, ", "), hint));
+  }
+
+  // With the sign of the divisor, as in Python.
+  Value modulo(Value a, Value b) { return apply("fmod", apply("+", apply("fmod", a, b), b), b); }
+
+  Value apply(std::string_view operation, Value a, Value b) {
+    if (scope_.program.instructions().size() > most_instructions) {
+      throw error(fmt::format("the expression has more than {} terms", most_instructions));
+    }
+    return scope_.program.apply(*find_operation(operation), a, b);
+  }
+
+  bool accept(std::string_view token) {
+    rest_ = trim(rest_);
+    if (!rest_.starts_with(token)) return false;
+    rest_.remove_prefix(token.size());
+    return true;
+  }
+
+  void expect(std::string_view token) {
+    if (!accept(token)) throw unexpected(fmt::format("'{}'", token));
+  }
+
+  Error unexpected(std::string_view wanted) const {
+    if (rest_.empty()) return error(fmt::format("expected {} at the end", wanted));
+    const bool decimal_comma = rest_.size() > 1 && rest_[0] == ',' && std::isdigit(rest_[1] & 0xff);
+    return error(fmt::format("expected {} at '{}'{}", wanted, excerpt(rest_),
+                             decimal_comma ? "; write decimals with a point" : ""));
+  }
+
+  Error error(std::string_view problem) const { return section_.error(key_, problem); }
+
+  Scope& scope_;
+  const Section& section_;
+  const std::string& key_;
+  std::string text_;
+  std::string_view rest_;
+};
+
+}  // namespace
+
+Program parse_expressions(const Section& section, const std::vector<std::string>& keys,
+                          const std::vector<std::string>& variables, const Section& constants) {
+  for (const std::string& variable : variables) {
+    if (constants.has(variable)) {
+      throw constants.error(variable, fmt::format("this name is a variable in [{}]; choose another",
+                                                  excerpt(section.name())));
+    }
+  }
+  Scope scope{variables, constants};
+  for (const std::string& key : keys) {
+    scope.program.add_output(Parser(scope, section, key).parse());
+  }
+  return std::move(scope.program);
+}
+
+double evaluate_constant(const Section& constants, const std::string& key) {
+  return parse_expressions(constants, {key}, {}, constants)
+      .evaluate(std::array{Vec2<double>{}}, 0)
+      .front();
+}
+
+}  // namespace squall

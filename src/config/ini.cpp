@@ -1,0 +1,120 @@
+// inih splits keys from values. It works on lines of 200 characters, keeps 49 of a section's name,
+// and has its own rules for comments and indentation, so it is fed finished lines, of which the
+// parts that it would cut are kept here.
+#include "config/ini.hpp"
+
+#include <ini.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+
+namespace squall {
+namespace {
+
+// A heading, or an entry with its continuation lines.
+struct Statement {
+  std::string text;
+  int line;
+};
+
+std::string_view without_comment(std::string_view line) {
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const bool after_space = i == 0 || white_space.find(line[i - 1]) != std::string_view::npos;
+    if ((line[i] == '#' || line[i] == ';') && after_space) return line.substr(0, i);
+  }
+  return line;
+}
+
+std::vector<Statement> split_statements(std::string_view text) {
+  std::vector<Statement> statements;
+  std::size_t key_indent = std::string_view::npos;
+  for (int number = 1; !text.empty(); ++number) {
+    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    const std::string_view line = without_comment(text.substr(0, end));
+    text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
+
+    const std::string_view content = trim(line);
+    if (content.empty()) continue;
+    const std::size_t indent = line.find_first_not_of(white_space);
+    if (indent > key_indent) {
+      (statements.back().text += '\n') += content;
+    } else {
+      statements.push_back({std::string(content), number});
+      key_indent = content.starts_with('[') ? std::string_view::npos : indent;
+    }
+  }
+  return statements;
+}
+
+IniEntry parse_entry(const Statement& statement, const std::string& file) {
+  constexpr std::size_t longest_head = 190;
+  const std::string head(trim(std::string_view(statement.text).substr(0, longest_head)));
+
+  IniEntry entry{.key = {}, .value = {}, .line = statement.line};
+  const auto keep = [](void* user, const char* /*section*/, const char* key, const char* value) {
+    static_cast<IniEntry*>(user)->key = key;
+    static_cast<IniEntry*>(user)->value = value;
+    return 1;
+  };
+  const std::string first_line = head.substr(0, head.find('\n'));
+  if (ini_parse_string(first_line.c_str(), keep, &entry) != 0 || entry.key.empty()) {
+    throw bad_input("{}:{}: expected 'key = value' or '[section]', not '{}'", file, statement.line,
+                    excerpt(first_line));
+  }
+  entry.value = trim(entry.value + statement.text.substr(first_line.size()));
+  return entry;
+}
+
+}  // namespace
+
+Ini parse_ini(std::string_view text, const std::string& file) {
+  if (text.find('\0') != std::string_view::npos) {
+    throw bad_input("{}: this is a binary file, not an .ini file", file);
+  }
+  Ini ini;
+  std::set<std::string> sections;
+  std::set<std::string> keys;
+  for (const Statement& statement : split_statements(text)) {
+    const std::string& line = statement.text;
+    if (line.starts_with('[') && line.ends_with(']')) {
+      const std::string name(trim(std::string_view(line).substr(1, line.size() - 2)));
+      if (!sections.insert(name).second) {
+        throw bad_input("{}:{}: [{}] appears twice; merge the two sections", file, statement.line,
+                        excerpt(name));
+      }
+      ini.push_back({name, {}, statement.line});
+      keys.clear();
+      continue;
+    }
+    if (ini.empty()) {
+      throw bad_input("{}:{}: expected a [section] heading, not '{}'; is this an .ini file?", file,
+                      statement.line, excerpt(line));
+    }
+    IniEntry entry = parse_entry(statement, file);
+    if (!keys.insert(entry.key).second) {
+      throw bad_input("{}:{}: [{}] {} is given twice; remove one", file, entry.line,
+                      excerpt(ini.back().name), excerpt(entry.key));
+    }
+    ini.back().entries.push_back(std::move(entry));
+  }
+  return ini;
+}
+
+std::string format_ini(const Ini& ini) {
+  std::string text;
+  for (const IniSection& section : ini) {
+    text += fmt::format("[{}]\n", section.name);
+    for (const IniEntry& entry : section.entries) {
+      text += entry.key + " = ";
+      for (const char c : entry.value) text += c == '\n' ? std::string("\n\t") : std::string(1, c);
+      text += '\n';
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace squall

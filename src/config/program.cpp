@@ -1,0 +1,119 @@
+#include "config/program.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+namespace squall {
+namespace {
+
+template <class Function>
+constexpr Operation unary(std::string_view name, Function /*stateless*/) {
+  return {name, 1, [](std::size_t count, const double* a, const double* /*b*/, double* result) {
+            std::transform(a, a + count, result, Function{});
+          }};
+}
+
+template <class Function>
+constexpr Operation binary(std::string_view name, Function /*stateless*/) {
+  return {name, 2, [](std::size_t count, const double* a, const double* b, double* result) {
+            std::transform(a, a + count, b, result, Function{});
+          }};
+}
+
+#define SQUALL_UNARY(name) unary(#name, [](double a) { return std::name(a); })
+#define SQUALL_BINARY(name) binary(#name, [](double a, double b) { return std::name(a, b); })
+
+const std::array operations{
+    binary("+", std::plus{}),    binary("-", std::minus{}), binary("*", std::multiplies{}),
+    binary("/", std::divides{}), SQUALL_BINARY(pow),        SQUALL_BINARY(atan2),
+    SQUALL_BINARY(fmin),         SQUALL_BINARY(fmax),       SQUALL_BINARY(fmod),
+    SQUALL_BINARY(fdim),         SQUALL_BINARY(remainder),  SQUALL_BINARY(hypot),
+    SQUALL_BINARY(copysign),     SQUALL_UNARY(fabs),        SQUALL_UNARY(sqrt),
+    SQUALL_UNARY(cbrt),          SQUALL_UNARY(exp),         SQUALL_UNARY(exp2),
+    SQUALL_UNARY(expm1),         SQUALL_UNARY(log),         SQUALL_UNARY(log2),
+    SQUALL_UNARY(log10),         SQUALL_UNARY(log1p),       SQUALL_UNARY(sin),
+    SQUALL_UNARY(cos),           SQUALL_UNARY(tan),         SQUALL_UNARY(asin),
+    SQUALL_UNARY(acos),          SQUALL_UNARY(atan),        SQUALL_UNARY(sinh),
+    SQUALL_UNARY(cosh),          SQUALL_UNARY(tanh),        SQUALL_UNARY(asinh),
+    SQUALL_UNARY(acosh),         SQUALL_UNARY(atanh),       SQUALL_UNARY(erf),
+    SQUALL_UNARY(erfc),          SQUALL_UNARY(tgamma),      SQUALL_UNARY(floor),
+    SQUALL_UNARY(ceil),          SQUALL_UNARY(round),       SQUALL_UNARY(rint),
+    SQUALL_UNARY(trunc),
+};
+
+}  // namespace
+
+const Operation* find_operation(std::string_view name) {
+  const auto* found = std::find_if(operations.begin(), operations.end(),
+                                   [&](const Operation& known) { return known.name == name; });
+  return found == operations.end() ? nullptr : found;
+}
+
+std::span<const Operation> all_operations() {
+  return operations;
+}
+
+Program::Value Program::constant(double number) {
+  return append({.constant = number});
+}
+
+Program::Value Program::input(int index) {
+  return append({.input = index});
+}
+
+Program::Value Program::apply(const Operation& operation, Value a, Value b) {
+  const auto is_constant = [&](Value value) {
+    return instructions_[value].operation == nullptr && instructions_[value].input < 0;
+  };
+  if (!is_constant(a) || !is_constant(b)) return append({&operation, a, b});
+  double result = 0;
+  operation.apply(1, &instructions_[a].constant, &instructions_[b].constant, &result);
+  return constant(result);
+}
+
+Program::Value Program::append(const Instruction& instruction) {
+  const auto& [operation, a, b, input, constant] = instruction;
+  const auto [entry, is_new] =
+      known_.try_emplace({operation, a, b, input, std::bit_cast<std::uint64_t>(constant)},
+                         static_cast<Value>(instructions_.size()));
+  if (is_new) instructions_.push_back(instruction);
+  return entry->second;
+}
+
+bool Program::reads_input(int index) const {
+  return std::any_of(instructions_.begin(), instructions_.end(),
+                     [&](const Instruction& instruction) { return instruction.input == index; });
+}
+
+std::vector<double> Program::evaluate(std::span<const Vec2<double>> positions, double time) const {
+  constexpr std::size_t batch = 64;  // enough points to pay for each dispatch
+  const std::size_t points = positions.size();
+  std::vector<double> results(points * outputs_.size());
+  std::vector<std::array<double, batch>> values(instructions_.size());
+
+  for (std::size_t first = 0; first < points; first += batch) {
+    const std::size_t count = std::min(batch, points - first);
+    for (std::size_t i = 0; i < instructions_.size(); ++i) {
+      const auto& [operation, a, b, input, constant] = instructions_[i];
+      if (operation != nullptr) {
+        operation->apply(count, values[a].data(), values[b].data(), values[i].data());
+      } else if (input >= 0) {
+        for (std::size_t k = 0; k < count; ++k) {
+          values[i][k] = std::array{positions[first + k].x, positions[first + k].y, time}[input];
+        }
+      } else if (first == 0) {
+        values[i].fill(constant);
+      }
+    }
+    for (std::size_t k = 0; k < count; ++k) {
+      for (std::size_t i = 0; i < outputs_.size(); ++i) {
+        results[(first + k) * outputs_.size() + i] = values[outputs_[i]][k];
+      }
+    }
+  }
+  return results;
+}
+
+}  // namespace squall

@@ -1,0 +1,61 @@
+// Arithmetic that has been parsed: a list of operations, each on the results of earlier ones.
+// Nothing of the user's text is left in it, so it is safe to turn into device code.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "kernels/physics/vec2.hpp"
+
+namespace squall {
+
+struct Operation {
+  std::string_view name;  // a C operator or a function of <math.h>
+  int arity;
+  void (*apply)(std::size_t count, const double* a, const double* b, double* result);
+};
+
+// Null if there is none of that name.
+const Operation* find_operation(std::string_view name);
+std::span<const Operation> all_operations();
+
+class Program {
+ public:
+  using Value = int;  // the position of the instruction that computes it
+
+  struct Instruction {
+    const Operation* operation = nullptr;  // null for an input or a constant
+    Value a = 0;
+    Value b = 0;
+    int input = -1;
+    double constant = 0;
+  };
+
+  // These fold constants and reuse what has been computed already.
+  Value constant(double number);
+  Value input(int index);
+  Value apply(const Operation& operation, Value a, Value b);
+
+  void add_output(Value value) { outputs_.push_back(value); }
+
+  const std::vector<Instruction>& instructions() const { return instructions_; }
+  const std::vector<Value>& outputs() const { return outputs_; }
+  bool reads_input(int index) const;
+
+  // [point][output], the inputs being x, y and t.
+  std::vector<double> evaluate(std::span<const Vec2<double>> positions, double time) const;
+
+ private:
+  Value append(const Instruction& instruction);
+
+  std::vector<Instruction> instructions_;
+  std::vector<Value> outputs_;
+  std::map<std::tuple<const Operation*, Value, Value, int, std::uint64_t>, Value> known_;
+};
+
+}  // namespace squall

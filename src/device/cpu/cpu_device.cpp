@@ -1,0 +1,97 @@
+#include "device/cpu/cpu_device.hpp"
+
+#include <Eigen/Core>
+#include <cstring>
+#include <new>
+
+#include "base/parallel_for.hpp"
+
+namespace squall {
+namespace {
+
+constexpr std::align_val_t cache_line{64};
+
+class PointwiseKernel final : public Kernel {
+ public:
+  explicit PointwiseKernel(const PointwiseSpec& spec) : run_(spec.run_on_host) {}
+
+  void launch(Queue /*queue*/, const void* arguments, Index count) override {
+    parallel_for(count, 1024, [&](Index first, Index last) { run_(arguments, first, last); });
+  }
+
+ private:
+  decltype(PointwiseSpec::run_on_host) run_;
+};
+
+template <class T>
+class FieldKernel final : public Kernel {
+ public:
+  explicit FieldKernel(Program program) : program_(std::move(program)) {}
+
+  void launch(Queue /*queue*/, const void* arguments, Index count) override {
+    const auto& field = *static_cast<const FieldArguments*>(arguments);
+    const std::vector<double> results =
+        program_.evaluate(std::span(field.positions, count), field.time());
+    std::copy(results.begin(), results.end(), static_cast<T*>(field.values));
+  }
+
+ private:
+  Program program_;
+};
+
+template <class T>
+void multiply_as(const Product& product) {
+  using Rows = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  const Eigen::Map<const Rows> a(static_cast<const T*>(product.a), product.rows, product.inner);
+  const Eigen::Map<const Rows> b(static_cast<const T*>(product.b), product.inner, product.columns);
+  Eigen::Map<Rows> c(static_cast<T*>(product.c), product.rows, product.columns);
+  parallel_for(product.columns, 256, [&](Index first, Index last) {
+    auto piece = c.middleCols(first, last - first);
+    if (!product.accumulate) piece.setZero();
+    piece.noalias() += a * b.middleCols(first, last - first);
+  });
+}
+
+}  // namespace
+
+void* CpuDevice::obtain(std::size_t bytes, Memory /*memory*/) {
+  auto* address = static_cast<std::byte*>(operator new(bytes, cache_line));
+  // A page goes to the NUMA node of the thread that first touches it.
+  parallel_for(static_cast<Index>(bytes), 1 << 16,
+               [&](Index first, Index last) { std::memset(address + first, 0, last - first); });
+  return address;
+}
+
+void CpuDevice::release(void* address, Memory /*memory*/) noexcept {
+  operator delete(address, cache_line);
+}
+
+void CpuDevice::copy(void* to, const void* from, std::size_t bytes) {
+  std::memcpy(to, from, bytes);
+}
+
+std::unique_ptr<Kernel> CpuDevice::build(const PointwiseSpec& spec) {
+  return std::make_unique<PointwiseKernel>(spec);
+}
+
+std::unique_ptr<Kernel> CpuDevice::build(const PatchKernelSpec& /*spec*/) {
+  throw std::logic_error("the CPU offers no patch format");
+}
+
+std::unique_ptr<Kernel> CpuDevice::build(const Program& field, Precision precision) {
+  if (precision == Precision::single) return std::make_unique<FieldKernel<float>>(field);
+  return std::make_unique<FieldKernel<double>>(field);
+}
+
+std::optional<PatchFormat> CpuDevice::patch_format(Shape /*shape*/, int /*order*/,
+                                                   Precision /*precision*/,
+                                                   int /*elements*/) const {
+  return std::nullopt;
+}
+
+void CpuDevice::multiply(const Product& product) {
+  product.precision == Precision::single ? multiply_as<float>(product)
+                                         : multiply_as<double>(product);
+}
+
+}  // namespace squall

@@ -1,0 +1,30 @@
+// The host's cores as a device. Work is done, on OpenMP threads, by the time each call returns.
+#pragma once
+
+#include "device/device.hpp"
+
+namespace squall {
+
+class CpuDevice : public Device {
+ public:
+  void release(void* address, Memory memory) noexcept override;
+  void copy(void* to, const void* from, std::size_t bytes) override;
+
+  std::unique_ptr<Kernel> build(const PointwiseSpec& spec) override;
+  std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) override;
+  std::unique_ptr<Kernel> build(const Program& field, Precision precision) override;
+  std::optional<PatchFormat> patch_format(Shape shape, int order, Precision precision,
+                                          int elements) const override;
+
+  void multiply(const Product& product) override;
+
+  std::function<void()> record(const std::function<void()>& work) override { return work; }
+  void hold(Queue /*waiting*/, Queue /*awaited*/) override {}
+  void wait(Queue /*queue*/) override {}
+  void attach_thread() const override {}
+
+ private:
+  void* obtain(std::size_t bytes, Memory memory) override;
+};
+
+}  // namespace squall

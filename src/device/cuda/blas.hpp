@@ -1,0 +1,22 @@
+// Matrix products through cuBLAS.
+#pragma once
+
+#include "device/buffer.hpp"
+#include "device/cuda/runtime.hpp"
+
+namespace squall::cuda {
+
+// The library is opened when the first of these is made: linking it would add most of a second to
+// every command.
+class Blas {
+ public:
+  Blas(Device& device, cudaStream_t stream);
+
+  void multiply(const Product& product) const;
+
+ private:
+  Buffer<std::byte> workspace_;
+  std::shared_ptr<void> handle_;
+};
+
+}  // namespace squall::cuda

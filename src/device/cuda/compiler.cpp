@@ -1,0 +1,84 @@
+#include "device/cuda/compiler.hpp"
+
+#include <fmt/format.h>
+#include <nvrtc.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "device/cuda/sources.hpp"
+#include "device/kernel_cache.hpp"
+
+namespace squall::cuda {
+namespace {
+
+const std::array<const char*, 3> common_options{"--std=c++20", "--device-as-default-execution-space",
+                                                "--fmad=false"};
+
+void check(nvrtcResult status) {
+  if (status != NVRTC_SUCCESS) throw bad_environment("NVRTC: {}", nvrtcGetErrorString(status));
+}
+
+// The newest architecture that the toolkit knows and the GPU can run.
+int nearest_architecture(int architecture) {
+  int count = 0;
+  check(nvrtcGetNumSupportedArchs(&count));
+  std::vector<int> supported(count);  // ascending
+  check(nvrtcGetSupportedArchs(supported.data()));
+  const auto newer = std::upper_bound(supported.begin(), supported.end(), architecture);
+  if (newer == supported.begin()) {
+    throw bad_environment("this CUDA toolkit has dropped GPUs of compute capability {}.{}; build "
+                          "Squall with CUDA 12", architecture / 10, architecture % 10);
+  }
+  return *(newer - 1);
+}
+
+template <class GetSize, class Get>
+std::string fetch(nvrtcProgram program, GetSize get_size, Get get) {
+  std::size_t size = 0;
+  check(get_size(program, &size));
+  std::string result(size, '\0');
+  check(get(program, result.data()));
+  return result;
+}
+
+}  // namespace
+
+std::string compile(const std::string& source, int architecture) {
+  std::vector<const char*> names;
+  std::vector<const char*> texts;
+  for (const EmbeddedHeader& header : embedded_headers()) {
+    names.push_back(header.name);
+    texts.push_back(header.text);
+  }
+  nvrtcProgram program = nullptr;
+  check(nvrtcCreateProgram(&program, source.c_str(), "kernel.cu", static_cast<int>(names.size()),
+                           texts.data(), names.data()));
+  const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
+                                                                            nvrtcDestroyProgram);
+
+  const int target = nearest_architecture(architecture);
+  const bool native = target == architecture;
+  const std::string target_option = fmt::format("-arch={}_{}", native ? "sm" : "compute", target);
+  std::vector<const char*> options(common_options.begin(), common_options.end());
+  options.push_back(target_option.c_str());
+  if (nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data()) !=
+      NVRTC_SUCCESS) {
+    throw bad_environment("NVRTC could not compile a kernel:\n{}",
+                          fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog).c_str());
+  }
+  return native ? fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)
+                : fetch(program, nvrtcGetPTXSize, nvrtcGetPTX);
+}
+
+std::string compile_cached(const std::string& source, int architecture) {
+  int major = 0;
+  int minor = 0;
+  check(nvrtcVersion(&major, &minor));
+  std::string recipe = fmt::format("{}.{} {} {}\n{}", major, minor, architecture,
+                                   fmt::join(common_options, " "), source);
+  for (const EmbeddedHeader& header : embedded_headers()) recipe += header.text;
+  return cached(kernel_cache_directory(), recipe, [&] { return compile(source, architecture); });
+}
+
+}  // namespace squall::cuda

@@ -1,0 +1,15 @@
+// Compiles device code with NVRTC, which needs no GPU.
+#pragma once
+
+#include <string>
+
+namespace squall::cuda {
+
+// `architecture` is ten times the compute capability. The result is machine code, or PTX for a GPU
+// that is newer than the toolkit.
+std::string compile(const std::string& source, int architecture);
+
+// The same, through the kernel cache.
+std::string compile_cached(const std::string& source, int architecture);
+
+}  // namespace squall::cuda

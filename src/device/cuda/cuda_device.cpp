@@ -1,0 +1,147 @@
+// An NVIDIA GPU as a device.
+#include <algorithm>
+#include <cstring>
+
+#include "base/errors.hpp"
+#include "device/block_format.hpp"
+#include "device/cuda/blas.hpp"
+#include "device/cuda/compiler.hpp"
+#include "device/cuda/module_kernel.hpp"
+#include "device/cuda/sources.hpp"
+#include "device/gpus.hpp"
+
+namespace squall {
+namespace cuda {
+namespace {
+
+constexpr LaunchShape pointwise_shape{.threads = 256, .items_per_block = 256};
+
+Owned<cudaStream_t> make_stream(int priority) {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority));
+  return {stream, cudaStreamDestroy};
+}
+
+class CudaDevice final : public Device {
+ public:
+  explicit CudaDevice(int index) : index_(index) {
+    check(cudaSetDevice(index));
+    check(cudaGetDeviceProperties(&properties_, index));
+    int least = 0;
+    int greatest = 0;
+    check(cudaDeviceGetStreamPriorityRange(&least, &greatest));
+    streams_ = {make_stream(least), make_stream(greatest)};
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    event_.reset(event, cudaEventDestroy);
+  }
+
+  ~CudaDevice() override { blas_.reset(); }
+
+  void release(void* address, Memory memory) noexcept override {
+    memory == Memory::pinned ? cudaFreeHost(address) : cudaFree(address);
+  }
+
+  void copy(void* to, const void* from, std::size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream(Queue::main)));
+    wait(Queue::main);
+  }
+
+  std::unique_ptr<Kernel> build(const PointwiseSpec& spec) override {
+    return load(pointwise_source(spec.type), pointwise_shape);
+  }
+
+  std::unique_ptr<Kernel> build(const Program& field, Precision precision) override {
+    return load(field_source(field, precision), pointwise_shape);
+  }
+
+  std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) override {
+    const BlockShape block = block_shape(spec.shape, spec.order, spec.precision, spec.limits);
+    const int registers = block_registers(spec.shape, spec.order, spec.precision);
+    // A dependent launch can be recorded in a graph from CUDA 12.3 on.
+    const bool starts_early = properties_.major >= 9 && CUDART_VERSION >= 12030;
+    return load(patch_source(spec, resident_blocks(block, registers)),
+                {block.threads, 1, block.shared_bytes, starts_early});
+  }
+
+  std::optional<PatchFormat> patch_format(Shape shape, int order, Precision precision,
+                                          int elements) const override {
+    const PatchLimits limits = block_limits(shape, order, precision, elements);
+    const std::size_t shared_bytes = block_shape(shape, order, precision, limits).shared_bytes;
+    if (shared_bytes > properties_.sharedMemPerBlockOptin) return std::nullopt;
+    return block_format(shape, order, limits);
+  }
+
+  void multiply(const Product& product) override {
+    if (!blas_) blas_.emplace(*this, stream(Queue::main));
+    blas_->multiply(product);
+  }
+
+  std::function<void()> record(const std::function<void()>& work) override {
+    check(cudaStreamBeginCapture(stream(Queue::main), cudaStreamCaptureModeRelaxed));
+    work();
+    cudaGraph_t graph = nullptr;
+    check(cudaStreamEndCapture(stream(Queue::main), &graph));
+    const Owned<cudaGraph_t> owner(graph, cudaGraphDestroy);
+    cudaGraphExec_t executable = nullptr;
+    check(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+    return [replay = Owned<cudaGraphExec_t>(executable, cudaGraphExecDestroy), this] {
+      check(cudaGraphLaunch(replay.get(), stream(Queue::main)));
+    };
+  }
+
+  void hold(Queue waiting, Queue awaited) override {
+    check(cudaEventRecord(event_.get(), stream(awaited)));
+    check(cudaStreamWaitEvent(stream(waiting), event_.get(), 0));
+  }
+
+  void wait(Queue queue) override { check(cudaStreamSynchronize(stream(queue))); }
+
+  void attach_thread() const override { check(cudaSetDevice(index_)); }
+
+ private:
+  void* obtain(std::size_t bytes, Memory memory) override {
+    void* address = nullptr;
+    if (memory == Memory::pinned) {
+      if (cudaMallocHost(&address, bytes) != cudaSuccess) throw std::bad_alloc();
+      return std::memset(address, 0, bytes);
+    }
+    const cudaError_t status = cudaMalloc(&address, bytes);
+    if (status == cudaErrorMemoryAllocation) {
+      throw bad_environment("the {} has run out of memory; use more GPUs", properties_.name);
+    }
+    check(status);
+    check(cudaMemsetAsync(address, 0, bytes, stream(Queue::main)));
+    wait(Queue::main);
+    return address;
+  }
+
+  cudaStream_t stream(Queue queue) const { return streams_[static_cast<int>(queue)].get(); }
+
+  int resident_blocks(BlockShape block, int registers) const {
+    const int threads = (block.threads + 31) / 32 * 32;
+    const std::size_t shared = block.shared_bytes + properties_.reservedSharedMemPerBlock;
+    return std::max(1, std::min({static_cast<int>(properties_.sharedMemPerMultiprocessor / shared),
+                                 properties_.regsPerMultiprocessor / (registers * threads),
+                                 properties_.maxThreadsPerMultiProcessor / threads,
+                                 properties_.maxBlocksPerMultiProcessor}));
+  }
+
+  std::unique_ptr<Kernel> load(const std::string& source, LaunchShape shape) const {
+    const int architecture = 10 * properties_.major + properties_.minor;
+    return std::make_unique<ModuleKernel>(compile_cached(source, architecture), shape, streams_);
+  }
+
+  int index_;
+  cudaDeviceProp properties_{};
+  Streams streams_;
+  Owned<cudaEvent_t> event_;
+  std::optional<Blas> blas_;
+};
+
+}  // namespace
+}  // namespace cuda
+
+std::unique_ptr<Device> open_gpu(int index) { return std::make_unique<cuda::CudaDevice>(index); }
+
+}  // namespace squall

@@ -1,0 +1,36 @@
+#include "device/cuda/module_kernel.hpp"
+
+#include "device/cuda/sources.hpp"
+
+namespace squall::cuda {
+
+ModuleKernel::ModuleKernel(const std::string& image, LaunchShape shape, Streams streams)
+    : shape_(shape), streams_(std::move(streams)) {
+  CUmodule module = nullptr;
+  check(driver().load_module(&module, image.c_str()));
+  module_.reset(module, driver().unload_module);
+  check(driver().get_function(&function_, module, entry_name));
+  check(driver().set_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                               shape.shared_bytes));
+}
+
+void ModuleKernel::launch(Queue queue, const void* arguments, Index count) {
+  if (count == 0) return;
+  CUlaunchAttribute early{};
+  early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  early.value.programmaticStreamSerializationAllowed = 1;
+
+  CUlaunchConfig config{};
+  config.gridDimX = (count + shape_.items_per_block - 1) / shape_.items_per_block;
+  config.blockDimX = shape_.threads;
+  config.gridDimY = config.gridDimZ = config.blockDimY = config.blockDimZ = 1;
+  config.sharedMemBytes = shape_.shared_bytes;
+  config.hStream = streams_[static_cast<int>(queue)].get();
+  config.attrs = &early;
+  config.numAttrs = shape_.starts_early ? 1 : 0;
+
+  std::array<void*, 2> parameters{const_cast<void*>(arguments), &count};
+  check(driver().launch(&config, function_, parameters.data(), nullptr));
+}
+
+}  // namespace squall::cuda

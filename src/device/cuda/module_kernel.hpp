@@ -1,0 +1,34 @@
+// A compiled kernel, loaded on the current GPU.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "device/cuda/runtime.hpp"
+#include "device/device.hpp"
+
+namespace squall::cuda {
+
+using Streams = std::array<Owned<cudaStream_t>, 2>;  // by Queue
+
+struct LaunchShape {
+  int threads;
+  int items_per_block;
+  int shared_bytes = 0;
+  bool starts_early = false;  // the kernel itself waits for the one before it
+};
+
+class ModuleKernel final : public Kernel {
+ public:
+  ModuleKernel(const std::string& image, LaunchShape shape, Streams streams);
+
+  void launch(Queue queue, const void* arguments, Index count) override;
+
+ private:
+  Owned<CUmodule> module_;
+  CUfunction function_ = nullptr;
+  LaunchShape shape_;
+  Streams streams_;
+};
+
+}  // namespace squall::cuda

@@ -1,0 +1,111 @@
+// What the solver asks of a CPU or a GPU: memory, kernels and matrix products.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <typeinfo>
+
+#include "config/program.hpp"
+#include "device/patch_kernel.hpp"
+#include "kernels/clock.hpp"
+
+namespace squall {
+
+enum class Memory {
+  device,
+  pinned,  // host memory that kernels can reach too
+};
+
+// Work runs in the order of its queue. The halo queue goes first when both have some.
+enum class Queue { main, halo };
+
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+
+  // `arguments` is the structure that the kernel was built for; `count` is of points or patches.
+  virtual void launch(Queue queue, const void* arguments, Index count) = 0;
+};
+
+// A structure from kernels/ whose call operator takes a point's index.
+struct PointwiseSpec {
+  const std::type_info& type;
+  void (*run_on_host)(const void* arguments, Index first, Index last);
+};
+
+// c = a b, or c += a b. Matrices are stored row by row.
+struct Product {
+  Precision precision;
+  int rows;
+  int inner;
+  Index columns;
+  const void* a;
+  const void* b;
+  void* c;
+  bool accumulate;
+};
+
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  // Filled with zeros.
+  void* allocate(std::size_t bytes, Memory memory) {
+    if (memory == Memory::device) allocated_ += bytes;
+    return obtain(bytes, memory);
+  }
+  virtual void release(void* address, Memory memory) noexcept = 0;
+  std::size_t allocated_bytes() const { return allocated_; }
+
+  // Done when it returns. Either side may be the host's.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+
+  virtual std::unique_ptr<Kernel> build(const PointwiseSpec& spec) = 0;
+  virtual std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) = 0;
+  virtual std::unique_ptr<Kernel> build(const Program& field, Precision precision) = 0;
+
+  // How a fused kernel wants so many elements; empty if the device has none for them.
+  virtual std::optional<PatchFormat> patch_format(Shape shape, int order, Precision precision,
+                                                  int elements) const = 0;
+
+  // On the main queue.
+  virtual void multiply(const Product& product) = 0;
+
+  // Returns a cheap way to repeat what `work` puts on the main queue.
+  virtual std::function<void()> record(const std::function<void()>& work) = 0;
+
+  // Holds later work on one queue until the other has done what it has been given so far.
+  virtual void hold(Queue waiting, Queue awaited) = 0;
+  virtual void wait(Queue queue) = 0;
+
+  // Lets another host thread make calls, MPI's among them, that touch the device.
+  virtual void attach_thread() const = 0;
+
+ private:
+  virtual void* obtain(std::size_t bytes, Memory memory) = 0;
+
+  std::size_t allocated_ = 0;
+};
+
+// A pointwise kernel, ready to run on the main queue.
+template <class Arguments>
+class Pointwise {
+ public:
+  explicit Pointwise(Device& device)
+      : kernel_(device.build(PointwiseSpec{typeid(Arguments), run})) {}
+
+  void operator()(const Arguments& arguments, Index count) const {
+    kernel_->launch(Queue::main, &arguments, count);
+  }
+
+ private:
+  static void run(const void* arguments, Index first, Index last) {
+    const Arguments kernel = *static_cast<const Arguments*>(arguments);
+    for (Index i = first; i < last; ++i) kernel(i);
+  }
+
+  std::unique_ptr<Kernel> kernel_;
+};
+
+}  // namespace squall

@@ -1,0 +1,27 @@
+// The GPUs that this process can see. A build without CUDA sees none.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "device/device.hpp"
+
+namespace squall {
+
+struct Gpu {
+  std::string name;
+  std::string uuid;  // as nvidia-smi -L prints it
+};
+
+struct GpuInventory {
+  std::vector<Gpu> gpus;
+  std::string why_none;  // the likely cause and its remedy, if there are none
+};
+
+GpuInventory find_gpus();
+
+// Creates the GPU's context, and makes it the calling thread's.
+std::unique_ptr<Device> open_gpu(int index);
+
+}  // namespace squall

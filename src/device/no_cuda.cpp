@@ -1,0 +1,15 @@
+// Takes the place of cuda/ in a build without CUDA.
+#include "base/errors.hpp"
+#include "device/gpus.hpp"
+
+namespace squall {
+
+GpuInventory find_gpus() {
+  return {{}, "this Squall was built without CUDA; build it where CMake finds CUDA 12 or 13"};
+}
+
+std::unique_ptr<Device> open_gpu(int /*index*/) {
+  throw bad_environment("{}", find_gpus().why_none);
+}
+
+}  // namespace squall

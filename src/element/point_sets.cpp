@@ -1,0 +1,63 @@
+#include "element/point_sets.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "element/polynomials.hpp"
+
+namespace squall {
+namespace {
+
+// (1 - x^2) P_n'(x)/n
+double scaled_legendre_slope(int n, double x) {
+  return jacobi(n - 1, 0, x) - x * jacobi(n, 0, x);
+}
+
+// Newton's method from the matching Chebyshev point, on P_(order + 1) or (1 - x^2) P_order'.
+double line_point(PointFamily family, int order, int i) {
+  const bool lobatto = family == PointFamily::gauss_legendre_lobatto;
+  const int n = order + 1;
+  double x = -std::cos(std::numbers::pi * (lobatto ? double(i) / order : (i + 0.75) / (n + 0.5)));
+  for (int iteration = 0; iteration < 20; ++iteration) {
+    x += lobatto ? scaled_legendre_slope(order, x) / (n * jacobi(order, 0, x))
+                 : (x * x - 1) * jacobi(n, 0, x) / (n * scaled_legendre_slope(n, x));
+  }
+  return x;
+}
+
+}  // namespace
+
+std::vector<double> line_points(PointFamily family, int order) {
+  std::vector<double> points(order + 1);
+  for (int i = 0; 2 * i < order; ++i) {
+    points[i] = line_point(family, order, i);
+    points[order - i] = -points[i];
+  }
+  return points;
+}
+
+std::vector<double> gauss_weights(int order) {
+  const int n = order + 1;
+  std::vector<double> weights;
+  for (const double x : line_points(PointFamily::gauss_legendre, order)) {
+    weights.push_back(2 * (1 - x * x) / std::pow(n * scaled_legendre_slope(n, x), 2));
+  }
+  return weights;
+}
+
+std::vector<Point> solution_points(Shape shape, PointFamily family, int order) {
+  if (shape == Shape::tri) {
+    std::size_t first = 0;
+    for (int k = lowest_order(family); k < order; ++k) first += point_count(shape, k);
+    const auto points = triangle_table(family).subspan(first, point_count(shape, order));
+    return {points.begin(), points.end()};
+  }
+  std::vector<Point> points;
+  const std::vector<double> line = line_points(family, order);
+  for (const double eta : line) {
+    for (const double xi : line) points.push_back({xi, eta});
+  }
+  return points;
+}
+
+}  // namespace squall

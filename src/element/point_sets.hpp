@@ -1,0 +1,32 @@
+// The families of solution and flux points, in the order in which PyFR stores them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "element/shape.hpp"
+
+namespace squall {
+
+// The first two are for lines and quadrilaterals, the last two for triangles.
+enum class PointFamily { gauss_legendre, gauss_legendre_lobatto, williams_shunn, alpha_opt };
+
+inline constexpr int highest_order = 8;
+
+// Families with points at the corners have no set of one point.
+constexpr int lowest_order(PointFamily family) {
+  return family == PointFamily::gauss_legendre || family == PointFamily::williams_shunn ? 0 : 1;
+}
+
+// order + 1 points, ascending, and symmetric to the last bit.
+std::vector<double> line_points(PointFamily family, int order);
+
+// The quadrature weights of the Gauss-Legendre points.
+std::vector<double> gauss_weights(int order);
+
+std::vector<Point> solution_points(Shape shape, PointFamily family, int order);
+
+// Every order's points, from the family's lowest order up.
+std::span<const Point> triangle_table(PointFamily family);
+
+}  // namespace squall

@@ -1,0 +1,79 @@
+#include "element/polynomials.hpp"
+
+#include <complex>
+#include <optional>
+
+namespace squall {
+namespace {
+
+using Complex = std::complex<double>;
+
+// The imaginary part of f(x + i h) is h f'(x), with no cancellation (Squire and Trapp, 1998).
+constexpr double complex_step = 1e-100;
+
+// P_i(a) b^i in the collapsed coordinate a = 2 (1 + xi)/(1 - eta) - 1, with b = (1 - eta)/2.
+// Legendre's recurrence in a b and b^2 has no singularity at the vertex eta = 1.
+Complex collapsed_legendre(int i, Complex xi, Complex eta) {
+  const Complex b = 0.5 * (1.0 - eta);
+  const Complex ab = 1.0 + xi - b;
+  Complex previous = 0;
+  Complex current = 1;
+  for (int k = 0; k < i; ++k) {
+    const Complex next = ((2.0 * k + 1) * ab * current - double(k) * b * b * previous) / (k + 1.0);
+    previous = current;
+    current = next;
+  }
+  return current;
+}
+
+Complex orthonormal_mode(Shape shape, int i, int j, Complex xi, Complex eta) {
+  if (shape == Shape::quad) {
+    return std::sqrt((i + 0.5) * (j + 0.5)) * jacobi(i, 0, xi) * jacobi(j, 0, eta);
+  }
+  return std::sqrt((i + 0.5) * (i + j + 1)) * collapsed_legendre(i, xi, eta) *
+         jacobi(j, 2 * i + 1, eta);
+}
+
+// Every mode at each point, or with a direction its derivative that way.
+Matrix modes(Shape shape, int order, std::span<const Point> points,
+             std::optional<Point> direction = {}) {
+  std::vector<std::array<int, 2>> degrees;
+  for (int j = 0; j <= order; ++j) {
+    for (int i = 0; i <= (shape == Shape::quad ? order : order - j); ++i) degrees.push_back({i, j});
+  }
+  const Point step = complex_step * direction.value_or(Point{0, 0});
+  return {points.size(), degrees.size(), [&](int row, int mode) {
+            const Complex value =
+                orthonormal_mode(shape, degrees[mode][0], degrees[mode][1], {points[row].x, step.x},
+                                 {points[row].y, step.y});
+            return direction ? value.imag() / complex_step : value.real();
+          }};
+}
+
+}  // namespace
+
+Matrix line_interpolation(std::span<const double> nodes, std::span<const double> points) {
+  return {points.size(), nodes.size(), [&](int row, int i) {
+            double product = 1;
+            for (int j = 0; j < std::ssize(nodes); ++j) {
+              if (j != i) product *= (points[row] - nodes[j]) / (nodes[i] - nodes[j]);
+            }
+            return product;
+          }};
+}
+
+NodalBasis::NodalBasis(Shape shape, int order, std::span<const Point> nodes)
+    : shape_(shape),
+      order_(order),
+      vandermonde_(modes(shape, order, nodes)),
+      inverse_vandermonde_(vandermonde_.inverse()) {}
+
+Matrix NodalBasis::values(std::span<const Point> points) const {
+  return modes(shape_, order_, points) * inverse_vandermonde_;
+}
+
+Matrix NodalBasis::derivatives(std::span<const Point> points, Point direction) const {
+  return modes(shape_, order_, points, direction) * inverse_vandermonde_;
+}
+
+}  // namespace squall

@@ -1,0 +1,52 @@
+// Polynomial bases on the reference shapes.
+#pragma once
+
+#include <span>
+
+#include "element/matrix.hpp"
+#include "element/shape.hpp"
+
+namespace squall {
+
+// The Jacobi polynomial P_n^(alpha, 0), by its three-term recurrence; alpha = 0 gives Legendre's.
+template <class T>
+T jacobi(int n, int alpha, T x) {
+  T previous = 1;
+  T current = 0.5 * (double(alpha) + (alpha + 2.0) * x);
+  for (int k = 2; k <= n; ++k) {
+    const double c = 2 * k + alpha;
+    const T next = ((c - 1) * (c * (c - 2) * x + double(alpha * alpha)) * current -
+                    2.0 * (k + alpha - 1) * (k - 1) * c * previous) /
+                   (2.0 * k * (k + alpha) * (c - 2));
+    previous = current;
+    current = next;
+  }
+  return n == 0 ? previous : current;
+}
+
+// Interpolates along a line from values at `nodes` to values at `points`.
+Matrix line_interpolation(std::span<const double> nodes, std::span<const double> points);
+
+// The Lagrange basis on a set of nodes. Its matrices have a row for each point asked for, and a
+// column for each node.
+class NodalBasis {
+ public:
+  NodalBasis(Shape shape, int order, std::span<const Point> nodes);
+
+  Matrix values(std::span<const Point> points) const;
+  Matrix derivatives(std::span<const Point> points, Point direction) const;
+
+  // The inverse of M_ij = integral of l_i l_j over the reference shape.
+  Matrix inverse_mass() const { return vandermonde_ * vandermonde_.transposed(); }
+
+ private:
+  Shape shape_;
+  int order_;
+  Matrix vandermonde_;  // orthonormal modes at the nodes
+  Matrix inverse_vandermonde_;
+};
+
+inline constexpr Point xi_direction{1, 0};
+inline constexpr Point eta_direction{0, 1};
+
+}  // namespace squall

@@ -1,0 +1,59 @@
+#include "element/reference_element.hpp"
+
+namespace squall {
+namespace {
+
+std::vector<Point> points_on_faces(Shape shape, const std::vector<double>& abscissae) {
+  std::vector<Point> points;
+  for (int face = 0; face < face_count(shape); ++face) {
+    for (const double s : abscissae) points.push_back(face_point(shape, face, s));
+  }
+  return points;
+}
+
+Matrix lifting_matrix(const ReferenceElement& element) {
+  const int n = element.face_points();
+  const std::vector<double> gauss = line_points(PointFamily::gauss_legendre, element.order);
+  const std::vector<double> weights = gauss_weights(element.order);
+  const Matrix face_basis = line_interpolation(element.face_abscissae, gauss);
+  const Matrix weighted(element.flux_points.size(), element.flux_points.size(), [&](int q, int f) {
+    return q / n == f / n ? weights[q % n] * face_basis(q % n, f % n) : 0;
+  });
+  const Matrix volume_basis = element.basis.values(points_on_faces(element.shape, gauss));
+  return element.basis.inverse_mass() * (volume_basis.transposed() * weighted);
+}
+
+Matrix corrected_derivative(const ReferenceElement& element, Point direction) {
+  const std::size_t points = element.solution_points.size();
+  const Matrix normal_traces(element.flux_points.size(), points, [&](int f, int j) {
+    const Point normal = face_normal(element.shape, f / element.face_points());
+    return dot(normal, direction) * element.extrapolate(f, j);
+  });
+  const Matrix derivative = element.basis.derivatives(element.solution_points, direction);
+  const Matrix correction = element.lift * normal_traces;
+  return {points, points, [&](int i, int j) { return derivative(i, j) - correction(i, j); }};
+}
+
+Matrix divergence_matrix(const ReferenceElement& element) {
+  const Matrix xi = corrected_derivative(element, xi_direction);
+  const Matrix eta = corrected_derivative(element, eta_direction);
+  const std::size_t points = element.solution_points.size();
+  return {points, 2 * points,
+          [&](int i, int j) { return j < xi.columns() ? xi(i, j) : eta(i, j - xi.columns()); }};
+}
+
+}  // namespace
+
+ReferenceElement::ReferenceElement(Shape shape, int order, PointFamily solution_family,
+                                   PointFamily flux_family)
+    : shape(shape),
+      order(order),
+      solution_points(squall::solution_points(shape, solution_family, order)),
+      face_abscissae(line_points(flux_family, order)),
+      flux_points(points_on_faces(shape, face_abscissae)),
+      basis(shape, order, solution_points),
+      extrapolate(basis.values(flux_points)),
+      lift(lifting_matrix(*this)),
+      divergence(divergence_matrix(*this)) {}
+
+}  // namespace squall

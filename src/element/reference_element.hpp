@@ -1,0 +1,33 @@
+// The operators of flux reconstruction with the discontinuous Galerkin correction.
+#pragma once
+
+#include <vector>
+
+#include "element/point_sets.hpp"
+#include "element/polynomials.hpp"
+
+namespace squall {
+
+// With F the transformed fluxes at the solution points (every xi component, then every eta
+// component) and Phi the common fluxes out of the element,
+//   du/dt = -(divergence F + lift Phi)/J.
+struct ReferenceElement {
+  ReferenceElement(Shape shape, int order, PointFamily solution_family, PointFamily flux_family);
+
+  int point_count() const { return static_cast<int>(solution_points.size()); }
+  int face_points() const { return order + 1; }
+  int flux_point_count() const { return static_cast<int>(flux_points.size()); }
+
+  Shape shape;
+  int order;
+  std::vector<Point> solution_points;
+  std::vector<double> face_abscissae;  // s of the flux points
+  std::vector<Point> flux_points;      // face after face
+  NodalBasis basis;
+
+  Matrix extrapolate;  // I: from solution points to flux points
+  Matrix lift;         // L = M^-1 B, with B the exact face integrals of the two bases' products
+  Matrix divergence;   // [D_xi - L n_xi I, D_eta - L n_eta I]
+};
+
+}  // namespace squall

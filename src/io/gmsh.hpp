@@ -1,0 +1,17 @@
+// Makes a mesh from a Gmsh file.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "mesh/mesh.hpp"
+
+namespace squall {
+
+// Every triangle and quadrilateral belongs to the domain. A group of lines with no name goes by
+// its number.
+Mesh mesh_from_gmsh(std::string_view text, const std::string& file);
+
+Mesh read_gmsh(const std::filesystem::path& path);
+
+}  // namespace squall

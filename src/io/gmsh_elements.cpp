@@ -1,0 +1,58 @@
+#include "io/gmsh_elements.hpp"
+
+#include <algorithm>
+
+namespace squall {
+
+std::optional<GmshType> gmsh_type(std::int64_t number) {
+  constexpr std::array<std::array<int, 3>, 5> line_tri_quad{
+      {{1, 2, 3}, {8, 9, 10}, {26, 21, 36}, {27, 23, 37}, {28, 25, 38}}};
+  constexpr int point = 15;
+  if (number == point) return GmshType{0, Shape::quad, 0};
+  for (int order = 1; order <= std::ssize(line_tri_quad); ++order) {
+    const auto [line, tri, quad] = line_tri_quad[order - 1];
+    if (number == line) return GmshType{1, Shape::quad, order};
+    if (number == tri) return GmshType{2, Shape::tri, order};
+    if (number == quad) return GmshType{2, Shape::quad, order};
+  }
+  return std::nullopt;
+}
+
+const char* gmsh_type_remedy(std::int64_t number) {
+  const auto among = [&](std::initializer_list<int> types) {
+    return std::find(types.begin(), types.end(), number) != types.end();
+  };
+  if (among({4, 5, 6, 7, 11, 12, 13, 14, 17, 18, 19, 29, 30, 31, 90, 91, 92, 93, 118, 119})) {
+    return "is a 3D element, and Squall solves 2D flows; mesh a surface with gmsh -2";
+  }
+  if (among({16, 20, 22, 24, 39, 40, 41})) {
+    return "has no interior nodes; mesh with Mesh.SecondOrderIncomplete = 0";
+  }
+  return "is not supported; use triangles and quadrilaterals of order 1 to 5";
+}
+
+// Gmsh lists the corners anticlockwise, then the inner nodes of each edge in the same sense, then
+// the interior as a smaller element by the same rule.
+std::vector<int> gmsh_to_lattice(Shape shape, int order) {
+  const bool quad = shape == Shape::quad;
+  std::vector<int> lattice;
+  for (int low = 0, size = order; size >= 0; ++low, size -= quad ? 2 : 3) {
+    const int high = low + size;
+    std::vector<std::array<int, 2>> corners{{low, low}, {high, low}, {high, high}, {low, high}};
+    if (!quad) corners.erase(corners.begin() + 2);
+    if (size == 0) corners.resize(1);
+
+    for (const auto& [i, j] : corners) lattice.push_back(lattice_index(shape, order, i, j));
+    for (std::size_t edge = 0; edge < corners.size(); ++edge) {
+      const auto [i0, j0] = corners[edge];
+      const auto [i1, j1] = corners[(edge + 1) % corners.size()];
+      for (int k = 1; k < size; ++k) {
+        lattice.push_back(
+            lattice_index(shape, order, i0 + (i1 - i0) / size * k, j0 + (j1 - j0) / size * k));
+      }
+    }
+  }
+  return lattice;
+}
+
+}  // namespace squall

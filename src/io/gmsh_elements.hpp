@@ -1,0 +1,31 @@
+// Gmsh's element types and its numbering of their nodes.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "element/shape.hpp"
+
+namespace squall {
+
+struct GmshType {
+  int dimension;  // 0, 1 or 2
+  Shape shape;    // in two dimensions
+  int order;
+
+  int node_count() const {
+    return dimension == 2 ? point_count(shape, order) : 1 + dimension * order;
+  }
+};
+
+// Empty for a type that Squall cannot use.
+std::optional<GmshType> gmsh_type(std::int64_t number);
+
+// Why it cannot, and what to do.
+const char* gmsh_type_remedy(std::int64_t number);
+
+// The lattice index of each node of a Gmsh element.
+std::vector<int> gmsh_to_lattice(Shape shape, int order);
+
+}  // namespace squall

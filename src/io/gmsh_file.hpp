@@ -1,0 +1,46 @@
+// The contents of a Gmsh file, in Gmsh's own terms.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/gmsh_elements.hpp"
+
+namespace squall {
+
+struct GmshFile {
+  using Tag = std::int64_t;
+
+  struct Node {
+    Tag tag;
+    double x, y, z;
+  };
+
+  struct Cells {
+    int order = 0;
+    std::vector<Tag> tags;
+    std::vector<Tag> nodes;  // in Gmsh's order
+  };
+
+  struct Line {
+    Tag tag;
+    Tag group_or_curve;
+    std::array<Tag, 2> ends;
+  };
+
+  std::vector<Node> nodes;
+  PerShape<Cells> cells;
+  std::vector<Line> lines;
+  std::map<Tag, std::string> line_group_names;
+
+  // In version 4.1 a line names its curve, and curves have groups; in 2.2 it names its group.
+  bool lines_name_curves = false;
+  std::map<Tag, std::vector<Tag>> curve_groups;
+};
+
+// Parses ASCII files of versions 2.2 and 4.1. `file` names the source in error messages.
+GmshFile parse_gmsh(std::string_view text, const std::string& file);
+
+}  // namespace squall

@@ -1,0 +1,45 @@
+#include "io/solution_file.hpp"
+
+#include <fmt/core.h>
+
+#include "kernels/physics/state.hpp"
+
+namespace squall {
+
+SolutionFile::SolutionFile(const std::filesystem::path& path, const SolutionHeader& header)
+    : pending_(path), file_(pending_.path(), path.string()), order_(header.order) {
+  file_.write_integer("version", 1);
+  file_.write_text("creator", header.creator);
+  file_.write_text("mesh-uuid", header.mesh_uuid);
+  file_.write_text("config", header.config);
+  file_.write_text("config-0", header.config);
+  file_.write_text("stats", header.stats);
+
+  for (const Shape shape : all_shapes) {
+    const auto& [count, points] = header.blocks[shape];
+    const auto elements = static_cast<std::size_t>(count);
+    if (elements == 0) continue;
+    file_.create_array(dataset(shape),
+                       header.single_precision ? Hdf5Type::float32 : Hdf5Type::float64,
+                       {elements, variable_count, points.size()});
+    file_.write_attribute(dataset(shape), "pts", {points.size(), 2}, &points.front().x);
+    file_.create_array(dataset(shape) + "-parts", Hdf5Type::int32, {elements});
+  }
+}
+
+void SolutionFile::write_rows(Shape shape, std::size_t first, std::span<const int> ranks,
+                              const void* rows) {
+  file_.write_rows(dataset(shape), first, ranks.size(), rows);
+  file_.write_rows(dataset(shape) + "-parts", first, ranks.size(), ranks.data());
+}
+
+void SolutionFile::commit() {
+  file_.close();
+  pending_.commit();
+}
+
+std::string SolutionFile::dataset(Shape shape) const {
+  return fmt::format("soln/p{}-{}", order_, shape_name(shape));
+}
+
+}  // namespace squall

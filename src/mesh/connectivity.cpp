@@ -1,0 +1,176 @@
+#include "mesh/connectivity.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <optional>
+#include <tuple>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "mesh/periodic.hpp"
+
+namespace squall {
+namespace {
+
+struct Face {
+  int from;  // its end nodes, anticlockwise round the element
+  int to;
+  int element;
+  Shape shape;
+  std::uint8_t number;
+
+  std::pair<int, int> ends() const { return std::minmax(from, to); }
+};
+
+// The id of "periodic_<id>_l", and whether it is the left side; "-" or " " may stand for "_".
+std::optional<std::pair<std::string, bool>> periodic_side(std::string name) {
+  std::replace_if(
+      name.begin(), name.end(), [](char c) { return c == '-' || c == ' '; }, '_');
+  const std::string prefix = "periodic_";
+  if (!name.starts_with(prefix) || name.size() < prefix.size() + 3) return std::nullopt;
+  if (!name.ends_with("_l") && !name.ends_with("_r")) return std::nullopt;
+  return std::pair(name.substr(prefix.size(), name.size() - prefix.size() - 2), name.back() == 'l');
+}
+
+class Linker {
+ public:
+  explicit Linker(Mesh& mesh) : mesh_(mesh) {
+    for (const ElementBlock& block : mesh.blocks.values) {
+      for (int element = 0; element < block.size(); ++element) {
+        for (int face = 0; face < face_count(block.shape); ++face) {
+          faces_.push_back({block.corner(element, face), block.corner(element, face + 1), element,
+                            block.shape, static_cast<std::uint8_t>(face)});
+        }
+      }
+    }
+    std::stable_sort(faces_.begin(), faces_.end(),
+                     [](const Face& a, const Face& b) { return a.ends() < b.ends(); });
+    groups_.resize(faces_.size());
+  }
+
+  void link_interior() {
+    for (std::size_t i = 0; i < faces_.size(); ++i) {
+      const Face& face = faces_[i];
+      if (face.from == face.to) throw error(face, "has no length; is a node listed twice?");
+      if (i == 0 || faces_[i - 1].ends() != face.ends()) continue;
+      const Face& other = faces_[i - 1];
+      if (link(other).element != FaceLink::none || other.from == face.from) {
+        throw error(face, fmt::format("is also an edge of element {}, which overlaps it; remove "
+                                      "duplicate or folded elements",
+                                      element(other).tag));
+      }
+      join(other, face, false);
+    }
+  }
+
+  void link_groups(const NamedEdges& edges) {
+    std::map<std::string, std::array<std::vector<Face>, 2>> periodic;
+    for (const auto& [name, lines] : edges) {
+      std::vector<Face> faces = claim(name, lines);
+      if (const auto side = periodic_side(name)) {
+        std::vector<Face>& all = periodic[side->first][side->second ? 0 : 1];
+        all.insert(all.end(), faces.begin(), faces.end());
+      } else if (name.starts_with("periodic")) {
+        throw bad_input(
+            "{}: the group '{}' names no side; call the two sides periodic_0_l and "
+            "periodic_0_r",
+            mesh_.file, excerpt(name));
+      } else {
+        for (const Face& face : faces)
+          link(face).boundary = static_cast<int>(mesh_.boundaries.size());
+        mesh_.boundaries.push_back(name);
+      }
+    }
+    for (const auto& [id, sides] : periodic) {
+      const std::string label = fmt::format("{}: periodic_{}", mesh_.file, excerpt(id));
+      const std::vector<int> partners =
+          pair_periodic(segments(sides[0]), segments(sides[1]), label);
+      for (std::size_t i = 0; i < partners.size(); ++i) {
+        join(sides[0][i], sides[1][partners[i]], true);
+      }
+    }
+  }
+
+  void require_closed() {
+    for (const Face& face : faces_) {
+      if (link(face).element == FaceLink::none && !link(face).on_boundary()) {
+        throw error(face,
+                    "has no neighbour and is on no boundary; put its curve in a Physical "
+                    "Curve, or merge duplicate nodes (Coherence Mesh)");
+      }
+    }
+  }
+
+ private:
+  Element& element(const Face& face) { return mesh_.blocks[face.shape].elements[face.element]; }
+  FaceLink& link(const Face& face) { return element(face).links[face.number]; }
+
+  // The left side is PyFR's on one rank, which lists curved elements first.
+  void join(const Face& a, const Face& b, bool periodic) {
+    const auto key = [&](const Face& face) {
+      return std::tuple(face.shape, face.number, !element(face).curved, face.element);
+    };
+    link(a) = {b.element, FaceLink::none, b.shape, b.number, periodic, key(a) < key(b)};
+    link(b) = {a.element, FaceLink::none, a.shape, a.number, periodic, key(b) < key(a)};
+  }
+
+  // The faces that a group's lines cover.
+  std::vector<Face> claim(const std::string& name, const std::vector<std::array<int, 2>>& lines) {
+    std::vector<Face> claimed;
+    for (const auto& [from, to] : lines) {
+      const std::pair<int, int> ends = std::minmax(from, to);
+      const auto face = std::partition_point(faces_.begin(), faces_.end(),
+                                             [&](const Face& f) { return f.ends() < ends; });
+      if (face == faces_.end() || face->ends() != ends) {
+        throw bad_input(
+            "{}: the line from {} to {} in '{}' is no element's edge; is every surface "
+            "in a Physical Surface?",
+            mesh_.file, describe(mesh_.nodes[from]), describe(mesh_.nodes[to]), excerpt(name));
+      }
+      const std::string*& group = groups_[face - faces_.begin()];
+      if (group == &name) continue;
+      if (group != nullptr) {
+        throw error(*face, fmt::format("is in both '{}' and '{}'; keep it in one", excerpt(*group),
+                                       excerpt(name)));
+      }
+      if (link(*face).element != FaceLink::none) {
+        throw error(*face, fmt::format("is in '{}' but lies inside the mesh; take its curve out of "
+                                       "that group",
+                                       excerpt(name)));
+      }
+      group = &name;
+      claimed.push_back(*face);
+    }
+    return claimed;
+  }
+
+  std::vector<Segment> segments(const std::vector<Face>& faces) {
+    std::vector<Segment> result;
+    result.reserve(faces.size());
+    for (const Face& face : faces) {
+      result.push_back({mesh_.nodes[face.from], mesh_.nodes[face.to], element(face).tag});
+    }
+    return result;
+  }
+
+  Error error(const Face& face, std::string_view problem) {
+    return bad_input("{}: element {}: the edge from {} to {} {}", mesh_.file, element(face).tag,
+                     describe(mesh_.nodes[face.from]), describe(mesh_.nodes[face.to]), problem);
+  }
+
+  Mesh& mesh_;
+  std::vector<Face> faces_;  // sorted by their ends
+  std::vector<const std::string*> groups_;
+};
+
+}  // namespace
+
+void link_faces(Mesh& mesh, const NamedEdges& edges) {
+  Linker linker(mesh);
+  linker.link_interior();
+  linker.link_groups(edges);
+  linker.require_closed();
+}
+
+}  // namespace squall

@@ -1,0 +1,70 @@
+// Positions, metric terms and normals of elements, at the points of a reference element.
+//
+// As in PyFR, positions come from the map through an element's nodes, but metric terms come from
+// that map reduced to the order max(k, 1) of the solution. J is det S on that order's lattice,
+// interpolated; on a curved element it differs from det S at the point.
+#pragma once
+
+#include <span>
+
+#include "element/reference_element.hpp"
+#include "kernels/metric.hpp"
+
+namespace squall {
+
+// An element's nodes, in lattice order.
+struct ElementNodes {
+  std::span<const Point> points;
+  bool curved;
+};
+
+struct PointMetric {
+  Point xi;  // the rows of S
+  Point eta;
+  double jacobian;
+
+  // In the order of MetricComponent.
+  std::array<double, metric_components> components() const {
+    return {xi.x, xi.y, eta.x, eta.y, 1 / jacobian};
+  }
+};
+
+class Geometry {
+ public:
+  Geometry(const ReferenceElement& reference, int mesh_order);
+
+  // Below order 2 the reduced map is straight, whatever the nodes.
+  bool has_curved_metric(const ElementNodes& nodes) const { return nodes.curved && can_curve_; }
+
+  StraightMap<double> straight_map(const ElementNodes& nodes) const;
+
+  Point solution_position(const ElementNodes& nodes, int point) const;
+  Point flux_position(const ElementNodes& nodes, int flux_point) const;
+
+  // At each solution point.
+  void metrics(const ElementNodes& nodes, std::vector<PointMetric>& result) const;
+
+  // S^T n: outward, and as long as the face is per unit of s.
+  Point normal(const ElementNodes& nodes, int flux_point) const;
+
+ private:
+  // From nodes to the reduced map's derivatives at a set of points.
+  struct Tangents {
+    Matrix along_xi;
+    Matrix along_eta;
+  };
+
+  Shape shape_;
+  int mesh_order_;
+  int face_points_;
+  bool can_curve_;
+  std::vector<Point> solution_points_;
+  Matrix to_solution_points_;
+  Matrix to_flux_points_;
+  Tangents at_solution_points_;
+  Tangents at_flux_points_;
+  Tangents at_lattice_;
+  Matrix lattice_to_solution_points_;
+};
+
+}  // namespace squall

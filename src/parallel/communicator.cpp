@@ -1,0 +1,152 @@
+#include "parallel/communicator.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <numeric>
+#include <optional>
+#include <thread>
+
+namespace squall {
+namespace {
+
+// Counting items, not bytes, lets a message pass 2 GiB.
+class ItemType {
+ public:
+  explicit ItemType(int bytes) {
+    MPI_Type_contiguous(bytes, MPI_BYTE, &type_);
+    MPI_Type_commit(&type_);
+  }
+  ItemType(const ItemType&) = delete;
+  ItemType& operator=(const ItemType&) = delete;
+  ~ItemType() { MPI_Type_free(&type_); }
+
+  MPI_Datatype get() const { return type_; }
+
+ private:
+  MPI_Datatype type_ = MPI_DATATYPE_NULL;
+};
+
+std::vector<int> offsets_of(const std::vector<int>& counts) {
+  std::vector<int> offsets(counts.size());
+  std::exclusive_scan(counts.begin(), counts.end(), offsets.begin(), 0);
+  return offsets;
+}
+
+}  // namespace
+
+MpiSession::MpiSession() {
+  // Without a launcher, Open MPI 4 would spend a third of a second starting a daemon.
+  setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
+}
+
+MpiSession::~MpiSession() {
+  MPI_Finalize();
+}
+
+void MpiSession::abort(ExitCode code) {
+  MPI_Abort(MPI_COMM_WORLD, static_cast<int>(code));
+  std::_Exit(static_cast<int>(code));
+}
+
+bool MpiSession::allows_threads() {
+  int provided = 0;
+  MPI_Query_thread(&provided);
+  return provided == MPI_THREAD_MULTIPLE;
+}
+
+std::string MpiSession::library() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  std::string name(text.data());
+  std::replace(name.begin(), name.end(), '\t', ' ');
+  return name.substr(0, name.find_first_of(",\n"));
+}
+
+Communicator::Communicator(MPI_Comm handle, bool owned) : handle_(handle), owned_(owned) {
+  MPI_Comm_rank(handle, &rank_);
+  MPI_Comm_size(handle, &size_);
+}
+
+Communicator::~Communicator() {
+  if (owned_) MPI_Comm_free(&handle_);
+}
+
+Communicator Communicator::duplicate() const {
+  MPI_Comm copy = MPI_COMM_NULL;
+  MPI_Comm_dup(handle_, &copy);
+  return {copy, true};
+}
+
+Communicator Communicator::on_this_node() const {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(handle_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
+  return {node, true};
+}
+
+void Communicator::together(const std::function<void()>& work) const {
+  ExitCode code = ExitCode::done;
+  std::string message;
+  try {
+    work();
+  } catch (const std::exception&) {
+    const Error error = current_error();
+    code = error.code();
+    message = error.what();
+  }
+  const std::vector<ExitCode> codes = all(code);
+  for (int rank = 0; rank < size_; ++rank) {
+    if (codes[rank] == ExitCode::done) continue;
+    broadcast(message, rank);
+    throw SharedError({codes[rank], message});
+  }
+}
+
+void Communicator::broadcast(std::string& text, int from) const {
+  int length = static_cast<int>(text.size());
+  MPI_Bcast(&length, 1, MPI_INT, from, handle_);
+  text.resize(length);
+  MPI_Bcast(text.data(), length, MPI_CHAR, from, handle_);
+}
+
+std::vector<std::string> Communicator::all(const std::string& text) const {
+  const std::vector<int> lengths = all(static_cast<int>(text.size()));
+  const std::vector<int> offsets = offsets_of(lengths);
+  std::string joined(offsets.back() + lengths.back(), '\0');
+  MPI_Allgatherv(text.data(), lengths[rank_], MPI_CHAR, joined.data(), lengths.data(),
+                 offsets.data(), MPI_CHAR, handle_);
+  std::vector<std::string> texts(size_);
+  for (int rank = 0; rank < size_; ++rank)
+    texts[rank] = joined.substr(offsets[rank], lengths[rank]);
+  return texts;
+}
+
+void Communicator::gather_quietly(std::span<const std::byte> own, const std::vector<int>& counts,
+                                  std::byte* joined) const {
+  const std::vector<int> offsets = offsets_of(counts);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Igatherv(own.data(), static_cast<int>(own.size()), MPI_BYTE, joined, counts.data(),
+               offsets.data(), MPI_BYTE, root, handle_, &request);
+  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) {
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+}
+
+void Communicator::send_items(const void* items, std::size_t count, int item_bytes, int to) const {
+  MPI_Send(items, static_cast<int>(count), ItemType(item_bytes).get(), to, 0, handle_);
+}
+
+void Communicator::receive_items(int item_bytes, int from,
+                                 const std::function<void*(std::size_t)>& make_room) const {
+  const ItemType type(item_bytes);
+  MPI_Status status;
+  MPI_Probe(from, 0, handle_, &status);
+  int count = 0;
+  MPI_Get_count(&status, type.get(), &count);
+  MPI_Recv(make_room(count), count, type.get(), from, 0, handle_, MPI_STATUS_IGNORE);
+}
+
+}  // namespace squall

@@ -1,0 +1,103 @@
+// MPI, as far as Squall uses it. Apart from the halo exchange, every call here is collective.
+#pragma once
+
+#include <mpi.h>
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/errors.hpp"
+
+namespace squall {
+
+// An error that every rank is throwing, so that they can all stop in good order.
+class SharedError : public Error {
+ public:
+  explicit SharedError(const Error& error) : Error(error) {}
+};
+
+// MPI lasts as long as this does.
+class MpiSession {
+ public:
+  MpiSession();
+  MpiSession(const MpiSession&) = delete;
+  MpiSession& operator=(const MpiSession&) = delete;
+  ~MpiSession();
+
+  // Ends every rank, for an error that the others do not know of.
+  [[noreturn]] static void abort(ExitCode code);
+
+  static bool allows_threads();
+  static std::string library();
+};
+
+class Communicator {
+ public:
+  static constexpr int root = 0;
+
+  static Communicator world() { return {MPI_COMM_WORLD, false}; }
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+  ~Communicator();
+
+  // The same ranks, with messages of their own.
+  Communicator duplicate() const;
+  Communicator on_this_node() const;
+
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+  bool is_root() const { return rank_ == root; }
+  MPI_Comm handle() const { return handle_; }
+
+  // Runs work that makes no MPI call. If it fails anywhere, the error of the lowest such rank is
+  // thrown everywhere.
+  void together(const std::function<void()>& work) const;
+
+  void broadcast(std::string& text, int from = root) const;
+
+  // Every rank's value, by rank.
+  template <class T>
+  std::vector<T> all(const T& value) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<T> values(size_);
+    MPI_Allgather(&value, sizeof(T), MPI_BYTE, values.data(), sizeof(T), MPI_BYTE, handle_);
+    return values;
+  }
+  std::vector<std::string> all(const std::string& text) const;
+
+  // Joins the ranks' bytes on the root, which alone gives `counts` and `joined`. It sleeps while
+  // it waits, so a background thread leaves its core to the solver.
+  void gather_quietly(std::span<const std::byte> own, const std::vector<int>& counts,
+                      std::byte* joined) const;
+
+  // These two are between a pair of ranks.
+  template <class T>
+  void send(const std::vector<T>& values, int to) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    send_items(values.data(), values.size(), sizeof(T), to);
+  }
+
+  template <class T>
+  void receive(std::vector<T>& values, int from) const {
+    receive_items(sizeof(T), from, [&](std::size_t count) {
+      values.resize(count);
+      return values.data();
+    });
+  }
+
+ private:
+  Communicator(MPI_Comm handle, bool owned);
+
+  void send_items(const void* items, std::size_t count, int item_bytes, int to) const;
+  void receive_items(int item_bytes, int from,
+                     const std::function<void*(std::size_t)>& make_room) const;
+
+  MPI_Comm handle_;
+  bool owned_;
+  int rank_ = 0;
+  int size_ = 0;
+};
+
+}  // namespace squall

@@ -1,0 +1,78 @@
+#include "parallel/cuda_awareness.hpp"
+
+#include <dlfcn.h>
+#include <mpi.h>
+
+#include "base/text.hpp"
+#include "parallel/communicator.hpp"
+
+namespace squall {
+namespace {
+
+template <class Function>
+Function* extension(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
+}
+
+// Open MPI 4 says that it supports CUDA even when this setting has turned the support off.
+bool open_mpi_support_is_off() {
+  int provided = 0;
+  if (MPI_T_init_thread(MPI_THREAD_MULTIPLE, &provided) != MPI_SUCCESS) return false;
+  int index = 0;
+  int count = 0;
+  MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
+  bool off = false;
+  if (MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS &&
+      MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) == MPI_SUCCESS) {
+    std::uint64_t value = 0;  // wide enough whether the setting is a bool or an int
+    off = MPI_T_cvar_read(handle, &value) == MPI_SUCCESS && value == 0;
+    MPI_T_cvar_handle_free(&handle);
+  }
+  MPI_T_finalize();
+  return off;
+}
+
+}  // namespace
+
+CudaAwareness query_cuda_awareness() {
+  const std::string library = lower_case(MpiSession::library());
+  if (library.find("cray") != std::string::npos) {
+    return environment_variable("MPICH_GPU_SUPPORT_ENABLED") == "1" ? CudaAwareness::yes
+                                                                    : CudaAwareness::switched_off;
+  }
+  if (auto* query = extension<int(int, int*)>("MPIX_GPU_query_support")) {
+    constexpr int mpich_cuda = 0;
+    int supported = 0;
+    query(mpich_cuda, &supported);
+    return supported != 0 ? CudaAwareness::yes : CudaAwareness::no;
+  }
+  if (auto* query = extension<int()>("MPIX_Query_cuda_support")) {
+    if (query() == 0) return CudaAwareness::no;
+    return library.starts_with("open mpi v4") && open_mpi_support_is_off()
+               ? CudaAwareness::switched_off
+               : CudaAwareness::yes;
+  }
+  return CudaAwareness::unknown;
+}
+
+MpiType resolve_mpi_type(MpiType requested, CudaAwareness awareness) {
+  const bool trusted = awareness == CudaAwareness::yes ||
+                       (awareness == CudaAwareness::unknown && requested == MpiType::cuda_aware);
+  return requested != MpiType::standard && trusted ? MpiType::cuda_aware : MpiType::standard;
+}
+
+std::string describe(CudaAwareness awareness) {
+  switch (awareness) {
+    case CudaAwareness::yes: return "is CUDA-aware";
+    case CudaAwareness::switched_off:
+      return "has its CUDA support switched off; set OMPI_MCA_opal_cuda_support=1 (Open MPI) or "
+             "MPICH_GPU_SUPPORT_ENABLED=1 (Cray)";
+    case CudaAwareness::unknown:
+      return "does not say whether it is CUDA-aware; if it is, set mpi-type = cuda-aware";
+    case CudaAwareness::no: break;
+  }
+  return "is not CUDA-aware; for one that is, load your cluster's CUDA-aware MPI module or build "
+         "Open MPI with --with-cuda";
+}
+
+}  // namespace squall

@@ -1,0 +1,60 @@
+// The ranks of a run, and the device that each one drives.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "device/binding.hpp"
+#include "parallel/communicator.hpp"
+#include "parallel/cuda_awareness.hpp"
+#include "parallel/seats.hpp"
+#include "squall/squall.hpp"
+
+namespace squall {
+
+struct DeviceSettings {
+  Backend backend = Backend::automatic;
+  DeviceId id;
+  MpiType mpi_type = MpiType::automatic;
+};
+
+DeviceSettings read_device_settings(Backend backend, Config& config);
+
+// A rank's attempt at a GPU: either `device` or the seat's `problem` is set.
+struct GpuClaim {
+  bool attempted = false;
+  Seat seat = {};
+  std::unique_ptr<Device> device = {};
+};
+
+GpuClaim claim_gpu(const DeviceSettings& settings, int local_rank);
+
+class Job {
+ public:
+  // `claim` is the one made before MPI started, if the launcher said enough for that: Open MPI
+  // may quietly stage through the host if the GPU's context comes later.
+  Job(const Communicator& world, const DeviceSettings& settings, GpuClaim claim);
+
+  const Communicator& world() const { return world_; }
+  Device& device() const { return *device_; }
+  const std::vector<Seat>& seats() const { return seats_; }
+  bool on_gpus() const { return seats_.front().has_gpu(); }
+
+  CudaAwareness awareness() const { return awareness_; }
+  MpiType mpi_type() const { return mpi_type_; }
+
+  // Where kernels leave what MPI sends.
+  Memory halo_memory() const {
+    return mpi_type_ == MpiType::cuda_aware ? Memory::device : Memory::pinned;
+  }
+
+ private:
+  const Communicator& world_;
+  std::unique_ptr<Device> device_;
+  std::vector<Seat> seats_;
+  CudaAwareness awareness_;
+  MpiType mpi_type_;
+};
+
+}  // namespace squall

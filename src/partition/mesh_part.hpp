@@ -1,0 +1,66 @@
+// One rank's share of a mesh.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "mesh/geometry.hpp"
+#include "partition/ranks.hpp"
+
+namespace squall {
+
+// Its links number the neighbours within the part.
+struct PartElement : Element {
+  int mesh_index = 0;
+  int rank = 0;
+};
+
+// The rank's own elements in mesh order, then the neighbours that other ranks own, in mesh order.
+// Those lend their normals to the faces on whose left they lie; their links are not to be used.
+struct PartBlock {
+  struct Header {
+    int order = 1;  // of the geometry
+    int owned = 0;
+    int in_mesh = 0;
+  };
+
+  Header header;
+  std::vector<PartElement> elements;
+  std::vector<Point> nodes;  // each element's own copy
+
+  int size() const { return header.owned; }
+
+  ElementNodes nodes_of(int element) const {
+    const std::size_t count = nodes.size() / elements.size();
+    return {std::span(nodes).subspan(element * count, count), elements[element].curved};
+  }
+};
+
+struct MeshPart {
+  int rank = 0;
+  std::string file;
+  std::string uuid;
+  std::vector<std::string> boundaries;
+  PerShape<PartBlock> blocks;
+
+  int size() const { return blocks[Shape::quad].size() + blocks[Shape::tri].size(); }
+  const PartElement& neighbour(const FaceLink& link) const {
+    return blocks[link.shape].elements[link.element];
+  }
+};
+
+// Cuts parts out of a mesh, each in time proportional to its own size.
+class MeshCutter {
+ public:
+  MeshCutter(const Mesh& mesh, const Owners& owners, int ranks);
+
+  MeshPart part(int rank) const;
+
+ private:
+  const Mesh& mesh_;
+  const Owners& owners_;
+  std::vector<PerShape<std::vector<int>>> members_;  // by rank
+  PerShape<std::vector<int>> index_in_part_;
+};
+
+}  // namespace squall

@@ -1,0 +1,81 @@
+#include "solver/discretisation.hpp"
+
+#include "base/parallel_for.hpp"
+
+namespace squall {
+
+Discretisation::Discretisation(const MeshPart& part, Config& config, const Settings& settings)
+    : part_(part), order_(settings.order) {
+  for (const Shape shape : all_shapes) {
+    if (part.blocks[shape].header.in_mesh == 0) continue;
+    shapes_.push_back(shape);
+    references_[shape].emplace(shape, order_, read_solution_points(config, shape, order_),
+                               settings.flux_points);
+    geometries_[shape].emplace(reference(shape), part.blocks[shape].header.order);
+    require_untangled(shape);
+  }
+}
+
+Index Discretisation::degrees_of_freedom() const {
+  Index total = 0;
+  for (const Shape shape : shapes_) {
+    total += Index{part_.blocks[shape].header.in_mesh} * element_values(shape);
+  }
+  return total;
+}
+
+bool Discretisation::has_curved_metric(Shape shape, int element) const {
+  return geometry(shape).has_curved_metric(part_.blocks[shape].nodes_of(element));
+}
+
+void Discretisation::metrics(Shape shape, int element, std::vector<PointMetric>& result) const {
+  geometry(shape).metrics(part_.blocks[shape].nodes_of(element), result);
+}
+
+Point Discretisation::position(const ElementFace& face, int point) const {
+  return geometry(face.shape)
+      .flux_position(part_.blocks[face.shape].nodes_of(face.element),
+                     face.face * face_points() + point);
+}
+
+ElementFace Discretisation::left_side(const ElementFace& face) const {
+  const FaceLink& across = link(face);
+  return across.is_left ? face : ElementFace{across.shape, across.element, across.face};
+}
+
+Point Discretisation::left_normal(const ElementFace& face, int point) const {
+  const ElementFace left = left_side(face);
+  const bool reversed = !link(face).is_left && link(face).reverses(face.face);
+  return geometry(left.shape)
+      .normal(part_.blocks[left.shape].nodes_of(left.element),
+              left.face * face_points() + (reversed ? order_ - point : point));
+}
+
+void Discretisation::require_untangled(Shape shape) const {
+  const PartBlock& block = part_.blocks[shape];
+  parallel_for(block.size(), 1024, [&](Index first, Index last) {
+    std::vector<PointMetric> points;
+    for (auto element = static_cast<int>(first); element < last; ++element) {
+      metrics(shape, element, points);
+      for (int point = 0; point < std::ssize(points); ++point) {
+        if (points[point].jacobian > 0 && std::isfinite(points[point].jacobian)) continue;
+        throw bad_input(
+            "{}: element {} is tangled: its Jacobian is {:.3g} at {}; refine the mesh "
+            "there, or smooth it (Gmsh's Mesh.HighOrderOptimize)",
+            part_.file, block.elements[element].tag, points[point].jacobian,
+            describe(geometry(shape).solution_position(block.nodes_of(element), point)));
+      }
+    }
+  });
+}
+
+// A stage is bound by memory traffic, which follows the solution points, with a little for faces.
+PerShape<int> element_costs(int order) {
+  PerShape<int> costs;
+  for (const Shape shape : all_shapes) {
+    costs[shape] = point_count(shape, order) + face_count(shape) * (order + 1) / 4;
+  }
+  return costs;
+}
+
+}  // namespace squall

@@ -1,0 +1,56 @@
+// A rank's elements together with the polynomials on them.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "partition/layout.hpp"
+#include "solver/settings.hpp"
+
+namespace squall {
+
+class Discretisation {
+ public:
+  // Refuses elements that are tangled at this order.
+  Discretisation(const MeshPart& part, Config& config, const Settings& settings);
+
+  const MeshPart& part() const { return part_; }
+  int order() const { return order_; }
+  int face_points() const { return order_ + 1; }
+
+  // Those of the whole mesh, of which this rank may lack one.
+  const std::vector<Shape>& shapes() const { return shapes_; }
+
+  const ReferenceElement& reference(Shape shape) const { return references_[shape].value(); }
+  const Geometry& geometry(Shape shape) const { return geometries_[shape].value(); }
+
+  // Variables times solution points, in one element and in the whole mesh.
+  int element_values(Shape shape) const { return variable_count * point_count(shape, order_); }
+  Index degrees_of_freedom() const;
+
+  const FaceLink& link(const ElementFace& face) const {
+    return part_.blocks[face.shape].elements[face.element].links[face.face];
+  }
+
+  bool has_curved_metric(Shape shape, int element) const;
+  void metrics(Shape shape, int element, std::vector<PointMetric>& result) const;
+  Point position(const ElementFace& face, int point) const;
+
+  // The side of a face that gives it its normal, and that normal at one of `face`'s own points.
+  ElementFace left_side(const ElementFace& face) const;
+  Point left_normal(const ElementFace& face, int point) const;
+
+ private:
+  void require_untangled(Shape shape) const;
+
+  const MeshPart& part_;
+  int order_;
+  std::vector<Shape> shapes_;
+  PerShape<std::optional<ReferenceElement>> references_;
+  PerShape<std::optional<Geometry>> geometries_;
+};
+
+// The relative time that an element takes, for partitioning.
+PerShape<int> element_costs(int order);
+
+}  // namespace squall

@@ -1,0 +1,29 @@
+// A flow that a section gives as expressions for rho, u, v and p.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "config/config.hpp"
+#include "config/program.hpp"
+#include "element/shape.hpp"
+
+namespace squall {
+
+class FlowField {
+ public:
+  // The expressions may use x, y and t.
+  FlowField(Config& config, const std::string& section);
+
+  const Program& program() const { return program_; }
+  bool is_steady() const;
+
+  // [point][rho, u, v, p]. Refuses a state that no gas can have.
+  std::vector<double> evaluate(std::span<const Point> positions, double time) const;
+
+ private:
+  Section section_;
+  Program program_;
+};
+
+}  // namespace squall

@@ -1,0 +1,141 @@
+#include "solver/fused_path.hpp"
+
+#include "element/operator_table.hpp"
+#include "solver/patch_tables.hpp"
+
+namespace squall {
+namespace {
+
+template <class T>
+class DevicePatchTables {
+ public:
+  DevicePatchTables(Device& device, const HostPatchTables<T>& host)
+      : faces_(device, host.faces),
+        perimeter_(device, host.perimeter),
+        normals_(device, host.normals),
+        straight_maps_(device, host.straight_maps),
+        slabs_(device, host.slabs),
+        is_curved_(device, host.is_curved),
+        curved_normals_(device, host.curved_normals),
+        curved_metrics_(device, host.curved_metrics) {}
+
+  PatchTables<T> view() const {
+    return {faces_.data(), perimeter_.data(), normals_.data(),        straight_maps_.data(),
+            slabs_.data(), is_curved_.data(), curved_normals_.data(), curved_metrics_.data()};
+  }
+
+ private:
+  Buffer<PatchFace> faces_;
+  Buffer<PerimeterFace> perimeter_;
+  Buffer<Vec2<T>> normals_;
+  Buffer<T> straight_maps_;
+  Buffer<int> slabs_;
+  Buffer<unsigned char> is_curved_;
+  Buffer<Vec2<T>> curved_normals_;
+  Buffer<T> curved_metrics_;
+};
+
+template <class T>
+class FusedPath final : public KernelPath<T> {
+ public:
+  using Arguments = typename KernelPath<T>::Arguments;
+
+  FusedPath(Device& device, const Discretisation& discretisation, const Layout& layout,
+            const PerShape<PatchFormat>& formats, RiemannSolver riemann_solver)
+      : device_(device), discretisation_(discretisation), layout_(layout), formats_(formats) {
+    for (const Shape shape : discretisation.shapes()) {
+      if (layout.blocks[shape].patch_count() == 0) continue;
+      DevicePatchTables<T> tables(device,
+                                  {discretisation, layout.blocks[shape], shape, formats[shape]});
+      const ReferenceElement& reference = discretisation.reference(shape);
+      const PatchKernelSpec spec{.shape = shape,
+                                 .order = reference.order,
+                                 .precision = precision_of<T>,
+                                 .limits = formats[shape].limits,
+                                 .operators = operator_table(reference),
+                                 .aligned = flux_points_aligned(reference),
+                                 .riemann_solver = riemann_solver,
+                                 .has_boundaries = !layout.boundary_faces.empty(),
+                                 .has_slabs = tables.view().slabs != nullptr};
+      blocks_.push_back({shape, std::move(tables), device.build(spec)});
+    }
+  }
+
+  RegisterFormat register_format(Shape shape) const override {
+    const BlockLayout& block = layout_.blocks[shape];
+    const PatchFormat::Offset& offset = formats_[shape].state;
+    const Index patch_values = Index{block.capacity} * discretisation_.element_values(shape);
+    RegisterFormat format{block.patch_count() * patch_values, {}, {}};
+    for (const int place : block.places) {
+      format.element_offsets.push_back(place / block.capacity * patch_values +
+                                       offset(place % block.capacity, 0, 0));
+    }
+    for (int variable = 0; variable < variable_count; ++variable) {
+      for (int point = 0; point < discretisation_.reference(shape).point_count(); ++point) {
+        format.entry_offsets.push_back(offset(0, variable, point));
+      }
+    }
+    return format;
+  }
+
+  // This stage's halo patches wait for the last stage's interior. The converse needs no order
+  // here, because the host waited for the last stage's halo patches before it sent their slots.
+  void begin(const Arguments& stage) override {
+    if (layout_.halo_slots > 0) device_.hold(Queue::halo, Queue::main);
+    backwards_ = !backwards_;
+    for (std::size_t i = 0; i < blocks_.size(); ++i) {
+      const Block& block = blocks_[backwards_ ? blocks_.size() - 1 - i : i];
+      const BlockLayout& patches = layout_.blocks[block.shape];
+      launch(block, stage, Queue::main, patches.halo_patches, patches.patch_count());
+    }
+  }
+
+  Queue finish(const Arguments& stage) override {
+    for (const Block& block : blocks_) {
+      launch(block, stage, Queue::halo, 0, layout_.blocks[block.shape].halo_patches);
+    }
+    return Queue::halo;
+  }
+
+ private:
+  struct Block {
+    Shape shape;
+    DevicePatchTables<T> tables;
+    std::unique_ptr<Kernel> kernel;
+  };
+
+  void launch(const Block& block, const Arguments& stage, Queue queue, int first, int last) const {
+    if (first == last) return;
+    const PatchArguments<T> arguments{stage[block.shape], block.tables.view(),
+                                      backwards_ ? last - 1 : first, backwards_ ? -1 : 1};
+    block.kernel->launch(queue, &arguments, last - first);
+  }
+
+  Device& device_;
+  const Discretisation& discretisation_;
+  const Layout& layout_;
+  PerShape<PatchFormat> formats_;
+  std::vector<Block> blocks_;
+  bool backwards_ = false;
+};
+
+}  // namespace
+
+template <class T>
+std::unique_ptr<KernelPath<T>> make_fused_path(Device& device, const Discretisation& discretisation,
+                                               const Layout& layout,
+                                               const PerShape<PatchFormat>& formats,
+                                               RiemannSolver riemann_solver) {
+  return std::make_unique<FusedPath<T>>(device, discretisation, layout, formats, riemann_solver);
+}
+
+template std::unique_ptr<KernelPath<float>> make_fused_path(Device&, const Discretisation&,
+                                                            const Layout&,
+                                                            const PerShape<PatchFormat>&,
+                                                            RiemannSolver);
+template std::unique_ptr<KernelPath<double>> make_fused_path(Device&, const Discretisation&,
+                                                             const Layout&,
+                                                             const PerShape<PatchFormat>&,
+                                                             RiemannSolver);
+
+}  // namespace squall

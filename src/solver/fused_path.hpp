@@ -1,0 +1,16 @@
+// A stage as one kernel for each shape.
+#pragma once
+
+#include <memory>
+
+#include "solver/kernel_path.hpp"
+
+namespace squall {
+
+template <class T>
+std::unique_ptr<KernelPath<T>> make_fused_path(Device& device, const Discretisation& discretisation,
+                                               const Layout& layout,
+                                               const PerShape<PatchFormat>& formats,
+                                               RiemannSolver riemann_solver);
+
+}  // namespace squall

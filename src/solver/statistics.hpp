@@ -1,0 +1,29 @@
+// How far a run has come, and how fast.
+#pragma once
+
+#include <string>
+
+#include "solver/simulation.hpp"
+
+namespace squall {
+
+// Measured over all the ranks. The stepping time is the slowest one's.
+struct Performance {
+  Index evaluations = 0;
+  double stepping = 0;
+  double halo_least = 0;
+  double halo_mean = 0;
+  double halo_most = 0;
+  double device_bytes = 0;
+};
+
+Performance measure_performance(const Simulation& simulation);
+
+// One degree of freedom is one variable at one solution point in one evaluation.
+double gdof_per_second(const Simulation& simulation, Index evaluations, double seconds);
+
+// The text of /stats. `earlier` is the measurement at the previous file.
+std::string format_stats(const Simulation& simulation, const Performance& now,
+                         const Performance& earlier);
+
+}  // namespace squall

@@ -1,0 +1,56 @@
+#include "solver/time_loop.hpp"
+
+#include <algorithm>
+
+namespace squall {
+namespace {
+
+void notify(Simulation& simulation, const Observers& observers) {
+  auto timing = simulation.timings().plugins.begin();
+  for (const auto& [name, observer] : observers) {
+    const Stopwatch stopwatch;
+    observer->observe(simulation);
+    if (!name.empty()) (timing++)->value += stopwatch.seconds();
+  }
+}
+
+void advance_to_next_pause(Simulation& simulation, const Observers& observers) {
+  const TimeSettings& clock = simulation.settings().time;
+  double target = clock.end;
+  Index most_steps = std::numeric_limits<Index>::max();
+  for (const auto& [name, observer] : observers) {
+    target = std::min(target, observer->next_time());
+    const Index interval = observer->step_interval();
+    most_steps = std::min(most_steps, interval - simulation.steps() % interval);
+  }
+  simulation.advance(clock.end - target <= clock.tolerance() ? clock.end : target, most_steps);
+}
+
+void finish(const Observers& observers) {
+  for (const auto& [name, observer] : observers) observer->finish();
+}
+
+}  // namespace
+
+void run_to_end(Simulation& simulation, const Observers& observers) {
+  Timings& timings = simulation.timings();
+  for (const auto& [name, observer] : observers) {
+    if (!name.empty()) timings.plugins.push_back({name, 0});
+  }
+  timings.setup = timings.since_launch.seconds();
+
+  try {
+    notify(simulation, observers);
+    while (!simulation.at_end()) {
+      advance_to_next_pause(simulation, observers);
+      notify(simulation, observers);
+    }
+    simulation.require_finite();
+  } catch (const SharedError&) {
+    finish(observers);
+    throw;
+  }
+  finish(observers);
+}
+
+}  // namespace squall

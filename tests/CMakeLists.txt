@@ -1,0 +1,27 @@
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp support/*.cpp)
+if(NOT SQUALL_HAS_CUDA)
+  list(FILTER unit_sources EXCLUDE REGEX "nvrtc_test.cpp$")
+endif()
+add_executable(unit_tests ${unit_sources})
+target_include_directories(unit_tests PRIVATE .)
+target_link_libraries(unit_tests PRIVATE squall_core GTest::gtest GTest::gmock)
+add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+
+# The distribution's packages serve /usr/bin/python3, which need not be the first on the path.
+foreach(python ${Python3_EXECUTABLE} python3 /usr/bin/python3)
+  execute_process(COMMAND ${python} -c "import h5py, numpy, pytest" RESULT_VARIABLE failed ERROR_QUIET)
+  if(NOT failed)
+    set(test_python ${python})
+    break()
+  endif()
+endforeach()
+if(NOT test_python)
+  message(FATAL_ERROR "The tests need Python 3 with h5py, NumPy and pytest (Debian and Ubuntu: "
+                      "python3-h5py python3-pytest). Install them, or set Python3_EXECUTABLE.")
+endif()
+add_test(NAME system COMMAND ${test_python} -m pytest -q -rs -p no:cacheprovider
+                             ${CMAKE_CURRENT_SOURCE_DIR}/system)
+
+# MPI libraries keep memory until exit, from code that they have unloaded by then.
+set_tests_properties(unit system PROPERTIES ENVIRONMENT
+  "SQUALL=$<TARGET_FILE:squall>;MPIEXEC=${MPIEXEC_EXECUTABLE};ASAN_OPTIONS=detect_leaks=0")

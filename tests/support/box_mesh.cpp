@@ -1,0 +1,85 @@
+#include "support/box_mesh.hpp"
+
+#include <algorithm>
+#include <numbers>
+#include <random>
+
+#include "mesh/assemble.hpp"
+
+namespace squall::test {
+namespace {
+
+using GridPoint = std::array<int, 2>;
+using Corners = std::vector<GridPoint>;  // anticlockwise
+
+std::vector<Corners> make_cells(const Box& box) {
+  std::vector<Corners> cells;
+  for (int j = 0; j < box.rows; ++j) {
+    for (int i = 0; i < box.columns; ++i) {
+      const Corners square{{i, j}, {i + 1, j}, {i + 1, j + 1}, {i, j + 1}};
+      if (box.cells == Cells::quads || (box.cells == Cells::mixed && (i / 3 + j / 5) % 2 == 0)) {
+        cells.push_back(square);
+      } else {
+        cells.push_back({square[0], square[1], square[2]});
+        cells.push_back({square[0], square[2], square[3]});
+      }
+    }
+  }
+  if (box.shuffled) {
+    std::mt19937 random(1);
+    std::shuffle(cells.begin(), cells.end(), random);
+    for (Corners& cell : cells) {
+      std::rotate(cell.begin(), cell.begin() + static_cast<int>(random() % cell.size()),
+                  cell.end());
+    }
+  }
+  return cells;
+}
+
+Point warp(const Box& box, double x, double y) {
+  const double depth = box.order == 1 ? y * (1 - y) : std::pow(std::max(0.0, 0.5 - y), 2);
+  const double wave = 0.15 * depth * std::sin(2 * std::numbers::pi * x);
+  return {x + wave, y + 0.5 * wave};
+}
+
+}  // namespace
+
+Mesh box_mesh(const Box& box) {
+  const int q = box.order;
+  const auto node = [&](int i, int j) { return j * (q * box.columns + 1) + i; };
+  Mesh mesh;
+  mesh.file = "box";
+  for (int j = 0; j <= q * box.rows; ++j) {
+    for (int i = 0; i <= q * box.columns; ++i) {
+      mesh.nodes.push_back(warp(box, double(i) / (q * box.columns), double(j) / (q * box.rows)));
+    }
+  }
+
+  for (const Corners& cell : make_cells(box)) {
+    ElementBlock& block = mesh.blocks[cell.size() == 4 ? Shape::quad : Shape::tri];
+    block.order = q;
+    block.elements.push_back({.tag = mesh.element_count() + 1});
+    for (int b = 0; b <= q; ++b) {
+      for (int a = 0; a <= (cell.size() == 4 ? q : q - b); ++a) {
+        const auto at = [&](int d) {
+          return q * cell[0][d] + a * (cell[1][d] - cell[0][d]) + b * (cell.back()[d] - cell[0][d]);
+        };
+        block.nodes.push_back(node(at(0), at(1)));
+      }
+    }
+  }
+
+  NamedEdges edges;
+  for (int i = 0; i < q * box.columns; i += q) {
+    edges["bottom"].push_back({node(i, 0), node(i + q, 0)});
+    edges["top"].push_back({node(i, q * box.rows), node(i + q, q * box.rows)});
+  }
+  for (int j = 0, last = q * box.columns; j < q * box.rows; j += q) {
+    edges[box.periodic ? "periodic_0_l" : "left"].push_back({node(0, j), node(0, j + q)});
+    edges[box.periodic ? "periodic_0_r" : "right"].push_back({node(last, j), node(last, j + q)});
+  }
+  assemble_mesh(mesh, edges);
+  return mesh;
+}
+
+}  // namespace squall::test

@@ -1,0 +1,22 @@
+// Meshes of the unit square, made in memory.
+#pragma once
+
+#include "mesh/mesh.hpp"
+
+namespace squall::test {
+
+enum class Cells { quads, triangles, mixed };
+
+struct Box {
+  int columns = 8;
+  int rows = 8;
+  Cells cells = Cells::quads;
+  int order = 1;
+  bool periodic = true;   // in x; the sides in y are "bottom" and "top"
+  bool shuffled = false;  // in the order of the elements, and in each one's first corner
+};
+
+// The square is warped. Above order 1 its lower half is curved and its upper half straight.
+Mesh box_mesh(const Box& box);
+
+}  // namespace squall::test

@@ -1,0 +1,122 @@
+#include "support/emulator.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <random>
+#include <utility>
+
+#include "device/block_format.hpp"
+#include "kernels/fused/quad_block.hpp"
+#include "kernels/fused/tri_block.hpp"
+
+namespace squall::test {
+namespace {
+
+constexpr PatchLimits limits{16, 20};
+
+template <class Fused>
+class EmulatedBlock {
+ public:
+  explicit EmulatedBlock(std::mt19937& random) : random_(random), threads_(Fused::threads) {
+    for (int i = 0; i < Fused::threads; ++i) threads_[i].index = i;
+  }
+
+  template <class Phase>
+  void each(const Phase& phase) {
+    phases_.emplace_back(phase);
+  }
+
+  void sync() {
+    sync_groups_of(Fused::threads);
+    run_groups();
+  }
+
+  void sync_groups_of(int size) {
+    group_size_ = std::min(group_size_, size);
+    spans_.push_back(std::exchange(phases_, {}));
+  }
+
+  void await_previous_stage() const {}
+  void prefetch(const void* /*first*/, int /*count*/) const {}
+
+ private:
+  using Phases = std::vector<std::function<void(typename Fused::Thread&)>>;
+
+  // Each thread runs as far ahead of the others as the barriers allow.
+  void run_groups() {
+    for (const int group : shuffled(Fused::threads / group_size_)) {
+      for (const Phases& span : spans_) {
+        for (const int member : shuffled(group_size_)) {
+          for (const auto& phase : span) phase(threads_[group * group_size_ + member]);
+        }
+      }
+    }
+    spans_.clear();
+    group_size_ = Fused::threads;
+  }
+
+  std::vector<int> shuffled(int count) {
+    std::vector<int> order(count);
+    std::iota(order.begin(), order.end(), 0);
+    std::shuffle(order.begin(), order.end(), random_);
+    return order;
+  }
+
+  std::mt19937& random_;
+  std::vector<typename Fused::Thread> threads_;
+  Phases phases_;              // since the last barrier of any kind
+  std::vector<Phases> spans_;  // between group barriers, since the last full one
+  int group_size_ = Fused::threads;
+};
+
+template <class Fused>
+class EmulatedKernel final : public Kernel {
+ public:
+  using T = typename Fused::Real;
+
+  explicit EmulatedKernel(const PatchKernelSpec& spec)
+      : operators_(spec.operators.begin(), spec.operators.end()) {}
+
+  void launch(Queue /*queue*/, const void* untyped, Index count) override {
+    const auto& arguments = *static_cast<const PatchArguments<T>*>(untyped);
+    const auto shared = std::make_unique<typename Fused::Shared>();
+    for (Index i = 0; i < count; ++i) {
+      std::memset(shared.get(), 0xff, sizeof(*shared));
+      const Fused kernel(arguments, operators_.data(),
+                         arguments.first_patch + arguments.direction * i, *shared);
+      EmulatedBlock<Fused> block(random_);
+      kernel.run(block);
+      block.sync();
+    }
+  }
+
+ private:
+  std::vector<T> operators_;
+  std::mt19937 random_{1};
+};
+
+template <class T, int N>
+std::unique_ptr<Kernel> emulate(const PatchKernelSpec& spec) {
+  if (spec.shape == Shape::tri)
+    return std::make_unique<EmulatedKernel<TriBlock<T, N, limits>>>(spec);
+  if (spec.aligned) return std::make_unique<EmulatedKernel<QuadBlock<T, N, limits, true>>>(spec);
+  return std::make_unique<EmulatedKernel<QuadBlock<T, N, limits, false>>>(spec);
+}
+
+}  // namespace
+
+std::unique_ptr<Kernel> EmulatedGpu::build(const PatchKernelSpec& spec) {
+  if (spec.precision == Precision::single) return emulate<float, 4>(spec);
+  if (spec.order == 0) return emulate<double, 1>(spec);
+  return spec.order == 2 ? emulate<double, 3>(spec) : emulate<double, 4>(spec);
+}
+
+std::optional<PatchFormat> EmulatedGpu::patch_format(Shape shape, int order, Precision precision,
+                                                     int /*elements*/) const {
+  const bool built = order == 3 || (precision == Precision::double_ && (order == 0 || order == 2));
+  if (!built) return std::nullopt;
+  return block_format(shape, order, limits);
+}
+
+}  // namespace squall::test

@@ -1,0 +1,20 @@
+// Runs the GPU's fused kernels on the host, one thread at a time.
+//
+// Threads go in a new random order at each phase, and shared memory starts full of NaNs, so a
+// missing barrier or a read of something unwritten changes the result.
+#pragma once
+
+#include "device/cpu/cpu_device.hpp"
+
+namespace squall::test {
+
+// It has kernels for orders 0, 2 and 3, in double precision, and for order 3 in single precision.
+class EmulatedGpu : public CpuDevice {
+ public:
+  using CpuDevice::build;
+  std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) override;
+  std::optional<PatchFormat> patch_format(Shape shape, int order, Precision precision,
+                                          int elements) const override;
+};
+
+}  // namespace squall::test

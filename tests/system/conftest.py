@@ -1,0 +1,24 @@
+import pytest
+
+from harness import Case, has_gpu
+
+
+def make_case(folder, backend):
+    if backend == "cuda" and not has_gpu():
+        pytest.skip("no GPU")
+    return Case(folder, backend)
+
+
+@pytest.fixture(params=["cpu", "cuda"])
+def case(request, tmp_path):
+    return make_case(tmp_path, request.param)
+
+
+@pytest.fixture
+def cpu_case(tmp_path):
+    return make_case(tmp_path, "cpu")
+
+
+@pytest.fixture
+def gpu_case(tmp_path):
+    return make_case(tmp_path, "cuda")

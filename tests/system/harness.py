@@ -1,0 +1,131 @@
+"""Runs the squall program and reads what it writes."""
+
+import configparser
+import functools
+import os
+import subprocess
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+import meshgen
+
+ROOT = Path(__file__).resolve().parents[2]
+SQUALL = os.path.abspath(os.environ.get("SQUALL", ROOT / "build" / "squall"))
+MPIEXEC = os.environ.get("MPIEXEC") or "mpiexec"
+CLOCK, WRITER = "solver-time-integrator", "soln-plugin-writer"
+ENVIRONMENT = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+}
+
+
+def squall(*args, cwd=None, ranks=1, env=None, **options):
+    launcher = [MPIEXEC, "-n", str(ranks)] if ranks > 1 else []
+    return subprocess.run(
+        [*launcher, SQUALL, *map(str, args)],
+        cwd=cwd,
+        env=ENVIRONMENT | dict(os.environ) | (env or {}),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=600,
+        **options,
+    )
+
+
+@functools.cache
+def has_gpu():
+    return squall("devices", "-b", "cuda").returncode == 0
+
+
+def parse_ini(text):
+    ini = configparser.RawConfigParser(inline_comment_prefixes=";")
+    ini.optionxform = str
+    ini.read_string(text)
+    return ini
+
+
+class Solution:
+    def __init__(self, path):
+        self.path = path
+        with h5py.File(path) as file:
+            self.stats = parse_ini(file["stats"][()].decode())
+            arrays = {name.split("-")[1]: a for name, a in file["soln"].items() if a.ndim == 3}
+            self.data = {shape: array[()] for shape, array in arrays.items()}
+            self.points = {shape: array.attrs["pts"] for shape, array in arrays.items()}
+        self.time = self.stats.getfloat(CLOCK, "tcurr")
+        self.performance = self.stats["performance"]
+
+    def states(self):
+        """[variable, point], over all elements."""
+        return np.hstack([a.swapaxes(0, 1).reshape(4, -1) for a in self.data.values()])
+
+
+class Case:
+    """A mesh and a shipped config, with changes, in a folder of their own."""
+
+    def __init__(self, folder, backend="cpu"):
+        self.folder, self.backend = folder, backend
+        self.use(meshgen.box(6, "mixed"))
+        self.load("vortex")
+        self.set(CLOCK, tend=0.1)
+
+    def use(self, mesh):
+        self.mesh = mesh
+        mesh.write(self.folder / "mesh.msh")
+
+    def load(self, name):
+        self.ini = parse_ini((ROOT / "configs" / f"{name}.ini").read_text())
+
+    def set(self, section, **keys):
+        self.ini.read_dict({section: {key.replace("_", "-"): v for key, v in keys.items()}})
+
+    def launch(self, mesh="mesh.msh", **options):
+        with open(self.folder / "case.ini", "w") as file:
+            self.ini.write(file)
+        return squall("run", "-b", self.backend, mesh, "case.ini", cwd=self.folder, **options)
+
+    def solutions(self):
+        return sorted(map(Solution, self.folder.rglob("*.pyfrs")), key=lambda s: s.time)
+
+    def run(self, **options):
+        """The solutions that a successful run writes, earliest first."""
+        for old in self.folder.rglob("*.pyfrs"):
+            old.unlink()
+        self.result = self.launch(**options)
+        assert self.result.returncode == 0, self.result.stderr
+        return self.solutions()
+
+    def quadrature(self, solution):
+        """Each solution point's position and weight, on a straight mesh."""
+        positions, weights = [], []
+        for shape, points in solution.points.items():
+            xi, eta = (points.T + 1) / 2
+            z = self.mesh.positions.ravel()[self.mesh.cells[4 if shape == "quad" else 3]].T[..., None]
+            twist = z[0] - z[1] + z[2] - z[3] if shape == "quad" else 0
+            along_xi, along_eta = z[1] - z[0] + twist * eta, z[-1] - z[0] + twist * xi
+            positions.append((z[0] + along_xi * xi + (z[-1] - z[0]) * eta).ravel())
+            jacobian = (along_xi.conj() * along_eta).imag
+            weights.append((jacobian * interpolatory_weights(shape, xi, eta)).ravel())
+        return np.concatenate(positions), np.concatenate(weights)
+
+
+def interpolatory_weights(shape, xi, eta):
+    """Weights on the unit square or triangle that integrate the interpolant exactly."""
+    from math import factorial
+
+    n = round(np.sqrt(len(xi))) if shape == "quad" else int(np.sqrt(2 * len(xi)))
+    powers = [(i, j) for i in range(n) for j in range(n if shape == "quad" else n - i)]
+    moments = [
+        1 / ((i + 1) * (j + 1))
+        if shape == "quad"
+        else factorial(i) * factorial(j) / factorial(i + j + 2)
+        for i, j in powers
+    ]
+    return np.linalg.solve([xi**i * eta**j for i, j in powers], moments)

@@ -1,0 +1,112 @@
+"""The kernel paths, back ends and rank counts must all give one answer."""
+
+import h5py
+import numpy as np
+import pytest
+
+import meshgen
+from harness import CLOCK
+
+FAR = {"rho": "1 + 0.1*sin(3*t + y)", "u": 1, "v": 0, "p": "1 + 0.1*tanh(x*t)"}
+
+
+def general_case(case, geometry=3):
+    case.use(meshgen.box(14, "mixed", geometry, periodic=False, shuffle=True))
+    case.set("soln-bcs-edge", type="char-riem-inv", **FAR)
+    case.set(CLOCK, dt=0.002, tend=0.101)
+
+
+def solve(case, kernels, **options):
+    case.set("backend", kernels=kernels)
+    last = case.run(**options)[-1]
+    assert last.performance["kernels"] == kernels
+    return last.states()
+
+
+@pytest.mark.parametrize(
+    ("order", "scheme", "riemann_solver", "quad_points", "tri_points", "flux_points"),
+    [
+        (0, "euler", "hllc", "gauss-legendre", "williams-shunn", "gauss-legendre"),
+        (1, "rk34", "rusanov", "gauss-legendre-lobatto", "alpha-opt", "gauss-legendre-lobatto"),
+        (2, "tvd-rk3", "hllc", "gauss-legendre-lobatto", "alpha-opt", "gauss-legendre"),
+        (3, "rk4", "rusanov", "gauss-legendre", "williams-shunn", "gauss-legendre"),
+        (4, "rk45", "hllc", "gauss-legendre", "williams-shunn", "gauss-legendre-lobatto"),
+        (5, "rk4", "hllc", "gauss-legendre", "alpha-opt", "gauss-legendre"),
+        (6, "rk4", "rusanov", "gauss-legendre-lobatto", "williams-shunn", "gauss-legendre"),
+        (7, "euler", "rusanov", "gauss-legendre", "williams-shunn", "gauss-legendre"),
+        (8, "rk4", "hllc", "gauss-legendre", "williams-shunn", "gauss-legendre"),
+    ],
+)
+def test_fused_against_matrix(
+    gpu_case, order, scheme, riemann_solver, quad_points, tri_points, flux_points
+):
+    case = gpu_case
+    general_case(case)
+    case.set("solver", order=order)
+    case.set(CLOCK, scheme=scheme)
+    case.set("solver-interfaces", riemann_solver=riemann_solver)
+    case.set("solver-elements-quad", soln_pts=quad_points)
+    case.set("solver-elements-tri", soln_pts=tri_points)
+    case.set("solver-interfaces-line", flux_pts=flux_points)
+    assert np.abs(solve(case, "fused") - solve(case, "matrix")).max() < 2e-12
+
+
+def test_gpu_against_cpu(gpu_case):
+    general_case(gpu_case)
+    on_gpu = solve(gpu_case, "matrix")
+    gpu_case.backend = "cpu"
+    assert np.abs(on_gpu - solve(gpu_case, "matrix")).max() < 1e-13
+
+
+def test_single_against_double_precision(case):
+    general_case(case)
+    double = case.run()[-1].states()
+    case.set("backend", precision="single")
+    single = case.run()[-1].states()
+    assert single.dtype == np.float32
+    assert np.abs(single - double).max() < 2e-5
+
+
+@pytest.mark.parametrize("ranks", [2, 3])
+def test_matrix_path_on_several_ranks(case, ranks):
+    general_case(case)
+    assert np.abs(solve(case, "matrix") - solve(case, "matrix", ranks=ranks)).max() < 1e-13
+
+
+@pytest.mark.parametrize("periodic", [False, True])
+def test_fused_path_gives_the_same_bits_on_any_ranks(gpu_case, periodic):
+    case = gpu_case
+    general_case(case, geometry=2)
+    if periodic:
+        case.use(meshgen.box(24, "mixed"))
+    one = solve(case, "fused")
+    for ranks in (2, 3, 7):
+        assert np.array_equal(one, solve(case, "fused", ranks=ranks))
+
+
+@pytest.mark.parametrize("mpi_type", ["standard", "cuda-aware", "auto"])
+def test_each_mpi_type_gives_the_same_bits(gpu_case, mpi_type):
+    one = solve(gpu_case, "fused")
+    gpu_case.set("backend-cuda", mpi_type=mpi_type)
+    assert np.array_equal(one, solve(gpu_case, "fused", ranks=2))
+
+    in_use = gpu_case.solutions()[-1].performance["mpi-type"]
+    fell_back = mpi_type == "cuda-aware" and in_use == "standard"
+    assert gpu_case.result.stderr.count("staged through host memory") == fell_back
+    assert gpu_case.result.stderr.count("ranks share GPU") <= 1
+
+
+def test_one_element_to_a_rank(case):
+    case.use(meshgen.box(2))
+    one = case.run()[-1]
+    four = case.run(ranks=4)[-1]
+    assert np.abs(one.states() - four.states()).max() < 1e-14
+    with h5py.File(four.path) as file:
+        assert sorted(file["soln/p3-quad-parts"]) == [0, 1, 2, 3]
+
+
+def test_rows_keep_mesh_order_across_pieces(cpu_case):
+    """The file is larger than the pieces in which the root collects it."""
+    cpu_case.use(meshgen.box(150, shuffle=True))
+    cpu_case.set(CLOCK, tend=0)
+    assert np.array_equal(cpu_case.run()[0].states(), cpu_case.run(ranks=3)[0].states())

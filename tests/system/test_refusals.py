@@ -1,0 +1,128 @@
+"""Mistakes get one clear error and the right exit code, before any file is written."""
+
+import pytest
+
+import meshgen
+from harness import CLOCK, WRITER, squall
+
+
+def assert_refused(case, result, code, *words):
+    assert result.returncode == code, result.stderr
+    assert result.stderr.count("error: ") == 1
+    for word in words:
+        assert word in result.stderr
+    assert not case.solutions()
+
+
+@pytest.mark.parametrize(
+    ("section", "key", "value", "problem"),
+    [
+        ("backend", "precision", "half", "unknown value 'half'"),
+        ("backend", "kernels", "fuse", "did you mean 'fused'?"),
+        ("backend-cuda", "mpi-type", "gpu", "auto, standard, cuda-aware"),
+        ("backend-cuda", "device-id", "first", "local-rank"),
+        ("constants", "gamma", "1", "greater than 1"),
+        ("constants", "strength", "2,5", "write decimals with a point"),
+        ("solver", "system", "navier-stokes", "does not support 'navier-stokes'"),
+        ("solver", "order", "9", "from 0 to 8"),
+        ("solver", "anti-alias", "flux", "does not support"),
+        ("solver", "shock-capturing", "entropy-filter", "does not support"),
+        (CLOCK, "scheme", "rk44", "did you mean 'rk4'?"),
+        (CLOCK, "controller", "pi", "does not support 'pi'"),
+        (CLOCK, "formulation", "dual", "does not support 'dual'"),
+        (CLOCK, "dt", "0", "must be positive"),
+        (CLOCK, "dt", "1/100", "plain number"),
+        (CLOCK, "dt", "1e-30", "too small"),
+        (CLOCK, "tend", "-1", "before tstart"),
+        ("solver-interfaces", "riemann-solver", "roe", "does not support 'roe'"),
+        ("solver-elements-tri", "soln-pts", "gauss-legendre", "williams-shunn, alpha-opt"),
+        ("soln-filter", "nsteps", "5", "does not support"),
+        ("solver-source-terms", "rhou", "0.1", "does not support"),
+        ("soln-ics", "quad-deg", "9", "does not support"),
+        ("soln-ics", "p", "x", "must be positive"),
+        ("soln-ics", "u", "sqrt(x)", "must be finite"),
+        ("soln-bcs-edge", "type", "no-slp-adia-wall", "does not support"),
+        ("soln-bcs-edge", "rho", "-1", "must be positive"),
+        ("soln-plugin-nancheck", "nsteps", "0", "from 1 to"),
+        (WRITER, "basename", "out-{time}", "cannot format {time}"),
+        (WRITER, "basename", "out", "would both be"),
+        (WRITER, "dt-out", "0", "must be positive"),
+        (WRITER, "region", "edge", "does not support"),
+        (WRITER, "post-action", "ls", "does not support"),
+        (WRITER, "write-gradients", "yes", "does not support"),
+    ],
+)
+def test_bad_key(cpu_case, section, key, value, problem):
+    cpu_case.use(meshgen.box(6, "mixed", periodic=False))
+    cpu_case.set("soln-bcs-edge", type="sup-in-fa", rho=1, u=2, v=0, p=1)
+    cpu_case.set(WRITER, dt_out=0.05)
+    cpu_case.ini.read_dict({section: {key: value}})
+    assert_refused(cpu_case, cpu_case.launch(), 2, "case.ini:", f"[{section}] {key}: ", problem)
+
+
+@pytest.mark.parametrize(
+    ("section", "problem"),
+    [
+        ("soln-plugin-fluidforce-wall", "does not support the fluidforce plugin"),
+        ("soln-plugin-writr", "did you mean 'writer'?"),
+        ("solver-plugin-source", "does not support"),
+    ],
+)
+def test_bad_section(cpu_case, section, problem):
+    cpu_case.set(section)
+    assert_refused(cpu_case, cpu_case.launch(), 2, f"[{section}]", problem)
+
+
+def test_lobatto_points_at_order_0(cpu_case):
+    cpu_case.set("solver", order=0)
+    cpu_case.set("solver-interfaces-line", flux_pts="gauss-legendre-lobatto")
+    assert_refused(cpu_case, cpu_case.launch(), 2, "needs an order of 1 or more")
+
+
+def test_a_misspelt_key_warns_once(cpu_case):
+    cpu_case.set("backend", precison="single")
+    cpu_case.run(ranks=2)
+    assert cpu_case.result.stderr.count("precison is not used; did you mean 'precision'?") == 1
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+class TestOnAnyRanks:
+    def test_missing_mesh(self, cpu_case, ranks):
+        result = cpu_case.launch(mesh="mseh.msh", ranks=ranks)
+        assert_refused(cpu_case, result, 2, "cannot read mseh.msh: No such file")
+
+    def test_missing_config(self, cpu_case, ranks):
+        result = squall("run", "mesh.msh", "none.ini", cwd=cpu_case.folder, ranks=ranks)
+        assert_refused(cpu_case, result, 2, "cannot read none.ini")
+
+    def test_missing_argument(self, cpu_case, ranks):
+        assert_refused(cpu_case, squall("run", "mesh.msh", ranks=ranks), 2, "config is required")
+
+    def test_missing_boundary(self, cpu_case, ranks):
+        cpu_case.use(meshgen.box(4, periodic=False))
+        assert_refused(cpu_case, cpu_case.launch(ranks=ranks), 2, "[soln-bcs-edge]")
+
+    def test_tangled_element(self, cpu_case, ranks):
+        mesh = meshgen.box(4, order=2)
+        mesh.positions[7, 7] += 4  # the centre of the last element
+        cpu_case.use(mesh)
+        assert_refused(cpu_case, cpu_case.launch(ranks=ranks), 2, "element 32 is tangled")
+
+    def test_unwritable_directory(self, cpu_case, ranks):
+        cpu_case.set(WRITER, basedir="case.ini/results")
+        assert_refused(cpu_case, cpu_case.launch(ranks=ranks), 4, "case.ini/results")
+
+    def test_no_gpu(self, cpu_case, ranks):
+        cpu_case.backend = "cuda"
+        result = cpu_case.launch(ranks=ranks, env={"CUDA_VISIBLE_DEVICES": ""})
+        assert_refused(cpu_case, result, 4, "rank 0 on ", "has no GPU", "-b cpu")
+
+
+def test_more_ranks_than_elements(cpu_case):
+    cpu_case.use(meshgen.box(2))
+    assert_refused(cpu_case, cpu_case.launch(ranks=5), 2, "4 elements, too few for 5 ranks")
+
+
+def test_a_gpu_that_is_not_there(gpu_case):
+    gpu_case.set("backend-cuda", device_id=999)
+    assert_refused(gpu_case, gpu_case.launch(), 4, "device-id = 999 matches none")

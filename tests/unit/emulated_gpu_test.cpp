@@ -1,0 +1,111 @@
+// The GPU's fused kernels, in the emulator, against the matrix path.
+#include <gtest/gtest.h>
+
+#include "solver/time_loop.hpp"
+#include "support/box_mesh.hpp"
+#include "support/emulator.hpp"
+
+namespace squall::test {
+namespace {
+
+struct Case {
+  const char* name;
+  Box box;
+  int order = 3;
+  const char* scheme = "rk4";
+  const char* riemann_solver = "rusanov";
+  const char* quad_points = "gauss-legendre";
+  const char* flux_points = "gauss-legendre";
+  const char* precision = "double";
+};
+
+std::string case_text(const Case& c, const std::string& backend_keys) {
+  const std::string flow = R"(
+rho = 1 + 0.2*sin(2*pi*x)*cos(3*y + 40*t)
+u = 0.4 + 0.3*y
+v = 0.2*cos(2*pi*x)
+p = 1 + 0.1*sin(2*pi*x + y)
+)";
+  return fmt::format(R"([backend]
+precision = {}
+{}
+[constants]
+gamma = 1.4
+[solver]
+system = euler
+order = {}
+[solver-time-integrator]
+scheme = {}
+tend = 0.002
+dt = 0.0006
+[solver-interfaces]
+riemann-solver = {}
+[solver-interfaces-line]
+flux-pts = {}
+[solver-elements-quad]
+soln-pts = {}
+[solver-elements-tri]
+soln-pts = williams-shunn
+[soln-bcs-bottom]
+type = slp-adia-wall
+[soln-bcs-top]
+type = char-riem-inv{}
+[soln-ics]{})",
+                     c.precision, backend_keys, c.order, c.scheme, c.riemann_solver, c.flux_points,
+                     c.quad_points, flow, flow);
+}
+
+std::vector<double> solve(const Case& c, const std::string& backend_keys) {
+  const Communicator world = Communicator::world();
+  GpuClaim claim{true, {}, std::make_unique<EmulatedGpu>()};
+  claim.seat.gpu_index = 0;
+  const Job job(world, {}, std::move(claim));
+  Config config(case_text(c, backend_keys), "case.ini");
+  Simulation simulation(job, config, read_settings(config),
+                        distribute_mesh(world, [&] { return box_mesh(c.box); }, {}), {});
+  run_to_end(simulation, {});
+
+  std::vector<double> values;
+  const std::shared_ptr<const Snapshot> snapshot = simulation.snapshot();
+  for (const Shape shape : simulation.discretisation().shapes()) {
+    const int count = simulation.mesh().part.blocks[shape].size() *
+                      simulation.discretisation().element_values(shape);
+    for (int i = 0; i < count; ++i) values.push_back(snapshot->value(shape, i));
+  }
+  return values;
+}
+
+class EmulatedKernels : public testing::TestWithParam<Case> {};
+
+TEST_P(EmulatedKernels, AgreeWithTheMatrixPath) {
+  const std::vector<double> fused = solve(GetParam(), "kernels = fused");
+  const std::vector<double> matrix = solve(GetParam(), "kernels = matrix");
+  const double tolerance = std::string(GetParam().precision) == "single" ? 2e-5 : 1e-13;
+  ASSERT_EQ(fused.size(), matrix.size());
+  for (std::size_t i = 0; i < fused.size(); ++i) ASSERT_NEAR(fused[i], matrix[i], tolerance) << i;
+}
+
+TEST_P(EmulatedKernels, GiveTheSameBitsThroughTheHalo) {
+  EXPECT_EQ(solve(GetParam(), "kernels = fused"),
+            solve(GetParam(), "kernels = fused\nperiodic-halo = true"));
+}
+
+constexpr Box straight{.columns = 9, .rows = 6, .shuffled = true};
+constexpr Box curved{.columns = 9, .rows = 8, .cells = Cells::mixed, .order = 3, .shuffled = true};
+constexpr const char* lobatto = "gauss-legendre-lobatto";
+
+INSTANTIATE_TEST_SUITE_P(
+    , EmulatedKernels,
+    testing::Values(Case{"straight", straight}, Case{"curved", curved, 3, "rk45", "hllc"},
+                    Case{"triangles", {.cells = Cells::triangles}, 2, "tvd-rk3"},
+                    Case{"one_cell_wide", {.columns = 1, .rows = 20}, 2, "rk34"},
+                    Case{"order_0", curved, 0, "euler", "hllc"},
+                    Case{"lobatto", curved, 2, "rk4", "rusanov", lobatto, lobatto},
+                    Case{"lobatto_solution_points", curved, 3, "rk4", "hllc", lobatto},
+                    Case{"lobatto_flux_points", straight, 2, "euler", "rusanov", "gauss-legendre",
+                         lobatto},
+                    Case{.name = "single", .box = curved, .precision = "single"}),
+    [](const auto& info) { return info.param.name; });
+
+}  // namespace
+}  // namespace squall::test

@@ -1,0 +1,184 @@
+#include "io/gmsh.hpp"
+
+#include "io/gmsh_elements.hpp"
+#include "support/refusal.hpp"
+
+namespace squall::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// A square and, to its right, two triangles; periodic in x.
+const std::string version_2 = R"($MeshFormat
+2.2 0 8
+$EndMeshFormat
+$PhysicalNames
+4
+1 1 "Wall"
+1 2 "periodic_0_l"
+1 3 "periodic-0-r"
+2 4 "fluid"
+$EndPhysicalNames
+$Nodes
+6
+1 0 0 0
+2 1 0 0
+3 2 0 0
+4 0 1 0
+5 1 1 0
+6 2 1 0
+$EndNodes
+$Elements
+9
+1 1 2 1 1 1 2
+2 1 2 1 1 2 3
+3 1 2 1 1 4 5
+4 1 2 1 1 5 6
+5 1 2 2 2 1 4
+6 1 2 3 3 3 6
+7 3 2 4 1 1 2 5 4
+8 2 2 4 1 2 3 6
+9 2 2 4 1 2 6 5
+$EndElements
+)";
+
+const std::string version_4 = R"($MeshFormat
+4.1 0 8
+$EndMeshFormat
+$PhysicalNames
+3
+1 1 "wall"
+1 2 "periodic_0_l"
+1 3 "periodic_0_r"
+$EndPhysicalNames
+$Entities
+1 3 1 0
+1 0 0 0 0
+7 0 0 0 2 1 0 1 1 2 1 -1
+8 0 0 0 0 1 0 1 -2 0
+9 2 0 0 2 1 0 1 3 0
+1 0 0 0 2 1 0 1 4 0
+$EndEntities
+$Nodes
+2 6 10 60
+2 1 0 4
+60
+50
+40
+30
+2 1 0
+1 1 0
+0 1 0
+2 0 0
+1 7 1 2
+10
+20
+0 0 0 0.0
+1 0 0 0.5
+$EndNodes
+$Elements
+5 9 1 9
+1 7 1 4
+1 10 20
+2 20 30
+3 40 50
+4 50 60
+1 8 1 1
+5 10 40
+1 9 1 1
+6 30 60
+2 1 3 1
+7 10 20 50 40
+2 1 2 2
+8 20 30 60
+9 20 60 50
+$EndElements
+)";
+
+std::string edited(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+std::string refusal_of(const std::string& from, const std::string& to,
+                       const std::string& text = version_2) {
+  return refusal([&] { mesh_from_gmsh(edited(text, from, to), "m.msh"); });
+}
+
+TEST(Gmsh, LinksFacesAndChoosesTheirLeftSides) {
+  const Mesh mesh = mesh_from_gmsh(version_2, "m.msh");
+  EXPECT_THAT(mesh.boundaries, ElementsAre("wall"));
+  const auto& square = mesh.blocks[Shape::quad].elements[0].links;
+  EXPECT_TRUE(square[0].on_boundary());
+  EXPECT_EQ(std::tuple(square[1].shape, square[1].element, square[1].face, square[1].is_left),
+            std::tuple(Shape::tri, 1, 2, true));
+  EXPECT_EQ(std::tuple(square[3].element, square[3].face, square[3].periodic),
+            std::tuple(0, 1, true));
+  EXPECT_FALSE(mesh.blocks[Shape::tri].elements[0].links[2].is_left);  // its neighbour's face is 0
+}
+
+TEST(Gmsh, BothVersionsGiveTheSameMesh) {
+  const Mesh a = mesh_from_gmsh(version_2, "m.msh");
+  const Mesh b = mesh_from_gmsh(version_4, "m.msh");
+  EXPECT_EQ(a.uuid, b.uuid);
+  EXPECT_EQ(a.boundaries, b.boundaries);
+  EXPECT_NE(a.uuid, mesh_from_gmsh(edited(version_2, "5 1 1 0", "5 1.1 1 0"), "m.msh").uuid);
+}
+
+TEST(Gmsh, TurnsClockwiseElementsOver) {
+  const std::string clockwise = edited(edited(version_2, "1 2 5 4", "1 4 5 2"), "2 6 5", "2 5 6");
+  EXPECT_EQ(mesh_from_gmsh(clockwise, "m.msh").uuid, mesh_from_gmsh(version_2, "m.msh").uuid);
+}
+
+TEST(Gmsh, NumbersHighOrderNodesFromTheOutsideIn) {
+  EXPECT_THAT(gmsh_to_lattice(Shape::quad, 2), ElementsAre(0, 2, 8, 6, 1, 5, 7, 3, 4));
+  EXPECT_THAT(gmsh_to_lattice(Shape::tri, 4),
+              ElementsAre(0, 4, 14, 1, 2, 3, 8, 11, 13, 12, 9, 5, 6, 7, 10));
+}
+
+TEST(Gmsh, RefusesOtherFormats) {
+  EXPECT_THAT(refusal_of("2.2 0", "4 0"), HasSubstr("m.msh:2: Gmsh format 4 is not supported"));
+  EXPECT_THAT(refusal_of("2.2 0", "2.2 1"), HasSubstr("Mesh.Binary = 0"));
+  EXPECT_THAT(refusal_of("$MeshFormat", "(0 \"grid\")"), HasSubstr("Fluent"));
+  EXPECT_THAT(refusal_of("$MeshFormat", "[solver]"), HasSubstr("not a Gmsh mesh"));
+  EXPECT_THAT(refusal_of("7 3 2", "7 4 2"),
+              HasSubstr("element 7, of Gmsh type 4, is a 3D element"));
+  EXPECT_THAT(refusal_of("7 3 2", "7 16 2"), HasSubstr("SecondOrderIncomplete"));
+}
+
+TEST(Gmsh, RefusesDamagedFiles) {
+  EXPECT_THAT(refusal_of("5 1 1 0", "5 nan 1 0"), HasSubstr("m.msh:17: expected a finite number"));
+  EXPECT_THAT(refusal_of("5 1 1 0", "5 1,5 1 0"), HasSubstr("not '1,5'"));
+  EXPECT_THAT(refusal_of("$Nodes\n6", "$Nodes\n200000000"), HasSubstr("cannot hold 200000000"));
+  EXPECT_THAT(refusal_of("2 3 6\n", "2 3 6 1\n"), HasSubstr("expected the end of the line"));
+  EXPECT_THAT(refusal_of("2 3 6\n", "2 3 77\n"), HasSubstr("element 8 uses node 77"));
+  EXPECT_THAT(refusal_of("6 2 1 0", "5 2 1 0"), HasSubstr("node 5 is listed twice"));
+  for (const std::string& text : {version_2, version_4}) {
+    for (std::size_t size = 0; size + 1 < text.size(); ++size) {
+      EXPECT_THAT(refusal([&] { mesh_from_gmsh(text.substr(0, size), "m.msh"); }),
+                  HasSubstr("m.msh"));
+    }
+  }
+}
+
+TEST(Gmsh, RefusesMeshesThatMakeNoDomain) {
+  EXPECT_THAT(refusal_of("1 1 2 1 1 1 2", "1 1 2 0 1 1 2"),
+              HasSubstr("element 7: the edge from (0, 0) to (1, 0) has no neighbour"));
+  EXPECT_THAT(refusal_of("1 1 2 1 1 1 2", "1 1 2 1 1 2 5"), HasSubstr("lies inside the mesh"));
+  EXPECT_THAT(refusal_of("1 1 2 1 1 1 2", "1 1 2 1 1 1 6"), HasSubstr("is no element's edge"));
+  EXPECT_THAT(refusal_of("1 1 2 1 1 1 2", "1 1 2 1 1 1 4"), HasSubstr("is in both"));
+  EXPECT_THAT(refusal_of("1 1 2 1 -1", "2 1 2 2 1 -1", version_4), HasSubstr("curve 7 is in both"));
+  EXPECT_THAT(refusal_of("2 6 5", "2 3 6"), HasSubstr("overlaps"));
+  EXPECT_THAT(refusal_of("1 2 5 4", "1 2 5 5"), HasSubstr("has no length"));
+  EXPECT_THAT(refusal_of("5 1 1 0", "5 1 1 0.5"), HasSubstr("not parallel to the x-y plane"));
+  EXPECT_THAT(refusal_of("9 2 2 4 1 2 6 5", "9 9 2 4 1 2 6 5 1 1 1"), HasSubstr("one order"));
+}
+
+TEST(Gmsh, RefusesPeriodicSidesThatDoNotMatch) {
+  EXPECT_THAT(refusal_of("6 2 1 0", "6 2 1.1 0"), HasSubstr("has no partner"));
+  EXPECT_THAT(refusal_of("periodic-0-r", "periodic-1-r"), HasSubstr("1 faces on side l and 0"));
+  EXPECT_THAT(refusal_of("periodic-0-r", "periodic"), HasSubstr("names no side"));
+}
+
+}  // namespace
+}  // namespace squall::test

@@ -1,0 +1,76 @@
+// Compiles a covering set of the device kernels. This needs no GPU.
+#include <gtest/gtest.h>
+
+#include "config/expression.hpp"
+#include "device/block_format.hpp"
+#include "device/cuda/compiler.hpp"
+#include "device/cuda/sources.hpp"
+#include "element/operator_table.hpp"
+#include "kernels/matrix/pointwise.hpp"
+#include "kernels/transfer.hpp"
+
+namespace squall::test {
+namespace {
+
+constexpr int hopper = 90;
+constexpr int ampere = 80;
+
+void expect_compiles(const std::string& source, int architecture = hopper) {
+  EXPECT_TRUE(cuda::compile(source, architecture).starts_with("\177ELF")) << source;
+}
+
+std::string fused_source(Shape shape, int order, Precision precision, PointFamily family,
+                         RiemannSolver solver, bool general) {
+  const ReferenceElement element(shape, order, family, PointFamily::gauss_legendre);
+  return cuda::patch_source(
+      {shape, order, precision, block_limits(shape, order, precision, 1 << 20),
+       operator_table(element), flux_points_aligned(element), solver, general, general},
+      1);
+}
+
+TEST(Nvrtc, CompilesFusedKernels) {
+  using enum PointFamily;
+  using enum Precision;
+  using enum RiemannSolver;
+  expect_compiles(fused_source(Shape::quad, 3, double_, gauss_legendre, rusanov, false));
+  expect_compiles(fused_source(Shape::quad, 2, single, gauss_legendre_lobatto, hllc, true), ampere);
+  expect_compiles(fused_source(Shape::quad, 0, double_, gauss_legendre, hllc, true));
+  expect_compiles(fused_source(Shape::tri, 3, double_, williams_shunn, hllc, true));
+  expect_compiles(fused_source(Shape::tri, 1, single, alpha_opt, rusanov, false), ampere);
+}
+
+TEST(Nvrtc, CompilesPointwiseKernels) {
+  for (const std::type_info* type :
+       {&typeid(SetClock), &typeid(TickClock), &typeid(ImportSolution<float>),
+        &typeid(ExportSolution<double>), &typeid(FlagNonFinite<float>), &typeid(VolumeFlux<double>),
+        &typeid(CommonFlux<float>), &typeid(UpdateSolution<double>),
+        &typeid(PublishTraces<float>)}) {
+    expect_compiles(cuda::pointwise_source(*type));
+  }
+}
+
+TEST(Nvrtc, CompilesEveryOperationOfAnExpression) {
+  Program program;
+  for (const Operation& operation : all_operations()) {
+    program.add_output(program.apply(operation, program.input(0), program.input(2)));
+  }
+  program.add_output(program.constant(-1e-310));
+  expect_compiles(cuda::field_source(program, Precision::single));
+}
+
+TEST(Nvrtc, SourceHoldsNoneOfTheUsersText) {
+  Config config("[constants]\nsecret_name = 0.125\n[s]\nkey = secret_name*x", "case.ini");
+  const Program program =
+      parse_expressions(config.section("s"), {"key"}, {"x"}, config.section("constants"));
+  const std::string source = cuda::field_source(program, Precision::double_);
+  EXPECT_EQ(source.find("secret_name"), std::string::npos);
+  EXPECT_EQ(source.find("0.125"), std::string::npos);
+}
+
+TEST(Nvrtc, GivesPtxForAGpuNewerThanTheToolkit) {
+  EXPECT_NE(cuda::compile(cuda::pointwise_source(typeid(SetClock)), 990).find(".entry"),
+            std::string::npos);
+}
+
+}  // namespace
+}  // namespace squall::test

@@ -1,0 +1,103 @@
+#include <algorithm>
+#include <numeric>
+
+#include "partition/layout.hpp"
+#include "support/box_mesh.hpp"
+#include "support/refusal.hpp"
+
+namespace squall::test {
+namespace {
+
+constexpr PerShape<int> costs{{{2, 1}}};
+
+MeshPart whole(const Box& box) {
+  const Mesh mesh = box_mesh(box);
+  const Owners owners = partition_mesh(mesh, 1, costs);
+  return MeshCutter(mesh, owners, 1).part(0);
+}
+
+std::vector<int> costs_by_rank(const Owners& owners, int ranks) {
+  std::vector<int> sums(ranks);
+  for (const Shape shape : all_shapes) {
+    for (const int rank : owners[shape]) sums.at(rank) += costs[shape];
+  }
+  return sums;
+}
+
+TEST(Ranks, BalanceTheCostOfMixedElements) {
+  const Mesh mesh = box_mesh({.columns = 60, .rows = 50, .cells = Cells::mixed});
+  for (const int sum : costs_by_rank(partition_mesh(mesh, 5, costs), 5)) EXPECT_NEAR(sum, 1200, 30);
+}
+
+TEST(Ranks, AreNeverEmpty) {
+  const Mesh mesh = box_mesh({.columns = 2, .rows = 4});
+  for (int ranks = 1; ranks <= 8; ++ranks) {
+    EXPECT_THAT(costs_by_rank(partition_mesh(mesh, ranks, costs), ranks),
+                testing::Each(testing::Gt(0)));
+  }
+  EXPECT_THAT(refusal([&] { partition_mesh(mesh, 9, costs); }), testing::HasSubstr("9 ranks"));
+}
+
+std::vector<int> perimeters(const Layout& layout, Shape shape) {
+  const BlockLayout& block = layout.blocks[shape];
+  std::vector<int> counts(block.patch_count());
+  for (std::size_t element = 0; element < block.places.size(); ++element) {
+    for (const FaceSlots& slots : block.slots[element]) {
+      counts[block.places[element] / block.capacity] += slots.read != FaceSlots::none ? 1 : 0;
+    }
+  }
+  return counts;
+}
+
+TEST(Patches, AreIdealOnAGridInAnyOrder) {
+  for (const bool shuffled : {false, true}) {
+    const Layout layout = make_layout(whole({.columns = 64, .rows = 32, .shuffled = shuffled}),
+                                      {{{{32, 36}, {64, 36}}}}, false);
+    EXPECT_THAT(perimeters(layout, Shape::quad), testing::Each(24));
+    EXPECT_EQ(layout.blocks[Shape::quad].patch_count(), 64);
+  }
+}
+
+TEST(Patches, HoldEveryElementOnceWithinTheLimits) {
+  const MeshPart part = whole({.columns = 37, .rows = 23, .cells = Cells::mixed, .shuffled = true});
+  const Layout layout = make_layout(part, {{{{32, 26}, {32, 20}}}}, false);
+  EXPECT_THAT(perimeters(layout, Shape::quad), testing::Each(testing::Le(26)));
+  EXPECT_THAT(perimeters(layout, Shape::tri), testing::Each(testing::Le(20)));
+  for (const Shape shape : all_shapes) {
+    std::vector<int> placed = layout.blocks[shape].elements;
+    std::erase(placed, no_element);
+    std::vector<int> all(part.blocks[shape].size());
+    std::iota(all.begin(), all.end(), 0);
+    EXPECT_TRUE(std::ranges::is_permutation(placed, all));
+  }
+}
+
+TEST(Slots, EachHasOneReaderAndOneWriterWithHaloPatchesFirst) {
+  const Mesh mesh = box_mesh({.columns = 30, .rows = 30, .cells = Cells::mixed, .shuffled = true});
+  const Owners owners = partition_mesh(mesh, 3, costs);
+  const Layout layout =
+      make_layout(MeshCutter(mesh, owners, 3).part(1), {{{{8, 14}, {8, 12}}}}, false);
+
+  std::vector<int> uses(layout.local_slots + layout.halo_slots);
+  for (const BlockLayout& block : layout.blocks.values) {
+    for (std::size_t element = 0; element < block.places.size(); ++element) {
+      for (const auto [read, write] : block.slots[element]) {
+        if (read == FaceSlots::none) continue;
+        uses.at(read) += 1;
+        uses.at(write) += 10;
+        const bool on_halo_patch = block.places[element] / block.capacity < block.halo_patches;
+        EXPECT_TRUE(on_halo_patch || std::max(read, write) < layout.local_slots);
+      }
+    }
+  }
+  std::vector<int> expected(layout.local_slots, 11);
+  for (const HaloNeighbour& neighbour : layout.neighbours) {
+    expected.insert(expected.end(), neighbour.faces, 1);
+    expected.insert(expected.end(), neighbour.faces, 10);
+  }
+  EXPECT_FALSE(layout.neighbours.empty());
+  EXPECT_EQ(uses, expected);
+}
+
+}  // namespace
+}  // namespace squall::test

@@ -51,6 +51,12 @@ target_include_directories(squall_core PUBLIC include src .)
 target_compile_definitions(squall_core PRIVATE EIGEN_DONT_PARALLELIZE)
 set_source_files_properties(src/api/command.cpp PROPERTIES
                             COMPILE_DEFINITIONS SQUALL_VERSION="${PROJECT_VERSION}")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_source_files_properties(src/device/cpu/simd_avx2.cpp PROPERTIES
+                              COMPILE_OPTIONS "-mavx2;-mfma")
+  set_source_files_properties(src/device/cpu/simd_avx512.cpp PROPERTIES
+                              COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mfma")
+endif()
 target_link_libraries(squall_core
   PUBLIC fmt::fmt MPI::MPI_CXX OpenMP::OpenMP_CXX
   PRIVATE Eigen3::Eigen HDF5::HDF5 INIH METIS XXHASH Threads::Threads ${CMAKE_DL_LIBS})

@@ -83,7 +83,9 @@ def grid_cells(
 
 
 def grid_lines(numbers: Indices, order: int) -> Indices:
-    return numbers[np.arange(0, len(numbers) - 1, order)[:, None] + [0, order, *range(1, order)]]
+    starts = np.arange(0, len(numbers) - 1, order)
+    lines: Indices = numbers[starts[:, None] + [0, order, *range(1, order)]]
+    return lines
 
 
 def box(
@@ -115,10 +117,9 @@ def airfoil(cells: int, order: int = 3, shuffle: bool = False) -> Mesh:
     wall, wake, layers = 3 * cells * order, 2 * cells * order, 3 * cells * order
     growth = np.linspace(0, 1, wake + 1)[1:]
     half = np.concatenate([np.linspace(0, 1, wall + 1), 1 + 2 * growth / 3 + 3 * growth**3])
-    height = np.linspace(0, 1, layers + 1)
+    height = np.linspace(1e-300, 1, layers + 1)  # not 0, which is on a branch cut
     w = np.concatenate([-half[:0:-1], half])[:, None] + 1j * (height + 3.5 * height**3)
     circle = -((np.sqrt(1 - w) * np.sqrt(1 + w) - 1j * w) ** 2)
-    circle[: len(half) - 1] = circle[: len(half) - 1 : -1].conj()
     offset = 1.1 * circle - 0.1
     positions = (offset + 1 / offset + 2) / 4
 

@@ -27,11 +27,13 @@ class ThreadBlock {
     }
   }
 
-  // From Hopper on, a stage is launched before the previous one ends, and loads its tables.
+  // From Hopper on, a stage is launched before the previous one ends, and loads its tables. It
+  // admits the next only after that, or the blocks of several stages would crowd a few
+  // multiprocessors and leave the rest idle.
   SQUALL_INLINE void await_previous_stage() const {
 #if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents;");
     asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
 #endif
   }
 

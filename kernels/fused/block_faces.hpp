@@ -55,31 +55,49 @@ struct BlockFaces {
     }
   };
 
-  // What a thread asks for early, so that it has arrived when it is needed.
+  // What a thread asks for early, so that it has arrived when it is needed. Nothing may look at a
+  // value in the phase that loads it, or the loads would wait for one another.
   struct Work {
     PatchFace faces[face_rounds];
     Vec2<T> normals[face_rounds];
-    int read_slots[perimeter_rounds];
+    PerimeterFace perimeter[perimeter_rounds];
   };
 
-  SQUALL_INLINE static void load_work(const PatchTables<T>& tables, Index patch, int slab,
-                                      int thread, Work& work) {
+  // The face of a thread's flux point in a round. Past the end of the table it is the last again.
+  SQUALL_INLINE static int face_of(int thread, int round, int count) {
+    return (round + 1) * Threads <= count * N ? (round * Threads + thread) / N
+                                              : min((round * Threads + thread) / N, count - 1);
+  }
+
+  SQUALL_INLINE static void load_faces(const PatchTables<T>& tables, Index patch, int thread,
+                                       Work& work) {
     SQUALL_UNROLL
     for (int round = 0; round < perimeter_rounds; ++round) {
-      const int face = (round * Threads + thread) / N;
-      work.read_slots[round] = face < Limits.perimeter
-                                   ? tables.perimeter[patch * Limits.perimeter + face].read_slot
-                                   : PerimeterFace::unused;
+      work.perimeter[round].read_slot = perimeter_face(tables, patch, thread, round).read_slot;
     }
     SQUALL_UNROLL
     for (int round = 0; round < face_rounds; ++round) {
-      const int item = round * Threads + thread;
-      work.faces[round] = {PatchFace::unused, 0};
-      if (item < face_count * N) {
-        work.faces[round] = tables.faces[patch * face_count + item / N];
-        work.normals[round] = slab < 0 ? tables.normals[patch * face_count + item / N]
-                                       : tables.curved_normals[Index{slab} * face_count * N + item];
-      }
+      work.faces[round] = tables.faces[patch * face_count + face_of(thread, round, face_count)];
+    }
+  }
+
+  SQUALL_INLINE static void load_normals(const PatchTables<T>& tables, Index patch, int slab,
+                                         int thread, Work& work) {
+    const Vec2<T>* normals = slab < 0 ? tables.normals + patch * face_count
+                                      : tables.curved_normals + Index{slab} * face_count * N;
+    SQUALL_UNROLL
+    for (int round = 0; round < face_rounds; ++round) {
+      const int face = face_of(thread, round, face_count);
+      work.normals[round] =
+          load_once(normals + (slab < 0 ? face : face * N + (round * Threads + thread) % N));
+    }
+  }
+
+  SQUALL_INLINE static void load_destinations(const PatchTables<T>& tables, Index patch, int thread,
+                                              Work& work) {
+    SQUALL_UNROLL
+    for (int round = 0; round < perimeter_rounds; ++round) {
+      work.perimeter[round] = perimeter_face(tables, patch, thread, round);
     }
   }
 
@@ -88,9 +106,10 @@ struct BlockFaces {
     SQUALL_UNROLL
     for (int round = 0; round < perimeter_rounds; ++round) {
       const int item = round * Threads + thread;
-      if (work.read_slots[round] != PerimeterFace::unused) {
-        const State<T> trace = inbox.face(work.read_slots[round], N)[item % N];
-        traces.set(ElementFaces * Limits.elements + item / N, item % N, trace);
+      const int slot = work.perimeter[round].read_slot;
+      if (item < Limits.perimeter * N && slot != PerimeterFace::unused) {
+        traces.set(ElementFaces * Limits.elements + item / N, item % N,
+                   inbox.face(slot, N)[item % N]);
       }
     }
   }
@@ -99,14 +118,15 @@ struct BlockFaces {
                                   Traces& traces) {
     SQUALL_UNROLL
     for (int round = 0; round < face_rounds; ++round) {
+      const int item = round * Threads + thread;
       const PatchFace face = work.faces[round];
-      if (face.left != PatchFace::unused) {
-        const int point = (round * Threads + thread) % N;
+      if (item < face_count * N && face.left() != PatchFace::unused) {
+        const int point = item % N;
         const int right_point = face.right_point(point, N);
         const State<T> flux =
-            riemann_flux(stage.riemann_solver, stage.gas, traces.get(face.left, point),
+            riemann_flux(stage.riemann_solver, stage.gas, traces.get(face.left(), point),
                          traces.get(face.right(), right_point), work.normals[round]);
-        traces.set(face.left, point, flux);
+        traces.set(face.left(), point, flux);
         traces.set(face.right(), right_point, -flux);
       }
     }
@@ -114,14 +134,23 @@ struct BlockFaces {
 
   // `trace(position, point)` gives the trace of the stage's output.
   template <class Trace>
-  SQUALL_INLINE static void publish(const PatchArguments<T>& arguments, Index patch, int thread,
+  SQUALL_INLINE static void publish(const StageArguments<T>& stage, int thread, const Work& work,
                                     const Trace& trace) {
-    const StageArguments<T>& stage = arguments.stage;
-    for (int item = thread; item < Limits.perimeter * N; item += Threads) {
-      const PerimeterFace face = arguments.tables.perimeter[patch * Limits.perimeter + item / N];
-      if (face.write_slot == PerimeterFace::unused) break;
-      stage.outbox.publish(stage.gas, face.write_slot, item % N, N, trace(face.position, item % N));
+    SQUALL_UNROLL
+    for (int round = 0; round < perimeter_rounds; ++round) {
+      const int item = round * Threads + thread;
+      const PerimeterFace face = work.perimeter[round];
+      if (item < Limits.perimeter * N && face.write_slot != PerimeterFace::unused) {
+        stage.outbox.publish(stage.gas, face.write_slot, item % N, N,
+                             trace(face.position, item % N));
+      }
     }
+  }
+
+ private:
+  SQUALL_INLINE static const PerimeterFace& perimeter_face(const PatchTables<T>& tables,
+                                                           Index patch, int thread, int round) {
+    return tables.perimeter[patch * Limits.perimeter + face_of(thread, round, Limits.perimeter)];
   }
 };
 

@@ -6,6 +6,8 @@ namespace squall {
 // Operators along one line of n solution points. They are symmetric about its middle, so those of
 // the far end are those of the near end, read backwards.
 struct QuadOperators {
+  enum Face : int { south, east, north, west };
+
   int n;
 
   constexpr int abscissa(int point) const { return point; }

@@ -21,21 +21,24 @@ struct PatchLimits {
   constexpr int positions(int element_faces) const { return element_faces * elements + perimeter; }
 };
 
-struct alignas(4) PatchFace {
-  static constexpr unsigned short unused = 0xffff;
+// One word, which a thread can ask for long before it takes it apart.
+struct PatchFace {
+  static constexpr int unused = 0xffff;  // as the left position
 
-  unsigned short left;
-  unsigned short right_and_reversed;  // twice the position, plus one if it counts the other way
+  unsigned bits;
 
-  static constexpr PatchFace between(int left, int right, bool reversed) {
-    return {static_cast<unsigned short>(left),
-            static_cast<unsigned short>(2 * right + (reversed ? 1 : 0))};
+  static constexpr PatchFace between(unsigned left, unsigned right, bool reversed) {
+    return {left | (reversed ? 1U << 16 : 0) | right << 17};
   }
 
-  SQUALL_INLINE int right() const { return right_and_reversed >> 1; }
+  SQUALL_INLINE int left() const { return static_cast<int>(bits & 0xffff); }
+  SQUALL_INLINE int right() const { return static_cast<int>(bits >> 17); }
+
+  // Whether the right side counts its points the other way.
+  SQUALL_INLINE bool reversed() const { return (bits & 1U << 16) != 0; }
 
   SQUALL_INLINE int right_point(int left_point, int points) const {
-    return (right_and_reversed & 1) != 0 ? points - 1 - left_point : left_point;
+    return reversed() ? points - 1 - left_point : left_point;
   }
 };
 
@@ -49,6 +52,7 @@ struct PerimeterFace {
 
 template <class T>
 struct PatchTables {
+  const int* sizes;                // [patch]: its elements
   const PatchFace* faces;          // [patch][face]
   const PerimeterFace* perimeter;  // [patch][perimeter face]
   const Vec2<T>* normals;          // the left element's, [patch][face]
@@ -56,10 +60,10 @@ struct PatchTables {
 
   // A patch that touches a curved element has a slab, with geometry point by point. Its straight
   // elements still use their maps, or their round-off would depend on the patch they fell in.
-  const int* slabs;                // [patch], or -1; null if no patch has one
-  const unsigned char* is_curved;  // [slab][element]
-  const Vec2<T>* curved_normals;   // [slab][face][flux point]
-  const T* curved_metrics;         // [slab], then as the kernel lays them out
+  const int* slabs;               // [patch], or -1; null if no patch has one
+  const int* is_curved;           // [patch][element]
+  const Vec2<T>* curved_normals;  // [slab][face][flux point]
+  const T* curved_metrics;        // [slab], then as the kernel lays them out
 
   SQUALL_INLINE int slab(Index patch) const { return slabs != nullptr ? slabs[patch] : -1; }
 };

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/fused/block_faces.hpp"
+#include "kernels/fused/block_geometry.hpp"
 #include "kernels/fused/operators.hpp"
 
 namespace squall {
@@ -48,10 +49,10 @@ class QuadBlock {
 
   struct Thread {
     int index;
-    int slab;
-    bool curved;
-    StraightMap<T> map;
+    BlockGeometry<T, Limits.elements, N * N> geometry;
     typename Faces::Work work;
+    Vec2<T> metrics[N];  // the row of S along the line
+    T inverse_jacobians[N];
     T line[values];
     T divergence[values];
 
@@ -66,7 +67,7 @@ class QuadBlock {
   template <class Block>
   SQUALL_INLINE void run(Block& block) const {
     const StageArguments<T>& stage = arguments_.stage;
-    block.each([&](Thread& thread) { load_tables(block, thread); });
+    block.each([&](Thread& thread) { load_tables(thread); });
     block.await_previous_stage();
     block.each([&](Thread& thread) { load_row(block, thread); });
 
@@ -86,15 +87,14 @@ class QuadBlock {
 
     block.sync();
     block.each([&](Thread& thread) {
-      Faces::publish(arguments_, patch_, thread.index, [&](int position, int point) {
+      Faces::publish(stage, thread.index, thread.work, [&](int position, int point) {
         return face_trace(position % Limits.elements, position / Limits.elements, point);
       });
     });
   }
 
  private:
-  enum Face : int { south, east, north, west };
-  static constexpr int metric_values = metric_components * N * threads;
+  using enum QuadOperators::Face;
 
   SQUALL_INLINE static constexpr QuadOperators op() { return {N}; }
   SQUALL_INLINE Index first_value() const { return patch_ * values * threads; }
@@ -108,24 +108,13 @@ class QuadBlock {
   }
 
   SQUALL_INLINE T curved_metric(const Thread& thread, int component, int point) const {
-    const T* slab = arguments_.tables.curved_metrics + Index{thread.slab} * metric_values;
-    return slab[(component * N + point) * threads + thread.index];
+    return thread.geometry.stored_metric(arguments_.tables,
+                                         (component * N + point) * threads + thread.index);
   }
 
-  template <class Block>
-  SQUALL_INLINE void load_tables(const Block& block, Thread& thread) const {
-    const PatchTables<T>& tables = arguments_.tables;
-    thread.slab = tables.slab(patch_);
-    thread.curved = false;
-    if (thread.slab >= 0) {
-      thread.curved = tables.is_curved[thread.slab * Limits.elements + thread.element()] != 0;
-      block.prefetch(tables.curved_metrics + Index{thread.slab} * metric_values, metric_values);
-    }
-    Faces::load_work(tables, patch_, thread.slab, thread.index, thread.work);
-    if (!thread.curved) {
-      const T* maps = tables.straight_maps + patch_ * StraightMap<T>::components * Limits.elements;
-      thread.map = StraightMap<T>::load(maps + thread.element(), Limits.elements);
-    }
+  SQUALL_INLINE void load_tables(Thread& thread) const {
+    Faces::load_faces(arguments_.tables, patch_, thread.index, thread.work);
+    thread.geometry.load_flags(arguments_.tables, patch_, thread.element());
   }
 
   template <class Block>
@@ -134,9 +123,13 @@ class QuadBlock {
     const T* row = stage.registers.input + first_value() + thread.index;
     SQUALL_UNROLL
     for (int i = 0; i < values; ++i) thread.line[i] = row[i * threads];
+    Faces::load_normals(arguments_.tables, patch_, thread.geometry.slab, thread.index, thread.work);
+    thread.geometry.load_map(arguments_.tables, patch_, thread.element());
     prefetch_registers(block, stage.registers, first_value(), values * threads);
     if (stage.registers.update != Update::none) {
       Faces::receive(stage.inbox, thread.index, thread.work, shared_.traces);
+    } else {
+      Faces::load_destinations(arguments_.tables, patch_, thread.index, thread.work);
     }
     store_row(thread);
     if constexpr (Aligned) store_ends(thread, west, east);
@@ -147,7 +140,23 @@ class QuadBlock {
     for (int i = 0; i < values; ++i) shared_.points[i][thread.index] = thread.line[i];
   }
 
+  // `straight(abscissa)` gives the row of S, whose first component is `first`, from the map.
+  template <class Straight>
+  SQUALL_INLINE void load_metrics(Thread& thread, int first, const Straight& straight) const {
+    if (thread.geometry.is_curved()) {
+      SQUALL_UNROLL
+      for (int i = 0; i < N; ++i) {
+        thread.metrics[i] = {curved_metric(thread, first, i), curved_metric(thread, first + 1, i)};
+      }
+    } else {
+      SQUALL_UNROLL
+      for (int i = 0; i < N; ++i) thread.metrics[i] = straight(operators_[op().abscissa(i)]);
+    }
+  }
+
   SQUALL_INLINE void take_column(Thread& thread) const {
+    load_metrics(thread, eta_x,
+                 [&](T eta) { return metric_eta(thread.geometry.map.along_xi(eta)); });
     SQUALL_UNROLL
     for (int i = 0; i < values; ++i) thread.line[i] = column_value(thread, i);
     if constexpr (Aligned) {
@@ -209,9 +218,8 @@ class QuadBlock {
     return sum;
   }
 
-  // The corrected derivative of the flux along the thread's line; `metric(i)` is the row of S.
-  template <class Metric>
-  SQUALL_INLINE void differentiate(Thread& thread, int near, int far, const Metric& metric) const {
+  // The corrected derivative of the flux along the thread's line.
+  SQUALL_INLINE void differentiate(Thread& thread, int near, int far) const {
     const Gas<T>& gas = arguments_.stage.gas;
     const State<T> near_flux = end_flux(thread, near);
     const State<T> far_flux = end_flux(thread, far);
@@ -224,7 +232,7 @@ class QuadBlock {
     SQUALL_UNROLL
     for (int from = 0; from < N; ++from) {
       const State<T> u = load_state(thread.line + from, N);
-      const State<T> flux = euler_flux(u, gas.primitive(u), metric(from));
+      const State<T> flux = euler_flux(u, gas.primitive(u), thread.metrics[from]);
       SQUALL_UNROLL
       for (int to = 0; to < N; ++to) {
         sums[to] = madd(operators_[op().divergence(to, from)], flux, sums[to]);
@@ -235,10 +243,8 @@ class QuadBlock {
   }
 
   SQUALL_INLINE void differentiate_column(Thread& thread) const {
-    differentiate(thread, south, north, [&](int i) -> Vec2<T> {
-      if (thread.curved) return {curved_metric(thread, eta_x, i), curved_metric(thread, eta_y, i)};
-      return metric_eta(thread.map.along_xi(operators_[op().abscissa(i)]));
-    });
+    differentiate(thread, south, north);
+    load_metrics(thread, xi_x, [&](T xi) { return metric_xi(thread.geometry.map.along_eta(xi)); });
     SQUALL_UNROLL
     for (int i = 0; i < values; ++i) thread.line[i] = shared_.points[i][thread.index];
   }
@@ -246,25 +252,33 @@ class QuadBlock {
   SQUALL_INLINE void differentiate_row(Thread& thread) const {
     SQUALL_UNROLL
     for (int i = 0; i < values; ++i) column_value(thread, i) = thread.divergence[i];
-    differentiate(thread, west, east, [&](int i) -> Vec2<T> {
-      if (thread.curved) return {curved_metric(thread, xi_x, i), curved_metric(thread, xi_y, i)};
-      return metric_xi(thread.map.along_eta(operators_[op().abscissa(i)]));
-    });
+    load_inverse_jacobians(thread);
+    differentiate(thread, west, east);
+  }
+
+  SQUALL_INLINE void load_inverse_jacobians(Thread& thread) const {
+    if (thread.geometry.is_curved()) {
+      SQUALL_UNROLL
+      for (int i = 0; i < N; ++i)
+        thread.inverse_jacobians[i] = curved_metric(thread, inverse_jacobian, i);
+    } else {
+      const T eta = operators_[op().abscissa(thread.lane())];
+      SQUALL_UNROLL
+      for (int i = 0; i < N; ++i) {
+        const T xi = operators_[op().abscissa(i)];
+        thread.inverse_jacobians[i] = reciprocal(thread.geometry.map.jacobian(xi, eta));
+      }
+    }
   }
 
   SQUALL_INLINE void update_row(Thread& thread) const {
     const StageRegisters<T>& registers = arguments_.stage.registers;
     const T step = static_cast<T>(registers.clock->step);
-    const T eta = operators_[op().abscissa(thread.lane())];
+    Faces::load_destinations(arguments_.tables, patch_, thread.index, thread.work);
     SQUALL_UNROLL
-    for (int point = 0; point < N; ++point) {
-      const T xi = operators_[op().abscissa(point)];
-      const T scale = -step * (thread.curved ? curved_metric(thread, inverse_jacobian, point)
-                                             : reciprocal(thread.map.jacobian(xi, eta)));
-      SQUALL_UNROLL
-      for (int i = point; i < values; i += N) {
-        thread.divergence[i] = scale * (thread.divergence[i] + shared_.points[i][thread.index]);
-      }
+    for (int i = 0; i < values; ++i) {
+      const T scale = -step * thread.inverse_jacobians[i % N];
+      thread.divergence[i] = scale * (thread.divergence[i] + shared_.points[i][thread.index]);
     }
     update_registers(registers, first_value() + thread.index, threads, thread.line,
                      thread.divergence);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/fused/block_faces.hpp"
+#include "kernels/fused/block_geometry.hpp"
 #include "kernels/fused/operators.hpp"
 
 namespace squall {
@@ -49,9 +50,7 @@ class TriBlock {
 
   struct Thread {
     int index;
-    int slab;
-    bool curved;
-    StraightMap<T> map;
+    BlockGeometry<T, Limits.elements, points> geometry;
     typename Faces::Work work;
     T solution[points];
 
@@ -66,7 +65,7 @@ class TriBlock {
   template <class Block>
   SQUALL_INLINE void run(Block& block) const {
     const StageArguments<T>& stage = arguments_.stage;
-    block.each([&](Thread& thread) { load_tables(block, thread); });
+    block.each([&](Thread& thread) { load_tables(thread); });
     block.await_previous_stage();
     block.each([&](Thread& thread) { load_solution(block, thread); });
 
@@ -82,14 +81,14 @@ class TriBlock {
 
     block.sync();
     block.each([&](Thread& thread) {
-      Faces::publish(arguments_, patch_, thread.index,
+      Faces::publish(stage, thread.index, thread.work,
                      [&](int position, int point) { return shared_.traces.get(position, point); });
     });
   }
 
  private:
   static constexpr int flux_points = TriOperators{N}.flux_points();
-  static constexpr int metric_values = metric_components * points * Limits.elements;
+  static constexpr bool is_small = N <= 4;  // enough for the instruction cache, fully unrolled
 
   SQUALL_INLINE static constexpr TriOperators op() { return {N}; }
   SQUALL_INLINE Index first_value() const { return patch_ * points * threads; }
@@ -100,24 +99,13 @@ class TriBlock {
   }
 
   SQUALL_INLINE T curved_metric(const Thread& thread, int component, int point) const {
-    const T* slab = arguments_.tables.curved_metrics + Index{thread.slab} * metric_values;
-    return slab[TriBlockLayout{N, Limits}.metric(component, point) + thread.element()];
+    return thread.geometry.stored_metric(
+        arguments_.tables, TriBlockLayout{N, Limits}.metric(component, point) + thread.element());
   }
 
-  template <class Block>
-  SQUALL_INLINE void load_tables(const Block& block, Thread& thread) const {
-    const PatchTables<T>& tables = arguments_.tables;
-    thread.slab = tables.slab(patch_);
-    thread.curved = false;
-    if (thread.slab >= 0) {
-      thread.curved = tables.is_curved[thread.slab * Limits.elements + thread.element()] != 0;
-      block.prefetch(tables.curved_metrics + Index{thread.slab} * metric_values, metric_values);
-    }
-    Faces::load_work(tables, patch_, thread.slab, thread.index, thread.work);
-    if (!thread.curved) {
-      const T* maps = tables.straight_maps + patch_ * StraightMap<T>::components * Limits.elements;
-      thread.map = StraightMap<T>::load(maps + thread.element(), Limits.elements);
-    }
+  SQUALL_INLINE void load_tables(Thread& thread) const {
+    Faces::load_faces(arguments_.tables, patch_, thread.index, thread.work);
+    thread.geometry.load_flags(arguments_.tables, patch_, thread.element());
   }
 
   template <class Block>
@@ -126,9 +114,13 @@ class TriBlock {
     const T* input = stage.registers.input + first_value() + thread.index;
     SQUALL_UNROLL
     for (int i = 0; i < points; ++i) thread.solution[i] = input[i * threads];
+    Faces::load_normals(arguments_.tables, patch_, thread.geometry.slab, thread.index, thread.work);
+    thread.geometry.load_map(arguments_.tables, patch_, thread.element());
     prefetch_registers(block, stage.registers, first_value(), points * threads);
     if (stage.registers.update != Update::none) {
       Faces::receive(stage.inbox, thread.index, thread.work, shared_.traces);
+    } else {
+      Faces::load_destinations(arguments_.tables, patch_, thread.index, thread.work);
     }
     SQUALL_UNROLL
     for (int i = 0; i < points; ++i) shared_.volume[i][thread.index] = thread.solution[i];
@@ -153,9 +145,9 @@ class TriBlock {
     for (int first = 0; first < points; first += variable_count) {
       const int point = first + thread.variable();
       if (point >= points) break;
-      Vec2<T> xi = metric_xi(thread.map.b);
-      Vec2<T> eta = metric_eta(thread.map.a);
-      if (thread.curved) {
+      Vec2<T> xi = metric_xi(thread.geometry.map.b);
+      Vec2<T> eta = metric_eta(thread.geometry.map.a);
+      if (thread.geometry.is_curved()) {
         xi = {curved_metric(thread, xi_x, point), curved_metric(thread, xi_y, point)};
         eta = {curved_metric(thread, eta_x, point), curved_metric(thread, eta_y, point)};
       }
@@ -169,7 +161,7 @@ class TriBlock {
 
   SQUALL_INLINE void update(Thread& thread) const {
     T sums[points] = {};
-    SQUALL_UNROLL
+    SQUALL_UNROLL_BY((is_small ? flux_points : N))
     for (int from = 0; from < flux_points; ++from) {
       const T flux = trace(thread, from);
       SQUALL_UNROLL
@@ -177,7 +169,7 @@ class TriBlock {
         sums[to] = madd(operators_[op().lift(to, from)], flux, sums[to]);
       }
     }
-    SQUALL_UNROLL
+    SQUALL_UNROLL_BY((is_small ? 2 * points : 2))
     for (int from = 0; from < 2 * points; ++from) {
       const T flux = shared_.volume[from][thread.index];
       SQUALL_UNROLL
@@ -186,12 +178,17 @@ class TriBlock {
       }
     }
 
+    Faces::load_destinations(arguments_.tables, patch_, thread.index, thread.work);
     const StageRegisters<T>& registers = arguments_.stage.registers;
     const T step = static_cast<T>(registers.clock->step);
-    const T straight = reciprocal(cross(thread.map.a, thread.map.b));
-    SQUALL_UNROLL
-    for (int i = 0; i < points; ++i) {
-      sums[i] *= -step * (thread.curved ? curved_metric(thread, inverse_jacobian, i) : straight);
+    if (thread.geometry.is_curved()) {
+      SQUALL_UNROLL
+      for (int i = 0; i < points; ++i)
+        sums[i] *= -step * curved_metric(thread, inverse_jacobian, i);
+    } else {
+      const T scale = -step * reciprocal(cross(thread.geometry.map.a, thread.geometry.map.b));
+      SQUALL_UNROLL
+      for (int i = 0; i < points; ++i) sums[i] *= scale;
     }
     update_registers(registers, first_value() + thread.index, threads, thread.solution, sums);
     store_traces(thread);

@@ -12,6 +12,12 @@ struct Primitive {
   T pressure;
 };
 
+template <class Mask, class T>
+SQUALL_INLINE Primitive<T> select(const Mask& mask, const Primitive<T>& a, const Primitive<T>& b) {
+  return {select(mask, a.density, b.density), select(mask, a.velocity, b.velocity),
+          select(mask, a.pressure, b.pressure)};
+}
+
 // From (rho, u, v, p).
 template <class T>
 SQUALL_INLINE Primitive<T> load_primitive(const T* values) {

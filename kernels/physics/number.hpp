@@ -6,12 +6,15 @@
 
 #ifdef __CUDACC_RTC__
 #define SQUALL_INLINE __forceinline__
-#define SQUALL_UNROLL _Pragma("unroll")
+#define SQUALL_PRAGMA(text) _Pragma(#text)
+#define SQUALL_UNROLL SQUALL_PRAGMA(unroll)
+#define SQUALL_UNROLL_BY(count) SQUALL_PRAGMA(unroll count)
 #else
 #include <algorithm>
 #include <cmath>
 #define SQUALL_INLINE [[gnu::always_inline]] inline
 #define SQUALL_UNROLL
+#define SQUALL_UNROLL_BY(count)
 #endif
 
 namespace squall {
@@ -19,12 +22,21 @@ namespace squall {
 // Wide enough for any count of values on one rank. NVRTC has no <cstdint>.
 using Index = long long;
 
-template <class T>
-SQUALL_INLINE T select(bool condition, const T& if_true, const T& if_false) {
-  return condition ? if_true : if_false;
+// A branch that a pack of numbers can take too, with a mask for its condition.
+SQUALL_INLINE float select(bool condition, float a, float b) {
+  return condition ? a : b;
+}
+SQUALL_INLINE double select(bool condition, double a, double b) {
+  return condition ? a : b;
 }
 
 #ifdef __CUDACC_RTC__
+
+// Loads a value that the cache should give up first, to keep the solution instead.
+template <class T>
+SQUALL_INLINE T load_once(const T* address) {
+  return __ldcs(address);
+}
 
 SQUALL_INLINE float madd(float a, float b, float c) {
   return fmaf(a, b, c);
@@ -77,6 +89,11 @@ using std::max;
 using std::min;
 using std::pow;
 using std::sqrt;
+
+template <class T>
+SQUALL_INLINE T load_once(const T* address) {
+  return *address;
+}
 
 // a b + c
 SQUALL_INLINE float madd(float a, float b, float c) {

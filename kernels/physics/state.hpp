@@ -51,6 +51,12 @@ SQUALL_INLINE State<T> madd(const T& scale, const State<T>& a, const State<T>& b
            madd(scale, a[3], b[3])}};
 }
 
+template <class Mask, class T>
+SQUALL_INLINE State<T> select(const Mask& mask, const State<T>& a, const State<T>& b) {
+  return {{select(mask, a[0], b[0]), select(mask, a[1], b[1]), select(mask, a[2], b[2]),
+           select(mask, a[3], b[3])}};
+}
+
 // A state whose variables lie `stride` apart.
 template <class T>
 SQUALL_INLINE State<T> load_state(const T* first, Index stride) {

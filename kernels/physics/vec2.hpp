@@ -30,6 +30,11 @@ SQUALL_INLINE Vec2<T> madd(const T& scale, const Vec2<T>& a, const Vec2<T>& b) {
   return {madd(scale, a.x, b.x), madd(scale, a.y, b.y)};
 }
 
+template <class Mask, class T>
+SQUALL_INLINE Vec2<T> select(const Mask& mask, const Vec2<T>& a, const Vec2<T>& b) {
+  return {select(mask, a.x, b.x), select(mask, a.y, b.y)};
+}
+
 template <class T>
 SQUALL_INLINE T dot(const Vec2<T>& a, const Vec2<T>& b) {
   return madd(a.x, b.x, a.y * b.y);
@@ -43,6 +48,11 @@ SQUALL_INLINE T cross(const Vec2<T>& a, const Vec2<T>& b) {
 template <class T>
 SQUALL_INLINE T length(const Vec2<T>& a) {
   return sqrt(dot(a, a));
+}
+
+template <class T>
+SQUALL_INLINE Vec2<T> load_once(const Vec2<T>* address) {
+  return {load_once(&address->x), load_once(&address->y)};
 }
 
 template <class To, class From>

@@ -1,9 +1,28 @@
 // squall devices
 #include "api/command.hpp"
 #include "base/log.hpp"
+#include "base/stopwatch.hpp"
 #include "parallel/halo.hpp"
 
 namespace squall {
+namespace {
+
+// Bytes read plus bytes written, a second. This is what bounds the rate of a run.
+std::optional<double> copy_bandwidth(Device& device) {
+  constexpr std::size_t bytes = std::size_t{1} << 30;
+  const Buffer<std::byte> from(device, bytes);
+  const Buffer<std::byte> to(device, bytes);
+  if (!device.fits()) return std::nullopt;
+  double best = 0;
+  for (int attempt = 0; attempt < 20; ++attempt) {
+    const Stopwatch stopwatch;
+    device.copy(to.data(), from.data(), bytes);
+    best = std::max(best, 2 * bytes / stopwatch.seconds());
+  }
+  return best;
+}
+
+}  // namespace
 
 ExitCode report_devices(Backend backend, const std::filesystem::path& config) {
   return run_command(backend, config, [](const Job& job, Config& /*config*/) {
@@ -23,6 +42,11 @@ ExitCode report_devices(Backend backend, const std::filesystem::path& config) {
                             route);
     });
     log::info(fmt::format("A test exchange through {} arrived intact on every rank.", route));
+
+    if (!job.on_gpus() || !job.world().is_root()) return;
+    if (const std::optional<double> bandwidth = copy_bandwidth(job.device())) {
+      log::info(fmt::format("The GPU of rank 0 copies memory at {:.0f} GB/s.", 1e-9 * *bandwidth));
+    }
   });
 }
 

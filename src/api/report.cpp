@@ -6,6 +6,7 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "device/cpu/instruction_set.hpp"
 #include "solver/statistics.hpp"
 
 namespace squall {
@@ -23,6 +24,13 @@ std::string describe_mesh(const Discretisation& discretisation) {
                                  shape == Shape::quad ? "quadrilaterals" : "triangles"));
   }
   return fmt::format("{}: {}", discretisation.part().file, fmt::join(counts, ", "));
+}
+
+std::string describe_backend(const Job& job) {
+  if (job.on_gpus()) return "cuda, mpi-type " + mpi_types.name_of(job.mpi_type());
+  const std::string& reason = job.seats().front().problem;
+  return fmt::format("cpu ({}){}{}", chosen_instruction_set().name,
+                     reason.empty() ? "" : ", because ", reason);
 }
 
 // How full and how compact the patches are, over all ranks.
@@ -58,13 +66,14 @@ void print_banner(const Simulation& simulation) {
                                 simulation.config().file(), settings.order,
                                 settings.precision == Precision::single ? "single" : "double",
                                 with_commas(simulation.discretisation().degrees_of_freedom())));
-  const std::string& why_cpu = job.seats().front().problem;
-  print_row("backend", job.on_gpus()     ? "cuda, mpi-type " + mpi_types.name_of(job.mpi_type())
-                       : why_cpu.empty() ? "cpu"
-                                         : "cpu, because " + why_cpu);
+  print_row("backend", describe_backend(job));
   print_row("kernels", simulation.kernels() == KernelChoice::fused
                            ? "fused, on " + describe_patches(simulation)
                            : "matrix");
+  const double bytes = measure_performance(simulation).device_bytes;
+  const auto freedoms = static_cast<double>(simulation.discretisation().degrees_of_freedom());
+  print_row("memory", fmt::format("{:.0f} MiB, {:.1f} bytes a degree of freedom", bytes / (1 << 20),
+                                  bytes / freedoms));
   log::info('\n' + seat_table(job.seats(), job.world().all(simulation.mesh().part.size())) + '\n');
 }
 

@@ -1,7 +1,5 @@
 #include "device/block_format.hpp"
 
-#include <cmath>
-
 #include "kernels/fused/quad_block.hpp"
 #include "kernels/fused/tri_block.hpp"
 
@@ -21,12 +19,12 @@ PatchFormat format_of(Layout layout) {
 
 }  // namespace
 
-PatchLimits block_limits(Shape shape, int order, Precision /*precision*/, int /*elements*/) {
+PatchLimits block_limits(Shape shape, int order, Precision /*precision*/, int elements) {
   const bool quad = shape == Shape::quad;
-  int size = quad ? (order <= 4 ? 32 : 16) : (order <= 3 ? 64 : 32);
-  // Half as much again as the perimeter of a square of quadrilaterals or a rhombus of triangles.
-  const int perimeter = 2 * static_cast<int>(std::ceil(3 * std::sqrt(quad ? size : size / 2)));
-  return {size, perimeter};
+  int size = quad ? (order <= 3 ? 64 : order <= 4 ? 32 : 16) : (order <= 3 ? 64 : 32);
+  // Large patches have less perimeter, but a short launch ends more evenly with small ones.
+  if (size == 64 && elements < 100'000) size = 32;
+  return patch_limits(shape, size);
 }
 
 PatchFormat block_format(Shape shape, int order, PatchLimits limits) {
@@ -45,7 +43,7 @@ BlockShape block_shape(Shape shape, int order, Precision precision, PatchLimits 
 int block_registers(Shape shape, int order, Precision precision) {
   const int words = value_bytes(precision) / 4;
   const int held = shape == Shape::quad ? variable_count * (order + 1) : point_count(shape, order);
-  return std::min(255, 3 * held * words + 20);
+  return std::min(255, shape == Shape::quad ? (2 * held + 24) * words : std::max(3 * held * words + 20, 32 * words));
 }
 
 }  // namespace squall

@@ -18,7 +18,7 @@ class Buffer {
                 Release{&device, memory}) {}
 
   Buffer(Device& device, const std::vector<T>& values) : Buffer(device, values.size()) {
-    if (!values.empty()) device.copy(data(), values.data(), values.size() * sizeof(T));
+    if (data() != nullptr) device.copy(data(), values.data(), values.size() * sizeof(T));
   }
 
   // Null if the buffer is empty.

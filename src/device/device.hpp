@@ -1,6 +1,7 @@
 // What the solver asks of a CPU or a GPU: memory, kernels and matrix products.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -50,13 +51,21 @@ class Device {
  public:
   virtual ~Device() = default;
 
-  // Filled with zeros.
+  // Filled with zeros. Once the device's own memory has run out, requests for it give null but are
+  // still counted, so that set-up can go on and find out how much the case needs.
   void* allocate(std::size_t bytes, Memory memory) {
-    if (memory == Memory::device) allocated_ += bytes;
-    return obtain(bytes, memory);
+    if (memory == Memory::pinned) return obtain(bytes, memory);
+    requested_ += bytes;
+    void* address = fits() ? obtain(bytes, memory) : nullptr;
+    if (address == nullptr) capacity_ = std::min(capacity_, requested_ - 1);
+    return address;
   }
   virtual void release(void* address, Memory memory) noexcept = 0;
-  std::size_t allocated_bytes() const { return allocated_; }
+
+  std::size_t requested_bytes() const { return requested_; }
+  std::size_t capacity() const { return capacity_; }
+  bool fits() const { return requested_ <= capacity_; }
+  void set_capacity(std::size_t bytes) { capacity_ = bytes; }
 
   // Done when it returns. Either side may be the host's.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
@@ -79,13 +88,21 @@ class Device {
   virtual void hold(Queue waiting, Queue awaited) = 0;
   virtual void wait(Queue queue) = 0;
 
+  // The host can wait for the work up to a mark, although more has been queued since.
+  virtual void mark(Queue queue) = 0;
+  virtual void wait_for_mark() = 0;
+
+  // Whether calls return before their work is done.
+  virtual bool is_asynchronous() const = 0;
+
   // Lets another host thread make calls, MPI's among them, that touch the device.
   virtual void attach_thread() const = 0;
 
  private:
   virtual void* obtain(std::size_t bytes, Memory memory) = 0;
 
-  std::size_t allocated_ = 0;
+  std::size_t requested_ = 0;
+  std::size_t capacity_ = 0;
 };
 
 // A pointwise kernel, ready to run on the main queue.

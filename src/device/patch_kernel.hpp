@@ -1,6 +1,7 @@
 // What the solver and a device agree on about a fused kernel.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <vector>
 
@@ -17,6 +18,12 @@ constexpr int value_bytes(Precision precision) {
 
 template <class T>
 inline constexpr Precision precision_of = sizeof(T) == 4 ? Precision::single : Precision::double_;
+
+// Allows twice the perimeter of a square of quadrilaterals or of a rhombus of triangles.
+inline PatchLimits patch_limits(Shape shape, int elements) {
+  const double side = std::sqrt(shape == Shape::quad ? elements : elements / 2);
+  return {elements, 8 * static_cast<int>(side)};
+}
 
 struct PatchFormat {
   // An offset within a patch. It is the sum of a term in the place and a term in the other two.

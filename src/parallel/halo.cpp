@@ -16,6 +16,7 @@ Halo::Halo(const Job& job, const std::vector<HaloNeighbour>& neighbours, int slo
 
   MPI_Type_contiguous(slot_bytes, MPI_BYTE, &slot_type_);
   MPI_Type_commit(&slot_type_);
+  if (!device_.fits()) return;  // the run is about to be refused
   MPI_Comm world = job.world().handle();
   constexpr int tag = 1;
   for (int set = 0; set < 2; ++set) {
@@ -39,13 +40,21 @@ Halo::~Halo() {
 
 void Halo::start(int set, Queue filled_by) {
   if (empty()) return;
-  device_.wait(filled_by);
   in_flight_ = &requests_[set];
+  device_.mark(filled_by);
+  if (!device_.is_asynchronous()) send();
+}
+
+void Halo::send() {
+  device_.wait_for_mark();
+  const Stopwatch stopwatch;
   MPI_Startall(static_cast<int>(in_flight_->size()), in_flight_->data());
+  seconds_waited_ += stopwatch.seconds();
 }
 
 void Halo::finish() {
   if (in_flight_ == nullptr) return;
+  if (device_.is_asynchronous()) send();
   const Stopwatch stopwatch;
   MPI_Waitall(static_cast<int>(in_flight_->size()), in_flight_->data(), MPI_STATUSES_IGNORE);
   seconds_waited_ += stopwatch.seconds();

@@ -22,15 +22,18 @@ class Halo {
   bool empty() const { return requests_.front().empty(); }
   void* slots(int set) const { return sets_[set].data(); }
 
-  // Waits for the queue that fills the set, then starts its messages.
+  // Begins the exchange of a set, which is full once a queue has done the work that it has now. A
+  // GPU's messages start only in `finish`, so that it can first be given something else to do.
   void start(int set, Queue filled_by);
 
-  // Waits for the messages in flight, if any.
+  // Completes the exchange that has been started, if any.
   void finish();
 
   double seconds_waited() const { return seconds_waited_; }
 
  private:
+  void send();
+
   Device& device_;
   MPI_Datatype slot_type_ = MPI_DATATYPE_NULL;
   std::array<Buffer<std::byte>, 2> sets_;

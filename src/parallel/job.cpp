@@ -77,7 +77,8 @@ Job::Job(const Communicator& world, const DeviceSettings& settings, GpuClaim cla
   claim.seat.threads = claim_threads(node);
   seats_ = all_seats(world, claim.seat);
   world.together([&] { require_one_backend(settings.backend, seats_); });
-  device_ = on_gpus() ? std::move(claim.device) : std::make_unique<CpuDevice>();
+  world.together(
+      [&] { device_ = on_gpus() ? std::move(claim.device) : std::make_unique<CpuDevice>(); });
   if (const auto warning = sharing_warning(seats_)) log::warning(*warning);
 
   const std::vector<CudaAwareness> answers = world.all(query_cuda_awareness());

@@ -8,6 +8,19 @@
 namespace squall {
 namespace {
 
+// Kernels are compiled for this bound, so it is rounded up to let similar meshes share them.
+void bound_perimeter(BlockLayout& block, PatchLimits limits) {
+  constexpr int step = 8;
+  std::vector<int> perimeters(block.patch_count());
+  for (std::size_t element = 0; element < block.places.size(); ++element) {
+    int& perimeter = perimeters[block.places[element] / block.capacity];
+    for (const FaceSlots& slots : block.slots[element])
+      perimeter += slots.read != FaceSlots::none ? 1 : 0;
+    block.perimeter = std::max(block.perimeter, perimeter);
+  }
+  block.perimeter = std::min((block.perimeter + step - 1) / step * step, limits.perimeter);
+}
+
 class LayoutBuilder {
  public:
   LayoutBuilder(const MeshPart& part, bool periodic_halo)
@@ -34,6 +47,7 @@ class LayoutBuilder {
     }
     number_local_slots(between_patches);
     for (auto& [rank, faces] : halo) number_halo_slots(rank, faces);
+    for (const Shape shape : all_shapes) bound_perimeter(layout_.blocks[shape], limits[shape]);
     return std::move(layout_);
   }
 

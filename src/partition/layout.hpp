@@ -19,6 +19,7 @@ struct BlockLayout {
   int capacity = 1;           // places in a patch
   std::vector<int> elements;  // by place; some are no_element
   std::vector<int> places;    // by element
+  int perimeter = 0;          // no patch has more faces on its perimeter
   int halo_patches = 0;       // the first so many read from and write to other ranks
   std::vector<std::array<FaceSlots, most_faces>> slots;  // by element
 

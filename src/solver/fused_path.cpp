@@ -10,7 +10,8 @@ template <class T>
 class DevicePatchTables {
  public:
   DevicePatchTables(Device& device, const HostPatchTables<T>& host)
-      : faces_(device, host.faces),
+      : sizes_(device, host.sizes),
+        faces_(device, host.faces),
         perimeter_(device, host.perimeter),
         normals_(device, host.normals),
         straight_maps_(device, host.straight_maps),
@@ -20,17 +21,19 @@ class DevicePatchTables {
         curved_metrics_(device, host.curved_metrics) {}
 
   PatchTables<T> view() const {
-    return {faces_.data(), perimeter_.data(), normals_.data(),        straight_maps_.data(),
-            slabs_.data(), is_curved_.data(), curved_normals_.data(), curved_metrics_.data()};
+    return {sizes_.data(),     faces_.data(),          perimeter_.data(),
+            normals_.data(),   straight_maps_.data(),  slabs_.data(),
+            is_curved_.data(), curved_normals_.data(), curved_metrics_.data()};
   }
 
  private:
+  Buffer<int> sizes_;
   Buffer<PatchFace> faces_;
   Buffer<PerimeterFace> perimeter_;
   Buffer<Vec2<T>> normals_;
   Buffer<T> straight_maps_;
   Buffer<int> slabs_;
-  Buffer<unsigned char> is_curved_;
+  Buffer<int> is_curved_;
   Buffer<Vec2<T>> curved_normals_;
   Buffer<T> curved_metrics_;
 };
@@ -45,13 +48,14 @@ class FusedPath final : public KernelPath<T> {
       : device_(device), discretisation_(discretisation), layout_(layout), formats_(formats) {
     for (const Shape shape : discretisation.shapes()) {
       if (layout.blocks[shape].patch_count() == 0) continue;
+      formats_[shape].limits.perimeter = layout.blocks[shape].perimeter;
       DevicePatchTables<T> tables(device,
-                                  {discretisation, layout.blocks[shape], shape, formats[shape]});
+                                  {discretisation, layout.blocks[shape], shape, formats_[shape]});
       const ReferenceElement& reference = discretisation.reference(shape);
       const PatchKernelSpec spec{.shape = shape,
                                  .order = reference.order,
                                  .precision = precision_of<T>,
-                                 .limits = formats[shape].limits,
+                                 .limits = formats_[shape].limits,
                                  .operators = operator_table(reference),
                                  .aligned = flux_points_aligned(reference),
                                  .riemann_solver = riemann_solver,
@@ -78,8 +82,7 @@ class FusedPath final : public KernelPath<T> {
     return format;
   }
 
-  // This stage's halo patches wait for the last stage's interior. The converse needs no order
-  // here, because the host waited for the last stage's halo patches before it sent their slots.
+  // Halo patches and interior ones each wait for the other kind's last stage, but not for this one.
   void begin(const Arguments& stage) override {
     if (layout_.halo_slots > 0) device_.hold(Queue::halo, Queue::main);
     backwards_ = !backwards_;
@@ -94,6 +97,7 @@ class FusedPath final : public KernelPath<T> {
     for (const Block& block : blocks_) {
       launch(block, stage, Queue::halo, 0, layout_.blocks[block.shape].halo_patches);
     }
+    if (layout_.halo_slots > 0) device_.hold(Queue::main, Queue::halo);
     return Queue::halo;
   }
 

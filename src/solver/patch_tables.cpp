@@ -24,14 +24,15 @@ class TableBuilder {
     const Index patches = layout_.patch_count();
     Index slabs = 0;
     for (Index patch = 0; patch < patches; ++patch) {
+      tables_.sizes.push_back(static_cast<int>(elements_of(patch).size()));
       tables_.slabs.push_back(needs_slab(patch) ? static_cast<int>(slabs++) : -1);
     }
-    tables_.faces.resize(patches * most_faces_, {PatchFace::unused, 0});
+    tables_.faces.resize(patches * most_faces_, {PatchFace::unused});
     tables_.perimeter.resize(patches * format_.limits.perimeter,
                              {PerimeterFace::unused, PerimeterFace::unused, 0});
     tables_.normals.resize(patches * most_faces_);
     tables_.straight_maps.resize(patches * StraightMap<T>::components * capacity_);
-    tables_.is_curved.resize(slabs * capacity_);
+    tables_.is_curved.resize(slabs > 0 ? patches * capacity_ : 0);
     tables_.curved_normals.resize(slabs * most_faces_ * discretisation_.face_points());
     tables_.curved_metrics.resize(slabs * slab_values_);
 
@@ -120,7 +121,7 @@ class TableBuilder {
       }
       if (!discretisation_.has_curved_metric(shape_, element)) continue;
 
-      tables_.is_curved[slab * capacity_ + place] = 1;
+      tables_.is_curved[patch * capacity_ + place] = 1;
       discretisation_.metrics(shape_, element, metrics);
       for (int point = 0; point < std::ssize(metrics); ++point) {
         const auto components = metrics[point].components();

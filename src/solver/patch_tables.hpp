@@ -13,12 +13,13 @@ struct HostPatchTables {
   HostPatchTables(const Discretisation& discretisation, const BlockLayout& layout, Shape shape,
                   const PatchFormat& format);
 
+  std::vector<int> sizes;
   std::vector<PatchFace> faces;
   std::vector<PerimeterFace> perimeter;
   std::vector<Vec2<T>> normals;
   std::vector<T> straight_maps;
   std::vector<int> slabs;
-  std::vector<unsigned char> is_curved;
+  std::vector<int> is_curved;
   std::vector<Vec2<T>> curved_normals;
   std::vector<T> curved_metrics;
 };

@@ -1,6 +1,7 @@
 #include "solver/simulation.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace squall {
 
@@ -26,6 +27,7 @@ Simulation::Simulation(const Job& job, Config& config, Settings settings, Distri
   choose_kernels(formats);
   job.world().together(
       [&] { stepper_ = make_stepper(job, *discretisation_, settings_, conditions, formats); });
+  require_fit();
   stepper_->start(*snapshot_, time_);
 }
 
@@ -39,6 +41,26 @@ void Simulation::choose_kernels(std::optional<PerShape<PatchFormat>>& formats) {
   }
   if (settings_.kernels == KernelChoice::matrix || !all_able) formats.reset();
   kernels_ = formats ? KernelChoice::fused : KernelChoice::matrix;
+}
+
+void Simulation::require_fit() const {
+  const Device& device = job_.device();
+  const std::vector<std::size_t> needs = job_.world().all(device.requested_bytes());
+  job_.world().together([&] {
+    if (device.fits()) return;
+    const auto gibibytes = [](std::size_t bytes) { return static_cast<double>(bytes) / (1 << 30); };
+    const double total = gibibytes(std::accumulate(needs.begin(), needs.end(), std::size_t{0}));
+    const double each = gibibytes(device.capacity());
+    constexpr double imbalance = 1.03;  // and the halos that more ranks bring
+    const double enough = std::max(std::ceil(imbalance * total / each),
+                                   static_cast<double>(distinct_gpus(job_.seats()).size() + 1));
+    throw bad_environment(
+        "the case needs {:.3g} GiB of memory, of which {:.3g} GiB on rank {} ({}), where {:.3g} "
+        "GiB "
+        "is free. Run it on {} such {} or more, or with a lower order or in single precision.",
+        total, gibibytes(device.requested_bytes()), job_.world().rank(),
+        job_.seats()[job_.world().rank()].host, each, enough, job_.on_gpus() ? "GPUs" : "nodes");
+  });
 }
 
 void Simulation::advance(double target, Index most_steps) {

@@ -52,6 +52,7 @@ class Simulation {
 
  private:
   void choose_kernels(std::optional<PerShape<PatchFormat>>& formats);
+  void require_fit() const;
 
   const Job& job_;
   Config& config_;

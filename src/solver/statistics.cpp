@@ -75,7 +75,7 @@ Performance measure_performance(const Simulation& simulation) {
                         waited,
                         waited,
                         waited,
-                        static_cast<double>(simulation.job().device().allocated_bytes())};
+                        static_cast<double>(simulation.job().device().requested_bytes())};
   const std::vector<Performance> ranks = simulation.job().world().all(own);
 
   Performance all{.evaluations = own.evaluations, .halo_least = waited};

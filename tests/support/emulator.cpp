@@ -13,7 +13,7 @@
 namespace squall::test {
 namespace {
 
-constexpr PatchLimits limits{16, 20};
+constexpr PatchLimits limits{8, 12};
 
 template <class Fused>
 class EmulatedBlock {
@@ -107,6 +107,7 @@ std::unique_ptr<Kernel> emulate(const PatchKernelSpec& spec) {
 }  // namespace
 
 std::unique_ptr<Kernel> EmulatedGpu::build(const PatchKernelSpec& spec) {
+  if (spec.limits.perimeter != limits.perimeter) throw std::logic_error("the mesh is too regular");
   if (spec.precision == Precision::single) return emulate<float, 4>(spec);
   if (spec.order == 0) return emulate<double, 1>(spec);
   return spec.order == 2 ? emulate<double, 3>(spec) : emulate<double, 4>(spec);

@@ -107,7 +107,9 @@ class Case:
         positions, weights = [], []
         for shape, points in solution.points.items():
             xi, eta = (points.T + 1) / 2
-            z = self.mesh.positions.ravel()[self.mesh.cells[4 if shape == "quad" else 3]].T[..., None]
+            z = self.mesh.positions.ravel()[self.mesh.cells[4 if shape == "quad" else 3]].T[
+                ..., None
+            ]
             twist = z[0] - z[1] + z[2] - z[3] if shape == "quad" else 0
             along_xi, along_eta = z[1] - z[0] + twist * eta, z[-1] - z[0] + twist * xi
             positions.append((z[0] + along_xi * xi + (z[-1] - z[0]) * eta).ravel())

@@ -18,7 +18,15 @@ from harness import CLOCK, SQUALL, WRITER, has_gpu, parse_ini, squall
 def test_file_has_pyfrs_layout(case):
     last = case.run(ranks=2)[-1]
     with h5py.File(last.path) as file:
-        assert set(file) == {"config", "config-0", "creator", "mesh-uuid", "soln", "stats", "version"}
+        assert set(file) == {
+            "config",
+            "config-0",
+            "creator",
+            "mesh-uuid",
+            "soln",
+            "stats",
+            "version",
+        }
         assert file["version"][()] == 1
         assert file["mesh-uuid"].dtype == "S36"
         for shape, corners, points in (("quad", 4, 16), ("tri", 3, 10)):
@@ -126,7 +134,7 @@ def test_a_terminal_gets_a_bar(cpu_case):
 def test_the_default_back_end_is_named(cpu_case):
     cpu_case.run()
     result = squall("run", "mesh.msh", "case.ini", cwd=cpu_case.folder)
-    assert ("backend  cuda" if has_gpu() else "backend  cpu, because") in result.stdout
+    assert re.search("backend  cuda" if has_gpu() else "backend  cpu .*, because", result.stdout)
 
 
 @pytest.mark.parametrize("ranks", [1, 3])

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import meshgen
-from harness import CLOCK
+from harness import CLOCK, squall
 
 FAR = {"rho": "1 + 0.1*sin(3*t + y)", "u": 1, "v": 0, "p": "1 + 0.1*tanh(x*t)"}
 
@@ -38,9 +38,8 @@ def solve(case, kernels, **options):
     ],
 )
 def test_fused_against_matrix(
-    gpu_case, order, scheme, riemann_solver, quad_points, tri_points, flux_points
+    case, order, scheme, riemann_solver, quad_points, tri_points, flux_points
 ):
-    case = gpu_case
     general_case(case)
     case.set("solver", order=order)
     case.set(CLOCK, scheme=scheme)
@@ -49,6 +48,24 @@ def test_fused_against_matrix(
     case.set("solver-elements-tri", soln_pts=tri_points)
     case.set("solver-interfaces-line", flux_pts=flux_points)
     assert np.abs(solve(case, "fused") - solve(case, "matrix")).max() < 2e-12
+
+
+@pytest.mark.parametrize("instructions", ["baseline", "avx2", "avx512"])
+@pytest.mark.parametrize(("precision", "tolerance"), [("double", 1e-13), ("single", 2e-5)])
+def test_each_instruction_set(cpu_case, instructions, precision, tolerance):
+    general_case(cpu_case)
+    cpu_case.set("backend", precision=precision)
+    cpu_case.set("solver-interfaces", riemann_solver="hllc")
+    env = {"SQUALL_SIMD": instructions}
+    if "this processor has only" in squall("devices", "-b", "cpu", env=env).stderr:
+        pytest.skip(f"no {instructions}")
+    assert np.abs(solve(cpu_case, "fused", env=env) - solve(cpu_case, "matrix")).max() < tolerance
+
+
+def test_any_thread_count_gives_the_same_bits(cpu_case):
+    general_case(cpu_case, geometry=2)
+    one, three = (solve(cpu_case, "fused", env={"OMP_NUM_THREADS": n}) for n in "13")
+    assert np.array_equal(one, three)
 
 
 def test_gpu_against_cpu(gpu_case):
@@ -74,8 +91,7 @@ def test_matrix_path_on_several_ranks(case, ranks):
 
 
 @pytest.mark.parametrize("periodic", [False, True])
-def test_fused_path_gives_the_same_bits_on_any_ranks(gpu_case, periodic):
-    case = gpu_case
+def test_fused_path_gives_the_same_bits_on_any_ranks(case, periodic):
     general_case(case, geometry=2)
     if periodic:
         case.use(meshgen.box(24, "mixed"))

@@ -4,6 +4,7 @@
 #include "solver/time_loop.hpp"
 #include "support/box_mesh.hpp"
 #include "support/emulator.hpp"
+#include "support/refusal.hpp"
 
 namespace squall::test {
 namespace {
@@ -55,10 +56,14 @@ type = char-riem-inv{}
                      c.quad_points, flow, flow);
 }
 
-std::vector<double> solve(const Case& c, const std::string& backend_keys) {
+std::vector<double> solve(const Case& c, const std::string& backend_keys,
+                          std::size_t capacity = 1 << 30) {
   const Communicator world = Communicator::world();
-  GpuClaim claim{true, {}, std::make_unique<EmulatedGpu>()};
+  GpuClaim claim;
+  claim.attempted = true;
+  claim.device = std::make_unique<EmulatedGpu>();
   claim.seat.gpu_index = 0;
+  claim.device->set_capacity(capacity);
   const Job job(world, {}, std::move(claim));
   Config config(case_text(c, backend_keys), "case.ini");
   Simulation simulation(job, config, read_settings(config),
@@ -94,17 +99,25 @@ constexpr Box straight{.columns = 9, .rows = 6, .shuffled = true};
 constexpr Box curved{.columns = 9, .rows = 8, .cells = Cells::mixed, .order = 3, .shuffled = true};
 constexpr const char* lobatto = "gauss-legendre-lobatto";
 
+// Three registers of 64 x 64 x 64 values come to 6 MiB; slots and tables add nearly 2 more.
+TEST(DeviceMemory, ACaseThatDoesNotFitIsRefusedWithWhatItNeeds) {
+  const auto too_large = [] { solve({"large", {.columns = 64, .rows = 64}}, "", 2 << 20); };
+  EXPECT_THAT(
+      refusal(too_large, ExitCode::environment),
+      testing::ContainsRegex("needs 0.007[0-9]* GiB.* 0.00195 GiB is free. Run it on 5 such GPUs"));
+}
+
 INSTANTIATE_TEST_SUITE_P(
     , EmulatedKernels,
-    testing::Values(Case{"straight", straight}, Case{"curved", curved, 3, "rk45", "hllc"},
-                    Case{"triangles", {.cells = Cells::triangles}, 2, "tvd-rk3"},
-                    Case{"one_cell_wide", {.columns = 1, .rows = 20}, 2, "rk34"},
-                    Case{"order_0", curved, 0, "euler", "hllc"},
-                    Case{"lobatto", curved, 2, "rk4", "rusanov", lobatto, lobatto},
-                    Case{"lobatto_solution_points", curved, 3, "rk4", "hllc", lobatto},
-                    Case{"lobatto_flux_points", straight, 2, "euler", "rusanov", "gauss-legendre",
-                         lobatto},
-                    Case{.name = "single", .box = curved, .precision = "single"}),
+    testing::Values(
+        Case{"straight", straight}, Case{"curved", curved, 3, "rk45", "hllc"},
+        Case{"triangles", {.columns = 7, .rows = 5, .cells = Cells::triangles}, 2, "tvd-rk3"},
+        Case{"one_cell_wide", {.columns = 1, .rows = 20}, 2, "rk34"},
+        Case{"order_0", curved, 0, "euler", "hllc"},
+        Case{"lobatto", curved, 2, "rk4", "rusanov", lobatto, lobatto},
+        Case{"lobatto_solution_points", curved, 3, "rk4", "hllc", lobatto},
+        Case{"lobatto_flux_points", straight, 2, "euler", "rusanov", "gauss-legendre", lobatto},
+        Case{.name = "single", .box = curved, .precision = "single"}),
     [](const auto& info) { return info.param.name; });
 
 }  // namespace

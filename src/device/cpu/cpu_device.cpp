@@ -1,15 +1,21 @@
 #include "device/cpu/cpu_device.hpp"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <Eigen/Core>
+#include <cstdlib>
 #include <cstring>
 #include <new>
 
 #include "base/parallel_for.hpp"
+#include "device/cpu/simd_kernel.hpp"
 
 namespace squall {
 namespace {
 
-constexpr std::align_val_t cache_line{64};
+constexpr std::size_t cache_line = 64;
+constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 class PointwiseKernel final : public Kernel {
  public:
@@ -54,8 +60,16 @@ void multiply_as(const Product& product) {
 
 }  // namespace
 
+CpuDevice::CpuDevice() {
+  set_capacity(static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE));
+}
+
 void* CpuDevice::obtain(std::size_t bytes, Memory /*memory*/) {
-  auto* address = static_cast<std::byte*>(operator new(bytes, cache_line));
+  const std::size_t unit = bytes >= huge_page ? huge_page : cache_line;
+  const std::size_t rounded = (bytes + unit - 1) / unit * unit;
+  auto* address = static_cast<std::byte*>(std::aligned_alloc(unit, rounded));
+  if (address == nullptr) throw std::bad_alloc();
+  if (unit == huge_page) madvise(address, rounded, MADV_HUGEPAGE);
   // A page goes to the NUMA node of the thread that first touches it.
   parallel_for(static_cast<Index>(bytes), 1 << 16,
                [&](Index first, Index last) { std::memset(address + first, 0, last - first); });
@@ -63,7 +77,7 @@ void* CpuDevice::obtain(std::size_t bytes, Memory /*memory*/) {
 }
 
 void CpuDevice::release(void* address, Memory /*memory*/) noexcept {
-  operator delete(address, cache_line);
+  std::free(address);
 }
 
 void CpuDevice::copy(void* to, const void* from, std::size_t bytes) {
@@ -74,8 +88,8 @@ std::unique_ptr<Kernel> CpuDevice::build(const PointwiseSpec& spec) {
   return std::make_unique<PointwiseKernel>(spec);
 }
 
-std::unique_ptr<Kernel> CpuDevice::build(const PatchKernelSpec& /*spec*/) {
-  throw std::logic_error("the CPU offers no patch format");
+std::unique_ptr<Kernel> CpuDevice::build(const PatchKernelSpec& spec) {
+  return make_simd_kernel(*this, instructions_, spec);
 }
 
 std::unique_ptr<Kernel> CpuDevice::build(const Program& field, Precision precision) {
@@ -83,10 +97,9 @@ std::unique_ptr<Kernel> CpuDevice::build(const Program& field, Precision precisi
   return std::make_unique<FieldKernel<double>>(field);
 }
 
-std::optional<PatchFormat> CpuDevice::patch_format(Shape /*shape*/, int /*order*/,
-                                                   Precision /*precision*/,
-                                                   int /*elements*/) const {
-  return std::nullopt;
+std::optional<PatchFormat> CpuDevice::patch_format(Shape shape, int order, Precision precision,
+                                                   int elements) const {
+  return simd_format(instructions_, shape, order, precision, elements);
 }
 
 void CpuDevice::multiply(const Product& product) {

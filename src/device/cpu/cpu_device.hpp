@@ -1,12 +1,15 @@
 // The host's cores as a device. Work is done, on OpenMP threads, by the time each call returns.
 #pragma once
 
+#include "device/cpu/instruction_set.hpp"
 #include "device/device.hpp"
 
 namespace squall {
 
 class CpuDevice : public Device {
  public:
+  CpuDevice();
+
   void release(void* address, Memory memory) noexcept override;
   void copy(void* to, const void* from, std::size_t bytes) override;
 
@@ -21,10 +24,15 @@ class CpuDevice : public Device {
   std::function<void()> record(const std::function<void()>& work) override { return work; }
   void hold(Queue /*waiting*/, Queue /*awaited*/) override {}
   void wait(Queue /*queue*/) override {}
+  void mark(Queue /*queue*/) override {}
+  void wait_for_mark() override {}
+  bool is_asynchronous() const override { return false; }
   void attach_thread() const override {}
 
  private:
   void* obtain(std::size_t bytes, Memory memory) override;
+
+  const InstructionSet& instructions_ = chosen_instruction_set();
 };
 
 }  // namespace squall

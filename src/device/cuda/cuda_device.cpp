@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/errors.hpp"
 #include "device/block_format.hpp"
 #include "device/cuda/blas.hpp"
 #include "device/cuda/compiler.hpp"
@@ -16,10 +15,19 @@ namespace {
 
 constexpr LaunchShape pointwise_shape{.threads = 256, .items_per_block = 256};
 
+// Left free for kernels, graphs, cuBLAS and MPI.
+constexpr std::size_t reserved_bytes = std::size_t{256} << 20;
+
 Owned<cudaStream_t> make_stream(int priority) {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority));
   return {stream, cudaStreamDestroy};
+}
+
+Owned<cudaEvent_t> make_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+  return {event, cudaEventDestroy};
 }
 
 class CudaDevice final : public Device {
@@ -31,9 +39,12 @@ class CudaDevice final : public Device {
     int greatest = 0;
     check(cudaDeviceGetStreamPriorityRange(&least, &greatest));
     streams_ = {make_stream(least), make_stream(greatest)};
-    cudaEvent_t event = nullptr;
-    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
-    event_.reset(event, cudaEventDestroy);
+    hold_event_ = make_event();
+    mark_event_ = make_event();
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total));
+    set_capacity(free - std::min(free, reserved_bytes));
   }
 
   ~CudaDevice() override { blas_.reset(); }
@@ -91,11 +102,15 @@ class CudaDevice final : public Device {
   }
 
   void hold(Queue waiting, Queue awaited) override {
-    check(cudaEventRecord(event_.get(), stream(awaited)));
-    check(cudaStreamWaitEvent(stream(waiting), event_.get(), 0));
+    check(cudaEventRecord(hold_event_.get(), stream(awaited)));
+    check(cudaStreamWaitEvent(stream(waiting), hold_event_.get(), 0));
   }
 
   void wait(Queue queue) override { check(cudaStreamSynchronize(stream(queue))); }
+
+  void mark(Queue queue) override { check(cudaEventRecord(mark_event_.get(), stream(queue))); }
+  void wait_for_mark() override { check(cudaEventSynchronize(mark_event_.get())); }
+  bool is_asynchronous() const override { return true; }
 
   void attach_thread() const override { check(cudaSetDevice(index_)); }
 
@@ -107,9 +122,7 @@ class CudaDevice final : public Device {
       return std::memset(address, 0, bytes);
     }
     const cudaError_t status = cudaMalloc(&address, bytes);
-    if (status == cudaErrorMemoryAllocation) {
-      throw bad_environment("the {} has run out of memory; use more GPUs", properties_.name);
-    }
+    if (status == cudaErrorMemoryAllocation) return nullptr;
     check(status);
     check(cudaMemsetAsync(address, 0, bytes, stream(Queue::main)));
     wait(Queue::main);
@@ -120,9 +133,11 @@ class CudaDevice final : public Device {
 
   int resident_blocks(BlockShape block, int registers) const {
     const int threads = (block.threads + 31) / 32 * 32;
+    // Each quarter of a multiprocessor has its own registers, which it hands out in eights.
+    const int warps_to_a_quarter = properties_.regsPerMultiprocessor / 4 / 32 / ((registers + 7) / 8 * 8);
     const std::size_t shared = block.shared_bytes + properties_.reservedSharedMemPerBlock;
     return std::max(1, std::min({static_cast<int>(properties_.sharedMemPerMultiprocessor / shared),
-                                 properties_.regsPerMultiprocessor / (registers * threads),
+                                 4 * warps_to_a_quarter * 32 / threads,
                                  properties_.maxThreadsPerMultiProcessor / threads,
                                  properties_.maxBlocksPerMultiProcessor}));
   }
@@ -135,7 +150,8 @@ class CudaDevice final : public Device {
   int index_;
   cudaDeviceProp properties_{};
   Streams streams_;
-  Owned<cudaEvent_t> event_;
+  Owned<cudaEvent_t> hold_event_;
+  Owned<cudaEvent_t> mark_event_;
   std::optional<Blas> blas_;
 };
 

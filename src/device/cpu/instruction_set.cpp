@@ -1,0 +1,30 @@
+#include "device/cpu/instruction_set.hpp"
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+
+namespace squall {
+
+const InstructionSet& chosen_instruction_set() {
+  std::vector<const InstructionSet*> available{&baseline_instructions};
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    available.push_back(&avx2_instructions);
+  }
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) {
+    available.push_back(&avx512_instructions);
+  }
+#endif
+  const std::string wanted = environment_variable("SQUALL_SIMD").value_or("");
+  if (wanted.empty()) return *available.back();
+
+  std::string names;
+  for (const InstructionSet* set : available) {
+    if (wanted == set->name) return *set;
+    names += fmt::format("{}{}", names.empty() ? "" : ", ", set->name);
+  }
+  throw bad_environment("SQUALL_SIMD is '{}', but this processor has only {}", excerpt(wanted),
+                        names);
+}
+
+}  // namespace squall

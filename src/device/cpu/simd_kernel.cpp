@@ -1,0 +1,106 @@
+#include "device/cpu/simd_kernel.hpp"
+
+#include <omp.h>
+
+#include <atomic>
+
+#include "device/buffer.hpp"
+
+namespace squall {
+namespace {
+
+// The patches that one thread has still to do. Others may take some from the far end.
+class alignas(64) Share {
+ public:
+  void reset(int first, int last) { range_ = {first, last}; }
+
+  std::optional<int> take(bool lowest) {
+    Range range = range_;
+    while (range.first < range.last) {
+      const Range rest = lowest ? Range{range.first + 1, range.last} : Range{range.first, range.last - 1};
+      if (range_.compare_exchange_weak(range, rest)) return lowest ? range.first : rest.last;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  struct alignas(8) Range {
+    int first;
+    int last;
+  };
+
+  std::atomic<Range> range_;
+};
+
+template <class T>
+class SimdKernel final : public Kernel {
+ public:
+  SimdKernel(Device& device, SimdStage<T> stage, int lanes, const PatchKernelSpec& spec)
+      : stage_(stage),
+        operators_(spec.operators.begin(), spec.operators.end()),
+        plan_{face_count(spec.shape), spec.order + 1, point_count(spec.shape, spec.order),
+              spec.aligned,           spec.limits,    operators_.data()} {
+    for (int thread = 0; thread < omp_get_max_threads(); ++thread) {
+      scratch_.emplace_back(device, plan_.scratch_values(lanes));
+    }
+  }
+
+  // Each thread starts on the same run of patches every time, whichever way it goes through them:
+  // they are in its cache, and on its NUMA node. Cores differ in speed, so it then helps the others.
+  void launch(Queue /*queue*/, const void* untyped, Index count) override {
+    const auto& arguments = *static_cast<const PatchArguments<T>*>(untyped);
+    const bool upwards = arguments.direction > 0;
+    const int threads = static_cast<int>(shares_.size());
+    const auto start = [&](int thread) {
+      return static_cast<int>(arguments.first_patch - (upwards ? 0 : count - 1) + count * thread / threads);
+    };
+    for (int thread = 0; thread < threads; ++thread) shares_[thread].reset(start(thread), start(thread + 1));
+
+#pragma omp parallel num_threads(threads) if (threads > 1 && count > 1)
+    {
+      const int thread = omp_get_thread_num();
+      for (int i = 0; i < threads; ++i) {
+        const bool lowest = upwards == (i == 0);
+        while (const std::optional<int> patch = shares_[(thread + i) % threads].take(lowest)) {
+          const int next = std::clamp(*patch + (lowest ? 1 : -1), start(0), start(threads) - 1);
+          stage_(plan_, arguments, *patch, next, scratch_[thread].data());
+        }
+      }
+    }
+  }
+
+ private:
+  SimdStage<T> stage_;
+  std::vector<T> operators_;
+  SimdPlan<T> plan_;
+  std::vector<Share> shares_ = std::vector<Share>(omp_get_max_threads());
+  std::vector<Buffer<T>> scratch_;
+};
+
+}  // namespace
+
+PatchFormat simd_format(const InstructionSet& instructions, Shape shape, int order,
+                        Precision precision, int elements) {
+  // Large patches have less perimeter, but every thread should have several.
+  int size = 128;
+  while (size > 16 && elements < 4 * size * omp_get_max_threads()) size /= 2;
+
+  const int lanes = instructions.pack_bytes / value_bytes(precision);
+  const auto offsets = [lanes, points = point_count(shape, order)](int components) {
+    return [=](int place, int component, int point) {
+      return ((place / lanes * components + component) * points + point) * lanes + place % lanes;
+    };
+  };
+  return {patch_limits(shape, size), offsets(variable_count), offsets(metric_components)};
+}
+
+std::unique_ptr<Kernel> make_simd_kernel(Device& device, const InstructionSet& instructions,
+                                         const PatchKernelSpec& spec) {
+  const int lanes = instructions.pack_bytes / value_bytes(spec.precision);
+  if (spec.precision == Precision::single) {
+    return std::make_unique<SimdKernel<float>>(device, instructions.single_stage, lanes, spec);
+  }
+  return std::make_unique<SimdKernel<double>>(device, instructions.double_stage, lanes, spec);
+}
+
+}  // namespace squall

@@ -1,0 +1,15 @@
+// Runs the CPU's fused kernel on OpenMP threads.
+#pragma once
+
+#include "device/cpu/instruction_set.hpp"
+#include "device/device.hpp"
+
+namespace squall {
+
+PatchFormat simd_format(const InstructionSet& instructions, Shape shape, int order,
+                        Precision precision, int elements);
+
+std::unique_ptr<Kernel> make_simd_kernel(Device& device, const InstructionSet& instructions,
+                                         const PatchKernelSpec& spec);
+
+}  // namespace squall

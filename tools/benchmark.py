@@ -1,0 +1,175 @@
+#!/usr/bin/env python3
+"""Measure Squall's rates, and print them as the tables of docs/performance.md."""
+
+from __future__ import annotations
+
+import argparse
+import configparser
+import re
+import subprocess
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import meshgen
+
+ROOT = Path(__file__).resolve().parents[1]
+
+# For each scheme: stages, registers, and values read or written for each one a step.
+SCHEMES = {"euler": (1, 1, 2), "rk4": (4, 3, 13)}
+
+
+@dataclass(frozen=True)
+class Case:
+    mesh: str  # kind-cells or kind-cells-shuffled for meshgen, or gmsh-refinement
+    steps: int  # about a second's worth on an H100
+    order: int = 3
+    scheme: str = "rk4"
+    precision: str = "double"
+    halo: str = ""  # an mpi-type through which to send the periodic faces
+
+
+CASES = {
+    "quad-p3": Case("quad-512", 1400),
+    "quad-p3-shuffled": Case("quad-512-shuffled", 1400),
+    "quad-p3-single": Case("quad-512", 2800, precision="single"),
+    "quad-p2": Case("quad-512", 2400, order=2),
+    "quad-p4": Case("quad-512", 900, order=4),
+    "quad-p6": Case("quad-256", 1800, order=6),
+    "tri-p3": Case("tri-512", 1000),
+    "tri-p6": Case("tri-256", 300, order=6),
+    "mixed-p3": Case("mixed-512", 1000),
+    "airfoil": Case("airfoil-36", 40000, scheme="euler"),
+    "airfoil-shuffled": Case("airfoil-36-shuffled", 40000, scheme="euler"),
+    "airfoil-gmsh": Case("gmsh-10", 4000),
+    "small": Case("quad-64", 50000),
+}
+
+
+def make_mesh(path: Path) -> None:
+    if path.exists():
+        return
+    kind, size, *shuffled = path.stem.split("-")
+    unfinished = path.with_suffix(".part.msh")
+    if kind == "gmsh":
+        options = ["-setnumber", "structured", "0", "-setnumber", "refine", size, "-v", "1"]
+        source = ROOT / "meshes" / "naca0012.geo"
+        subprocess.run(["gmsh", "-2", *options, str(source), "-o", str(unfinished)], check=True)
+    else:
+        meshgen.make(kind, int(size), bool(shuffled)).write(unfinished)
+    unfinished.rename(path)
+
+
+def write_config(case: Case, steps: int, kernels: str, path: Path) -> None:
+    """A shipped config with no output, and a step so small that every mesh is stable."""
+    flow = "naca0012" if case.mesh.startswith(("airfoil", "gmsh")) else "vortex"
+    ini = configparser.RawConfigParser(inline_comment_prefixes=";")
+    ini.read(ROOT / "configs" / f"{flow}.ini")
+    for section in ("soln-plugin-writer", "soln-plugin-nancheck"):
+        ini.remove_section(section)
+    dt = 2**-28
+    backend = {"precision": case.precision, "kernels": kernels, "periodic-halo": bool(case.halo)}
+    ini.read_dict({"backend": backend, "backend-cuda": {"mpi-type": case.halo or "auto"}})
+    ini.read_dict({"solver": {"order": case.order}})
+    ini.read_dict({"solver-interfaces": {"riemann-solver": "rusanov"}})
+    ini.read_dict({"solver-time-integrator": {"scheme": case.scheme, "dt": dt, "tend": steps * dt}})
+    with path.open("w") as file:
+        ini.write(file)
+
+
+def figure(pattern: str, text: str) -> float:
+    match = re.search(pattern, text)
+    if not match:
+        raise SystemExit(f"no '{pattern}' in:\n{text}")
+    return float(match[1].replace(",", ""))
+
+
+@dataclass
+class Bench:
+    squall: list[str]
+    backend: str
+    kernels: str
+    scale: float
+    meshes: Path
+
+    def prepare(self, cases: list[Case]) -> None:
+        self.meshes.mkdir(parents=True, exist_ok=True)
+        with ProcessPoolExecutor() as pool:
+            list(pool.map(make_mesh, {self.meshes / f"{case.mesh}.msh" for case in cases}))
+
+    def call(self, verb: str, *files: Path) -> str:
+        command = [*self.squall, verb, "-b", self.backend, *map(str, files)]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    def run(self, case: Case) -> str:
+        with tempfile.TemporaryDirectory() as folder:
+            config = Path(folder, "case.ini")
+            write_config(case, max(1, round(case.steps * self.scale)), self.kernels, config)
+            log = self.call("run", self.meshes / f"{case.mesh}.msh", config)
+        if case.halo and self.backend == "cuda" and f"mpi-type {case.halo}" not in log:
+            raise SystemExit(f"this MPI cannot run with mpi-type = {case.halo}")
+        return log
+
+
+def rate(log: str) -> float:
+    return figure(r"rate +(\S+) GDoF/s", log)
+
+
+def print_cases(bench: Bench, names: list[str]) -> None:
+    """A stage moves its share of the registers, and everything else in memory once."""
+    bench.prepare([CASES[name] for name in names])
+    devices = bench.call("devices")
+    print(devices)
+    bandwidth = figure(r"(\S+) GB/s", devices) if bench.backend == "cuda" else None
+    print("| Case | GDoF/s | Set-up, s | Bytes held | Bytes moved | Share of copy bandwidth |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for name in names:
+        case = CASES[name]
+        log = bench.run(case)
+        stages, registers, transfers = SCHEMES[case.scheme]
+        held = figure(r"(\S+) bytes a degree", log)
+        moved = held + (4 if case.precision == "single" else 8) * (transfers / stages - registers)
+        share = f"{rate(log) * moved / bandwidth:.0%}" if bandwidth else ""
+        setup = figure(r"set-up ([\d.]+)", log)
+        row = f"| {name} | {rate(log):.3g} | {setup:.1f} | {held:.1f} | {moved:.1f} | {share} |"
+        print(row, flush=True)
+
+
+def print_sizes(bench: Bench, halos: list[str]) -> None:
+    """Order 3 quadrilaterals, without a halo and with one through each mpi-type."""
+    sides = [32 << i for i in range(7)]
+    cases = [Case(f"quad-{side}", min(4000, 200_000_000 // side**2)) for side in sides]
+    bench.prepare(cases)
+    columns = ["No halo", *halos]
+    print("| Elements |" + "".join(f" {name}: GDoF/s | µs a stage |" for name in columns))
+    print("|--:|" + "--:|--:|" * len(columns))
+    for side, case in zip(sides, cases, strict=True):
+        rates = [rate(bench.run(replace(case, halo=halo))) for halo in ["", *halos]]
+        cells = "".join(f" {r:.3g} | {64e-3 * side**2 / r:.1f} |" for r in rates)
+        print(f"| {side**2:,} |{cells}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("cases", nargs="*", metavar="CASE", help=f"default: {' '.join(CASES)}")
+    add("--sizes", nargs="*", metavar="MPI_TYPE", help="the rate against size, with these halos")
+    add("--squall", type=str.split, default=[str(ROOT / "build" / "squall")], help="the command")
+    add("--backend", choices=("cuda", "cpu"), default="cuda")
+    add("--kernels", choices=("auto", "fused", "matrix"), default="auto")
+    add("--scale", type=float, default=1, help="of the number of steps; 0.02 suits 16 CPU cores")
+    add("--meshes", type=Path, default=ROOT / "build" / "meshes", help="where to keep them")
+    args = parser.parse_args()
+    if unknown := set(args.cases) - set(CASES):
+        parser.error(f"unknown cases: {' '.join(unknown)}")
+
+    bench = Bench(args.squall, args.backend, args.kernels, args.scale, args.meshes)
+    if args.sizes is None:
+        print_cases(bench, args.cases or list(CASES))
+    else:
+        print_sizes(bench, args.sizes)
+
+
+if __name__ == "__main__":
+    main()

@@ -37,17 +37,6 @@ class ThreadBlock {
 #endif
   }
 
-  // All threads call this together.
-  template <class T>
-  SQUALL_INLINE void prefetch(const T* first, int count) const {
-    constexpr int line = 128 / sizeof(T);
-    SQUALL_UNROLL
-    for (int done = 0; done < count; done += Kernel::threads * line) {
-      const int i = done + threadIdx.x * line;
-      if (i < count) asm volatile("prefetch.global.L2 [%0];" ::"l"(first + i));
-    }
-  }
-
  private:
   typename Kernel::Thread thread_{};
 };

@@ -1,6 +1,7 @@
 // The work on faces that a GPU thread block does for a patch of either shape.
 #pragma once
 
+#include "kernels/fused/load_once.hpp"
 #include "kernels/fused/patch.hpp"
 
 namespace squall {
@@ -109,7 +110,7 @@ struct BlockFaces {
       const int slot = work.perimeter[round].read_slot;
       if (item < Limits.perimeter * N && slot != PerimeterFace::unused) {
         traces.set(ElementFaces * Limits.elements + item / N, item % N,
-                   inbox.face(slot, N)[item % N]);
+                   load_once(inbox.face(slot, N) + item % N));
       }
     }
   }
@@ -153,13 +154,5 @@ struct BlockFaces {
     return tables.perimeter[patch * Limits.perimeter + face_of(thread, round, Limits.perimeter)];
   }
 };
-
-// Starts the registers that the update will read on their way into the cache.
-template <class Block, class T>
-SQUALL_INLINE void prefetch_registers(const Block& block, const StageRegisters<T>& registers,
-                                      Index first, int count) {
-  if (reads_base(registers.update)) block.prefetch(registers.base + first, count);
-  if (reads_extra(registers.update)) block.prefetch(registers.extra + first, count);
-}
 
 }  // namespace squall

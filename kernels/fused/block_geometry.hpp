@@ -1,6 +1,7 @@
 // The geometry of the element that a GPU thread works on.
 #pragma once
 
+#include "kernels/fused/load_once.hpp"
 #include "kernels/fused/patch.hpp"
 
 namespace squall {

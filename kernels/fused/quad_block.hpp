@@ -69,7 +69,7 @@ class QuadBlock {
     const StageArguments<T>& stage = arguments_.stage;
     block.each([&](Thread& thread) { load_tables(thread); });
     block.await_previous_stage();
-    block.each([&](Thread& thread) { load_row(block, thread); });
+    block.each([&](Thread& thread) { load_row(thread); });
 
     if (stage.registers.update != Update::none) {
       block.sync_groups_of(N);
@@ -117,15 +117,13 @@ class QuadBlock {
     thread.geometry.load_flags(arguments_.tables, patch_, thread.element());
   }
 
-  template <class Block>
-  SQUALL_INLINE void load_row(const Block& block, Thread& thread) const {
+  SQUALL_INLINE void load_row(Thread& thread) const {
     const StageArguments<T>& stage = arguments_.stage;
     const T* row = stage.registers.input + first_value() + thread.index;
     SQUALL_UNROLL
     for (int i = 0; i < values; ++i) thread.line[i] = row[i * threads];
     Faces::load_normals(arguments_.tables, patch_, thread.geometry.slab, thread.index, thread.work);
     thread.geometry.load_map(arguments_.tables, patch_, thread.element());
-    prefetch_registers(block, stage.registers, first_value(), values * threads);
     if (stage.registers.update != Update::none) {
       Faces::receive(stage.inbox, thread.index, thread.work, shared_.traces);
     } else {

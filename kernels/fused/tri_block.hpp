@@ -1,7 +1,9 @@
 // A whole Runge-Kutta stage for a patch of triangles, on one GPU thread block.
 //
-// A thread takes one variable of one element through the dense operators, so a warp shares each
-// coefficient. For the fluxes, which need every variable, it takes every fourth point instead.
+// A thread holds one variable of one element, so a warp shares each coefficient of the dense
+// operators. For the fluxes, which need every variable, it takes every fourth point instead. At
+// high order the operators outgrow the constant cache; a thread then takes a quarter of their rows
+// for all four variables, which uses each coefficient four times.
 #pragma once
 
 #include "kernels/fused/block_faces.hpp"
@@ -53,6 +55,8 @@ class TriBlock {
     BlockGeometry<T, Limits.elements, points> geometry;
     typename Faces::Work work;
     T solution[points];
+    T divergence[points];
+    State<T> quarter[(points + 3) / 4];
 
     SQUALL_INLINE int element() const { return index % Limits.elements; }
     SQUALL_INLINE int variable() const { return index / Limits.elements; }
@@ -67,7 +71,8 @@ class TriBlock {
     const StageArguments<T>& stage = arguments_.stage;
     block.each([&](Thread& thread) { load_tables(thread); });
     block.await_previous_stage();
-    block.each([&](Thread& thread) { load_solution(block, thread); });
+    block.each([&](Thread& thread) { load_solution(thread); });
+    extrapolate(block);
 
     if (stage.registers.update != Update::none) {
       block.sync();
@@ -76,7 +81,9 @@ class TriBlock {
         volume_fluxes(thread);
       });
       block.sync();
+      diverge(block);
       block.each([&](Thread& thread) { update(thread); });
+      extrapolate(block);
     }
 
     block.sync();
@@ -88,14 +95,17 @@ class TriBlock {
 
  private:
   static constexpr int flux_points = TriOperators{N}.flux_points();
-  static constexpr bool is_small = N <= 4;  // enough for the instruction cache, fully unrolled
+  static constexpr bool by_quarters = N > 4;
 
   SQUALL_INLINE static constexpr TriOperators op() { return {N}; }
   SQUALL_INLINE Index first_value() const { return patch_ * points * threads; }
 
+  SQUALL_INLINE static int position(const Thread& thread, int flux_point) {
+    return flux_point / N * Limits.elements + thread.element();
+  }
+
   SQUALL_INLINE T& trace(const Thread& thread, int flux_point) const {
-    const int position = flux_point / N * Limits.elements + thread.element();
-    return shared_.traces.at(thread.variable(), position, flux_point % N);
+    return shared_.traces.at(thread.variable(), position(thread, flux_point), flux_point % N);
   }
 
   SQUALL_INLINE T curved_metric(const Thread& thread, int component, int point) const {
@@ -108,36 +118,120 @@ class TriBlock {
     thread.geometry.load_flags(arguments_.tables, patch_, thread.element());
   }
 
-  template <class Block>
-  SQUALL_INLINE void load_solution(const Block& block, Thread& thread) const {
+  SQUALL_INLINE void load_solution(Thread& thread) const {
     const StageArguments<T>& stage = arguments_.stage;
     const T* input = stage.registers.input + first_value() + thread.index;
     SQUALL_UNROLL
     for (int i = 0; i < points; ++i) thread.solution[i] = input[i * threads];
     Faces::load_normals(arguments_.tables, patch_, thread.geometry.slab, thread.index, thread.work);
     thread.geometry.load_map(arguments_.tables, patch_, thread.element());
-    prefetch_registers(block, stage.registers, first_value(), points * threads);
     if (stage.registers.update != Update::none) {
       Faces::receive(stage.inbox, thread.index, thread.work, shared_.traces);
     } else {
       Faces::load_destinations(arguments_.tables, patch_, thread.index, thread.work);
     }
-    SQUALL_UNROLL
-    for (int i = 0; i < points; ++i) shared_.volume[i][thread.index] = thread.solution[i];
-    store_traces(thread);
+    share_solution(thread);
   }
 
-  SQUALL_INLINE void store_traces(const Thread& thread) const {
-    T sums[flux_points] = {};
+  SQUALL_INLINE void share_solution(const Thread& thread) const {
     SQUALL_UNROLL
-    for (int from = 0; from < points; ++from) {
+    for (int i = 0; i < points; ++i) shared_.volume[i][thread.index] = thread.solution[i];
+  }
+
+  // All four variables at a point of the thread's element.
+  SQUALL_INLINE T* volume_state(const Thread& thread, int point) const {
+    return &shared_.volume[0][0] + point * threads + thread.element();
+  }
+
+  // sums[i] += the sum over `from` of coefficients[from * Rows + i] input(from)
+  template <int Rows, int Columns, class Value, int Count, class Input>
+  SQUALL_INLINE static void accumulate(const T* coefficients, const Input& input,
+                                       Value (&sums)[Count]) {
+    SQUALL_UNROLL_BY((by_quarters ? 3 : Columns))
+    for (int from = 0; from < Columns; ++from) {
+      const Value value = input(from);
       SQUALL_UNROLL
-      for (int to = 0; to < flux_points; ++to) {
-        sums[to] = madd(operators_[op().extrapolate(to, from)], thread.solution[from], sums[to]);
-      }
+      for (int i = 0; i < Count; ++i) sums[i] = madd(coefficients[from * Rows + i], value, sums[i]);
     }
+  }
+
+  // The last quarter overlaps the one before it, so as not to pass the last row.
+  SQUALL_INLINE static int first_row(const Thread& thread, int rows) {
+    const int count = (rows + 3) / 4;
+    return min(thread.variable() * count, rows - count);
+  }
+
+  // Calls output(row, sum) for the rows of the thread's quarter that no other thread has.
+  template <int Count, class Output>
+  SQUALL_INLINE static void each_row(const Thread& thread, int rows, const State<T> (&sums)[Count],
+                                     const Output& output) {
     SQUALL_UNROLL
-    for (int to = 0; to < flux_points; ++to) trace(thread, to) = sums[to];
+    for (int i = 0; i < Count; ++i) {
+      const int row = first_row(thread, rows) + i;
+      if (row >= thread.variable() * Count) output(row, sums[i]);
+    }
+  }
+
+  // From the solution to the traces.
+  template <class Block>
+  SQUALL_INLINE void extrapolate(Block& block) const {
+    if constexpr (by_quarters) block.sync();
+    block.each([&](const Thread& thread) {
+      const T* matrix = operators_ + op().extrapolate(0, 0);
+      if constexpr (by_quarters) {
+        State<T> sums[(flux_points + 3) / 4] = {};
+        accumulate<flux_points, points>(
+            matrix + first_row(thread, flux_points),
+            [&](int point) { return load_state(volume_state(thread, point), Limits.elements); },
+            sums);
+        each_row(thread, flux_points, sums, [&](int row, const State<T>& sum) {
+          shared_.traces.set(position(thread, row), row % N, sum);
+        });
+      } else {
+        T sums[flux_points] = {};
+        accumulate<flux_points, points>(
+            matrix, [&](int point) { return thread.solution[point]; }, sums);
+        SQUALL_UNROLL
+        for (int row = 0; row < flux_points; ++row) trace(thread, row) = sums[row];
+      }
+    });
+  }
+
+  // From the common and volume fluxes to each thread's `divergence`.
+  template <class Block>
+  SQUALL_INLINE void diverge(Block& block) const {
+    const auto sum_rows = [this](int first, const auto& common, const auto& volume, auto& sums) {
+      SQUALL_UNROLL
+      for (auto& sum : sums) sum = {};
+      accumulate<points, flux_points>(operators_ + op().lift(first, 0), common, sums);
+      accumulate<points, 2 * points>(operators_ + op().divergence(first, 0), volume, sums);
+    };
+    if constexpr (by_quarters) {
+      block.each([&, sum_rows](Thread& thread) {
+        sum_rows(
+            first_row(thread, points),
+            [&](int i) { return shared_.traces.get(position(thread, i), i % N); },
+            [&](int i) { return load_state(volume_state(thread, i), Limits.elements); },
+            thread.quarter);
+      });
+      block.sync();
+      block.each([&](const Thread& thread) {
+        each_row(thread, points, thread.quarter, [&](int row, const State<T>& sum) {
+          store_state(volume_state(thread, row), Limits.elements, sum);
+        });
+      });
+      block.sync();
+      block.each([&](Thread& thread) {
+        SQUALL_UNROLL
+        for (int i = 0; i < points; ++i) thread.divergence[i] = shared_.volume[i][thread.index];
+      });
+    } else {
+      block.each([&, sum_rows](Thread& thread) {
+        sum_rows(
+            0, [&](int i) { return trace(thread, i); },
+            [&](int i) { return shared_.volume[i][thread.index]; }, thread.divergence);
+      });
+    }
   }
 
   SQUALL_INLINE void volume_fluxes(const Thread& thread) const {
@@ -151,7 +245,7 @@ class TriBlock {
         xi = {curved_metric(thread, xi_x, point), curved_metric(thread, xi_y, point)};
         eta = {curved_metric(thread, eta_x, point), curved_metric(thread, eta_y, point)};
       }
-      T* const xi_flux = &shared_.volume[0][0] + point * threads + thread.element();
+      T* const xi_flux = volume_state(thread, point);
       const State<T> u = load_state(xi_flux, Limits.elements);
       const Primitive<T> w = arguments_.stage.gas.primitive(u);
       store_state(xi_flux, Limits.elements, euler_flux(u, w, xi));
@@ -160,24 +254,7 @@ class TriBlock {
   }
 
   SQUALL_INLINE void update(Thread& thread) const {
-    T sums[points] = {};
-    SQUALL_UNROLL_BY((is_small ? flux_points : N))
-    for (int from = 0; from < flux_points; ++from) {
-      const T flux = trace(thread, from);
-      SQUALL_UNROLL
-      for (int to = 0; to < points; ++to) {
-        sums[to] = madd(operators_[op().lift(to, from)], flux, sums[to]);
-      }
-    }
-    SQUALL_UNROLL_BY((is_small ? 2 * points : 2))
-    for (int from = 0; from < 2 * points; ++from) {
-      const T flux = shared_.volume[from][thread.index];
-      SQUALL_UNROLL
-      for (int to = 0; to < points; ++to) {
-        sums[to] = madd(operators_[op().divergence(to, from)], flux, sums[to]);
-      }
-    }
-
+    T(&sums)[points] = thread.divergence;
     Faces::load_destinations(arguments_.tables, patch_, thread.index, thread.work);
     const StageRegisters<T>& registers = arguments_.stage.registers;
     const T step = static_cast<T>(registers.clock->step);
@@ -191,7 +268,7 @@ class TriBlock {
       for (int i = 0; i < points; ++i) sums[i] *= scale;
     }
     update_registers(registers, first_value() + thread.index, threads, thread.solution, sums);
-    store_traces(thread);
+    if constexpr (by_quarters) share_solution(thread);
   }
 
   const PatchArguments<T>& arguments_;

@@ -32,12 +32,6 @@ SQUALL_INLINE double select(bool condition, double a, double b) {
 
 #ifdef __CUDACC_RTC__
 
-// Loads a value that the cache should give up first, to keep the solution instead.
-template <class T>
-SQUALL_INLINE T load_once(const T* address) {
-  return __ldcs(address);
-}
-
 SQUALL_INLINE float madd(float a, float b, float c) {
   return fmaf(a, b, c);
 }
@@ -89,11 +83,6 @@ using std::max;
 using std::min;
 using std::pow;
 using std::sqrt;
-
-template <class T>
-SQUALL_INLINE T load_once(const T* address) {
-  return *address;
-}
 
 // a b + c
 SQUALL_INLINE float madd(float a, float b, float c) {

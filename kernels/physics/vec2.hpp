@@ -50,11 +50,6 @@ SQUALL_INLINE T length(const Vec2<T>& a) {
   return sqrt(dot(a, a));
 }
 
-template <class T>
-SQUALL_INLINE Vec2<T> load_once(const Vec2<T>* address) {
-  return {load_once(&address->x), load_once(&address->y)};
-}
-
 template <class To, class From>
 SQUALL_INLINE Vec2<To> vec2_cast(const Vec2<From>& a) {
   return {static_cast<To>(a.x), static_cast<To>(a.y)};

@@ -72,7 +72,8 @@ class SimdPatch {
   SQUALL_INLINE void each_perimeter_face(const Visit& visit) const {
     const int most = plan_.limits.perimeter;
     const PerimeterFace* faces = arguments_.tables.perimeter + patch_ * most;
-    for (int i = 0; i < most && faces[i].read_slot != PerimeterFace::unused; ++i) visit(faces[i], i);
+    for (int i = 0; i < most && faces[i].read_slot != PerimeterFace::unused; ++i)
+      visit(faces[i], i);
   }
 
   void receive() const {
@@ -121,7 +122,8 @@ class SimdPatch {
     geometry.each_inverse_jacobian([&](int point, const V& inverse_jacobian) {
       State<V> u = load_state(input + point, points);
       const State<V> increment = (step * inverse_jacobian) * divergence_[point];
-      update_registers(registers, first + point * lanes, points * lanes, u.values, increment.values);
+      update_registers(registers, first + point * lanes, points * lanes, u.values,
+                       increment.values);
       if (point % 2 == 0) prefetcher_.tick();
     });
   }

@@ -1,6 +1,6 @@
 #include "api/report.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

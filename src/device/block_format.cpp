@@ -43,7 +43,8 @@ BlockShape block_shape(Shape shape, int order, Precision precision, PatchLimits 
 int block_registers(Shape shape, int order, Precision precision) {
   const int words = value_bytes(precision) / 4;
   const int held = shape == Shape::quad ? variable_count * (order + 1) : point_count(shape, order);
-  return std::min(255, shape == Shape::quad ? (2 * held + 24) * words : std::max(3 * held * words + 20, 32 * words));
+  return std::min(255, shape == Shape::quad ? (2 * held + 24) * words
+                                            : std::max(3 * held * words + 20, 32 * words));
 }
 
 }  // namespace squall

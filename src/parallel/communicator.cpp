@@ -39,7 +39,6 @@ MpiSession::MpiSession() {
   // Without a launcher, Open MPI 4 would spend a third of a second starting a daemon.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   // It would also pass GPU memory from a rank to itself, as periodic-halo asks, 16 KiB at a time.
-  setenv("OMPI_MCA_btl_self_eager_limit", "1048576", 0);
   setenv("OMPI_MCA_btl_self_max_send_size", "1048576", 0);
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);

@@ -46,6 +46,7 @@ class FusedPath final : public KernelPath<T> {
   FusedPath(Device& device, const Discretisation& discretisation, const Layout& layout,
             const PerShape<PatchFormat>& formats, RiemannSolver riemann_solver)
       : device_(device), discretisation_(discretisation), layout_(layout), formats_(formats) {
+    Index values = 0;
     for (const Shape shape : discretisation.shapes()) {
       if (layout.blocks[shape].patch_count() == 0) continue;
       formats_[shape].limits.perimeter = layout.blocks[shape].perimeter;
@@ -62,7 +63,10 @@ class FusedPath final : public KernelPath<T> {
                                  .has_boundaries = !layout.boundary_faces.empty(),
                                  .has_slabs = tables.view().slabs != nullptr};
       blocks_.push_back({shape, std::move(tables), device.build(spec)});
+      values +=
+          Index{discretisation.part().blocks[shape].size()} * discretisation.element_values(shape);
     }
+    is_long_ = values * sizeof(T) > long_stage_bytes;
   }
 
   RegisterFormat register_format(Shape shape) const override {
@@ -97,11 +101,18 @@ class FusedPath final : public KernelPath<T> {
     for (const Block& block : blocks_) {
       launch(block, stage, Queue::halo, 0, layout_.blocks[block.shape].halo_patches);
     }
-    if (layout_.halo_slots > 0) device_.hold(Queue::main, Queue::halo);
+    // A wait between queues costs the GPU some 5 microseconds, and a wait on the host delays the
+    // messages as much. A long stage hides the second; a short one is bound by its messages.
+    if (layout_.halo_slots > 0) {
+      is_long_ ? device_.wait(Queue::halo) : device_.hold(Queue::main, Queue::halo);
+    }
     return Queue::halo;
   }
 
  private:
+  static constexpr std::size_t long_stage_bytes =
+      24'000'000;  // of solution: 30 microseconds on an H100
+
   struct Block {
     Shape shape;
     DevicePatchTables<T> tables;
@@ -120,6 +131,7 @@ class FusedPath final : public KernelPath<T> {
   const Layout& layout_;
   PerShape<PatchFormat> formats_;
   std::vector<Block> blocks_;
+  bool is_long_ = false;
   bool backwards_ = false;
 };
 

@@ -38,7 +38,6 @@ class EmulatedBlock {
   }
 
   void await_previous_stage() const {}
-  void prefetch(const void* /*first*/, int /*count*/) const {}
 
  private:
   using Phases = std::vector<std::function<void(typename Fused::Thread&)>>;
@@ -110,12 +109,13 @@ std::unique_ptr<Kernel> EmulatedGpu::build(const PatchKernelSpec& spec) {
   if (spec.limits.perimeter != limits.perimeter) throw std::logic_error("the mesh is too regular");
   if (spec.precision == Precision::single) return emulate<float, 4>(spec);
   if (spec.order == 0) return emulate<double, 1>(spec);
+  if (spec.order == 4) return emulate<double, 5>(spec);
   return spec.order == 2 ? emulate<double, 3>(spec) : emulate<double, 4>(spec);
 }
 
 std::optional<PatchFormat> EmulatedGpu::patch_format(Shape shape, int order, Precision precision,
                                                      int /*elements*/) const {
-  const bool built = order == 3 || (precision == Precision::double_ && (order == 0 || order == 2));
+  const bool built = order == 3 || (precision == Precision::double_ && order != 1 && order <= 4);
   if (!built) return std::nullopt;
   return block_format(shape, order, limits);
 }

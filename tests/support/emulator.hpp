@@ -8,7 +8,7 @@
 
 namespace squall::test {
 
-// It has kernels for orders 0, 2 and 3, in double precision, and for order 3 in single precision.
+// It has kernels for orders 0, 2, 3 and 4 in double precision, and for order 3 in single precision.
 class EmulatedGpu : public CpuDevice {
  public:
   using CpuDevice::build;

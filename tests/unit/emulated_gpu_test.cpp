@@ -112,7 +112,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(
         Case{"straight", straight}, Case{"curved", curved, 3, "rk45", "hllc"},
         Case{"triangles", {.columns = 7, .rows = 5, .cells = Cells::triangles}, 2, "tvd-rk3"},
-        Case{"one_cell_wide", {.columns = 1, .rows = 20}, 2, "rk34"},
+        Case{"one_cell_wide", {.columns = 1, .rows = 20}, 2, "rk34"}, Case{"order_4", curved, 4},
         Case{"order_0", curved, 0, "euler", "hllc"},
         Case{"lobatto", curved, 2, "rk4", "rusanov", lobatto, lobatto},
         Case{"lobatto_solution_points", curved, 3, "rk4", "hllc", lobatto},

@@ -1,5 +1,7 @@
 #include "device/cpu/instruction_set.hpp"
 
+#include <vector>
+
 #include "base/errors.hpp"
 #include "base/text.hpp"
 

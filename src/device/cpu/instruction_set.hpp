@@ -1,8 +1,6 @@
 // The builds of the CPU's fused kernel, one for each instruction set.
 #pragma once
 
-#include <vector>
-
 #include "element/point_sets.hpp"
 #include "kernels/simd/plan.hpp"
 

@@ -17,7 +17,8 @@ class alignas(64) Share {
   std::optional<int> take(bool lowest) {
     Range range = range_;
     while (range.first < range.last) {
-      const Range rest = lowest ? Range{range.first + 1, range.last} : Range{range.first, range.last - 1};
+      const Range rest =
+          lowest ? Range{range.first + 1, range.last} : Range{range.first, range.last - 1};
       if (range_.compare_exchange_weak(range, rest)) return lowest ? range.first : rest.last;
     }
     return std::nullopt;
@@ -46,15 +47,18 @@ class SimdKernel final : public Kernel {
   }
 
   // Each thread starts on the same run of patches every time, whichever way it goes through them:
-  // they are in its cache, and on its NUMA node. Cores differ in speed, so it then helps the others.
+  // they are in its cache, and on its NUMA node. Cores differ in speed, so it then helps the
+  // others.
   void launch(Queue /*queue*/, const void* untyped, Index count) override {
     const auto& arguments = *static_cast<const PatchArguments<T>*>(untyped);
     const bool upwards = arguments.direction > 0;
     const int threads = static_cast<int>(shares_.size());
     const auto start = [&](int thread) {
-      return static_cast<int>(arguments.first_patch - (upwards ? 0 : count - 1) + count * thread / threads);
+      return static_cast<int>(arguments.first_patch - (upwards ? 0 : count - 1) +
+                              count * thread / threads);
     };
-    for (int thread = 0; thread < threads; ++thread) shares_[thread].reset(start(thread), start(thread + 1));
+    for (int thread = 0; thread < threads; ++thread)
+      shares_[thread].reset(start(thread), start(thread + 1));
 
 #pragma omp parallel num_threads(threads) if (threads > 1 && count > 1)
     {

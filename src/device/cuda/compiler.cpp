@@ -1,6 +1,6 @@
 #include "device/cuda/compiler.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nvrtc.h>
 
 #include <algorithm>
@@ -12,8 +12,8 @@
 namespace squall::cuda {
 namespace {
 
-const std::array<const char*, 3> common_options{"--std=c++20", "--device-as-default-execution-space",
-                                                "--fmad=false"};
+const std::array<const char*, 3> common_options{
+    "--std=c++20", "--device-as-default-execution-space", "--fmad=false"};
 
 void check(nvrtcResult status) {
   if (status != NVRTC_SUCCESS) throw bad_environment("NVRTC: {}", nvrtcGetErrorString(status));
@@ -27,8 +27,10 @@ int nearest_architecture(int architecture) {
   check(nvrtcGetSupportedArchs(supported.data()));
   const auto newer = std::upper_bound(supported.begin(), supported.end(), architecture);
   if (newer == supported.begin()) {
-    throw bad_environment("this CUDA toolkit has dropped GPUs of compute capability {}.{}; build "
-                          "Squall with CUDA 12", architecture / 10, architecture % 10);
+    throw bad_environment(
+        "this CUDA toolkit has dropped GPUs of compute capability {}.{}; build "
+        "Squall with CUDA 12",
+        architecture / 10, architecture % 10);
   }
   return *(newer - 1);
 }

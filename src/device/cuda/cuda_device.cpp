@@ -134,7 +134,8 @@ class CudaDevice final : public Device {
   int resident_blocks(BlockShape block, int registers) const {
     const int threads = (block.threads + 31) / 32 * 32;
     // Each quarter of a multiprocessor has its own registers, which it hands out in eights.
-    const int warps_to_a_quarter = properties_.regsPerMultiprocessor / 4 / 32 / ((registers + 7) / 8 * 8);
+    const int warps_to_a_quarter =
+        properties_.regsPerMultiprocessor / 4 / 32 / ((registers + 7) / 8 * 8);
     const std::size_t shared = block.shared_bytes + properties_.reservedSharedMemPerBlock;
     return std::max(1, std::min({static_cast<int>(properties_.sharedMemPerMultiprocessor / shared),
                                  4 * warps_to_a_quarter * 32 / threads,
@@ -158,6 +159,8 @@ class CudaDevice final : public Device {
 }  // namespace
 }  // namespace cuda
 
-std::unique_ptr<Device> open_gpu(int index) { return std::make_unique<cuda::CudaDevice>(index); }
+std::unique_ptr<Device> open_gpu(int index) {
+  return std::make_unique<cuda::CudaDevice>(index);
+}
 
 }  // namespace squall

@@ -1,7 +1,7 @@
 #include "device/cuda/sources.hpp"
 
 #include <cxxabi.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <cctype>

@@ -1,4 +1,4 @@
-// Runs a pointwise kernel on the GPU. NVRTC only.
+// Every pointwise kernel, and the index that a GPU thread gives it. NVRTC only.
 #pragma once
 
 #include "kernels/clock.hpp"

@@ -64,33 +64,25 @@ struct BlockFaces {
     PerimeterFace perimeter[perimeter_rounds];
   };
 
-  // The face of a thread's flux point in a round. Past the end of the table it is the last again.
-  SQUALL_INLINE static int face_of(int thread, int round, int count) {
-    return (round + 1) * Threads <= count * N ? (round * Threads + thread) / N
-                                              : min((round * Threads + thread) / N, count - 1);
+  // A thread has an `index`, an `element()`, its `work` and a BlockGeometry. Nothing here changes
+  // from stage to stage, so it can be loaded before the previous stage ends.
+  template <class Thread>
+  SQUALL_INLINE static void load_before_solution(const PatchArguments<T>& arguments, Index patch,
+                                                 Thread& thread) {
+    load_faces(arguments.tables, patch, thread.index, thread.work);
+    thread.geometry.load_flags(arguments.tables, patch, thread.element());
   }
 
-  SQUALL_INLINE static void load_faces(const PatchTables<T>& tables, Index patch, int thread,
-                                       Work& work) {
-    SQUALL_UNROLL
-    for (int round = 0; round < perimeter_rounds; ++round) {
-      work.perimeter[round].read_slot = perimeter_face(tables, patch, thread, round).read_slot;
-    }
-    SQUALL_UNROLL
-    for (int round = 0; round < face_rounds; ++round) {
-      work.faces[round] = tables.faces[patch * face_count + face_of(thread, round, face_count)];
-    }
-  }
-
-  SQUALL_INLINE static void load_normals(const PatchTables<T>& tables, Index patch, int slab,
-                                         int thread, Work& work) {
-    const Vec2<T>* normals = slab < 0 ? tables.normals + patch * face_count
-                                      : tables.curved_normals + Index{slab} * face_count * N;
-    SQUALL_UNROLL
-    for (int round = 0; round < face_rounds; ++round) {
-      const int face = face_of(thread, round, face_count);
-      work.normals[round] =
-          load_once(normals + (slab < 0 ? face : face * N + (round * Threads + thread) % N));
+  // The loads that depend on those.
+  template <class Thread>
+  SQUALL_INLINE static void load_after_solution(const PatchArguments<T>& arguments, Index patch,
+                                                Thread& thread, Traces& traces) {
+    load_normals(arguments.tables, patch, thread.geometry.slab, thread.index, thread.work);
+    thread.geometry.load_map(arguments.tables, patch, thread.element());
+    if (arguments.stage.registers.update != Update::none) {
+      receive(arguments.stage.inbox, thread.index, thread.work, traces);
+    } else {
+      load_destinations(arguments.tables, patch, thread.index, thread.work);
     }
   }
 
@@ -99,19 +91,6 @@ struct BlockFaces {
     SQUALL_UNROLL
     for (int round = 0; round < perimeter_rounds; ++round) {
       work.perimeter[round] = perimeter_face(tables, patch, thread, round);
-    }
-  }
-
-  SQUALL_INLINE static void receive(const SlotSet<T>& inbox, int thread, const Work& work,
-                                    Traces& traces) {
-    SQUALL_UNROLL
-    for (int round = 0; round < perimeter_rounds; ++round) {
-      const int item = round * Threads + thread;
-      const int slot = work.perimeter[round].read_slot;
-      if (item < Limits.perimeter * N && slot != PerimeterFace::unused) {
-        traces.set(ElementFaces * Limits.elements + item / N, item % N,
-                   load_once(inbox.face(slot, N) + item % N));
-      }
     }
   }
 
@@ -149,6 +128,49 @@ struct BlockFaces {
   }
 
  private:
+  // The face of a thread's flux point in a round. Past the end of the table it is the last again.
+  SQUALL_INLINE static int face_of(int thread, int round, int count) {
+    return (round + 1) * Threads <= count * N ? (round * Threads + thread) / N
+                                              : min((round * Threads + thread) / N, count - 1);
+  }
+
+  SQUALL_INLINE static void load_faces(const PatchTables<T>& tables, Index patch, int thread,
+                                       Work& work) {
+    SQUALL_UNROLL
+    for (int round = 0; round < perimeter_rounds; ++round) {
+      work.perimeter[round].read_slot = perimeter_face(tables, patch, thread, round).read_slot;
+    }
+    SQUALL_UNROLL
+    for (int round = 0; round < face_rounds; ++round) {
+      work.faces[round] = tables.faces[patch * face_count + face_of(thread, round, face_count)];
+    }
+  }
+
+  SQUALL_INLINE static void load_normals(const PatchTables<T>& tables, Index patch, int slab,
+                                         int thread, Work& work) {
+    const Vec2<T>* normals = slab < 0 ? tables.normals + patch * face_count
+                                      : tables.curved_normals + Index{slab} * face_count * N;
+    SQUALL_UNROLL
+    for (int round = 0; round < face_rounds; ++round) {
+      const int face = face_of(thread, round, face_count);
+      work.normals[round] =
+          load_once(normals + (slab < 0 ? face : face * N + (round * Threads + thread) % N));
+    }
+  }
+
+  SQUALL_INLINE static void receive(const SlotSet<T>& inbox, int thread, const Work& work,
+                                    Traces& traces) {
+    SQUALL_UNROLL
+    for (int round = 0; round < perimeter_rounds; ++round) {
+      const int item = round * Threads + thread;
+      const int slot = work.perimeter[round].read_slot;
+      if (item < Limits.perimeter * N && slot != PerimeterFace::unused) {
+        traces.set(ElementFaces * Limits.elements + item / N, item % N,
+                   load_once(inbox.face(slot, N) + item % N));
+      }
+    }
+  }
+
   SQUALL_INLINE static const PerimeterFace& perimeter_face(const PatchTables<T>& tables,
                                                            Index patch, int thread, int round) {
     return tables.perimeter[patch * Limits.perimeter + face_of(thread, round, Limits.perimeter)];

@@ -69,7 +69,7 @@ class TriBlock {
   template <class Block>
   SQUALL_INLINE void run(Block& block) const {
     const StageArguments<T>& stage = arguments_.stage;
-    block.each([&](Thread& thread) { load_tables(thread); });
+    block.each([&](Thread& thread) { Faces::load_before_solution(arguments_, patch_, thread); });
     block.await_previous_stage();
     block.each([&](Thread& thread) { load_solution(thread); });
     extrapolate(block);
@@ -113,23 +113,12 @@ class TriBlock {
         arguments_.tables, TriBlockLayout{N, Limits}.metric(component, point) + thread.element());
   }
 
-  SQUALL_INLINE void load_tables(Thread& thread) const {
-    Faces::load_faces(arguments_.tables, patch_, thread.index, thread.work);
-    thread.geometry.load_flags(arguments_.tables, patch_, thread.element());
-  }
-
   SQUALL_INLINE void load_solution(Thread& thread) const {
     const StageArguments<T>& stage = arguments_.stage;
     const T* input = stage.registers.input + first_value() + thread.index;
     SQUALL_UNROLL
     for (int i = 0; i < points; ++i) thread.solution[i] = input[i * threads];
-    Faces::load_normals(arguments_.tables, patch_, thread.geometry.slab, thread.index, thread.work);
-    thread.geometry.load_map(arguments_.tables, patch_, thread.element());
-    if (stage.registers.update != Update::none) {
-      Faces::receive(stage.inbox, thread.index, thread.work, shared_.traces);
-    } else {
-      Faces::load_destinations(arguments_.tables, patch_, thread.index, thread.work);
-    }
+    Faces::load_after_solution(arguments_, patch_, thread, shared_.traces);
     share_solution(thread);
   }
 

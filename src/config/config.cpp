@@ -153,6 +153,7 @@ std::size_t Section::word(const std::string& key, const std::vector<std::string>
 void Section::refuse(const std::string& key, const Default& harmless) const {
   if (!has(key)) return;
   const std::string value = text(key);
+  if (value.empty()) return;
   const auto number = parse_number<double>(value);
   if (harmless && (value == *harmless || (number && number == parse_number<double>(*harmless)))) {
     return;

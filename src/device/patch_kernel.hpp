@@ -29,7 +29,7 @@ struct PatchFormat {
   // An offset within a patch. It is the sum of a term in the place and a term in the other two.
   using Offset = std::function<int(int place, int component, int point)>;
 
-  PatchLimits limits;
+  PatchLimits limits{1, most_faces};
   Offset state;
   Offset metric;
 };

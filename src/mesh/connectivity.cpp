@@ -52,7 +52,9 @@ class Linker {
   void link_interior() {
     for (std::size_t i = 0; i < faces_.size(); ++i) {
       const Face& face = faces_[i];
-      if (face.from == face.to) throw error(face, "has no length; is a node listed twice?");
+      if (length(mesh_.nodes[face.to] - mesh_.nodes[face.from]) == 0) {
+        throw error(face, "has no length; remove the element, or make it a triangle");
+      }
       if (i == 0 || faces_[i - 1].ends() != face.ends()) continue;
       const Face& other = faces_[i - 1];
       if (link(other).element != FaceLink::none || other.from == face.from) {

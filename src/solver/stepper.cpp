@@ -12,11 +12,8 @@ namespace {
 using Formats = std::optional<PerShape<PatchFormat>>;
 
 PerShape<PatchLimits> limits_of(const Formats& formats) {
-  PerShape<PatchLimits> limits{{matrix_limits, matrix_limits}};
-  for (const Shape shape : all_shapes) {
-    if (formats && (*formats)[shape].state) limits[shape] = (*formats)[shape].limits;
-  }
-  return limits;
+  if (!formats) return {{matrix_limits, matrix_limits}};
+  return {{(*formats)[Shape::quad].limits, (*formats)[Shape::tri].limits}};
 }
 
 template <class T>

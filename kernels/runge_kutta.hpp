@@ -56,10 +56,8 @@ SQUALL_INLINE void update_as(const StageRegisters<T>& stage, Index first, Index 
   SQUALL_UNROLL
   for (int i = 0; i < Count; ++i) {
     const V input = value[i];
-    V base = input;
-    if constexpr (reads_base(Form)) {
-      base = *reinterpret_cast<const V*>(stage.base + first + i * stride);
-    }
+    const V base =
+        reads_base(Form) ? *reinterpret_cast<const V*>(stage.base + first + i * stride) : input;
     if constexpr (reads_extra(Form)) {
       extra[i] = *reinterpret_cast<const V*>(stage.extra + first + i * stride);
     }

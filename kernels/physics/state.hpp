@@ -9,6 +9,7 @@ constexpr int variable_count = 4;
 
 // (rho, rho u, rho v, E), aligned for the GPU's widest loads.
 template <class T>
+// NOLINTNEXTLINE(*-identifier*): clang-tidy 14 objects to its own name for the copy loop's index
 struct alignas(16) alignas(T) State {
   T values[variable_count];
 

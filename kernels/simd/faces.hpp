@@ -1,4 +1,7 @@
-// The common fluxes of a patch on the CPU, with one face to a SIMD lane.
+// The common fluxes of a pack of elements on the CPU.
+//
+// Both sides of a face compute its flux, from the same operands. That costs less than computing it
+// once and scattering it to the other side's lane.
 #pragma once
 
 #include "kernels/simd/plan.hpp"
@@ -6,98 +9,99 @@
 
 namespace squall {
 
-// One side of a pack of faces, in the patch's traces.
+// Where the first value of a position lies in the traces. `Position` is an int, or one for each
+// lane.
+template <class V, class Position>
+SQUALL_INLINE Position trace_index(Position position, int n) {
+  const Position lane = position & (V::lanes - 1);
+  return (position - lane) * (n * variable_count) + lane;
+}
+
 template <class V>
-class PackSide {
+class PatchFaces {
  public:
   using T = typename V::Scalar;
+  using Lane = typename V::Lane;
+  using Lanes = typename V::Lanes;
 
-  // `first(lane)` is where a face's first point lies, and `step(lane)` how far on the next does.
-  template <class First, class Step>
-  SQUALL_INLINE PackSide(T* traces, int variable_stride, const First& first, const Step& step)
-      : traces_(traces), variable_stride_(variable_stride) {
-    for (int lane = 0; lane < V::lanes; ++lane) {
-      places_.at[lane] = first(lane);
-      steps_.at[lane] = step(lane);
-      side_by_side_ &= first(lane) == first(0) + lane && step(lane) == step(0);
+  // `links` has room for every position of the patch.
+  PatchFaces(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, Index patch, Lane* links)
+      : plan_(plan), stage_(arguments.stage), links_(links) {
+    const PatchTables<T>& tables = arguments.tables;
+    const int most_faces = plan.limits.faces(plan.element_faces);
+    const Index slab = tables.slab(patch);
+    normals_to_a_face_ = slab < 0 ? 1 : plan.n;
+    normals_ = slab < 0 ? tables.normals + patch * most_faces
+                        : tables.curved_normals + slab * most_faces * plan.n;
+
+    // An idle lane keeps an earlier patch's link, which is as good as any.
+    const PatchFace* faces = tables.faces + patch * most_faces;
+    for (int number = 0; number < most_faces; ++number) {
+      const PatchFace face = faces[number];
+      if (face.left() == PatchFace::unused) break;
+      const Lane common = number << number_shift | (face.reversed() ? reversed_bit : 0);
+      links[face.left()] = common | face.right() << position_shift | left_bit;
+      links[face.right()] = common | face.left() << position_shift;
     }
   }
 
-  SQUALL_INLINE State<V> load() const {
-    const auto value = [&](int variable) {
-      const T* values = traces_ + variable * variable_stride_;
-      return side_by_side_ ? V::load(values + places_.at[0]) : V::gather(values, places_);
-    };
-    return {{value(0), value(1), value(2), value(3)}};
-  }
+  // Gives the fluxes out of each element, [face][flux point].
+  [[gnu::noinline, gnu::flatten]] void solve(const State<V>* traces, int pack, State<V>* fluxes,
+                                             Prefetcher& prefetcher) const {
+    const Gas<V> gas{V(stage_.gas.gamma)};
+    const RiemannSolver solver = stage_.riemann_solver;
+    const int n = plan_.n;
+    const T* values = reinterpret_cast<const T*>(traces);
+    const int normal_count = normals_to_a_face_;
+    constexpr int stride = variable_count * V::lanes;
+    const Lanes zero{};
 
-  SQUALL_INLINE void store_and_advance(const State<V>& state) {
-#pragma GCC unroll 4
-    for (int variable = 0; variable < variable_count; ++variable) {
-      T* values = traces_ + variable * variable_stride_;
-      side_by_side_ ? state[variable].store(values + places_.at[0])
-                    : state[variable].scatter(values, places_);
+    for (int face = 0; face < plan_.element_faces; ++face) {
+      const int position = face * plan_.limits.elements + pack * V::lanes;
+      const Lanes link = *reinterpret_cast<const Lanes*>(links_ + position);
+      const Lanes is_left = (link & left_bit) != 0;
+      const Lanes reversed = (link & reversed_bit) != 0;
+      const V sign = select(is_left, V(1), V(-1));
+
+      // Indices into the traces and the normals, and their steps from point to point.
+      Lanes other =
+          trace_index<V>(link >> position_shift & position_mask, n) + (reversed & (n - 1) * stride);
+      const Lanes other_step = reversed ? zero - stride : zero + stride;
+      const Lanes backwards = reversed & ~is_left;
+      Lanes normal_at =
+          2 * ((link >> number_shift) * normal_count + (backwards & (normal_count - 1)));
+      const Lanes normal_step = backwards ? zero - 2 : zero + 2;
+
+      Vec2<V> normal{V(0), V(0)};
+      for (int point = 0; point < n; ++point, other += other_step, normal_at += normal_step) {
+        if (point < normal_count) {
+          normal = {V::gather(&normals_->x, normal_at), V::gather(&normals_->y, normal_at)};
+        }
+        const auto across = [&](int variable) {
+          return V::gather(values + variable * V::lanes, other);
+        };
+        const State<V> outside{{across(0), across(1), across(2), across(3)}};
+        const State<V> inside = traces[position / V::lanes * n + point];
+        *fluxes++ = sign * riemann_flux(solver, gas, select(is_left, inside, outside),
+                                        select(is_left, outside, inside), normal);
+        prefetcher.tick();
+      }
     }
-    for (int lane = 0; lane < V::lanes; ++lane) places_.at[lane] += steps_.at[lane];
   }
 
  private:
-  T* traces_;
-  int variable_stride_;
-  typename V::Places places_;
-  typename V::Places steps_;
-  bool side_by_side_ = true;  // as is common on a structured mesh
+  // A link holds the face's number, the position across it, and two flags.
+  static constexpr int left_bit = 1;
+  static constexpr int reversed_bit = 2;
+  static constexpr int position_shift = 2;
+  static constexpr int position_mask = 0x3fff;
+  static constexpr int number_shift = 16;
+
+  const SimdPlan<T>& plan_;
+  const StageArguments<T>& stage_;
+  const Lane* links_;
+  const Vec2<T>* normals_;
+  int normals_to_a_face_;
 };
-
-// Replaces the traces of a patch by the fluxes out of each element.
-template <class V, class T>
-[[gnu::noinline, gnu::flatten]] void solve_faces(const SimdPlan<T>& plan,
-                                                 const PatchArguments<T>& arguments, Index patch,
-                                                 T* traces, Prefetcher& prefetcher) {
-  const PatchTables<T>& tables = arguments.tables;
-  const Gas<V> gas{V(arguments.stage.gas.gamma)};
-  const int n = plan.n;
-  const int stride = plan.trace_stride();
-  const int most_faces = plan.limits.faces(plan.element_faces);
-  const PatchFace* all_faces = tables.faces + patch * most_faces;
-  int count = most_faces;
-  while (all_faces[count - 1].left() == PatchFace::unused) --count;
-
-  const Index slab = tables.slab(patch);
-  const int normals_to_a_face = slab < 0 ? 1 : n;
-  const Vec2<T>* normals = slab < 0 ? tables.normals + patch * most_faces
-                                    : tables.curved_normals + slab * most_faces * n;
-
-  for (int first = 0; first < count; first += V::lanes) {
-    // Lanes past the last face repeat it, and store the same values again.
-    const auto number = [&](int lane) { return first + lane < count ? first + lane : count - 1; };
-    const auto face = [&](int lane) { return all_faces[number(lane)]; };
-    PackSide<V> left(
-        traces, n * stride, [&](int lane) { return face(lane).left(); },
-        [&](int /*lane*/) { return stride; });
-    PackSide<V> right(
-        traces, n * stride,
-        [&](int lane) { return face(lane).right() + face(lane).right_point(0, n) * stride; },
-        [&](int lane) { return face(lane).reversed() ? -stride : stride; });
-    typename V::Places normal_places;
-    for (int lane = 0; lane < V::lanes; ++lane) {
-      normal_places.at[lane] = 2 * normals_to_a_face * number(lane);
-    }
-
-    Vec2<V> normal{};
-    for (int point = 0; point < n; ++point) {
-      if (point < normals_to_a_face) {
-        normal = {V::gather(&normals[point].x, normal_places),
-                  V::gather(&normals[point].y, normal_places)};
-      }
-      const State<V> flux =
-          riemann_flux(arguments.stage.riemann_solver, gas, left.load(), right.load(), normal);
-      prefetcher.tick();
-      left.store_and_advance(flux);
-      right.store_and_advance(-flux);
-      prefetcher.tick();
-    }
-  }
-}
 
 }  // namespace squall

@@ -6,83 +6,73 @@
 
 namespace squall {
 
+// At one solution point, in the order of MetricComponent.
 template <class V>
-class PackGeometry {
- public:
-  using T = typename V::Scalar;
+struct PackMetric {
+  V components[metric_components];
 
-  // [component][point][lane], or null if the patch has no slab.
-  SQUALL_INLINE static const T* stored_metrics(const SimdPlan<T>& plan,
-                                               const PatchTables<T>& tables, Index patch,
-                                               int pack) {
-    const Index slab = tables.slab(patch);
-    if (slab < 0) return nullptr;
-    const Index first_element = slab * plan.limits.elements + pack * V::lanes;
-    return tables.curved_metrics + first_element * metric_components * plan.points;
+  SQUALL_INLINE Vec2<V> xi() const { return {components[xi_x], components[xi_y]}; }
+  SQUALL_INLINE Vec2<V> eta() const { return {components[eta_x], components[eta_y]}; }
+
+  SQUALL_INLINE void set(const Vec2<V>& xi, const Vec2<V>& eta, const V& inverse) {
+    *this = {{xi.x, xi.y, eta.x, eta.y, inverse}};
   }
-
-  SQUALL_INLINE PackGeometry(const SimdPlan<T>& plan, const PatchTables<T>& tables, Index patch,
-                             int pack)
-      : plan_(plan), stored_(V::at(stored_metrics(plan, tables, patch, pack))) {
-    const int elements = plan.limits.elements;
-    if (stored_ != nullptr) {
-      const int* flags = tables.is_curved + patch * elements + pack * V::lanes;
-      for (int lane = 0; lane < V::lanes; ++lane) curved_lanes_ += flags[lane];
-      curved_ = V::from_lanes([&](int lane) { return flags[lane]; }) >= V(1);
-    }
-    if (curved_lanes_ < V::lanes) {
-      const T* maps = tables.straight_maps + patch * StraightMap<T>::components * elements;
-      map_ = StraightMap<V>::load(V::at(maps) + pack, elements / V::lanes);
-    }
-  }
-
-  // Calls visit(point, S's xi row, S's eta row) for each solution point.
-  template <class Visit>
-  SQUALL_INLINE void each_metric(const Visit& visit) const {
-    each_point([&](int point, const V& xi, const V& eta) {
-      visit(point, blend(xi_x, point, metric_xi(map_.along_eta(xi))),
-            blend(eta_x, point, metric_eta(map_.along_xi(eta))));
-    });
-  }
-
-  // Calls visit(point, 1/J) for each solution point.
-  template <class Visit>
-  SQUALL_INLINE void each_inverse_jacobian(const Visit& visit) const {
-    const bool varies = plan_.element_faces == 4 && curved_lanes_ < V::lanes;
-    V straight = reciprocal(cross(map_.a, map_.b));
-    each_point([&](int point, const V& xi, const V& eta) {
-      if (varies) straight = reciprocal(map_.jacobian(xi, eta));
-      visit(point, blend_one(inverse_jacobian, point, straight));
-    });
-  }
-
- private:
-  // With its reference coordinates. A triangle has no twist, so any finite numbers will do there.
-  template <class Visit>
-  SQUALL_INLINE void each_point(const Visit& visit) const {
-    const T* abscissae = plan_.operators + QuadOperators{plan_.n}.abscissa(0);
-    const int n = plan_.n;
-    const int points = plan_.points;
-    for (int point = 0, row = 0; point < points; ++row) {
-      for (int i = 0; i < n && point < points; ++i)
-        visit(point++, V(abscissae[i]), V(abscissae[row]));
-    }
-  }
-
-  SQUALL_INLINE V blend_one(int component, int point, const V& straight) const {
-    if (curved_lanes_ == 0) return straight;
-    return select(curved_, stored_[component * plan_.points + point], straight);
-  }
-
-  SQUALL_INLINE Vec2<V> blend(int first, int point, const Vec2<V>& straight) const {
-    return {blend_one(first, point, straight.x), blend_one(first + 1, point, straight.y)};
-  }
-
-  const SimdPlan<T> plan_;
-  const V* stored_;
-  int curved_lanes_ = 0;
-  typename V::Mask curved_{};
-  StraightMap<V> map_{};
 };
+
+template <class V, class T>
+SQUALL_INLINE void straight_metrics(const SimdPlan<T>& plan, const StraightMap<V>& map,
+                                    PackMetric<V>* metrics) {
+  const int n = plan.n;
+  if (plan.element_faces == 3) {
+    const V inverse = reciprocal(cross(map.a, map.b));
+    for (int point = 0, points = plan.points; point < points; ++point) {
+      metrics[point].set(metric_xi(map.b), metric_eta(map.a), inverse);
+    }
+    return;
+  }
+  const T* abscissae = plan.operators + QuadOperators{n}.abscissa(0);
+  for (int row = 0; row < n; ++row) {
+    const V eta(abscissae[row]);
+    for (int i = 0; i < n; ++i) {
+      const V xi(abscissae[i]);
+      (metrics++)->set(metric_xi(map.along_eta(xi)), metric_eta(map.along_xi(eta)),
+                       reciprocal(map.jacobian(xi, eta)));
+    }
+  }
+}
+
+// Returns the stored terms if every element is curved, and otherwise fills `scratch`.
+template <class V, class T>
+[[gnu::noinline, gnu::flatten]] const PackMetric<V>* pack_metrics(const SimdPlan<T>& plan,
+                                                                  const PatchTables<T>& tables,
+                                                                  Index patch, int pack,
+                                                                  PackMetric<V>* scratch) {
+  const int elements = plan.limits.elements;
+  const int packs = elements / V::lanes;
+  const Index slab = tables.slab(patch);
+  const PackMetric<V>* stored = nullptr;
+  const int* flags = nullptr;
+  if (slab >= 0) {
+    stored = reinterpret_cast<const PackMetric<V>*>(tables.curved_metrics) +
+             (slab * packs + pack) * plan.points;
+    flags = tables.is_curved + patch * elements + pack * V::lanes;
+    int curved = 0;
+    for (int lane = 0; lane < V::lanes; ++lane) curved += flags[lane];
+    if (curved == V::lanes) return stored;
+  }
+
+  const T* maps = tables.straight_maps + patch * StraightMap<T>::components * elements;
+  straight_metrics(plan, StraightMap<V>::load(V::at(maps) + pack, packs), scratch);
+  if (slab < 0) return scratch;
+
+  const auto is_curved = V::from_lanes([&](int lane) { return flags[lane]; }) >= V(1);
+  for (int point = 0; point < plan.points; ++point) {
+    for (int i = 0; i < metric_components; ++i) {
+      V& component = scratch[point].components[i];
+      component = select(is_curved, stored[point].components[i], component);
+    }
+  }
+  return scratch;
+}
 
 }  // namespace squall

@@ -10,16 +10,11 @@ namespace squall {
 // The states at the flux points of a pack of elements.
 template <class V>
 struct FaceValues {
-  V* first;
+  State<V>* first;
   int face_stride;
-  int point_stride;
-  int variable_stride;
 
-  SQUALL_INLINE State<V> get(int face, int point) const {
-    return load_state(first + face * face_stride + point * point_stride, variable_stride);
-  }
-  SQUALL_INLINE void set(int face, int point, const State<V>& state) const {
-    store_state(first + face * face_stride + point * point_stride, variable_stride, state);
+  SQUALL_INLINE State<V>& operator()(int face, int point) const {
+    return first[face * face_stride + point];
   }
 };
 
@@ -27,13 +22,13 @@ template <class V>
 struct PackOperators {
   using Plan = SimdPlan<typename V::Scalar>;
 
-  // `solution` is [variable][point].
-  void (*extrapolate)(const Plan& plan, const V* solution, const FaceValues<V>& traces,
+  void (*extrapolate)(const Plan& plan, const State<V>* solution, FaceValues<V> traces,
                       Prefetcher& prefetcher);
 
-  // `fluxes` has the points' xi fluxes, then their eta fluxes. `common` may be overwritten.
-  void (*diverge)(const Plan& plan, const State<V>* fluxes, const FaceValues<V>& common,
-                  State<V>* divergence, Prefetcher& prefetcher);
+  // `fluxes` has the points' xi fluxes, then their eta fluxes. `common`, which is [face][flux
+  // point], may be overwritten.
+  void (*diverge)(const Plan& plan, const State<V>* fluxes, State<V>* common, State<V>* divergence,
+                  Prefetcher& prefetcher);
 };
 
 // A matrix, `coefficient(to, from)`, times a vector of states, `input(from)`.
@@ -97,25 +92,26 @@ struct QuadPacks {
   // A point's number counted from one end of its line.
   SQUALL_INLINE static int from_end(int end, int i) { return end == 0 ? i : N - 1 - i; }
 
-  [[gnu::flatten]] static void extrapolate(const SimdPlan<T>& plan, const V* solution,
-                                           const FaceValues<V>& traces, Prefetcher& prefetcher) {
+  [[gnu::flatten]] static void extrapolate(const SimdPlan<T>& plan, const State<V>* solution,
+                                           FaceValues<V> traces, Prefetcher& prefetcher) {
     const T* table = plan.operators;
-    for (const Lines& lines : {rows, columns}) {
+    const auto ends_of = [&](const Lines& lines) {
       for (int line = 0; line < N; ++line) {
         if (line % 2 == 0) prefetcher.tick();
         sum_terms<V, 2>(
-            [&](int end, const State<V>& u) { traces.set(lines.face(end), line, u); },
+            [&](int end, const State<V>& u) { traces(lines.face(end), line) = u; },
             Term{N, [&](int end, int i) { return table[op.extrapolate(from_end(end, i))]; },
-                 [&](int i) { return load_state(solution + lines.point(line, i), N * N); }});
+                 [&](int i) { return solution[lines.point(line, i)]; }});
       }
-    }
+    };
+    ends_of(rows);
+    ends_of(columns);
     if (!plan.aligned) along_faces(table + op.to_flux_point(0, 0), traces);
   }
 
   [[gnu::flatten]] static void diverge(const SimdPlan<T>& plan, const State<V>* fluxes,
-                                       const FaceValues<V>& common, State<V>* result,
-                                       Prefetcher& prefetcher) {
-    if (!plan.aligned) along_faces(plan.operators + op.from_flux_point(0, 0), common);
+                                       State<V>* common, State<V>* result, Prefetcher& prefetcher) {
+    if (!plan.aligned) along_faces(plan.operators + op.from_flux_point(0, 0), {common, N});
     differentiate(plan.operators, rows, fluxes, common, prefetcher,
                   [&](int point, const State<V>& sum) { result[point] = sum; });
     differentiate(plan.operators, columns, fluxes + N * N, common, prefetcher,
@@ -124,23 +120,23 @@ struct QuadPacks {
 
   template <class Output>
   SQUALL_INLINE static void differentiate(const T* table, const Lines& lines,
-                                          const State<V>* fluxes, const FaceValues<V>& common,
+                                          const State<V>* fluxes, State<V>* common,
                                           Prefetcher& prefetcher, const Output& output) {
     for (int line = 0; line < N; ++line) {
       prefetcher.tick();
       sum_terms<V, N>([&](int i, const State<V>& sum) { output(lines.point(line, i), sum); },
                       Term{2, [&](int i, int end) { return table[op.lift(from_end(end, i))]; },
-                           [&](int end) { return common.get(lines.face(end), line); }},
+                           [&](int end) { return common[lines.face(end) * N + line]; }},
                       Term{N, [&](int to, int from) { return table[op.divergence(to, from)]; },
                            [&](int i) { return fluxes[lines.point(line, i)]; }});
     }
   }
 
-  [[gnu::noinline]] static void along_faces(const T* matrix, const FaceValues<V>& values) {
+  [[gnu::noinline]] static void along_faces(const T* matrix, FaceValues<V> values) {
     for (int face = 0; face < 4; ++face) {
       State<V> old[N];
-      for (int i = 0; i < N; ++i) old[i] = values.get(face, i);
-      sum_terms<V, N>([&](int i, const State<V>& sum) { values.set(face, i, sum); },
+      for (int i = 0; i < N; ++i) old[i] = values(face, i);
+      sum_terms<V, N>([&](int i, const State<V>& sum) { values(face, i) = sum; },
                       Term{N, [&](int to, int from) { return matrix[to * N + from]; },
                            [&](int i) { return old[i]; }});
     }
@@ -152,21 +148,20 @@ struct TriPacks {
   using T = typename V::Scalar;
   static constexpr TriOperators op{N};
 
-  [[gnu::flatten]] static void extrapolate(const SimdPlan<T>& plan, const V* solution,
-                                           const FaceValues<V>& traces, Prefetcher& prefetcher) {
+  [[gnu::flatten]] static void extrapolate(const SimdPlan<T>& plan, const State<V>* solution,
+                                           FaceValues<V> traces, Prefetcher& prefetcher) {
     const T* table = plan.operators;
     sum_terms<V, op.flux_points()>(
         [&](int i, const State<V>& u) {
-          traces.set(i / N, i % N, u);
+          traces(i / N, i % N) = u;
           if (i % 3 == 0) prefetcher.tick();
         },
         Term{op.points(), [&](int to, int from) { return table[op.extrapolate(to, from)]; },
-             [&](int i) { return load_state(solution + i, op.points()); }});
+             [&](int i) { return solution[i]; }});
   }
 
   [[gnu::flatten]] static void diverge(const SimdPlan<T>& plan, const State<V>* fluxes,
-                                       const FaceValues<V>& common, State<V>* result,
-                                       Prefetcher& prefetcher) {
+                                       State<V>* common, State<V>* result, Prefetcher& prefetcher) {
     const T* table = plan.operators;
     sum_terms<V, op.points()>(
         [&](int i, const State<V>& sum) {
@@ -174,7 +169,7 @@ struct TriPacks {
           prefetcher.tick();
         },
         Term{op.flux_points(), [&](int to, int from) { return table[op.lift(to, from)]; },
-             [&](int i) { return common.get(i / N, i % N); }},
+             [&](int i) { return common[i]; }},
         Term{2 * op.points(), [&](int to, int from) { return table[op.divergence(to, from)]; },
              [&](int i) { return fluxes[i]; }});
   }

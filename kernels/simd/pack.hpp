@@ -24,12 +24,7 @@ class Pack {
   using Scalar = T;
   using Lane = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
   using Vector [[gnu::vector_size(Bytes)]] = T;
-  using Mask [[gnu::vector_size(Bytes)]] = Lane;
-
-  // Where each lane lies in an array.
-  struct Places {
-    Lane at[lanes];
-  };
+  using Lanes [[gnu::vector_size(Bytes)]] = Lane;  // a mask, or an index for each lane
 
   // GCC would copy a trivial structure of packs through memory, 16 bytes at a time.
   Pack() = default;
@@ -42,7 +37,6 @@ class Pack {
   SQUALL_INLINE explicit Pack(double value) : v_(static_cast<T>(value) - Vector{}) {}
 
   // The pack at an address that is aligned for one.
-  SQUALL_INLINE static Pack* at(T* address) { return reinterpret_cast<Pack*>(address); }
   SQUALL_INLINE static const Pack* at(const T* address) {
     return reinterpret_cast<const Pack*>(address);
   }
@@ -53,37 +47,16 @@ class Pack {
     return from_lanes(value, std::make_integer_sequence<int, lanes>{});
   }
 
-  SQUALL_INLINE static Pack load(const T* first) {
-    Pack pack;
-    __builtin_memcpy(&pack.v_, first, Bytes);
-    return pack;
-  }
-
-  SQUALL_INLINE void store(T* first) const { __builtin_memcpy(first, &v_, Bytes); }
-
-  SQUALL_INLINE static Pack gather(const T* values, const Places& places) {
+  SQUALL_INLINE static Pack gather(const T* values, Lanes places) {
 #if defined(__AVX512F__)
-    const __m512i at = _mm512_loadu_si512(places.at);
+    const __m512i at = reinterpret_cast<__m512i>(places);
     if constexpr (sizeof(T) == 4) {
       return of(_mm512_mask_i32gather_ps(Vector{}, 0xffff, at, values, 4));
     } else {
       return of(_mm512_mask_i64gather_pd(Vector{}, 0xff, at, values, 8));
     }
 #else
-    return from_lanes([&](int lane) { return values[places.at[lane]]; });
-#endif
-  }
-
-  SQUALL_INLINE void scatter(T* values, const Places& places) const {
-#if defined(__AVX512F__)
-    const __m512i at = _mm512_loadu_si512(places.at);
-    if constexpr (sizeof(T) == 4) {
-      _mm512_i32scatter_ps(values, at, v_, 4);
-    } else {
-      _mm512_i64scatter_pd(values, at, v_, 8);
-    }
-#else
-    for (int lane = 0; lane < lanes; ++lane) values[places.at[lane]] = v_[lane];
+    return from_lanes([&](int lane) { return values[places[lane]]; });
 #endif
   }
 
@@ -102,11 +75,11 @@ class Pack {
   SQUALL_INLINE friend Pack operator-(Pack a) {
     return of(-a.v_);
   }
-  SQUALL_INLINE friend Mask operator>=(Pack a, Pack b) {
+  SQUALL_INLINE friend Lanes operator>=(Pack a, Pack b) {
     return a.v_ >= b.v_;
   }
 
-  SQUALL_INLINE friend Pack select(Mask mask, Pack a, Pack b) {
+  SQUALL_INLINE friend Pack select(Lanes mask, Pack a, Pack b) {
     return of(mask ? a.v_ : b.v_);
   }
   SQUALL_INLINE friend Pack min(Pack a, Pack b) {
@@ -137,14 +110,42 @@ class Pack {
 #endif
   }
 
-  SQUALL_INLINE friend Pack sqrt(Pack a) {
 #if defined(__AVX512F__)
+  // Division and square root are slow at this width. These refine the hardware's 14-bit estimates
+  // by Newton's method, to about one unit in the last place.
+  SQUALL_INLINE friend Pack reciprocal(Pack a) {
+    Pack estimate;
     if constexpr (sizeof(T) == 4) {
-      return of(_mm512_maskz_sqrt_ps(0xffff, a.v_));
+      estimate = of(_mm512_maskz_rcp14_ps(0xffff, a.v_));
     } else {
-      return of(_mm512_maskz_sqrt_pd(0xff, a.v_));
+      estimate = of(_mm512_maskz_rcp14_pd(0xff, a.v_));
     }
-#elif defined(__AVX2__)
+    for (int step = 0; step < newton_steps; ++step) {
+      estimate = madd(estimate, madd(-a, estimate, Pack(1)), estimate);
+    }
+    return estimate;
+  }
+
+  SQUALL_INLINE friend Pack sqrt_ratio(Pack a, Pack b) {
+    const Pack product = a * b;
+    Pack estimate;
+    if constexpr (sizeof(T) == 4) {
+      estimate = of(_mm512_maskz_rsqrt14_ps(0xffff, product.v_));
+    } else {
+      estimate = of(_mm512_maskz_rsqrt14_pd(0xff, product.v_));
+    }
+    for (int step = 0; step < newton_steps; ++step) {
+      estimate = madd(Pack(0.5) * estimate, madd(-product * estimate, estimate, Pack(1)), estimate);
+    }
+    return a * estimate;
+  }
+
+  SQUALL_INLINE friend Pack positive_sqrt(Pack a) {
+    return sqrt_ratio(a, Pack(1));
+  }
+#else
+  SQUALL_INLINE friend Pack sqrt(Pack a) {
+#if defined(__AVX2__)
     if constexpr (sizeof(T) == 4) {
       return of(_mm256_sqrt_ps(a.v_));
     } else {
@@ -154,8 +155,11 @@ class Pack {
     return from_lanes([&](int lane) { return std::sqrt(a.v_[lane]); });
 #endif
   }
+#endif
 
  private:
+  static constexpr int newton_steps = sizeof(T) / 4;
+
   SQUALL_INLINE static Pack of(Vector vector) {
     Pack pack;
     pack.v_ = vector;

@@ -14,17 +14,16 @@ struct SimdPlan {
   PatchLimits limits;
   const T* operators;
 
-  // Traces are stored [variable][flux point of a face][position]. An odd number of cache lines to
-  // a row spreads the rows over the cache.
-  SQUALL_INLINE int trace_stride() const {
-    constexpr int line = 64 / sizeof(T);
-    return (limits.positions(element_faces) / line + 1) / 2 * 2 * line + line;
+  // The patch's positions, in whole packs. Traces are [pack][flux point][variable][lane].
+  SQUALL_INLINE int position_packs(int lanes) const {
+    return (limits.positions(element_faces) + lanes - 1) / lanes;
   }
-  SQUALL_INLINE int trace_values() const { return variable_count * n * trace_stride(); }
 
-  // For each point of a pack: two fluxes and their divergence.
+  // The traces of the input and of the output; for one pack the common fluxes, two fluxes at each
+  // solution point, their divergence and the metric terms; and a link for each position.
   SQUALL_INLINE int scratch_values(int lanes) const {
-    return trace_values() + 3 * variable_count * points * lanes;
+    const int states = 2 * position_packs(lanes) * n + element_faces * n + 3 * points;
+    return lanes * (variable_count * states + metric_components * points + position_packs(lanes));
   }
 };
 

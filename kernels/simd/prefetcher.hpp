@@ -24,7 +24,7 @@ class Prefetcher {
   }
 
   // Says how many ticks there will be to fetch it all in.
-  SQUALL_INLINE void start(int ticks) { lines_to_a_tick_ = bytes_ / line / ticks + 1; }
+  SQUALL_INLINE void start(int ticks) { is_hurried_ = bytes_ > ticks * tick_bytes; }
 
   SQUALL_INLINE void tick() {
     if (next_ >= end_) {
@@ -32,15 +32,22 @@ class Prefetcher {
       next_ = runs_[taken_].begin;
       end_ = runs_[taken_++].end;
     }
-    const char* address = next_;
-    const Index stop = min<Index>(lines_to_a_tick_ * line, end_ - next_);
-    for (Index byte = 0; byte < stop; byte += line) __builtin_prefetch(address + byte, 0, 2);
-    next_ += stop;
+    fetch();
+    if (is_hurried_) fetch();
   }
 
  private:
   static constexpr int line = 64;
+  static constexpr int tick_bytes = 4 * line;
   static constexpr int most_runs = 128;
+
+  // This may pass the end of a run, which does no harm.
+  SQUALL_INLINE void fetch() {
+    for (int byte = 0; byte < tick_bytes; byte += line) {
+      __builtin_prefetch(next_ + byte, 0, 2);
+    }
+    next_ += tick_bytes;
+  }
 
   struct Run {
     const char* begin;
@@ -49,7 +56,7 @@ class Prefetcher {
 
   const char* next_ = nullptr;
   const char* end_ = nullptr;
-  int lines_to_a_tick_ = 0;
+  bool is_hurried_ = false;
   int bytes_ = 0;
   int taken_ = 0;
   int listed_ = 0;

@@ -1,6 +1,6 @@
 // A whole Runge-Kutta stage for a patch of either shape, on one CPU core.
 //
-// Values are stored [patch][pack][component][point][lane], with one element to a lane.
+// Values are stored [patch][pack][point][component][lane], with one element to a lane.
 #pragma once
 
 #include "kernels/simd/faces.hpp"
@@ -32,39 +32,43 @@ class SimdPatch {
         operators_(pack_operators<V, MostFacePoints>(plan.element_faces, plan.n)),
         patch_(patch),
         packs_((arguments.tables.sizes[patch] + lanes - 1) / lanes),
-        traces_(scratch),
-        fluxes_(reinterpret_cast<State<V>*>(scratch + plan.trace_values())),
-        divergence_(fluxes_ + 2 * plan.points) {}
+        input_traces_(reinterpret_cast<State<V>*>(scratch)),
+        output_traces_(input_traces_ + plan.position_packs(lanes) * plan.n),
+        common_(output_traces_ + plan.position_packs(lanes) * plan.n),
+        fluxes_(common_ + plan.element_faces * plan.n),
+        divergence_(fluxes_ + 2 * plan.points),
+        metrics_(reinterpret_cast<PackMetric<V>*>(divergence_ + plan.points)),
+        links_(reinterpret_cast<typename V::Lane*>(metrics_ + plan.points)) {}
 
   void run_stage() {
     const StageRegisters<T>& registers = arguments_.stage.registers;
-    for (int pack = 0; pack < packs_; ++pack) extrapolate(registers.input, pack);
-    if (registers.update != Update::none) {
-      receive();
-      solve_faces<V>(plan_, arguments_, patch_, traces_, prefetcher_);
-      for (int pack = 0; pack < packs_; ++pack) {
-        const PackGeometry<V> geometry(plan_, arguments_.tables, patch_, pack);
-        volume_fluxes(geometry, pack);
-        operators_.diverge(plan_, fluxes_, faces_of(pack), divergence_, prefetcher_);
-        update(geometry, pack);
-        extrapolate(registers.output, pack);
-      }
+    for (int pack = 0; pack < packs_; ++pack) extrapolate(registers.input, pack, input_traces_);
+    if (registers.update == Update::none) return publish(input_traces_);
+
+    receive();
+    const PatchFaces<V> faces(plan_, arguments_, patch_, links_);
+    for (int pack = 0; pack < packs_; ++pack) {
+      const PackMetric<V>* metrics = pack_metrics(plan_, arguments_.tables, patch_, pack, metrics_);
+      faces.solve(input_traces_, pack, common_, prefetcher_);
+      volume_fluxes(metrics, pack);
+      operators_.diverge(plan_, fluxes_, common_, divergence_, prefetcher_);
+      update(metrics, pack);
+      extrapolate(registers.output, pack, output_traces_);
     }
-    publish();
+    publish(output_traces_);
   }
 
   Index first_value(Index patch, int pack) const {
     return (patch * plan_.limits.elements + pack * lanes) * variable_count * plan_.points;
   }
 
-  FaceValues<V> faces_of(int pack) const {
-    const int stride = plan_.trace_stride() / lanes;
-    return {V::at(traces_) + pack, plan_.limits.elements / lanes, stride, plan_.n * stride};
+  const State<V>* states(const T* values, int pack) const {
+    return reinterpret_cast<const State<V>*>(values + first_value(patch_, pack));
   }
 
-  void extrapolate(const T* solution, int pack) {
-    operators_.extrapolate(plan_, V::at(solution + first_value(patch_, pack)), faces_of(pack),
-                           prefetcher_);
+  void extrapolate(const T* solution, int pack, State<V>* traces) {
+    const FaceValues<V> faces{traces + pack * plan_.n, plan_.limits.elements / lanes * plan_.n};
+    operators_.extrapolate(plan_, states(solution, pack), faces, prefetcher_);
   }
 
   // Calls visit(face, its number) for each perimeter face.
@@ -78,66 +82,67 @@ class SimdPatch {
 
   void receive() const {
     const int n = plan_.n;
-    const int stride = plan_.trace_stride();
-    T* outside = traces_ + plan_.element_faces * plan_.limits.elements;
+    const SlotSet<T> inbox = arguments_.stage.inbox;
+    const int first_position = plan_.element_faces * plan_.limits.elements;
     each_perimeter_face([&](const PerimeterFace& face, int number) {
-      const State<T>* slot = arguments_.stage.inbox.face(face.read_slot, n);
+      const State<T>* slot = inbox.face(face.read_slot, n);
+      T* trace = reinterpret_cast<T*>(input_traces_) + trace_index<V>(first_position + number, n);
       for (int point = 0; point < n; ++point) {
-        store_state(outside + point * stride + number, n * stride, slot[point]);
+        store_state(trace + point * variable_count * lanes, lanes, slot[point]);
       }
     });
   }
 
-  void publish() const {
+  void publish(const State<V>* traces) const {
     const StageArguments<T> stage = arguments_.stage;
     const int n = plan_.n;
-    const int stride = plan_.trace_stride();
-    each_perimeter_face([&](const PerimeterFace& face, int /*number*/) {
+    each_perimeter_face([&](const PerimeterFace face, int /*number*/) {
+      const T* trace = reinterpret_cast<const T*>(traces) + trace_index<V>(face.position, n);
       for (int point = 0; point < n; ++point) {
         stage.outbox.publish(stage.gas, face.write_slot, point, n,
-                             load_state(traces_ + point * stride + face.position, n * stride));
+                             load_state(trace + point * variable_count * lanes, lanes));
       }
     });
   }
 
-  [[gnu::noinline, gnu::flatten]] void volume_fluxes(const PackGeometry<V>& geometry, int pack) {
+  [[gnu::noinline, gnu::flatten]] void volume_fluxes(const PackMetric<V>* metrics, int pack) {
     const int points = plan_.points;
-    const V* solution = V::at(arguments_.stage.registers.input + first_value(patch_, pack));
+    const State<V>* solution = states(arguments_.stage.registers.input, pack);
     const Gas<V> gas{V(arguments_.stage.gas.gamma)};
-    geometry.each_metric([&](int point, const Vec2<V>& xi, const Vec2<V>& eta) {
-      const State<V> u = load_state(solution + point, points);
+    State<V>* const fluxes = fluxes_;
+    for (int point = 0; point < points; ++point) {
+      const State<V> u = solution[point];
       const Primitive<V> w = gas.primitive(u);
-      fluxes_[point] = euler_flux(u, w, xi);
-      fluxes_[points + point] = euler_flux(u, w, eta);
+      fluxes[point] = euler_flux(u, w, metrics[point].xi());
+      fluxes[points + point] = euler_flux(u, w, metrics[point].eta());
       if (point % 2 == 0) prefetcher_.tick();
-    });
+    }
   }
 
-  [[gnu::noinline, gnu::flatten]] void update(const PackGeometry<V>& geometry, int pack) {
+  [[gnu::noinline, gnu::flatten]] void update(const PackMetric<V>* metrics, int pack) {
     const StageRegisters<T> registers = arguments_.stage.registers;
     const int points = plan_.points;
     const Index first = first_value(patch_, pack);
-    const V* input = V::at(registers.input + first);
+    const State<V>* input = states(registers.input, pack);
+    const State<V>* const divergence = divergence_;
     const V step(-registers.clock->step);
-    geometry.each_inverse_jacobian([&](int point, const V& inverse_jacobian) {
-      State<V> u = load_state(input + point, points);
-      const State<V> increment = (step * inverse_jacobian) * divergence_[point];
-      update_registers(registers, first + point * lanes, points * lanes, u.values,
+    for (int point = 0; point < points; ++point) {
+      State<V> u = input[point];
+      const State<V> increment =
+          (step * metrics[point].components[inverse_jacobian]) * divergence[point];
+      update_registers(registers, first + point * variable_count * lanes, lanes, u.values,
                        increment.values);
       if (point % 2 == 0) prefetcher_.tick();
-    });
+    }
   }
 
-  // This patch's slots, then everything else for the next patch.
+  // The slots that this patch reads, then everything else for the next patch.
   void list_prefetches(Index next) {
     const StageArguments<T>& stage = arguments_.stage;
     const PatchTables<T>& tables = arguments_.tables;
     const int n = plan_.n;
     each_perimeter_face([&](const PerimeterFace& face, int /*number*/) {
       prefetcher_.add(stage.inbox.face(face.read_slot, n), n);
-    });
-    each_perimeter_face([&](const PerimeterFace& face, int /*number*/) {
-      prefetcher_.add(stage.outbox.slots.face(face.write_slot, n), n);
     });
 
     const auto add = [&](const auto* table, Index entry, int count) {
@@ -164,8 +169,8 @@ class SimdPatch {
     if (registers.output != registers.input && registers.output != base) {
       add(registers.output, next, values);
     }
-    // For each pack, roughly: one tick a point, and two a flux point.
-    prefetcher_.start(packs_ * (plan_.points + 2 * plan_.element_faces * n));
+    // For each pack, roughly: one tick a point, and one and a half a flux point.
+    prefetcher_.start(packs_ * (plan_.points + 3 * plan_.element_faces * n / 2));
   }
 
   const SimdPlan<T>& plan_;
@@ -173,9 +178,13 @@ class SimdPatch {
   PackOperators<V> operators_;
   Index patch_;
   int packs_;  // that hold elements
-  T* traces_;
+  State<V>* input_traces_;
+  State<V>* output_traces_;
+  State<V>* common_;
   State<V>* fluxes_;  // [direction][point]
   State<V>* divergence_;
+  PackMetric<V>* metrics_;
+  typename V::Lane* links_;
   Prefetcher prefetcher_;
 };
 

@@ -92,7 +92,7 @@ PatchFormat simd_format(const InstructionSet& instructions, Shape shape, int ord
   const int lanes = instructions.pack_bytes / value_bytes(precision);
   const auto offsets = [lanes, points = point_count(shape, order)](int components) {
     return [=](int place, int component, int point) {
-      return ((place / lanes * components + component) * points + point) * lanes + place % lanes;
+      return ((place / lanes * points + point) * components + component) * lanes + place % lanes;
     };
   };
   return {patch_limits(shape, size), offsets(variable_count), offsets(metric_components)};

@@ -1,18 +1,14 @@
 // A number type that holds one value for each of several elements, in a SIMD register.
 //
-// It is as wide as the instruction set of the file that includes it. The compiler's vector
-// extension does the arithmetic; unlike std::experimental::simd, this converts from any constant.
+// The compiler's vector extension does the arithmetic. Unlike std::experimental::simd, a pack can
+// be made from any constant, as the physics expects of its number type.
 #pragma once
-
-#if defined(__AVX2__)
-#include <immintrin.h>
-#endif
 
 #include <cstdint>
 #include <type_traits>
 #include <utility>
 
-#include "kernels/physics/number.hpp"
+#include "kernels/simd/x86.hpp"
 
 namespace squall {
 
@@ -48,116 +44,75 @@ class Pack {
   }
 
   SQUALL_INLINE static Pack gather(const T* values, Lanes places) {
-#if defined(__AVX512F__)
-    const __m512i at = reinterpret_cast<__m512i>(places);
-    if constexpr (sizeof(T) == 4) {
-      return of(_mm512_mask_i32gather_ps(Vector{}, 0xffff, at, values, 4));
+    if constexpr (is_avx512) {
+      using Words [[gnu::vector_size(Bytes)]] = long long;
+      return of(x86::gather(values, reinterpret_cast<Words>(places)));
     } else {
-      return of(_mm512_mask_i64gather_pd(Vector{}, 0xff, at, values, 8));
+      return from_lanes([&](int lane) { return values[places[lane]]; });
     }
-#else
-    return from_lanes([&](int lane) { return values[places[lane]]; });
-#endif
   }
 
-  SQUALL_INLINE friend Pack operator+(Pack a, Pack b) {
-    return of(a.v_ + b.v_);
-  }
-  SQUALL_INLINE friend Pack operator-(Pack a, Pack b) {
-    return of(a.v_ - b.v_);
-  }
-  SQUALL_INLINE friend Pack operator*(Pack a, Pack b) {
-    return of(a.v_ * b.v_);
-  }
-  SQUALL_INLINE friend Pack operator/(Pack a, Pack b) {
-    return of(a.v_ / b.v_);
-  }
-  SQUALL_INLINE friend Pack operator-(Pack a) {
-    return of(-a.v_);
-  }
-  SQUALL_INLINE friend Lanes operator>=(Pack a, Pack b) {
-    return a.v_ >= b.v_;
-  }
+  SQUALL_INLINE friend Pack operator+(Pack a, Pack b) { return of(a.v_ + b.v_); }
+  SQUALL_INLINE friend Pack operator-(Pack a, Pack b) { return of(a.v_ - b.v_); }
+  SQUALL_INLINE friend Pack operator*(Pack a, Pack b) { return of(a.v_ * b.v_); }
+  SQUALL_INLINE friend Pack operator/(Pack a, Pack b) { return of(a.v_ / b.v_); }
+  SQUALL_INLINE friend Pack operator-(Pack a) { return of(-a.v_); }
+  SQUALL_INLINE friend Lanes operator>=(Pack a, Pack b) { return a.v_ >= b.v_; }
 
-  SQUALL_INLINE friend Pack select(Lanes mask, Pack a, Pack b) {
-    return of(mask ? a.v_ : b.v_);
-  }
-  SQUALL_INLINE friend Pack min(Pack a, Pack b) {
-    return of(b.v_ < a.v_ ? b.v_ : a.v_);
-  }
-  SQUALL_INLINE friend Pack max(Pack a, Pack b) {
-    return of(a.v_ < b.v_ ? b.v_ : a.v_);
-  }
-  SQUALL_INLINE friend Pack abs(Pack a) {
-    return max(a, -a);
-  }
+  SQUALL_INLINE friend Pack select(Lanes mask, Pack a, Pack b) { return of(mask ? a.v_ : b.v_); }
+  SQUALL_INLINE friend Pack min(Pack a, Pack b) { return of(b.v_ < a.v_ ? b.v_ : a.v_); }
+  SQUALL_INLINE friend Pack max(Pack a, Pack b) { return of(a.v_ < b.v_ ? b.v_ : a.v_); }
+  SQUALL_INLINE friend Pack abs(Pack a) { return max(a, -a); }
 
   SQUALL_INLINE friend Pack madd(Pack a, Pack b, Pack c) {
-#if defined(__AVX512F__)
-    if constexpr (sizeof(T) == 4) {
-      return of(_mm512_fmadd_ps(a.v_, b.v_, c.v_));
+    if constexpr (is_avx2 || is_avx512) {
+      return of(x86::madd(a.v_, b.v_, c.v_));
     } else {
-      return of(_mm512_fmadd_pd(a.v_, b.v_, c.v_));
+      return a * b + c;
     }
-#elif defined(__AVX2__) && defined(__FMA__)
-    if constexpr (sizeof(T) == 4) {
-      return of(_mm256_fmadd_ps(a.v_, b.v_, c.v_));
-    } else {
-      return of(_mm256_fmadd_pd(a.v_, b.v_, c.v_));
-    }
-#else
-    return a * b + c;
-#endif
   }
 
-#if defined(__AVX512F__)
-  // Division and square root are slow at this width. These refine the hardware's 14-bit estimates
-  // by Newton's method, to about one unit in the last place.
+  // With AVX-512, division and square root are slow. Newton's method on the hardware's estimates is
+  // good to about one unit in the last place.
   SQUALL_INLINE friend Pack reciprocal(Pack a) {
-    Pack estimate;
-    if constexpr (sizeof(T) == 4) {
-      estimate = of(_mm512_maskz_rcp14_ps(0xffff, a.v_));
+    if constexpr (is_avx512) {
+      Pack estimate = of(x86::estimate_reciprocal(a.v_));
+      for (int step = 0; step < newton_steps; ++step) {
+        estimate = madd(estimate, madd(-a, estimate, Pack(1)), estimate);
+      }
+      return estimate;
     } else {
-      estimate = of(_mm512_maskz_rcp14_pd(0xff, a.v_));
+      return Pack(1) / a;
     }
-    for (int step = 0; step < newton_steps; ++step) {
-      estimate = madd(estimate, madd(-a, estimate, Pack(1)), estimate);
-    }
-    return estimate;
   }
 
   SQUALL_INLINE friend Pack sqrt_ratio(Pack a, Pack b) {
-    const Pack product = a * b;
-    Pack estimate;
-    if constexpr (sizeof(T) == 4) {
-      estimate = of(_mm512_maskz_rsqrt14_ps(0xffff, product.v_));
+    if constexpr (is_avx512) {
+      const Pack product = a * b;
+      Pack estimate = of(x86::estimate_inverse_sqrt(product.v_));
+      for (int step = 0; step < newton_steps; ++step) {
+        estimate =
+            madd(Pack(0.5) * estimate, madd(-product * estimate, estimate, Pack(1)), estimate);
+      }
+      return a * estimate;
     } else {
-      estimate = of(_mm512_maskz_rsqrt14_pd(0xff, product.v_));
+      return positive_sqrt(a / b);
     }
-    for (int step = 0; step < newton_steps; ++step) {
-      estimate = madd(Pack(0.5) * estimate, madd(-product * estimate, estimate, Pack(1)), estimate);
-    }
-    return a * estimate;
   }
 
   SQUALL_INLINE friend Pack positive_sqrt(Pack a) {
-    return sqrt_ratio(a, Pack(1));
-  }
-#else
-  SQUALL_INLINE friend Pack sqrt(Pack a) {
-#if defined(__AVX2__)
-    if constexpr (sizeof(T) == 4) {
-      return of(_mm256_sqrt_ps(a.v_));
+    if constexpr (is_avx512) {
+      return sqrt_ratio(a, Pack(1));
+    } else if constexpr (is_avx2) {
+      return of(x86::sqrt(a.v_));
     } else {
-      return of(_mm256_sqrt_pd(a.v_));
+      return from_lanes([&](int lane) { return std::sqrt(a.v_[lane]); });
     }
-#else
-    return from_lanes([&](int lane) { return std::sqrt(a.v_[lane]); });
-#endif
   }
-#endif
 
  private:
+  static constexpr bool is_avx2 = Bytes == 32;
+  static constexpr bool is_avx512 = Bytes == 64;
   static constexpr int newton_steps = sizeof(T) / 4;
 
   SQUALL_INLINE static Pack of(Vector vector) {
@@ -166,10 +121,10 @@ class Pack {
     return pack;
   }
 
-  template <class Value, int... Lanes>
+  template <class Value, int... Numbers>
   SQUALL_INLINE static Pack from_lanes(const Value& value,
-                                       std::integer_sequence<int, Lanes...> /*lanes*/) {
-    return of(Vector{static_cast<T>(value(Lanes))...});
+                                       std::integer_sequence<int, Numbers...> /*numbers*/) {
+    return of(Vector{static_cast<T>(value(Numbers))...});
   }
 
   Vector v_;

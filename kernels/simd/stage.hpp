@@ -76,8 +76,9 @@ class SimdPatch {
   SQUALL_INLINE void each_perimeter_face(const Visit& visit) const {
     const int most = plan_.limits.perimeter;
     const PerimeterFace* faces = arguments_.tables.perimeter + patch_ * most;
-    for (int i = 0; i < most && faces[i].read_slot != PerimeterFace::unused; ++i)
+    for (int i = 0; i < most && faces[i].read_slot != PerimeterFace::unused; ++i) {
       visit(faces[i], i);
+    }
   }
 
   void receive() const {

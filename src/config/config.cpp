@@ -39,6 +39,16 @@ std::string expand_environment(std::string_view text) {
   return expanded += text;
 }
 
+// Says so if the file has a name that differs from the wanted one only in its letter case.
+std::string misspelling(const std::string& wanted, const std::vector<std::string>& present) {
+  for (const std::string& name : present) {
+    if (lower_case(name) == lower_case(wanted)) {
+      return fmt::format("; the file has '{}', but letter case matters", excerpt(name));
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 bool Section::has(const std::string& key) const {
@@ -61,9 +71,10 @@ std::string Section::text(const std::string& key, const Default& fallback) const
     if (fallback) {
       config_->add(name_, {key, *fallback});
     } else if (config_->has_section(name_)) {
-      throw error("", fmt::format("the key '{}' is missing", key));
+      throw error("", fmt::format("the key '{}' is missing{}", key, misspelling(key, keys())));
     } else {
-      throw error("", fmt::format("the section is missing; it must give '{}'", key));
+      throw error("", fmt::format("the section is missing; it must give '{}'{}", key,
+                                  misspelling(name_, config_->sections_starting(""))));
     }
   }
   std::size_t budget = most_bytes;

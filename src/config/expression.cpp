@@ -184,6 +184,10 @@ class Parser {
 
   Error unexpected(std::string_view wanted) const {
     if (rest_.empty()) return error(fmt::format("expected {} at the end", wanted));
+    if (static_cast<unsigned char>(rest_.front()) > 127) {
+      return error(fmt::format(
+          "the character at '{}' is not ASCII; if it was pasted, type it again", excerpt(rest_)));
+    }
     const bool decimal_comma = rest_.size() > 1 && rest_[0] == ',' && std::isdigit(rest_[1] & 0xff);
     return error(fmt::format("expected {} at '{}'{}", wanted, excerpt(rest_),
                              decimal_comma ? "; write decimals with a point" : ""));

@@ -110,8 +110,8 @@ class FusedPath final : public KernelPath<T> {
   }
 
  private:
-  static constexpr std::size_t long_stage_bytes =
-      24'000'000;  // of solution: 30 microseconds on an H100
+  // Of solution; an H100 takes 30 microseconds over a stage of so many.
+  static constexpr std::size_t long_stage_bytes = 24'000'000;
 
   struct Block {
     Shape shape;

@@ -87,6 +87,11 @@ TEST(Config, ReadsWholeNumbersOnly) {
   EXPECT_THAT(refusal([&] { section.real("f"); }), HasSubstr("the key 'f' is missing"));
 }
 
+TEST(Config, PointsOutLetterCase) {
+  EXPECT_THAT(refusal_of("[s]\nKey = 1"), HasSubstr("the file has 'Key'"));
+  EXPECT_THAT(refusal_of("[S]\nkey = 1"), HasSubstr("the file has 'S'"));
+}
+
 TEST(Config, TextKeepsValuesAndTheDefaultsUsed) {
   Config config("[s]\nkey = a ; note\n  b", "case.ini");
   config.section("t").real("x", "1.5");

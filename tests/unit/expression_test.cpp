@@ -68,6 +68,7 @@ TEST(Expression, RefusesMistakesWithAHint) {
   EXPECT_THAT(refusal_of("cos(x"), HasSubstr("expected ')' at the end"));
   EXPECT_THAT(refusal_of("2 x"), HasSubstr("expected an operator at 'x'"));
   EXPECT_THAT(refusal_of(""), HasSubstr("expected a number"));
+  EXPECT_THAT(refusal_of("1 \u2013 x"), HasSubstr("is not ASCII"));
   EXPECT_THAT(refusal_of("1e999"), HasSubstr("range"));
   EXPECT_THAT(refusal_of("pow(x)"), HasSubstr("pow takes two arguments, not 1"));
   EXPECT_THAT(refusal_of("rand()"), HasSubstr("unknown function 'rand'"));

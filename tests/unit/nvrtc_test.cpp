@@ -23,8 +23,8 @@ std::string fused_source(Shape shape, int order, Precision precision, PointFamil
                          RiemannSolver solver, bool general) {
   const ReferenceElement element(shape, order, family, PointFamily::gauss_legendre);
   return cuda::patch_source(
-      {shape, order, precision, block_limits(shape, order, precision, 1 << 20),
-       operator_table(element), flux_points_aligned(element), solver, general, general},
+      {shape, order, precision, block_limits(shape, order, 1 << 20), operator_table(element),
+       flux_points_aligned(element), solver, general, general},
       1);
 }
 
@@ -36,6 +36,7 @@ TEST(Nvrtc, CompilesFusedKernels) {
   expect_compiles(fused_source(Shape::quad, 2, single, gauss_legendre_lobatto, hllc, true), ampere);
   expect_compiles(fused_source(Shape::quad, 0, double_, gauss_legendre, hllc, true));
   expect_compiles(fused_source(Shape::tri, 3, double_, williams_shunn, hllc, true));
+  expect_compiles(fused_source(Shape::tri, 4, single, williams_shunn, rusanov, false));
   expect_compiles(fused_source(Shape::tri, 1, single, alpha_opt, rusanov, false), ampere);
 }
 

@@ -65,6 +65,8 @@ std::string MpiSession::library() {
   MPI_Get_library_version(text.data(), &length);
   std::string name(text.data());
   std::replace(name.begin(), name.end(), '\t', ' ');
+  const auto both_spaces = [](char a, char b) { return a == ' ' && b == ' '; };
+  name.erase(std::unique(name.begin(), name.end(), both_spaces), name.end());
   return name.substr(0, name.find_first_of(",\n"));
 }
 

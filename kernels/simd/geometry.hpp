@@ -15,7 +15,11 @@ struct PackMetric {
   SQUALL_INLINE Vec2<V> eta() const { return {components[eta_x], components[eta_y]}; }
 
   SQUALL_INLINE void set(const Vec2<V>& xi, const Vec2<V>& eta, const V& inverse) {
-    *this = {{xi.x, xi.y, eta.x, eta.y, inverse}};
+    components[xi_x] = xi.x;
+    components[xi_y] = xi.y;
+    components[eta_x] = eta.x;
+    components[eta_y] = eta.y;
+    components[inverse_jacobian] = inverse;
   }
 };
 

@@ -11,10 +11,15 @@
 namespace squall::x86 {
 
 // So that the names exist on any processor.
+template <class = void>
 void madd() = delete;
+template <class = void>
 void sqrt() = delete;
+template <class = void>
 void gather() = delete;
+template <class = void>
 void estimate_reciprocal() = delete;
+template <class = void>
 void estimate_inverse_sqrt() = delete;
 
 // clang-format off

@@ -1,7 +1,7 @@
 // The common fluxes of a pack of elements on the CPU.
 //
-// Both sides of a face compute its flux, from the same operands. That costs less than computing it
-// once and scattering it to the other side's lane.
+// Both sides of a face compute its flux, from the same operands. That avoids scattering it to the
+// other side's lane.
 #pragma once
 
 #include "kernels/simd/plan.hpp"

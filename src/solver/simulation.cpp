@@ -56,8 +56,7 @@ void Simulation::require_fit() const {
                                    static_cast<double>(distinct_gpus(job_.seats()).size() + 1));
     throw bad_environment(
         "the case needs {:.3g} GiB of memory, of which {:.3g} GiB on rank {} ({}), where {:.3g} "
-        "GiB "
-        "is free. Run it on {} such {} or more, or with a lower order or in single precision.",
+        "GiB is free. Run it on {} such {} or more, or with a lower order or in single precision.",
         total, gibibytes(device.requested_bytes()), job_.world().rank(),
         job_.seats()[job_.world().rank()].host, each, enough, job_.on_gpus() ? "GPUs" : "nodes");
   });

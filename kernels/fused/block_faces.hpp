@@ -148,8 +148,7 @@ struct BlockFaces {
 
   SQUALL_INLINE static void load_normals(const PatchTables<T>& tables, Index patch, int slab,
                                          int thread, Work& work) {
-    const Vec2<T>* normals = slab < 0 ? tables.normals + patch * face_count
-                                      : tables.curved_normals + Index{slab} * face_count * N;
+    const Vec2<T>* normals = tables.normals_of(patch, slab, face_count, N);
     SQUALL_UNROLL
     for (int round = 0; round < face_rounds; ++round) {
       const int face = face_of(thread, round, face_count);

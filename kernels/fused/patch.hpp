@@ -66,6 +66,11 @@ struct PatchTables {
   const T* curved_metrics;        // [slab], then as the kernel lays them out
 
   SQUALL_INLINE int slab(Index patch) const { return slabs != nullptr ? slabs[patch] : -1; }
+
+  // One for each of the patch's faces, or with a slab one for each of their n flux points.
+  SQUALL_INLINE const Vec2<T>* normals_of(Index patch, int slab, int faces, int n) const {
+    return slab < 0 ? normals + patch * faces : curved_normals + Index{slab} * faces * n;
+  }
 };
 
 template <class T>

@@ -1,20 +1,33 @@
-// The linear operators of an element, on packs of elements. This is all that depends on the order.
+// The operators of an element, on packs of elements. This is all that depends on the order.
 #pragma once
 
-#include "kernels/fused/operators.hpp"
-#include "kernels/simd/plan.hpp"
+#include "kernels/simd/geometry.hpp"
+#include "kernels/simd/links.hpp"
 #include "kernels/simd/prefetcher.hpp"
+#include "kernels/simd/sums.hpp"
 
 namespace squall {
 
-// The states at the flux points of a pack of elements.
+// What the divergence of one pack of elements is made from.
 template <class V>
-struct FaceValues {
-  State<V>* first;
-  int face_stride;
+struct PackFluxes {
+  Gas<V> gas;
+  const State<V>* solution;
+  const PackMetric<V>* metrics;
+  FaceValues<V> face_fluxes;
+  const typename V::Lane* links;  // of the elements' first faces
+  int link_stride;
 
-  SQUALL_INLINE State<V>& operator()(int face, int point) const {
-    return first[face * face_stride + point];
+  SQUALL_INLINE Walk<V> walk(int face, int n) const {
+    return {face_fluxes, links + face * link_stride, n};
+  }
+
+  // Returns the xi flux at a point, and stores the eta flux.
+  SQUALL_INLINE State<V> volume(int point, State<V>* eta_fluxes) const {
+    const State<V> u = solution[point];
+    const Primitive<V> w = gas.primitive(u);
+    eta_fluxes[point] = euler_flux(u, w, metrics[point].eta());
+    return euler_flux(u, w, metrics[point].xi());
   }
 };
 
@@ -22,54 +35,16 @@ template <class V>
 struct PackOperators {
   using Plan = SimdPlan<typename V::Scalar>;
 
-  void (*extrapolate)(const Plan& plan, const State<V>* solution, FaceValues<V> traces,
-                      Prefetcher& prefetcher);
+  // `wanted` has a bit for each face; the others' traces may be left undefined.
+  void (*extrapolate)(const Plan& plan, const State<V>* solution, unsigned wanted,
+                      FaceValues<V> traces, Prefetcher& prefetcher);
 
-  // `fluxes` has the points' xi fluxes, then their eta fluxes. `common`, which is [face][flux
-  // point], may be overwritten.
-  void (*diverge)(const Plan& plan, const State<V>* fluxes, State<V>* common, State<V>* divergence,
+  // Takes the fluxes of so many packs of faces to where `diverge` wants them.
+  void (*align)(const Plan& plan, FaceValues<V> fluxes, int packs);
+
+  void (*diverge)(const Plan& plan, const PackFluxes<V>& fluxes, State<V>* divergence,
                   Prefetcher& prefetcher);
 };
-
-// A matrix, `coefficient(to, from)`, times a vector of states, `input(from)`.
-template <class Coefficient, class Input>
-struct Term {
-  int inputs;
-  Coefficient coefficient;
-  Input input;
-
-  template <class V, int Count>
-  SQUALL_INLINE void add_to(State<V> (&sums)[Count], int first) const {
-    for (int from = 0; from < inputs; ++from) {
-      const State<V> value = input(from);
-#pragma GCC unroll 6
-      for (int i = 0; i < Count; ++i)
-        sums[i] = madd(V(coefficient(first + i, from)), value, sums[i]);
-    }
-  }
-};
-
-template <class Coefficient, class Input>
-Term(int, Coefficient, Input) -> Term<Coefficient, Input>;
-
-// Calls output(to, the sum of the terms), taking as many outputs at a time as the registers hold.
-template <class V, int Outputs, int First = 0, class Output, class... Terms>
-SQUALL_INLINE void sum_terms(const Output& output, const Terms&... terms) {
-  constexpr int most = sizeof(V) == 64 ? 6 : 3;
-  constexpr int count = (Outputs - First) / ((Outputs - First + most - 1) / most);
-  constexpr int passes = (Outputs - First) / count;
-  for (int first = First; first < First + passes * count; first += count) {
-    State<V> sums[count];
-#pragma GCC unroll 6
-    for (State<V>& sum : sums) sum = {{V(0), V(0), V(0), V(0)}};
-    (terms.add_to(sums, first), ...);
-#pragma GCC unroll 6
-    for (int i = 0; i < count; ++i) output(first + i, sums[i]);
-  }
-  if constexpr (First + passes * count < Outputs) {
-    sum_terms<V, Outputs, First + passes * count>(output, terms...);
-  }
-}
 
 template <class V, int N>
 struct QuadPacks {
@@ -93,9 +68,11 @@ struct QuadPacks {
   SQUALL_INLINE static int from_end(int end, int i) { return end == 0 ? i : N - 1 - i; }
 
   [[gnu::flatten]] static void extrapolate(const SimdPlan<T>& plan, const State<V>* solution,
-                                           FaceValues<V> traces, Prefetcher& prefetcher) {
+                                           unsigned wanted, FaceValues<V> traces,
+                                           Prefetcher& prefetcher) {
     const T* table = plan.operators;
     const auto ends_of = [&](const Lines& lines) {
+      if ((wanted & (1U << lines.near_face | 1U << lines.far_face)) == 0) return;
       for (int line = 0; line < N; ++line) {
         if (line % 2 == 0) prefetcher.tick();
         sum_terms<V, 2>(
@@ -106,34 +83,44 @@ struct QuadPacks {
     };
     ends_of(rows);
     ends_of(columns);
-    if (!plan.aligned) along_faces(table + op.to_flux_point(0, 0), traces);
+    if (!plan.aligned) along_faces(table + op.to_flux_point(0, 0), traces, 4);
   }
 
-  [[gnu::flatten]] static void diverge(const SimdPlan<T>& plan, const State<V>* fluxes,
-                                       State<V>* common, State<V>* result, Prefetcher& prefetcher) {
-    if (!plan.aligned) along_faces(plan.operators + op.from_flux_point(0, 0), {common, N});
-    differentiate(plan.operators, rows, fluxes, common, prefetcher,
-                  [&](int point, const State<V>& sum) { result[point] = sum; });
-    differentiate(plan.operators, columns, fluxes + N * N, common, prefetcher,
-                  [&](int point, const State<V>& sum) { result[point] = result[point] + sum; });
+  static void align(const SimdPlan<T>& plan, FaceValues<V> fluxes, int packs) {
+    if (!plan.aligned) along_faces(plan.operators + op.from_flux_point(0, 0), fluxes, packs);
   }
 
-  template <class Output>
-  SQUALL_INLINE static void differentiate(const T* table, const Lines& lines,
-                                          const State<V>* fluxes, State<V>* common,
-                                          Prefetcher& prefetcher, const Output& output) {
-    for (int line = 0; line < N; ++line) {
-      prefetcher.tick();
-      sum_terms<V, N>([&](int i, const State<V>& sum) { output(lines.point(line, i), sum); },
-                      Term{2, [&](int i, int end) { return table[op.lift(from_end(end, i))]; },
-                           [&](int end) { return common[lines.face(end) * N + line]; }},
-                      Term{N, [&](int to, int from) { return table[op.divergence(to, from)]; },
-                           [&](int i) { return fluxes[lines.point(line, i)]; }});
-    }
+  // Gathers, fluxes and sums each wait on a different part of the core, so they share one loop.
+  [[gnu::flatten]] static void diverge(const SimdPlan<T>& plan, const PackFluxes<V>& pack,
+                                       State<V>* result, Prefetcher& prefetcher) {
+    const T* table = plan.operators;
+    const PackFluxes<V> fluxes = pack;
+    const auto differentiate = [&](const Lines& lines, const auto& flux, const auto& output) {
+      Walk<V> near = fluxes.walk(lines.near_face, N);
+      Walk<V> far = fluxes.walk(lines.far_face, N);
+#pragma GCC unroll 1
+      for (int line = 0; line < N; ++line) {
+        const State<V> ends[] = {near.next_outflow(), far.next_outflow()};
+        prefetcher.tick();
+        sum_terms<V, N>([&](int i, const State<V>& sum) { output(lines.point(line, i), sum); },
+                        Term{N, [&](int to, int from) { return table[op.divergence(to, from)]; },
+                             each_once<V, N>([&](int i) { return flux(lines.point(line, i)); })},
+                        Term{2, [&](int i, int end) { return table[op.lift(from_end(end, i))]; },
+                             [&](int end) { return ends[end]; }});
+        prefetcher.tick();
+      }
+    };
+    State<V> eta_fluxes[N * N];
+    differentiate(
+        rows, [&](int point) { return fluxes.volume(point, eta_fluxes); },
+        [&](int point, const State<V>& sum) { result[point] = sum; });
+    differentiate(
+        columns, [&](int point) { return eta_fluxes[point]; },
+        [&](int point, const State<V>& sum) { result[point] = result[point] + sum; });
   }
 
-  [[gnu::noinline]] static void along_faces(const T* matrix, FaceValues<V> values) {
-    for (int face = 0; face < 4; ++face) {
+  [[gnu::noinline]] static void along_faces(const T* matrix, FaceValues<V> values, int faces) {
+    for (int face = 0; face < faces; ++face) {
       State<V> old[N];
       for (int i = 0; i < N; ++i) old[i] = values(face, i);
       sum_terms<V, N>([&](int i, const State<V>& sum) { values(face, i) = sum; },
@@ -143,13 +130,36 @@ struct QuadPacks {
   }
 };
 
+// A triangle's fluxes. Gathers and arithmetic take turns, so that the core does both at once.
+template <class V>
+[[gnu::noinline, gnu::flatten]] void take_fluxes(const PackFluxes<V> fluxes, int n,
+                                                 State<V>* common, State<V>* volume,
+                                                 Prefetcher& prefetcher) {
+  const int points = TriOperators{n}.points();
+  int point = 0;
+  const auto take_point = [&] {
+    volume[point] = fluxes.volume(point, volume + points);
+    if (point++ % 2 == 0) prefetcher.tick();
+  };
+  for (int face = 0; face < 3; ++face) {
+    Walk<V> walk = fluxes.walk(face, n);
+    for (int i = 0; i < n; ++i) {
+      *common++ = walk.next_outflow();
+      if (point < points) take_point();
+    }
+  }
+  while (point < points) take_point();
+}
+
 template <class V, int N>
 struct TriPacks {
   using T = typename V::Scalar;
   static constexpr TriOperators op{N};
 
   [[gnu::flatten]] static void extrapolate(const SimdPlan<T>& plan, const State<V>* solution,
-                                           FaceValues<V> traces, Prefetcher& prefetcher) {
+                                           unsigned wanted, FaceValues<V> traces,
+                                           Prefetcher& prefetcher) {
+    if (wanted == 0) return;
     const T* table = plan.operators;
     sum_terms<V, op.flux_points()>(
         [&](int i, const State<V>& u) {
@@ -160,8 +170,13 @@ struct TriPacks {
              [&](int i) { return solution[i]; }});
   }
 
-  [[gnu::flatten]] static void diverge(const SimdPlan<T>& plan, const State<V>* fluxes,
-                                       State<V>* common, State<V>* result, Prefetcher& prefetcher) {
+  static void align(const SimdPlan<T>& /*plan*/, FaceValues<V> /*fluxes*/, int /*packs*/) {}
+
+  [[gnu::flatten]] static void diverge(const SimdPlan<T>& plan, const PackFluxes<V>& pack,
+                                       State<V>* result, Prefetcher& prefetcher) {
+    State<V> common[op.flux_points()];
+    State<V> volume[2 * op.points()];
+    take_fluxes(pack, N, common, volume, prefetcher);
     const T* table = plan.operators;
     sum_terms<V, op.points()>(
         [&](int i, const State<V>& sum) {
@@ -171,7 +186,7 @@ struct TriPacks {
         Term{op.flux_points(), [&](int to, int from) { return table[op.lift(to, from)]; },
              [&](int i) { return common[i]; }},
         Term{2 * op.points(), [&](int to, int from) { return table[op.divergence(to, from)]; },
-             [&](int i) { return fluxes[i]; }});
+             [&](int i) { return volume[i]; }});
   }
 };
 
@@ -181,8 +196,10 @@ PackOperators<V> pack_operators(int element_faces, int n) {
   if constexpr (N > 1) {
     if (n < N) return pack_operators<V, N - 1>(element_faces, n);
   }
-  if (element_faces == 4) return {QuadPacks<V, N>::extrapolate, QuadPacks<V, N>::diverge};
-  return {TriPacks<V, N>::extrapolate, TriPacks<V, N>::diverge};
+  using Quad = QuadPacks<V, N>;
+  using Tri = TriPacks<V, N>;
+  if (element_faces == 4) return {Quad::extrapolate, Quad::align, Quad::diverge};
+  return {Tri::extrapolate, Tri::align, Tri::diverge};
 }
 
 }  // namespace squall

@@ -43,6 +43,12 @@ class Pack {
     return from_lanes(value, std::make_integer_sequence<int, lanes>{});
   }
 
+  SQUALL_INLINE static Lanes lane_numbers() {
+    Lanes numbers{};
+    for (int lane = 0; lane < lanes; ++lane) numbers[lane] = lane;
+    return numbers;
+  }
+
   SQUALL_INLINE static Pack gather(const T* values, Lanes places) {
     if constexpr (is_avx512) {
       using Words [[gnu::vector_size(Bytes)]] = long long;
@@ -72,15 +78,14 @@ class Pack {
     }
   }
 
-  // With AVX-512, division and square root are slow. Newton's method on the hardware's estimates is
-  // good to about one unit in the last place.
+  // With AVX-512, division and square root are slow. A series in the error e of the hardware's
+  // estimate is good to about one unit in the last place.
   SQUALL_INLINE friend Pack reciprocal(Pack a) {
     if constexpr (is_avx512) {
-      Pack estimate = of(x86::estimate_reciprocal(a.v_));
-      for (int step = 0; step < newton_steps; ++step) {
-        estimate = madd(estimate, madd(-a, estimate, Pack(1)), estimate);
-      }
-      return estimate;
+      const Pack estimate = of(x86::estimate_reciprocal(a.v_));
+      const Pack e = madd(-a, estimate, Pack(1));
+      const Pack better = madd(estimate, e, estimate);
+      return is_single ? better : madd(better, e * e, better);
     } else {
       return Pack(1) / a;
     }
@@ -89,12 +94,12 @@ class Pack {
   SQUALL_INLINE friend Pack sqrt_ratio(Pack a, Pack b) {
     if constexpr (is_avx512) {
       const Pack product = a * b;
-      Pack estimate = of(x86::estimate_inverse_sqrt(product.v_));
-      for (int step = 0; step < newton_steps; ++step) {
-        estimate =
-            madd(Pack(0.5) * estimate, madd(-product * estimate, estimate, Pack(1)), estimate);
-      }
-      return a * estimate;
+      const Pack estimate = of(x86::estimate_inverse_sqrt(product.v_));
+      const Pack e = madd(-product * estimate, estimate, Pack(1));
+      const Pack series =
+          is_single ? Pack(0.5) : madd(madd(Pack(0.3125), e, Pack(0.375)), e, Pack(0.5));
+      const Pack root = a * estimate;
+      return madd(root * e, series, root);
     } else {
       return positive_sqrt(a / b);
     }
@@ -113,7 +118,7 @@ class Pack {
  private:
   static constexpr bool is_avx2 = Bytes == 32;
   static constexpr bool is_avx512 = Bytes == 64;
-  static constexpr int newton_steps = sizeof(T) / 4;
+  static constexpr bool is_single = sizeof(T) == 4;
 
   SQUALL_INLINE static Pack of(Vector vector) {
     Pack pack;

@@ -5,6 +5,8 @@
 
 namespace squall {
 
+constexpr int most_simd_elements = 128;
+
 template <class T>
 struct SimdPlan {
   int element_faces;
@@ -14,17 +16,59 @@ struct SimdPlan {
   PatchLimits limits;
   const T* operators;
 
-  // The patch's positions, in whole packs. Traces are [pack][flux point][variable][lane].
+  // The patch's positions and faces, in whole packs.
   SQUALL_INLINE int position_packs(int lanes) const {
     return (limits.positions(element_faces) + lanes - 1) / lanes;
   }
-
-  // The traces of the input and of the output; for one pack the common fluxes, two fluxes at each
-  // solution point, their divergence and the metric terms; and a link for each position.
-  SQUALL_INLINE int scratch_values(int lanes) const {
-    const int states = 2 * position_packs(lanes) * n + element_faces * n + 3 * points;
-    return lanes * (variable_count * states + metric_components * points + position_packs(lanes));
+  SQUALL_INLINE int face_packs(int lanes) const {
+    return (limits.faces(element_faces) + lanes - 1) / lanes;
   }
+
+  // The size of a SimdScratch.
+  SQUALL_INLINE int scratch_values(int lanes) const {
+    const int states = (position_packs(lanes) + face_packs(lanes)) * n + points;
+    const int links = position_packs(lanes) + 2 * face_packs(lanes);
+    return lanes * (variable_count * states + metric_components * points + links);
+  }
+};
+
+// States at the flux points of some packs of faces.
+template <class V>
+struct FaceValues {
+  State<V>* first;
+  int face_stride;
+  int point_stride;
+
+  SQUALL_INLINE State<V>& operator()(int face, int point) const {
+    return first[face * face_stride + point * point_stride];
+  }
+};
+
+// A thread's working memory, for packs of type V.
+template <class V>
+struct SimdScratch {
+  using T = typename V::Scalar;
+  using Lane = typename V::Lane;
+
+  SimdScratch(const SimdPlan<T>& plan, T* memory)
+      : traces{reinterpret_cast<State<V>*>(memory), 1, plan.position_packs(V::lanes)},
+        face_fluxes{&traces(0, plan.n), 1, plan.face_packs(V::lanes)},
+        divergence(&face_fluxes(0, plan.n)),
+        metrics(reinterpret_cast<V*>(divergence + plan.points)),
+        links(reinterpret_cast<Lane*>(metrics + metric_components * plan.points)),
+        lefts(links + plan.position_packs(V::lanes) * V::lanes),
+        rights(lefts + plan.face_packs(V::lanes) * V::lanes) {}
+
+  FaceValues<V> traces;  // by position: the input's, then the output's
+  FaceValues<V> face_fluxes;
+
+  // For one pack of elements.
+  State<V>* divergence;
+  V* metrics;
+
+  Lane* links;  // from each position to its face
+  Lane* lefts;  // from each face to its positions
+  Lane* rights;
 };
 
 // Takes a patch through a stage, and meanwhile fetches the one that is likely to come next.

@@ -25,6 +25,7 @@ class SimdPatch {
 
  private:
   static constexpr int lanes = V::lanes;
+  static constexpr unsigned every_face = 0xf;
 
   SimdPatch(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int patch, T* scratch)
       : plan_(plan),
@@ -32,30 +33,32 @@ class SimdPatch {
         operators_(pack_operators<V, MostFacePoints>(plan.element_faces, plan.n)),
         patch_(patch),
         packs_((arguments.tables.sizes[patch] + lanes - 1) / lanes),
-        input_traces_(reinterpret_cast<State<V>*>(scratch)),
-        output_traces_(input_traces_ + plan.position_packs(lanes) * plan.n),
-        common_(output_traces_ + plan.position_packs(lanes) * plan.n),
-        fluxes_(common_ + plan.element_faces * plan.n),
-        divergence_(fluxes_ + 2 * plan.points),
-        metrics_(reinterpret_cast<PackMetric<V>*>(divergence_ + plan.points)),
-        links_(reinterpret_cast<typename V::Lane*>(metrics_ + plan.points)) {}
+        scratch_(plan, scratch) {}
 
   void run_stage() {
     const StageRegisters<T>& registers = arguments_.stage.registers;
-    for (int pack = 0; pack < packs_; ++pack) extrapolate(registers.input, pack, input_traces_);
-    if (registers.update == Update::none) return publish(input_traces_);
+    for (int pack = 0; pack < packs_; ++pack) extrapolate(registers.input, pack, every_face);
+    if (registers.update == Update::none) return publish();
 
     receive();
-    const PatchFaces<V> faces(plan_, arguments_, patch_, links_);
+    operators_.align(plan_, scratch_.face_fluxes,
+                     solve_faces(plan_, arguments_, patch_, scratch_, prefetcher_));
     for (int pack = 0; pack < packs_; ++pack) {
-      const PackMetric<V>* metrics = pack_metrics(plan_, arguments_.tables, patch_, pack, metrics_);
-      faces.solve(input_traces_, pack, common_, prefetcher_);
-      volume_fluxes(metrics, pack);
-      operators_.diverge(plan_, fluxes_, common_, divergence_, prefetcher_);
+      const PackMetric<V>* metrics =
+          pack_metrics(plan_, arguments_.tables, patch_, pack,
+                       reinterpret_cast<PackMetric<V>*>(scratch_.metrics));
+      operators_.diverge(plan_,
+                         {{V(arguments_.stage.gas.gamma)},
+                          states(registers.input, pack),
+                          metrics,
+                          scratch_.face_fluxes,
+                          scratch_.links + pack * lanes,
+                          plan_.limits.elements},
+                         scratch_.divergence, prefetcher_);
       update(metrics, pack);
-      extrapolate(registers.output, pack, output_traces_);
+      extrapolate(registers.output, pack, perimeter_faces_[pack]);
     }
-    publish(output_traces_);
+    publish();
   }
 
   Index first_value(Index patch, int pack) const {
@@ -66,9 +69,10 @@ class SimdPatch {
     return reinterpret_cast<const State<V>*>(values + first_value(patch_, pack));
   }
 
-  void extrapolate(const T* solution, int pack, State<V>* traces) {
-    const FaceValues<V> faces{traces + pack * plan_.n, plan_.limits.elements / lanes * plan_.n};
-    operators_.extrapolate(plan_, states(solution, pack), faces, prefetcher_);
+  void extrapolate(const T* solution, int pack, unsigned wanted) {
+    const FaceValues<V> faces{&scratch_.traces(pack, 0), plan_.limits.elements / lanes,
+                              scratch_.traces.point_stride};
+    operators_.extrapolate(plan_, states(solution, pack), wanted, faces, prefetcher_);
   }
 
   // Calls visit(face, its number) for each perimeter face.
@@ -81,43 +85,34 @@ class SimdPatch {
     }
   }
 
-  void receive() const {
+  // A position's first value at a flux point; the others follow, `lanes` apart.
+  SQUALL_INLINE T* trace(int position, int point) const {
+    return reinterpret_cast<T*>(&scratch_.traces(0, point)) + lane_index<V>(position);
+  }
+
+  [[gnu::noinline]] void receive() {
     const int n = plan_.n;
     const SlotSet<T> inbox = arguments_.stage.inbox;
+    const unsigned capacity = plan_.limits.elements;
     const int first_position = plan_.element_faces * plan_.limits.elements;
     each_perimeter_face([&](const PerimeterFace& face, int number) {
+      perimeter_faces_[face.position % capacity / lanes] |= 1U << face.position / capacity;
       const State<T>* slot = inbox.face(face.read_slot, n);
-      T* trace = reinterpret_cast<T*>(input_traces_) + trace_index<V>(first_position + number, n);
       for (int point = 0; point < n; ++point) {
-        store_state(trace + point * variable_count * lanes, lanes, slot[point]);
+        store_state(trace(first_position + number, point), lanes, slot[point]);
       }
     });
   }
 
-  void publish(const State<V>* traces) const {
+  [[gnu::noinline]] void publish() const {
     const StageArguments<T> stage = arguments_.stage;
     const int n = plan_.n;
     each_perimeter_face([&](const PerimeterFace face, int /*number*/) {
-      const T* trace = reinterpret_cast<const T*>(traces) + trace_index<V>(face.position, n);
       for (int point = 0; point < n; ++point) {
         stage.outbox.publish(stage.gas, face.write_slot, point, n,
-                             load_state(trace + point * variable_count * lanes, lanes));
+                             load_state(trace(face.position, point), lanes));
       }
     });
-  }
-
-  [[gnu::noinline, gnu::flatten]] void volume_fluxes(const PackMetric<V>* metrics, int pack) {
-    const int points = plan_.points;
-    const State<V>* solution = states(arguments_.stage.registers.input, pack);
-    const Gas<V> gas{V(arguments_.stage.gas.gamma)};
-    State<V>* const fluxes = fluxes_;
-    for (int point = 0; point < points; ++point) {
-      const State<V> u = solution[point];
-      const Primitive<V> w = gas.primitive(u);
-      fluxes[point] = euler_flux(u, w, metrics[point].xi());
-      fluxes[points + point] = euler_flux(u, w, metrics[point].eta());
-      if (point % 2 == 0) prefetcher_.tick();
-    }
   }
 
   [[gnu::noinline, gnu::flatten]] void update(const PackMetric<V>* metrics, int pack) {
@@ -125,7 +120,7 @@ class SimdPatch {
     const int points = plan_.points;
     const Index first = first_value(patch_, pack);
     const State<V>* input = states(registers.input, pack);
-    const State<V>* const divergence = divergence_;
+    const State<V>* const divergence = scratch_.divergence;
     const V step(-registers.clock->step);
     for (int point = 0; point < points; ++point) {
       State<V> u = input[point];
@@ -154,13 +149,13 @@ class SimdPatch {
     const int values = elements * variable_count * plan_.points;
     const StageRegisters<T>& registers = stage.registers;
     add(tables.perimeter, next, plan_.limits.perimeter);
-    add(registers.input, next, values);
     add(tables.faces, next, faces);
-    if (const int slab = tables.slab(next); slab < 0) {
-      add(tables.normals, next, faces);
+    add(registers.input, next, values);
+    const int slab = tables.slab(next);
+    prefetcher_.add(tables.normals_of(next, slab, faces, n), slab < 0 ? faces : faces * n);
+    if (slab < 0) {
       add(tables.straight_maps, next, elements * StraightMap<T>::components);
     } else {
-      add(tables.curved_normals, slab, faces * n);
       add(tables.curved_metrics, slab, elements * metric_components * plan_.points);
     }
     const T* base = reads_base(registers.update) ? registers.base : registers.input;
@@ -170,8 +165,8 @@ class SimdPatch {
     if (registers.output != registers.input && registers.output != base) {
       add(registers.output, next, values);
     }
-    // For each pack, roughly: one tick a point, and one and a half a flux point.
-    prefetcher_.start(packs_ * (plan_.points + 3 * plan_.element_faces * n / 2));
+    // For each pack, roughly: one tick a point, and one a flux point.
+    prefetcher_.start(packs_ * (plan_.points + plan_.element_faces * n));
   }
 
   const SimdPlan<T>& plan_;
@@ -179,13 +174,8 @@ class SimdPatch {
   PackOperators<V> operators_;
   Index patch_;
   int packs_;  // that hold elements
-  State<V>* input_traces_;
-  State<V>* output_traces_;
-  State<V>* common_;
-  State<V>* fluxes_;  // [direction][point]
-  State<V>* divergence_;
-  PackMetric<V>* metrics_;
-  typename V::Lane* links_;
+  SimdScratch<V> scratch_;
+  unsigned perimeter_faces_[most_simd_elements / lanes] = {};  // by pack, a bit for each face
   Prefetcher prefetcher_;
 };
 

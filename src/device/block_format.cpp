@@ -19,12 +19,11 @@ PatchFormat format_of(Layout layout) {
 
 }  // namespace
 
-PatchLimits block_limits(Shape shape, int order, Precision /*precision*/, int elements) {
-  const bool quad = shape == Shape::quad;
-  int size = quad ? (order <= 3 ? 64 : order <= 4 ? 32 : 16) : (order <= 3 ? 64 : 32);
+PatchLimits block_limits(Shape shape, int order, int elements) {
   // Large patches have less perimeter, but a short launch ends more evenly with small ones.
-  if (size == 64 && elements < 100'000) size = 32;
-  return patch_limits(shape, size);
+  if (order <= 3) return patch_limits(shape, elements < 100'000 ? 32 : 64);
+  // At higher orders, several blocks must still fit on a multiprocessor.
+  return patch_limits(shape, shape == Shape::quad && order > 4 ? 16 : 32);
 }
 
 PatchFormat block_format(Shape shape, int order, PatchLimits limits) {

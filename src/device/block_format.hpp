@@ -11,7 +11,7 @@ struct BlockShape {
 };
 
 // The patches that run fastest, for a rank that has so many elements of the shape.
-PatchLimits block_limits(Shape shape, int order, Precision precision, int elements);
+PatchLimits block_limits(Shape shape, int order, int elements);
 
 PatchFormat block_format(Shape shape, int order, PatchLimits limits);
 BlockShape block_shape(Shape shape, int order, Precision precision, PatchLimits limits);

@@ -42,7 +42,11 @@ void Halo::start(int set, Queue filled_by) {
   if (empty()) return;
   in_flight_ = &requests_[set];
   device_.mark(filled_by);
-  if (!device_.is_asynchronous()) send();
+  if (device_.is_asynchronous()) return;
+  send();
+  // This takes what faster neighbours have sent, so that they need not wait out this rank's stage.
+  int done = 0;
+  MPI_Testall(static_cast<int>(in_flight_->size()), in_flight_->data(), &done, MPI_STATUSES_IGNORE);
 }
 
 void Halo::send() {

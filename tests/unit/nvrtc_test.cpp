@@ -23,8 +23,8 @@ std::string fused_source(Shape shape, int order, Precision precision, PointFamil
                          RiemannSolver solver, bool general) {
   const ReferenceElement element(shape, order, family, PointFamily::gauss_legendre);
   return cuda::patch_source(
-      {shape, order, precision, block_limits(shape, order, precision, 1 << 20),
-       operator_table(element), flux_points_aligned(element), solver, general, general},
+      {shape, order, precision, block_limits(shape, order, 1 << 20), operator_table(element),
+       flux_points_aligned(element), solver, general, general},
       1);
 }
 

@@ -86,7 +86,7 @@ class SimdKernel final : public Kernel {
 PatchFormat simd_format(const InstructionSet& instructions, Shape shape, int order,
                         Precision precision, int elements) {
   // Large patches have less perimeter, but every thread should have several.
-  int size = 128;
+  int size = most_simd_elements;
   while (size > 16 && elements < 4 * size * omp_get_max_threads()) size /= 2;
 
   const int lanes = instructions.pack_bytes / value_bytes(precision);

@@ -77,7 +77,7 @@ class CudaDevice final : public Device {
 
   std::optional<PatchFormat> patch_format(Shape shape, int order, Precision precision,
                                           int elements) const override {
-    const PatchLimits limits = block_limits(shape, order, precision, elements);
+    const PatchLimits limits = block_limits(shape, order, elements);
     const std::size_t shared_bytes = block_shape(shape, order, precision, limits).shared_bytes;
     if (shared_bytes > properties_.sharedMemPerBlockOptin) return std::nullopt;
     return block_format(shape, order, limits);

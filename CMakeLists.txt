@@ -15,6 +15,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
+include(cmake/CompileByFolder.cmake)
 
 # Contraction is off so that results do not depend on how the compiler inlines; see number.hpp.
 add_compile_options(-Wall -Wextra -Wpedantic -ffp-contract=off -fno-math-errno)
@@ -47,6 +48,7 @@ else()
 endif()
 
 add_library(squall_core STATIC ${sources})
+squall_compile_by_folder(squall_core)
 target_include_directories(squall_core PUBLIC include src .)
 target_compile_definitions(squall_core PRIVATE EIGEN_DONT_PARALLELIZE)
 set_source_files_properties(src/api/command.cpp PROPERTIES
@@ -59,7 +61,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 target_link_libraries(squall_core
   PUBLIC fmt::fmt MPI::MPI_CXX OpenMP::OpenMP_CXX
-  PRIVATE Eigen3::Eigen HDF5::HDF5 INIH METIS XXHASH Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE Eigen3::Eigen HDF5::HDF5 hdf5::hdf5_hl INIH METIS XXHASH Threads::Threads ${CMAKE_DL_LIBS})
 if(SQUALL_HAS_CUDA)
   # CUDA::nvrtc would bring in the driver library, without which the program could not start.
   target_link_libraries(squall_core PRIVATE CUDA::cudart_static ${CUDA_nvrtc_LIBRARY})
@@ -67,6 +69,7 @@ endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(squall ${cli_sources})
+squall_compile_by_folder(squall)
 target_link_libraries(squall PRIVATE squall_core CLI11::CLI11)
 
 if(SQUALL_TESTS)

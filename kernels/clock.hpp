@@ -23,14 +23,14 @@ struct TickClock {
   SQUALL_INLINE void operator()(Index /*unused*/) const { clock->time += clock->step; }
 };
 
-// For a kernel that evaluates expressions in x, y and t at a fraction of the step.
-struct FieldArguments {
-  const Vec2<double>* positions;
+// A fraction of a clock's step or, without a clock, a time outright.
+struct Instant {
   const Clock* clock;
-  double fraction;
-  void* values;  // [point][output]
+  double value;
 
-  SQUALL_INLINE double time() const { return clock->time + fraction * clock->step; }
+  SQUALL_INLINE double time() const {
+    return clock != nullptr ? clock->time + value * clock->step : value;
+  }
 };
 
 }  // namespace squall

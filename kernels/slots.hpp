@@ -1,6 +1,7 @@
 // Trace slots: the only thing that passes between patches.
 //
 // A slot holds the states at the flux points of one face, in the order of the face that wrote it.
+// With the entropy filter it has one more, which starts with the least entropy of that element.
 // A stage reads one set of slots and fills another for the next stage.
 #pragma once
 
@@ -14,10 +15,11 @@ struct SlotSet {
   State<T>* local;
   State<T>* halo;
   int first_halo;
+  int width;
 
-  SQUALL_INLINE State<T>* face(int slot, int points) const {
-    return slot < first_halo ? local + Index{slot} * points
-                             : halo + Index{slot - first_halo} * points;
+  SQUALL_INLINE State<T>* face(int slot) const {
+    return slot < first_halo ? local + Index{slot} * width
+                             : halo + Index{slot - first_halo} * width;
   }
 };
 
@@ -44,7 +46,11 @@ struct Outbox {
       const Primitive<T> given = load_primitive(boundary_values + variable_count * at);
       trace = ghost_state(boundary.type, gas, trace, given, boundary.normal);
     }
-    slots.face(slot, points)[point] = trace;
+    slots.face(slot)[point] = trace;
+  }
+
+  SQUALL_INLINE void publish_entropy(int slot, T entropy) const {
+    slots.face(slot)[slots.width - 1] = {{entropy, 0, 0, 0}};
   }
 };
 

@@ -1,14 +1,10 @@
-// Every pointwise kernel, and the index that a GPU thread gives it. NVRTC only.
+// Every pointwise kernel. NVRTC only.
 #pragma once
 
-#include "kernels/clock.hpp"
+#include "kernels/analysis/probe.hpp"
+#include "kernels/analysis/tally.hpp"
+#include "kernels/analysis/terms.hpp"
+#include "kernels/cuda/launch.hpp"
+#include "kernels/field.hpp"
 #include "kernels/matrix/pointwise.hpp"
 #include "kernels/transfer.hpp"
-
-namespace squall {
-
-SQUALL_INLINE Index global_thread() {
-  return Index{blockIdx.x} * blockDim.x + threadIdx.x;
-}
-
-}  // namespace squall

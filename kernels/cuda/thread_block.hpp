@@ -1,9 +1,35 @@
 // Runs a fused kernel on a real thread block. NVRTC only: the tests have an emulator in its place.
 #pragma once
 
+#include "kernels/cuda/launch.hpp"
 #include "kernels/fused/patch.hpp"
 
 namespace squall {
+
+// A warp as a team; see ElementFilter.
+template <class T>
+struct WarpTeam {
+  using Real = T;
+  static constexpr int size = 32;
+
+  SQUALL_INLINE static int lane() { return threadIdx.x % size; }
+  SQUALL_INLINE static T member() { return lane(); }
+  SQUALL_INLINE static T load(const T* values) { return __ldg(values + lane()); }
+  SQUALL_INLINE static void sync() { __syncwarp(); }
+
+  SQUALL_INLINE static T least(T value) {
+    SQUALL_UNROLL
+    for (int distance = size / 2; distance > 0; distance /= 2) {
+      value = min(value, __shfl_xor_sync(~0U, value, distance));
+    }
+    return value;
+  }
+
+  template <class Work>
+  SQUALL_INLINE static void each(const State<T>& state, const Work& work) {
+    work(lane(), state);
+  }
+};
 
 template <class Kernel>
 class ThreadBlock {
@@ -27,15 +53,21 @@ class ThreadBlock {
     }
   }
 
-  // From Hopper on, a stage is launched before the previous one ends, and loads its tables. It
-  // admits the next only after that, or the blocks of several stages would crowd a few
-  // multiprocessors and leave the rest idle.
-  SQUALL_INLINE void await_previous_stage() const {
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-    asm volatile("griddepcontrol.launch_dependents;");
-#endif
+  // A barrier that says whether the test holds for any thread.
+  template <class Test>
+  SQUALL_INLINE bool sync_any(const Test& test) const {
+    return __syncthreads_or(test(thread_)) != 0;
   }
+
+  // Runs work(a team, its number, the count of them) on each whole warp.
+  template <class Work>
+  SQUALL_INLINE void each_team(const Work& work) const {
+    using Team = WarpTeam<typename Kernel::Real>;
+    constexpr int teams = Kernel::threads / Team::size;
+    if (thread_.index < teams * Team::size) work(Team{}, thread_.index / Team::size, teams);
+  }
+
+  SQUALL_INLINE void await_previous_stage() const { await_previous_kernel(); }
 
  private:
   typename Kernel::Thread thread_{};

@@ -104,7 +104,7 @@ struct BlockFaces {
         const int point = item % N;
         const int right_point = face.right_point(point, N);
         const State<T> flux =
-            riemann_flux(stage.riemann_solver, stage.gas, traces.get(face.left(), point),
+            riemann_flux(stage.riemann, stage.gas, traces.get(face.left(), point),
                          traces.get(face.right(), right_point), work.normals[round]);
         traces.set(face.left(), point, flux);
         traces.set(face.right(), right_point, -flux);
@@ -113,9 +113,9 @@ struct BlockFaces {
   }
 
   // `trace(position, point)` gives the trace of the stage's output.
-  template <class Trace>
+  template <class Filter, class Trace>
   SQUALL_INLINE static void publish(const StageArguments<T>& stage, int thread, const Work& work,
-                                    const Trace& trace) {
+                                    const Filter& filter, const Trace& trace) {
     SQUALL_UNROLL
     for (int round = 0; round < perimeter_rounds; ++round) {
       const int item = round * Threads + thread;
@@ -123,6 +123,10 @@ struct BlockFaces {
       if (item < Limits.perimeter * N && face.write_slot != PerimeterFace::unused) {
         stage.outbox.publish(stage.gas, face.write_slot, item % N, N,
                              trace(face.position, item % N));
+        if (filter.is_on() && item % N == 0) {
+          stage.outbox.publish_entropy(face.write_slot,
+                                       filter.entropy(face.position % Limits.elements));
+        }
       }
     }
   }
@@ -165,7 +169,7 @@ struct BlockFaces {
       const int slot = work.perimeter[round].read_slot;
       if (item < Limits.perimeter * N && slot != PerimeterFace::unused) {
         traces.set(ElementFaces * Limits.elements + item / N, item % N,
-                   load_once(inbox.face(slot, N) + item % N));
+                   load_once(inbox.face(slot) + item % N));
       }
     }
   }

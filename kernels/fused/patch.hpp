@@ -79,6 +79,13 @@ struct PatchArguments {
   PatchTables<T> tables;
   int first_patch;
   int direction;  // +1 or -1: turning round at each stage finds the last patches still in cache
+
+  // Stores what one of an element's `parts` workers has found of the error.
+  SQUALL_INLINE void store_error(Index patch, int capacity, int element, int part, int parts,
+                                 T error) const {
+    stage.registers.error.parts[(patch * capacity + element) * parts + part] =
+        element < tables.sizes[patch] ? error : 0;
+  }
 };
 
 }  // namespace squall

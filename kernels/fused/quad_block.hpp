@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/fused/block_faces.hpp"
+#include "kernels/fused/block_filter.hpp"
 #include "kernels/fused/block_geometry.hpp"
 #include "kernels/fused/operators.hpp"
 
@@ -14,7 +15,8 @@ struct QuadBlockLayout {
   int n;
   PatchLimits limits;
 
-  constexpr int threads() const { return limits.elements * n; }
+  constexpr int members() const { return n; }  // threads to an element
+  constexpr int threads() const { return limits.elements * members(); }
   constexpr int element_stride() const { return n; }
 
   // Offsets within a patch for the element's point xi + n eta, such that threads read side by side.
@@ -26,9 +28,10 @@ struct QuadBlockLayout {
     return state(component, by_column ? point / n + n * (point % n) : point);
   }
 
-  constexpr int shared_bytes(int value_bytes) const {
-    return value_bytes * variable_count * n *
-           (threads() + 1 + trace_stride(limits, 4, n, value_bytes));
+  constexpr int shared_bytes(int value_bytes, bool filtered) const {
+    const int filter = filtered ? filter_shared_values(limits.elements, members()) : 0;
+    return value_bytes * (filter + variable_count * n *
+                                       (threads() + 1 + trace_stride(limits, 4, n, value_bytes)));
   }
 };
 
@@ -40,24 +43,27 @@ class QuadBlock {
   static constexpr int threads = QuadBlockLayout{N, Limits}.threads();
   static constexpr int values = variable_count * N;  // on one line
   using Faces = BlockFaces<T, N, 4, Limits, threads>;
+  using Filter = BlockFilter<T, N, 4, Limits.elements, N>;
 
   struct Shared {
     T points[values][threads + 1];  // [variable, xi][element, eta]; the padding spreads the banks
     typename Faces::Traces traces;
+    typename Filter::Shared filter;  // last, so that a launch without it can leave it out
   };
-  static_assert(sizeof(Shared) == QuadBlockLayout{N, Limits}.shared_bytes(sizeof(T)));
+  static_assert(sizeof(Shared) == QuadBlockLayout{N, Limits}.shared_bytes(sizeof(T), true));
 
   struct Thread {
     int index;
     BlockGeometry<T, Limits.elements, N * N> geometry;
     typename Faces::Work work;
+    typename Filter::Work filter_work;
     Vec2<T> metrics[N];  // the row of S along the line
     T inverse_jacobians[N];
     T line[values];
     T divergence[values];
 
     SQUALL_INLINE int element() const { return index / N; }
-    SQUALL_INLINE int lane() const { return index % N; }
+    SQUALL_INLINE int member() const { return index % N; }
   };
 
   SQUALL_INLINE QuadBlock(const PatchArguments<T>& arguments, const T* operators, Index patch,
@@ -67,7 +73,10 @@ class QuadBlock {
   template <class Block>
   SQUALL_INLINE void run(Block& block) const {
     const StageArguments<T>& stage = arguments_.stage;
-    block.each([&](Thread& thread) { Faces::load_before_solution(arguments_, patch_, thread); });
+    block.each([&](Thread& thread) {
+      Faces::load_before_solution(arguments_, patch_, thread);
+      filter().load_links(thread);
+    });
     block.await_previous_stage();
     block.each([&](Thread& thread) { load_row(thread); });
 
@@ -85,9 +94,10 @@ class QuadBlock {
       block.each([&](Thread& thread) { update_row(thread); });
     }
 
-    block.sync();
+    filter().is_on() ? filter_output(block) : block.sync();
     block.each([&](Thread& thread) {
-      Faces::publish(stage, thread.index, thread.work, [&](int position, int point) {
+      filter().store_minimum(thread);
+      Faces::publish(stage, thread.index, thread.work, filter(), [&](int position, int point) {
         return face_trace(position % Limits.elements, position / Limits.elements, point);
       });
     });
@@ -97,6 +107,7 @@ class QuadBlock {
   using enum QuadOperators::Face;
 
   SQUALL_INLINE static constexpr QuadOperators op() { return {N}; }
+  SQUALL_INLINE Filter filter() const { return {arguments_, patch_, shared_.filter}; }
   SQUALL_INLINE Index first_value() const { return patch_ * values * threads; }
 
   SQUALL_INLINE static int position(const Thread& thread, int face) {
@@ -104,7 +115,7 @@ class QuadBlock {
   }
 
   SQUALL_INLINE T& column_value(const Thread& thread, int i) const {
-    return shared_.points[i / N * N + thread.lane()][thread.element() * N + i % N];
+    return shared_.points[i / N * N + thread.member()][thread.element() * N + i % N];
   }
 
   SQUALL_INLINE T curved_metric(const Thread& thread, int component, int point) const {
@@ -118,6 +129,7 @@ class QuadBlock {
     SQUALL_UNROLL
     for (int i = 0; i < values; ++i) thread.line[i] = row[i * threads];
     Faces::load_after_solution(arguments_, patch_, thread, shared_.traces);
+    filter().load_bounds(thread);
     store_row(thread);
     if constexpr (Aligned) store_ends(thread, west, east);
   }
@@ -150,8 +162,8 @@ class QuadBlock {
       store_ends(thread, south, north);
     } else {
       for (int face = 0; face < 4; ++face) {
-        shared_.traces.set(position(thread, face), thread.lane(),
-                           face_trace(thread.element(), face, thread.lane()));
+        shared_.traces.set(position(thread, face), thread.member(),
+                           face_trace(thread.element(), face, thread.member()));
       }
     }
   }
@@ -168,8 +180,8 @@ class QuadBlock {
   }
 
   SQUALL_INLINE void store_ends(const Thread& thread, int near, int far) const {
-    shared_.traces.set(position(thread, near), thread.lane(), extrapolate(thread.line, 1, N));
-    shared_.traces.set(position(thread, far), thread.lane(),
+    shared_.traces.set(position(thread, near), thread.member(), extrapolate(thread.line, 1, N));
+    shared_.traces.set(position(thread, far), thread.member(),
                        extrapolate(thread.line + N - 1, -1, N));
   }
 
@@ -195,11 +207,11 @@ class QuadBlock {
 
   // The common flux out of one end of the thread's line.
   SQUALL_INLINE State<T> end_flux(const Thread& thread, int face) const {
-    if constexpr (Aligned) return shared_.traces.get(position(thread, face), thread.lane());
+    if constexpr (Aligned) return shared_.traces.get(position(thread, face), thread.member());
 
     State<T> sum{};
     for (int point = 0; point < N; ++point) {
-      sum = madd(operators_[op().from_flux_point(thread.lane(), point)],
+      sum = madd(operators_[op().from_flux_point(thread.member(), point)],
                  shared_.traces.get(position(thread, face), point), sum);
     }
     return sum;
@@ -249,7 +261,7 @@ class QuadBlock {
       for (int i = 0; i < N; ++i)
         thread.inverse_jacobians[i] = curved_metric(thread, inverse_jacobian, i);
     } else {
-      const T eta = operators_[op().abscissa(thread.lane())];
+      const T eta = operators_[op().abscissa(thread.member())];
       SQUALL_UNROLL
       for (int i = 0; i < N; ++i) {
         const T xi = operators_[op().abscissa(i)];
@@ -260,16 +272,49 @@ class QuadBlock {
 
   SQUALL_INLINE void update_row(Thread& thread) const {
     const StageRegisters<T>& registers = arguments_.stage.registers;
-    const T step = static_cast<T>(registers.clock->step);
+    const T step = registers.step(patch_ * Limits.elements + thread.element());
     Faces::load_destinations(arguments_.tables, patch_, thread.index, thread.work);
     SQUALL_UNROLL
     for (int i = 0; i < values; ++i) {
       const T scale = -step * thread.inverse_jacobians[i % N];
       thread.divergence[i] = scale * (thread.divergence[i] + shared_.points[i][thread.index]);
     }
-    update_registers(registers, first_value() + thread.index, threads, thread.line,
-                     thread.divergence);
+    ErrorNorm<T> error;
+    update_registers(registers, first_value() + thread.index, threads, step, thread.line,
+                     thread.divergence, error);
+    if (registers.measures_error()) {
+      arguments_.store_error(patch_, Limits.elements, thread.element(), thread.member(), N,
+                             error.result(registers.error.is_uniform));
+    }
     store_row(thread);
+  }
+
+  template <class Block>
+  SQUALL_INLINE void filter_output(Block& block) const {
+    block.sync_groups_of(N);
+    block.each([&](Thread& thread) {
+      filter().check(thread, [&](const auto& visit) {
+        SQUALL_UNROLL
+        for (int i = 0; i < N; ++i) visit(load_state(thread.line + i, N));
+        if (arguments_.stage.filter.check_points == N * N) return;
+        SQUALL_UNROLL
+        for (int face = 0; face < 4; ++face)
+          visit(face_trace(thread.element(), face, thread.member()));
+      });
+    });
+    const auto shared_state = [this](int element, int point) {
+      return &shared_.points[0][0] + point % N * (threads + 1) + element * N + point / N;
+    };
+    filter().mend(
+        block, shared_.traces.values,
+        [=](int element, int point) {
+          return load_state(shared_state(element, point), N * (threads + 1));
+        },
+        [=, this](int element, int point, const State<T>& u) {
+          store_state(shared_state(element, point), N * (threads + 1), u);
+          const Index at = first_value() + element * N + QuadBlockLayout{N, Limits}.state(0, point);
+          store_state(arguments_.stage.registers.output + at, N * threads, u);
+        });
   }
 
   const PatchArguments<T>& arguments_;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "kernels/fused/block_faces.hpp"
+#include "kernels/fused/block_filter.hpp"
 #include "kernels/fused/block_geometry.hpp"
 #include "kernels/fused/operators.hpp"
 
@@ -17,7 +18,8 @@ struct TriBlockLayout {
   PatchLimits limits;
 
   constexpr int points() const { return TriOperators{n}.points(); }
-  constexpr int threads() const { return limits.elements * variable_count; }
+  constexpr int members() const { return variable_count; }  // threads to an element
+  constexpr int threads() const { return limits.elements * members(); }
   static constexpr int element_stride() { return 1; }
 
   // Offsets within a patch, such that threads read side by side.
@@ -28,8 +30,9 @@ struct TriBlockLayout {
     return (component * points() + point) * limits.elements;
   }
 
-  constexpr int shared_bytes(int value_bytes) const {
-    return value_bytes * (2 * points() * threads() +
+  constexpr int shared_bytes(int value_bytes, bool filtered) const {
+    const int filter = filtered ? filter_shared_values(limits.elements, members()) : 0;
+    return value_bytes * (filter + 2 * points() * threads() +
                           variable_count * n * trace_stride(limits, 3, n, value_bytes));
   }
 };
@@ -42,24 +45,28 @@ class TriBlock {
   static constexpr int threads = TriBlockLayout{N, Limits}.threads();
   static constexpr int points = TriOperators{N}.points();
   using Faces = BlockFaces<T, N, 3, Limits, threads>;
+  using Filter = BlockFilter<T, N, 3, Limits.elements, variable_count>;
 
   struct Shared {
     // [point][variable, element]: the xi fluxes, which replace the solution, then the eta fluxes
     T volume[2 * points][threads];
     typename Faces::Traces traces;
+    typename Filter::Shared filter;  // last, so that a launch without it can leave it out
   };
-  static_assert(sizeof(Shared) == TriBlockLayout{N, Limits}.shared_bytes(sizeof(T)));
+  static_assert(sizeof(Shared) == TriBlockLayout{N, Limits}.shared_bytes(sizeof(T), true));
 
   struct Thread {
     int index;
     BlockGeometry<T, Limits.elements, points> geometry;
     typename Faces::Work work;
+    typename Filter::Work filter_work;
     T solution[points];
     T divergence[points];
     State<T> quarter[(points + 3) / 4];
 
     SQUALL_INLINE int element() const { return index % Limits.elements; }
     SQUALL_INLINE int variable() const { return index / Limits.elements; }
+    SQUALL_INLINE int member() const { return variable(); }
   };
 
   SQUALL_INLINE TriBlock(const PatchArguments<T>& arguments, const T* operators, Index patch,
@@ -69,7 +76,10 @@ class TriBlock {
   template <class Block>
   SQUALL_INLINE void run(Block& block) const {
     const StageArguments<T>& stage = arguments_.stage;
-    block.each([&](Thread& thread) { Faces::load_before_solution(arguments_, patch_, thread); });
+    block.each([&](Thread& thread) {
+      Faces::load_before_solution(arguments_, patch_, thread);
+      filter().load_links(thread);
+    });
     block.await_previous_stage();
     block.each([&](Thread& thread) { load_solution(thread); });
     extrapolate(block);
@@ -85,10 +95,12 @@ class TriBlock {
       block.each([&](Thread& thread) { update(thread); });
       extrapolate(block);
     }
+    if (filter().is_on()) filter_output(block);
 
     block.sync();
     block.each([&](Thread& thread) {
-      Faces::publish(stage, thread.index, thread.work,
+      filter().store_minimum(thread);
+      Faces::publish(stage, thread.index, thread.work, filter(),
                      [&](int position, int point) { return shared_.traces.get(position, point); });
     });
   }
@@ -98,6 +110,7 @@ class TriBlock {
   static constexpr bool by_quarters = N > 4;
 
   SQUALL_INLINE static constexpr TriOperators op() { return {N}; }
+  SQUALL_INLINE Filter filter() const { return {arguments_, patch_, shared_.filter}; }
   SQUALL_INLINE Index first_value() const { return patch_ * points * threads; }
 
   SQUALL_INLINE static int position(const Thread& thread, int flux_point) {
@@ -119,6 +132,7 @@ class TriBlock {
     SQUALL_UNROLL
     for (int i = 0; i < points; ++i) thread.solution[i] = input[i * threads];
     Faces::load_after_solution(arguments_, patch_, thread, shared_.traces);
+    filter().load_bounds(thread);
     share_solution(thread);
   }
 
@@ -246,7 +260,7 @@ class TriBlock {
     T(&sums)[points] = thread.divergence;
     Faces::load_destinations(arguments_.tables, patch_, thread.index, thread.work);
     const StageRegisters<T>& registers = arguments_.stage.registers;
-    const T step = static_cast<T>(registers.clock->step);
+    const T step = registers.step(patch_ * Limits.elements + thread.element());
     if (thread.geometry.is_curved()) {
       SQUALL_UNROLL
       for (int i = 0; i < points; ++i)
@@ -256,8 +270,45 @@ class TriBlock {
       SQUALL_UNROLL
       for (int i = 0; i < points; ++i) sums[i] *= scale;
     }
-    update_registers(registers, first_value() + thread.index, threads, thread.solution, sums);
-    if constexpr (by_quarters) share_solution(thread);
+    ErrorNorm<T> error;
+    update_registers(registers, first_value() + thread.index, threads, step, thread.solution, sums,
+                     error);
+    if (registers.measures_error()) {
+      arguments_.store_error(patch_, Limits.elements, thread.element(), thread.member(),
+                             variable_count, error.result(registers.error.is_uniform));
+    }
+    if (by_quarters || filter().is_on()) share_solution(thread);
+  }
+
+  template <class Block>
+  SQUALL_INLINE void filter_output(Block& block) const {
+    block.sync();
+    block.each([&](Thread& thread) {
+      filter().check(thread, [&](const auto& visit) {
+        SQUALL_UNROLL_BY(3)
+        for (int i = thread.member(); i < arguments_.stage.filter.check_points;
+             i += variable_count) {
+          visit(i < points ? load_state(volume_state(thread, i), Limits.elements)
+                           : shared_.traces.get(position(thread, i - points), (i - points) % N));
+        }
+      });
+    });
+    const bool changed = filter().mend(
+        block, shared_.volume[points],
+        [this](int element, int point) {
+          return load_state(&shared_.volume[point][element], Limits.elements);
+        },
+        [this](int element, int point, const State<T>& u) {
+          store_state(&shared_.volume[point][element], Limits.elements, u);
+          store_state(arguments_.stage.registers.output + first_value() + point * threads + element,
+                      Limits.elements, u);
+        });
+    if (!changed) return;
+    block.each([&](Thread& thread) {
+      SQUALL_UNROLL
+      for (int i = 0; i < points; ++i) thread.solution[i] = shared_.volume[i][thread.index];
+    });
+    extrapolate(block);
   }
 
   const PatchArguments<T>& arguments_;

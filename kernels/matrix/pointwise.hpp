@@ -4,15 +4,13 @@
 // point * elements + element.
 #pragma once
 
+#include "kernels/field.hpp"
+#include "kernels/filter/element_filter.hpp"
 #include "kernels/metric.hpp"
 #include "kernels/stage.hpp"
+#include "kernels/transfer.hpp"
 
 namespace squall {
-
-// Where the first variable of a kernel's point lies in a field of `components` to a point.
-SQUALL_INLINE Index field_offset(Index i, Index elements, int components = variable_count) {
-  return i + (i / elements) * (components - 1) * elements;
-}
 
 struct MatrixFace {
   int read_slot;
@@ -21,7 +19,8 @@ struct MatrixFace {
   bool reversed;  // the neighbour counts its flux points the other way
 };
 
-// S F(u) at the solution points: every point's xi component, then every point's eta component.
+// S F(u) at the solution or quadrature points: every point's xi component, then every point's eta
+// component.
 template <class T>
 struct VolumeFlux {
   Gas<T> gas;
@@ -60,11 +59,10 @@ struct CommonFlux {
     T* const trace = traces + field_offset(i, elements);
 
     const State<T> own = load_state(trace, elements);
-    const State<T> other = stage.inbox.face(
-        face.read_slot, face_points)[face.reversed ? face_points - 1 - point : point];
-    const State<T> flux =
-        riemann_flux(stage.riemann_solver, stage.gas, select(face.is_left, own, other),
-                     select(face.is_left, other, own), normals[i]);
+    const State<T> other =
+        stage.inbox.face(face.read_slot)[face.reversed ? face_points - 1 - point : point];
+    const State<T> flux = riemann_flux(stage.riemann, stage.gas, select(face.is_left, own, other),
+                                       select(face.is_left, other, own), normals[i]);
     store_state(trace, elements, select(face.is_left, flux, -flux));
   }
 };
@@ -80,10 +78,49 @@ struct UpdateSolution {
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, elements);
     const T* metric = metrics + field_offset(i, elements, metric_components);
-    const T scale = -static_cast<T>(registers.clock->step) * metric[inverse_jacobian * elements];
+    const T step = registers.step(i % elements);
     State<T> u = load_state(registers.input + at, elements);
-    const State<T> increment = scale * load_state(divergence + at, elements);
-    update_registers(registers, at, elements, u.values, increment.values);
+    State<T> increment =
+        (-step * metric[inverse_jacobian * elements]) * load_state(divergence + at, elements);
+    ErrorNorm<T> error;
+    update_registers(registers, at, elements, step, u.values, increment.values, error);
+    if (registers.measures_error())
+      registers.error.parts[i] = error.result(registers.error.is_uniform);
+  }
+};
+
+// The entropy filter on the stage's output, whose traces are given. Takes an element.
+template <class T>
+struct FilterElements {
+  StageArguments<T> stage;
+  Index elements;
+  ModeCounts counts;
+  const T* traces;
+
+  SQUALL_INLINE void operator()(Index element) const {
+    const FilterArguments<T>& filter = stage.filter;
+    const T bound = filter.minima[element] = stage.entropy_bound(element);
+    if (filter.pass == FilterPass::defer) return;
+
+    const Index stride = variable_count * elements;
+    T* const solution = stage.registers.output + element;
+    const auto load = [&](int point) { return load_state(solution + point * stride, elements); };
+    Vitals<T> lowest = Vitals<T>::greatest();
+    for (int point = 0; point < filter.check_points; ++point) {
+      const int flux_point = point - counts.all();
+      lowest.lower_to(Vitals<T>::of(
+          stage.gas, flux_point < 0
+                         ? load(point)
+                         : load_state(traces + flux_point * stride + element, elements)));
+    }
+    filter.minima[element] = lowest.entropy;
+    if (!lowest.is_below(filter.floor(bound))) return;
+
+    State<T> modes[most_element_points];
+    filter.minima[element] = ElementFilter<T, LoneTeam<T>>(filter, stage.gas, counts, modes)
+                                 .run(element, bound, load, [&](int point, const State<T>& u) {
+                                   store_state(solution + point * stride, elements, u);
+                                 });
   }
 };
 
@@ -100,6 +137,9 @@ struct PublishTraces {
     const MatrixFace face = faces[flux_point / face_points * elements + i % elements];
     stage.outbox.publish(stage.gas, face.write_slot, flux_point % face_points, face_points,
                          load_state(traces + field_offset(i, elements), elements));
+    if (stage.filter.pass != FilterPass::skip && flux_point % face_points == 0) {
+      stage.outbox.publish_entropy(face.write_slot, stage.filter.minima[i % elements]);
+    }
   }
 };
 

@@ -3,23 +3,40 @@
 
 #include "kernels/physics/boundary/characteristic.hpp"
 #include "kernels/physics/boundary/slip_wall.hpp"
+#include "kernels/physics/boundary/total_inflow.hpp"
+#include "kernels/physics/boundary/vacuum.hpp"
 
 namespace squall {
 
-enum class BoundaryType : int { slip_wall, characteristic, supersonic_inflow, supersonic_outflow };
+enum class BoundaryType : int {
+  slip_wall,
+  characteristic,
+  supersonic_inflow,
+  supersonic_outflow,
+  subsonic_inflow,
+  subsonic_outflow,
+  total_inflow,
+};
 
 // The state beyond a boundary, which the Riemann solver then meets as it would a neighbour's.
 // `given` holds the values of the boundary's section, and `n` is the outward unit normal.
 template <class T>
 SQUALL_INLINE State<T> ghost_state(BoundaryType type, const Gas<T>& gas, const State<T>& inside,
                                    const Primitive<T>& given, const Vec2<T>& n) {
+  const Primitive<T> near = off_vacuum(gas.primitive(inside));
+  Primitive<T> ghost = given;
   switch (type) {
     case BoundaryType::slip_wall: return ghost_slip_wall(inside, n);
-    case BoundaryType::characteristic: return ghost_characteristic(gas, inside, given, n);
-    case BoundaryType::supersonic_inflow: return gas.conserved(given);
-    case BoundaryType::supersonic_outflow: break;
+    case BoundaryType::supersonic_outflow: return inside;
+    case BoundaryType::supersonic_inflow: break;
+    case BoundaryType::characteristic: ghost = ghost_characteristic(gas, near, given, n); break;
+    case BoundaryType::subsonic_inflow: ghost.pressure = near.pressure; break;
+    case BoundaryType::subsonic_outflow:
+      ghost = {near.density, near.velocity, given.pressure};
+      break;
+    case BoundaryType::total_inflow: ghost = ghost_total_inflow(gas, near.pressure, given); break;
   }
-  return inside;
+  return gas.conserved(off_vacuum(ghost));
 }
 
 }  // namespace squall

@@ -11,6 +11,7 @@
 #define SQUALL_UNROLL_BY(count) SQUALL_PRAGMA(unroll count)
 #else
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #define SQUALL_INLINE [[gnu::always_inline]] inline
 #define SQUALL_UNROLL
@@ -21,6 +22,9 @@ namespace squall {
 
 // Wide enough for any count of values on one rank. NVRTC has no <cstdint>.
 using Index = long long;
+
+template <class T>
+constexpr T round_off = sizeof(T) == 4 ? T(0x1p-23) : T(0x1p-52);
 
 // A branch that a pack of numbers can take too, with a mask for its condition.
 SQUALL_INLINE float select(bool condition, float a, float b) {
@@ -75,10 +79,22 @@ SQUALL_INLINE T sqrt_ratio(T a, T b) {
   return a * inverse_sqrt(a * b);
 }
 
+// A quarter of the cost of pow, which works in extended precision.
+template <class T>
+SQUALL_INLINE T positive_pow(T x, T y) {
+  return exp(y * log(x));
+}
+
+SQUALL_INLINE unsigned long long bits_of(double x) {
+  return __double_as_longlong(x);
+}
+
 #else
 
 using std::abs;
 using std::isfinite;
+using std::isnan;
+using std::ldexp;
 using std::max;
 using std::min;
 using std::pow;
@@ -109,6 +125,21 @@ SQUALL_INLINE T sqrt_ratio(T a, T b) {
   return sqrt(a / b);
 }
 
+// x^y, for x > 0
+template <class T>
+SQUALL_INLINE T positive_pow(T x, T y) {
+  return pow(x, y);
+}
+
+SQUALL_INLINE unsigned long long bits_of(double x) {
+  return std::bit_cast<unsigned long long>(x);
+}
+
 #endif
+
+// Unlike max, it is NaN if either is.
+SQUALL_INLINE double greater(double a, double b) {
+  return isnan(a) || a >= b ? a : b;
+}
 
 }  // namespace squall

@@ -1,12 +1,21 @@
 // The choice of Riemann solver.
 #pragma once
 
+#include "kernels/physics/riemann/exact.hpp"
+#include "kernels/physics/riemann/hll.hpp"
 #include "kernels/physics/riemann/hllc.hpp"
+#include "kernels/physics/riemann/roe.hpp"
+#include "kernels/physics/riemann/roem.hpp"
 #include "kernels/physics/riemann/rusanov.hpp"
 
 namespace squall {
 
-enum class RiemannSolver : int { rusanov, hllc };
+enum class RiemannSolver : int { rusanov, hll, hll_classic, hllc, roe, roe_classic, roem, exact };
+
+struct RiemannSettings {
+  RiemannSolver solver;
+  double least_pressure;  // for the exact solver's iterations
+};
 
 // Calls work(flux) with the solver's function, so that a loop need not ask at every point.
 //
@@ -14,18 +23,29 @@ enum class RiemannSolver : int { rusanov, hllc };
 // left element, and its length, by which the flux is scaled, is the face's length per unit of
 // reference length.
 template <class Work>
-SQUALL_INLINE auto with_riemann_solver(RiemannSolver solver, const Work& work) {
-  switch (solver) {
-    case RiemannSolver::hllc: return work([](const auto&... face) { return flux_hllc(face...); });
-    case RiemannSolver::rusanov: break;
+SQUALL_INLINE auto with_riemann_solver(RiemannSettings settings, const Work& work) {
+  using enum RiemannSolver;
+  const bool classic = settings.solver == hll_classic || settings.solver == roe_classic;
+  const double least_pressure = settings.least_pressure;
+  switch (settings.solver) {
+    case hll:
+    case hll_classic: return work([=](const auto&... face) { return flux_hll(face..., classic); });
+    case hllc: return work([](const auto&... face) { return flux_hllc(face...); });
+    case roe:
+    case roe_classic: return work([=](const auto&... face) { return flux_roe(face..., classic); });
+    case roem: return work([](const auto&... face) { return flux_roem(face...); });
+    case exact:
+      return work([=](const auto&... face) { return flux_exact(face..., least_pressure); });
+    case rusanov: break;
   }
   return work([](const auto&... face) { return flux_rusanov(face...); });
 }
 
 template <class T>
-SQUALL_INLINE State<T> riemann_flux(RiemannSolver solver, const Gas<T>& gas, const State<T>& left,
-                                    const State<T>& right, const Vec2<T>& normal) {
-  return with_riemann_solver(solver,
+SQUALL_INLINE State<T> riemann_flux(RiemannSettings settings, const Gas<T>& gas,
+                                    const State<T>& left, const State<T>& right,
+                                    const Vec2<T>& normal) {
+  return with_riemann_solver(settings,
                              [&](const auto& flux) { return flux(gas, left, right, normal); });
 }
 

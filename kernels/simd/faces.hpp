@@ -47,7 +47,7 @@ template <class V, class T>
   const Lanes last_normal = Lanes{} + normal_stride * (faces - 1);
   const Gas<V> gas{V(arguments.stage.gas.gamma)};
 
-  with_riemann_solver(arguments.stage.riemann_solver, [&](const auto& flux) {
+  with_riemann_solver(arguments.stage.riemann, [&](const auto& flux) {
     Lanes at = normal_stride * V::lane_numbers();
     const auto normal = [&](int point) -> Vec2<V> {
       return {V::gather(&normals[point].x, at), V::gather(&normals[point].y, at)};

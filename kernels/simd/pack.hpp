@@ -58,12 +58,15 @@ class Pack {
     }
   }
 
+  SQUALL_INLINE T operator[](int lane) const { return v_[lane]; }
+
   SQUALL_INLINE friend Pack operator+(Pack a, Pack b) { return of(a.v_ + b.v_); }
   SQUALL_INLINE friend Pack operator-(Pack a, Pack b) { return of(a.v_ - b.v_); }
   SQUALL_INLINE friend Pack operator*(Pack a, Pack b) { return of(a.v_ * b.v_); }
   SQUALL_INLINE friend Pack operator/(Pack a, Pack b) { return of(a.v_ / b.v_); }
   SQUALL_INLINE friend Pack operator-(Pack a) { return of(-a.v_); }
   SQUALL_INLINE friend Lanes operator>=(Pack a, Pack b) { return a.v_ >= b.v_; }
+  SQUALL_INLINE friend Lanes operator>(Pack a, Pack b) { return a.v_ > b.v_; }
 
   SQUALL_INLINE friend Pack select(Lanes mask, Pack a, Pack b) { return of(mask ? a.v_ : b.v_); }
   SQUALL_INLINE friend Pack min(Pack a, Pack b) { return of(b.v_ < a.v_ ? b.v_ : a.v_); }
@@ -112,6 +115,14 @@ class Pack {
       return of(x86::sqrt(a.v_));
     } else {
       return from_lanes([&](int lane) { return std::sqrt(a.v_[lane]); });
+    }
+  }
+
+  SQUALL_INLINE friend Pack positive_pow(Pack x, Pack y) {
+    if constexpr (is_avx2 || is_avx512) {
+      return of(x86::pow(x.v_, y.v_));
+    } else {
+      return from_lanes([&](int lane) { return std::pow(x[lane], y[lane]); });
     }
   }
 

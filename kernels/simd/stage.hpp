@@ -4,6 +4,7 @@
 #pragma once
 
 #include "kernels/simd/faces.hpp"
+#include "kernels/simd/filter.hpp"
 #include "kernels/simd/geometry.hpp"
 #include "kernels/simd/operators.hpp"
 #include "kernels/simd/pack.hpp"
@@ -38,7 +39,11 @@ class SimdPatch {
   void run_stage() {
     const StageRegisters<T>& registers = arguments_.stage.registers;
     for (int pack = 0; pack < packs_; ++pack) extrapolate(registers.input, pack, every_face);
-    if (registers.update == Update::none) return publish();
+    if (is_filtered()) find_bounds();
+    if (registers.update == Update::none) {
+      for (int pack = 0; pack < packs_ && is_filtered(); ++pack) filter(pack);
+      return publish();
+    }
 
     receive();
     operators_.align(plan_, scratch_.face_fluxes,
@@ -56,23 +61,44 @@ class SimdPatch {
                           plan_.limits.elements},
                          scratch_.divergence, prefetcher_);
       update(metrics, pack);
-      extrapolate(registers.output, pack, perimeter_faces_[pack]);
+      extrapolate(registers.output, pack, is_filtered() ? every_face : perimeter_faces_[pack]);
+      if (is_filtered()) filter(pack);
     }
     publish();
   }
 
-  Index first_value(Index patch, int pack) const {
-    return (patch * plan_.limits.elements + pack * lanes) * variable_count * plan_.points;
-  }
+  Index first_value(int pack) const { return first_place(pack) * variable_count * plan_.points; }
 
   const State<V>* states(const T* values, int pack) const {
-    return reinterpret_cast<const State<V>*>(values + first_value(patch_, pack));
+    return reinterpret_cast<const State<V>*>(values + first_value(pack));
+  }
+
+  Index first_place(int pack) const { return patch_ * plan_.limits.elements + pack * lanes; }
+
+  FaceValues<V> traces_of(int pack) const {
+    return {&scratch_.traces(pack, 0), plan_.limits.elements / lanes, scratch_.traces.point_stride};
   }
 
   void extrapolate(const T* solution, int pack, unsigned wanted) {
-    const FaceValues<V> faces{&scratch_.traces(pack, 0), plan_.limits.elements / lanes,
-                              scratch_.traces.point_stride};
-    operators_.extrapolate(plan_, states(solution, pack), wanted, faces, prefetcher_);
+    operators_.extrapolate(plan_, states(solution, pack), wanted, traces_of(pack), prefetcher_);
+  }
+
+  bool is_filtered() const { return arguments_.stage.filter.pass != FilterPass::skip; }
+
+  // Before any of the patch's minima are replaced.
+  [[gnu::noinline, gnu::flatten]] void find_bounds() {
+    for (int i = 0; i < packs_ * lanes; ++i)
+      bounds_[i] = arguments_.stage.entropy_bound(first_place(0) + i);
+  }
+
+  void filter(int pack) {
+    T* const output = arguments_.stage.registers.output;
+    if (filter_pack<V, MostFacePoints * MostFacePoints>(
+            plan_, arguments_.stage, first_place(pack),
+            arguments_.tables.sizes[patch_] - pack * lanes, *V::at(bounds_ + pack * lanes),
+            reinterpret_cast<State<V>*>(output + first_value(pack)), traces_of(pack))) {
+      extrapolate(output, pack, every_face);
+    }
   }
 
   // Calls visit(face, its number) for each perimeter face.
@@ -97,7 +123,7 @@ class SimdPatch {
     const int first_position = plan_.element_faces * plan_.limits.elements;
     each_perimeter_face([&](const PerimeterFace& face, int number) {
       perimeter_faces_[face.position % capacity / lanes] |= 1U << face.position / capacity;
-      const State<T>* slot = inbox.face(face.read_slot, n);
+      const State<T>* slot = inbox.face(face.read_slot);
       for (int point = 0; point < n; ++point) {
         store_state(trace(first_position + number, point), lanes, slot[point]);
       }
@@ -112,23 +138,32 @@ class SimdPatch {
         stage.outbox.publish(stage.gas, face.write_slot, point, n,
                              load_state(trace(face.position, point), lanes));
       }
+      if (!is_filtered()) return;
+      const Index place = first_place(0) + face.position % plan_.limits.elements;
+      stage.outbox.publish_entropy(face.write_slot, stage.filter.minima[place]);
     });
   }
 
   [[gnu::noinline, gnu::flatten]] void update(const PackMetric<V>* metrics, int pack) {
     const StageRegisters<T> registers = arguments_.stage.registers;
     const int points = plan_.points;
-    const Index first = first_value(patch_, pack);
+    const Index first = first_value(pack);
     const State<V>* input = states(registers.input, pack);
     const State<V>* const divergence = scratch_.divergence;
-    const V step(-registers.clock->step);
+    const V step =
+        V::from_lanes([&](int lane) { return registers.step(first_place(pack) + lane); });
+    ErrorNorm<V> error;
     for (int point = 0; point < points; ++point) {
       State<V> u = input[point];
-      const State<V> increment =
-          (step * metrics[point].components[inverse_jacobian]) * divergence[point];
-      update_registers(registers, first + point * variable_count * lanes, lanes, u.values,
-                       increment.values);
+      State<V> increment =
+          (-step * metrics[point].components[inverse_jacobian]) * divergence[point];
+      update_registers(registers, first + point * variable_count * lanes, lanes, step, u.values,
+                       increment.values, error);
       if (point % 2 == 0) prefetcher_.tick();
+    }
+    for (int lane = 0; lane < lanes && registers.measures_error(); ++lane) {
+      arguments_.store_error(patch_, plan_.limits.elements, pack * lanes + lane, 0, 1,
+                             error.result(registers.error.is_uniform)[lane]);
     }
   }
 
@@ -138,7 +173,7 @@ class SimdPatch {
     const PatchTables<T>& tables = arguments_.tables;
     const int n = plan_.n;
     each_perimeter_face([&](const PerimeterFace& face, int /*number*/) {
-      prefetcher_.add(stage.inbox.face(face.read_slot, n), n);
+      prefetcher_.add(stage.inbox.face(face.read_slot), stage.inbox.width);
     });
 
     const auto add = [&](const auto* table, Index entry, int count) {
@@ -165,6 +200,8 @@ class SimdPatch {
     if (registers.output != registers.input && registers.output != base) {
       add(registers.output, next, values);
     }
+    if (uses_error(registers.update)) add(registers.error.values, next, values);
+    if (registers.source != nullptr) add(registers.source, next, values);
     // For each pack, roughly: one tick a point, and one a flux point.
     prefetcher_.start(packs_ * (plan_.points + plan_.element_faces * n));
   }
@@ -176,6 +213,7 @@ class SimdPatch {
   int packs_;  // that hold elements
   SimdScratch<V> scratch_;
   unsigned perimeter_faces_[most_simd_elements / lanes] = {};  // by pack, a bit for each face
+  alignas(V) T bounds_[most_simd_elements];
   Prefetcher prefetcher_;
 };
 

@@ -16,6 +16,8 @@ void madd() = delete;
 template <class = void>
 void sqrt() = delete;
 template <class = void>
+void pow() = delete;
+template <class = void>
 void gather() = delete;
 template <class = void>
 void estimate_reciprocal() = delete;
@@ -28,12 +30,18 @@ SQUALL_INLINE __m256 madd(__m256 a, __m256 b, __m256 c) { return _mm256_fmadd_ps
 SQUALL_INLINE __m256d madd(__m256d a, __m256d b, __m256d c) { return _mm256_fmadd_pd(a, b, c); }
 SQUALL_INLINE __m256 sqrt(__m256 a) { return _mm256_sqrt_ps(a); }
 SQUALL_INLINE __m256d sqrt(__m256d a) { return _mm256_sqrt_pd(a); }
+
+// From glibc's libmvec, under the names that the vector function ABI gives them.
+[[gnu::const]] __m256 pow(__m256 x, __m256 y) asm("_ZGVdN8vv_powf");
+[[gnu::const]] __m256d pow(__m256d x, __m256d y) asm("_ZGVdN4vv_pow");
 #endif
 
 // These use the masked forms, because GCC warns of an uninitialised value inside the plain ones.
 #ifdef __AVX512F__
 SQUALL_INLINE __m512 madd(__m512 a, __m512 b, __m512 c) { return _mm512_fmadd_ps(a, b, c); }
 SQUALL_INLINE __m512d madd(__m512d a, __m512d b, __m512d c) { return _mm512_fmadd_pd(a, b, c); }
+[[gnu::const]] __m512 pow(__m512 x, __m512 y) asm("_ZGVeN16vv_powf");
+[[gnu::const]] __m512d pow(__m512d x, __m512d y) asm("_ZGVeN8vv_pow");
 
 // To 14 bits.
 SQUALL_INLINE __m512 estimate_reciprocal(__m512 a) { return _mm512_maskz_rcp14_ps(0xffff, a); }

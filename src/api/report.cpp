@@ -81,12 +81,25 @@ void print_summary(const Simulation& simulation) {
   const Performance performance = measure_performance(simulation);
   const Timings& timings = simulation.timings();
   const double total = timings.since_launch.seconds();
+  const double stepping = simulation.stepping_seconds();
+  const Course& course = simulation.course();
   print_row(simulation.at_end() ? "done" : "stopped",
-            fmt::format("t = {:.9g} after {} steps, {} evaluations", simulation.time(),
-                        with_commas(simulation.steps()), with_commas(simulation.evaluations())));
-  print_row("time",
-            fmt::format("{:.2f} s: set-up {:.2f}, stepping {:.2f}, plugins {:.2f}", total,
-                        timings.setup, timings.stepping, total - timings.setup - timings.stepping));
+            fmt::format("t = {:.9g} after {} steps{}, {} evaluations", simulation.time(),
+                        with_commas(course.steps),
+                        course.rejections > 0
+                            ? fmt::format(" and {} rejected", with_commas(course.rejections))
+                            : "",
+                        with_commas(simulation.evaluations())));
+  if (course.residual_drop) {
+    const double wanted = simulation.settings().time.cfl.residual_drop;
+    print_row("residual",
+              fmt::format("fell by a factor of {:.3g}{}", *course.residual_drop,
+                          *course.residual_drop >= wanted
+                              ? ": the flow is steady"
+                              : fmt::format(", short of residual-drop = {:g}", wanted)));
+  }
+  print_row("time", fmt::format("{:.2f} s: set-up {:.2f}, stepping {:.2f}, plugins {:.2f}", total,
+                                timings.setup, stepping, total - timings.setup - stepping));
 
   const double rate = gdof_per_second(simulation, performance.evaluations, performance.stepping);
   const std::size_t gpus = distinct_gpus(simulation.job().seats()).size();

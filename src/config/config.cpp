@@ -56,11 +56,11 @@ bool Section::has(const std::string& key) const {
   return config_->find(name_, key) != nullptr;
 }
 
-std::vector<std::string> Section::keys() const {
+std::vector<std::string> Section::keys(std::string_view prefix) const {
   std::vector<std::string> keys;
   if (config_->has_section(name_)) {
     for (const IniEntry& entry : config_->ini_[config_->sections_.at(name_).position].entries) {
-      keys.push_back(entry.key);
+      if (entry.key.starts_with(prefix)) keys.push_back(entry.key);
     }
   }
   return keys;
@@ -121,6 +121,10 @@ int Section::integer(const std::string& key, int least, int most, const Default&
                                  excerpt(value)));
   }
   return *number;
+}
+
+int Section::count(const std::string& key, const Default& fallback) const {
+  return integer(key, 1, std::numeric_limits<int>::max(), fallback);
 }
 
 double Section::real(const std::string& key, const Default& fallback) const {

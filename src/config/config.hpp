@@ -43,13 +43,15 @@ class Section {
   using Default = std::optional<std::string>;
 
   const std::string& name() const { return name_; }
+  Section constants() const { return {*config_, "constants"}; }
   bool has(const std::string& key) const;
-  std::vector<std::string> keys() const;
+  std::vector<std::string> keys(std::string_view prefix = "") const;  // in the order of the file
 
   // The value with %(key)s and $VARIABLE replaced.
   std::string text(const std::string& key, const Default& fallback = {}) const;
 
   int integer(const std::string& key, int least, int most, const Default& fallback = {}) const;
+  int count(const std::string& key, const Default& fallback = {}) const;  // of 1 or more
   double real(const std::string& key, const Default& fallback = {}) const;
   double positive_real(const std::string& key, const Default& fallback = {}) const;
   bool boolean(const std::string& key, const Default& fallback = {}) const;
@@ -65,6 +67,16 @@ class Section {
   // The position of the value among the accepted words.
   std::size_t word(const std::string& key, const std::vector<std::string>& accepted,
                    const std::vector<std::string>& not_built, const Default& fallback = {}) const;
+
+  // What `parser` makes of the text. It may throw std::invalid_argument, saying what is wrong.
+  template <class Parser>
+  auto parse(const std::string& key, const Parser& parser, const Default& fallback = {}) const {
+    try {
+      return parser(text(key, fallback));
+    } catch (const std::invalid_argument& problem) {
+      throw error(key, problem.what());
+    }
+  }
 
   // Refuses a key that asks for a feature which is not built. The `harmless` value asks for none.
   void refuse(const std::string& key, const Default& harmless = {}) const;

@@ -204,8 +204,9 @@ class Parser {
 
 }  // namespace
 
-Program parse_expressions(const Section& section, const std::vector<std::string>& keys,
-                          const std::vector<std::string>& variables, const Section& constants) {
+Program parse_expressions(const Section& section, const std::vector<Formula>& formulas,
+                          const std::vector<std::string>& variables) {
+  const Section constants = section.constants();
   for (const std::string& variable : variables) {
     if (constants.has(variable)) {
       throw constants.error(variable, fmt::format("this name is a variable in [{}]; choose another",
@@ -213,16 +214,19 @@ Program parse_expressions(const Section& section, const std::vector<std::string>
     }
   }
   Scope scope{variables, constants};
-  for (const std::string& key : keys) {
-    scope.program.add_output(Parser(scope, section, key).parse());
+  for (const Formula& formula : formulas) {
+    const std::string* key = std::get_if<std::string>(&formula);
+    scope.program.add_output(key != nullptr ? Parser(scope, section, *key).parse()
+                                            : scope.program.constant(std::get<double>(formula)));
   }
   return std::move(scope.program);
 }
 
-double evaluate_constant(const Section& constants, const std::string& key) {
-  return parse_expressions(constants, {key}, {}, constants)
-      .evaluate(std::array{Vec2<double>{}}, 0)
-      .front();
+double evaluate_constant(const Section& section, const std::string& key) {
+  const double value =
+      parse_expressions(section, {key}, {}).evaluate(std::array{Vec2<double>{}}, 0).front();
+  if (!std::isfinite(value)) throw section.error(key, fmt::format("must be finite, not {}", value));
+  return value;
 }
 
 }  // namespace squall

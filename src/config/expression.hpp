@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "config/config.hpp"
@@ -9,12 +10,15 @@
 
 namespace squall {
 
-// One output for each key, and one input for each variable. Any other name must be `pi` or a key of
-// `constants`, whose own expression stands in for it as if in parentheses.
-Program parse_expressions(const Section& section, const std::vector<std::string>& keys,
-                          const std::vector<std::string>& variables, const Section& constants);
+// A key whose value is an expression, or a number in its place.
+using Formula = std::variant<std::string, double>;
 
-// The value of a key of `constants`.
-double evaluate_constant(const Section& constants, const std::string& key);
+// One output for each formula, and one input for each variable. Any other name must be `pi` or a
+// key of [constants], whose own expression stands in for it as if in parentheses.
+Program parse_expressions(const Section& section, const std::vector<Formula>& formulas,
+                          const std::vector<std::string>& variables);
+
+// The value of an expression that has no variables. It is finite.
+double evaluate_constant(const Section& section, const std::string& key);
 
 }  // namespace squall

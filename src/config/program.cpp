@@ -87,32 +87,46 @@ bool Program::reads_input(int index) const {
                      [&](const Instruction& instruction) { return instruction.input == index; });
 }
 
-std::vector<double> Program::evaluate(std::span<const Vec2<double>> positions, double time) const {
-  constexpr std::size_t batch = 64;  // enough points to pay for each dispatch
-  const std::size_t points = positions.size();
-  std::vector<double> results(points * outputs_.size());
-  std::vector<std::array<double, batch>> values(instructions_.size());
+bool Program::reads_input_from(int index) const {
+  return std::any_of(instructions_.begin(), instructions_.end(),
+                     [&](const Instruction& instruction) { return instruction.input >= index; });
+}
 
-  for (std::size_t first = 0; first < points; first += batch) {
+void Program::evaluate(
+    Index points, const std::function<void(int, Index, std::span<double>)>& read,
+    const std::function<void(int, Index, std::span<const double>)>& write) const {
+  constexpr Index batch = 64;  // enough points to pay for each dispatch
+  std::vector<std::array<double, batch>> values(instructions_.size());
+  for (Index first = 0; first < points; first += batch) {
     const std::size_t count = std::min(batch, points - first);
     for (std::size_t i = 0; i < instructions_.size(); ++i) {
       const auto& [operation, a, b, input, constant] = instructions_[i];
       if (operation != nullptr) {
         operation->apply(count, values[a].data(), values[b].data(), values[i].data());
       } else if (input >= 0) {
-        for (std::size_t k = 0; k < count; ++k) {
-          values[i][k] = std::array{positions[first + k].x, positions[first + k].y, time}[input];
-        }
+        read(input, first, {values[i].data(), count});
       } else if (first == 0) {
         values[i].fill(constant);
       }
     }
-    for (std::size_t k = 0; k < count; ++k) {
-      for (std::size_t i = 0; i < outputs_.size(); ++i) {
-        results[(first + k) * outputs_.size() + i] = values[outputs_[i]][k];
-      }
-    }
+    for (int i = 0; i < std::ssize(outputs_); ++i)
+      write(i, first, {values[outputs_[i]].data(), count});
   }
+}
+
+std::vector<double> Program::evaluate(std::span<const Vec2<double>> positions, double time) const {
+  std::vector<double> results(positions.size() * outputs_.size());
+  evaluate(
+      std::ssize(positions),
+      [&](int input, Index point, std::span<double> values) {
+        for (double& value : values) {
+          const auto [x, y] = positions[point++];
+          value = std::array{x, y, time}[input];
+        }
+      },
+      [&](int output, Index point, std::span<const double> values) {
+        for (const double value : values) results[point++ * outputs_.size() + output] = value;
+      });
   return results;
 }
 

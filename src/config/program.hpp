@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
 #include <string_view>
@@ -46,6 +47,12 @@ class Program {
   const std::vector<Instruction>& instructions() const { return instructions_; }
   const std::vector<Value>& outputs() const { return outputs_; }
   bool reads_input(int index) const;
+  bool reads_input_from(int index) const;  // that one, or any after it
+
+  // At so many points. They come in batches: read(input, first, values) fills in an input's values
+  // from point `first` on, and write(output, first, values) takes an output's.
+  void evaluate(Index points, const std::function<void(int, Index, std::span<double>)>& read,
+                const std::function<void(int, Index, std::span<const double>)>& write) const;
 
   // [point][output], the inputs being x, y and t.
   std::vector<double> evaluate(std::span<const Vec2<double>> positions, double time) const;

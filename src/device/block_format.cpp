@@ -14,7 +14,8 @@ PatchFormat format_of(Layout layout) {
           },
           [=](int place, int component, int point) {
             return place * layout.element_stride() + layout.metric(component, point);
-          }};
+          },
+          layout.members()};
 }
 
 }  // namespace
@@ -31,9 +32,10 @@ PatchFormat block_format(Shape shape, int order, PatchLimits limits) {
   return format_of(TriBlockLayout{order + 1, limits});
 }
 
-BlockShape block_shape(Shape shape, int order, Precision precision, PatchLimits limits) {
+BlockShape block_shape(Shape shape, int order, Precision precision, PatchLimits limits,
+                       bool filtered) {
   const auto of = [&](auto layout) {
-    return BlockShape{layout.threads(), layout.shared_bytes(value_bytes(precision))};
+    return BlockShape{layout.threads(), layout.shared_bytes(value_bytes(precision), filtered)};
   };
   return shape == Shape::quad ? of(QuadBlockLayout{order + 1, limits})
                               : of(TriBlockLayout{order + 1, limits});

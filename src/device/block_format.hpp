@@ -14,7 +14,8 @@ struct BlockShape {
 PatchLimits block_limits(Shape shape, int order, int elements);
 
 PatchFormat block_format(Shape shape, int order, PatchLimits limits);
-BlockShape block_shape(Shape shape, int order, Precision precision, PatchLimits limits);
+BlockShape block_shape(Shape shape, int order, Precision precision, PatchLimits limits,
+                       bool filtered);
 
 // The registers that a thread needs so as not to spill.
 int block_registers(Shape shape, int order, Precision precision);

@@ -9,7 +9,7 @@
 
 #include "config/program.hpp"
 #include "device/patch_kernel.hpp"
-#include "kernels/clock.hpp"
+#include "kernels/field.hpp"
 
 namespace squall {
 
@@ -72,6 +72,8 @@ class Device {
 
   virtual std::unique_ptr<Kernel> build(const PointwiseSpec& spec) = 0;
   virtual std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) = 0;
+
+  // The kernel takes FieldArguments, whose states and values have this precision.
   virtual std::unique_ptr<Kernel> build(const Program& field, Precision precision) = 0;
 
   // How a fused kernel wants so many elements; empty if the device has none for them.

@@ -32,6 +32,17 @@ struct PatchFormat {
   PatchLimits limits{1, most_faces};
   Offset state;
   Offset metric;
+  int members = 1;  // workers on an element
+};
+
+// What a run's stages have, for a kernel that would rather not ask at every launch.
+struct StageFeatures {
+  RiemannSettings riemann;
+  bool has_boundaries;
+  bool has_filter;
+  bool has_source;
+  bool has_error_estimate;
+  bool has_local_steps;
 };
 
 // The kernel takes PatchArguments. It may count on what is said here of their values.
@@ -42,9 +53,8 @@ struct PatchKernelSpec {
   PatchLimits limits;
   std::vector<double> operators;
   bool aligned;  // a quadrilateral's flux points are the ends of its lines of solution points
-  RiemannSolver riemann_solver;
-  bool has_boundaries;
   bool has_slabs;
+  StageFeatures features;
 };
 
 }  // namespace squall

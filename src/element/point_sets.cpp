@@ -36,11 +36,13 @@ std::vector<double> line_points(PointFamily family, int order) {
   return points;
 }
 
-std::vector<double> gauss_weights(int order) {
+std::vector<double> line_weights(PointFamily family, int order) {
   const int n = order + 1;
   std::vector<double> weights;
-  for (const double x : line_points(PointFamily::gauss_legendre, order)) {
-    weights.push_back(2 * (1 - x * x) / std::pow(n * scaled_legendre_slope(n, x), 2));
+  for (const double x : line_points(family, order)) {
+    weights.push_back(family == PointFamily::gauss_legendre
+                          ? 2 * (1 - x * x) / std::pow(n * scaled_legendre_slope(n, x), 2)
+                          : 2 / (n * order * std::pow(jacobi(order, 0, x), 2)));
   }
   return weights;
 }

@@ -8,8 +8,15 @@
 
 namespace squall {
 
-// The first two are for lines and quadrilaterals, the last two for triangles.
-enum class PointFamily { gauss_legendre, gauss_legendre_lobatto, williams_shunn, alpha_opt };
+// The first two are for lines and quadrilaterals, the next two for triangles. The last is for
+// quadrature alone, on either shape.
+enum class PointFamily {
+  gauss_legendre,
+  gauss_legendre_lobatto,
+  williams_shunn,
+  alpha_opt,
+  witherden_vincent
+};
 
 inline constexpr int highest_order = 8;
 
@@ -21,12 +28,13 @@ constexpr int lowest_order(PointFamily family) {
 // order + 1 points, ascending, and symmetric to the last bit.
 std::vector<double> line_points(PointFamily family, int order);
 
-// The quadrature weights of the Gauss-Legendre points.
-std::vector<double> gauss_weights(int order);
+// Their quadrature weights.
+std::vector<double> line_weights(PointFamily family, int order);
 
 std::vector<Point> solution_points(Shape shape, PointFamily family, int order);
 
 // Every order's points, from the family's lowest order up.
 std::span<const Point> triangle_table(PointFamily family);
+std::span<const double> williams_shunn_weights();
 
 }  // namespace squall

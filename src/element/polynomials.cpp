@@ -1,5 +1,6 @@
 #include "element/polynomials.hpp"
 
+#include <algorithm>
 #include <complex>
 #include <optional>
 
@@ -37,10 +38,7 @@ Complex orthonormal_mode(Shape shape, int i, int j, Complex xi, Complex eta) {
 // Every mode at each point, or with a direction its derivative that way.
 Matrix modes(Shape shape, int order, std::span<const Point> points,
              std::optional<Point> direction = {}) {
-  std::vector<std::array<int, 2>> degrees;
-  for (int j = 0; j <= order; ++j) {
-    for (int i = 0; i <= (shape == Shape::quad ? order : order - j); ++i) degrees.push_back({i, j});
-  }
+  const std::vector<std::array<int, 2>> degrees = mode_degrees(shape, order);
   const Point step = complex_step * direction.value_or(Point{0, 0});
   return {points.size(), degrees.size(), [&](int row, int mode) {
             const Complex value =
@@ -51,6 +49,17 @@ Matrix modes(Shape shape, int order, std::span<const Point> points,
 }
 
 }  // namespace
+
+std::vector<std::array<int, 2>> mode_degrees(Shape shape, int order) {
+  std::vector<std::array<int, 2>> degrees;
+  for (int j = 0; j <= order; ++j) {
+    for (int i = 0; i <= (shape == Shape::quad ? order : order - j); ++i) degrees.push_back({i, j});
+  }
+  std::stable_sort(degrees.begin(), degrees.end(), [](const auto& a, const auto& b) {
+    return std::max(a[0], a[1]) < std::max(b[0], b[1]);
+  });
+  return degrees;
+}
 
 Matrix line_interpolation(std::span<const double> nodes, std::span<const double> points) {
   return {points.size(), nodes.size(), [&](int row, int i) {
@@ -68,8 +77,27 @@ NodalBasis::NodalBasis(Shape shape, int order, std::span<const Point> nodes)
       vandermonde_(modes(shape, order, nodes)),
       inverse_vandermonde_(vandermonde_.inverse()) {}
 
+std::vector<double> NodalBasis::integrals() const {
+  std::vector<double> integrals(inverse_vandermonde_.columns());
+  for (int i = 0; i < std::ssize(integrals); ++i)
+    integrals[i] = inverse_vandermonde_(0, i) / vandermonde_(0, 0);
+  return integrals;
+}
+
+Matrix NodalBasis::projection(std::span<const Point> points,
+                              std::span<const double> weights) const {
+  const Matrix at_points = modes_at(points);
+  return vandermonde_ * Matrix(at_points.columns(), points.size(), [&](int mode, int point) {
+           return weights[point] * at_points(point, mode);
+         });
+}
+
+Matrix NodalBasis::modes_at(std::span<const Point> points) const {
+  return modes(shape_, order_, points);
+}
+
 Matrix NodalBasis::values(std::span<const Point> points) const {
-  return modes(shape_, order_, points) * inverse_vandermonde_;
+  return modes_at(points) * inverse_vandermonde_;
 }
 
 Matrix NodalBasis::derivatives(std::span<const Point> points, Point direction) const {

@@ -24,6 +24,9 @@ T jacobi(int n, int alpha, T x) {
   return n == 0 ? previous : current;
 }
 
+// The (i, j) of the orthonormal modes, in the order of max(i, j).
+std::vector<std::array<int, 2>> mode_degrees(Shape shape, int order);
+
 // Interpolates along a line from values at `nodes` to values at `points`.
 Matrix line_interpolation(std::span<const double> nodes, std::span<const double> points);
 
@@ -35,6 +38,17 @@ class NodalBasis {
 
   Matrix values(std::span<const Point> points) const;
   Matrix derivatives(std::span<const Point> points, Point direction) const;
+
+  // From the modes to the nodes, and back.
+  const Matrix& from_modes() const { return vandermonde_; }
+  const Matrix& to_modes() const { return inverse_vandermonde_; }
+  Matrix modes_at(std::span<const Point> points) const;
+
+  // Of each basis function, over the reference shape.
+  std::vector<double> integrals() const;
+
+  // From values at a quadrature rule's points to those of their L2 projection at the nodes.
+  Matrix projection(std::span<const Point> points, std::span<const double> weights) const;
 
   // The inverse of M_ij = integral of l_i l_j over the reference shape.
   Matrix inverse_mass() const { return vandermonde_ * vandermonde_.transposed(); }

@@ -3,23 +3,14 @@
 namespace squall {
 namespace {
 
-std::vector<Point> points_on_faces(Shape shape, const std::vector<double>& abscissae) {
-  std::vector<Point> points;
-  for (int face = 0; face < face_count(shape); ++face) {
-    for (const double s : abscissae) points.push_back(face_point(shape, face, s));
-  }
-  return points;
-}
-
-Matrix lifting_matrix(const ReferenceElement& element) {
+Matrix lifting_matrix(const ReferenceElement& element, const Rule& rule) {
   const int n = element.face_points();
-  const std::vector<double> gauss = line_points(PointFamily::gauss_legendre, element.order);
-  const std::vector<double> weights = gauss_weights(element.order);
-  const Matrix face_basis = line_interpolation(element.face_abscissae, gauss);
+  const std::vector<double> abscissae = rule.abscissae();
+  const Matrix face_basis = line_interpolation(element.face_abscissae, abscissae);
   const Matrix weighted(element.flux_points.size(), element.flux_points.size(), [&](int q, int f) {
-    return q / n == f / n ? weights[q % n] * face_basis(q % n, f % n) : 0;
+    return q / n == f / n ? rule.weights[q % n] * face_basis(q % n, f % n) : 0;
   });
-  const Matrix volume_basis = element.basis.values(points_on_faces(element.shape, gauss));
+  const Matrix volume_basis = element.basis.values(points_on_faces(element.shape, abscissae));
   return element.basis.inverse_mass() * (volume_basis.transposed() * weighted);
 }
 
@@ -44,16 +35,26 @@ Matrix divergence_matrix(const ReferenceElement& element) {
 
 }  // namespace
 
+std::vector<Point> points_on_faces(Shape shape, std::span<const double> abscissae) {
+  std::vector<Point> points;
+  for (int face = 0; face < face_count(shape); ++face) {
+    for (const double s : abscissae) points.push_back(face_point(shape, face, s));
+  }
+  return points;
+}
+
 ReferenceElement::ReferenceElement(Shape shape, int order, PointFamily solution_family,
-                                   PointFamily flux_family)
+                                   PointFamily flux_family, const std::optional<Rule>& face_rule)
     : shape(shape),
       order(order),
+      solution_family(solution_family),
       solution_points(squall::solution_points(shape, solution_family, order)),
-      face_abscissae(line_points(flux_family, order)),
+      face_abscissae(face_rule ? face_rule->abscissae() : line_points(flux_family, order)),
       flux_points(points_on_faces(shape, face_abscissae)),
       basis(shape, order, solution_points),
       extrapolate(basis.values(flux_points)),
-      lift(lifting_matrix(*this)),
+      lift(lifting_matrix(*this,
+                          face_rule.value_or(line_rule(PointFamily::gauss_legendre, order + 1)))),
       divergence(divergence_matrix(*this)) {}
 
 }  // namespace squall

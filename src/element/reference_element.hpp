@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "element/point_sets.hpp"
 #include "element/polynomials.hpp"
+#include "element/quadrature.hpp"
 
 namespace squall {
 
@@ -12,14 +12,17 @@ namespace squall {
 // component) and Phi the common fluxes out of the element,
 //   du/dt = -(divergence F + lift Phi)/J.
 struct ReferenceElement {
-  ReferenceElement(Shape shape, int order, PointFamily solution_family, PointFamily flux_family);
+  // With a `face_rule`, its points are the flux points, and it takes the place of exact integrals.
+  ReferenceElement(Shape shape, int order, PointFamily solution_family, PointFamily flux_family,
+                   const std::optional<Rule>& face_rule = {});
 
   int point_count() const { return static_cast<int>(solution_points.size()); }
-  int face_points() const { return order + 1; }
+  int face_points() const { return static_cast<int>(face_abscissae.size()); }
   int flux_point_count() const { return static_cast<int>(flux_points.size()); }
 
   Shape shape;
   int order;
+  PointFamily solution_family;
   std::vector<Point> solution_points;
   std::vector<double> face_abscissae;  // s of the flux points
   std::vector<Point> flux_points;      // face after face
@@ -29,5 +32,8 @@ struct ReferenceElement {
   Matrix lift;         // L = M^-1 B, with B the exact face integrals of the two bases' products
   Matrix divergence;   // [D_xi - L n_xi I, D_eta - L n_eta I]
 };
+
+// Face after face.
+std::vector<Point> points_on_faces(Shape shape, std::span<const double> abscissae);
 
 }  // namespace squall

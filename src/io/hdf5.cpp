@@ -1,9 +1,12 @@
 #include "io/hdf5.hpp"
 
 #include <hdf5.h>
+#include <hdf5_hl.h>
 
 #include <cerrno>
 #include <cstring>
+#include <numeric>
+#include <utility>
 
 #include "base/errors.hpp"
 
@@ -24,6 +27,10 @@ hid_t native(Hdf5Type type) {
   return H5T_NATIVE_DOUBLE;
 }
 
+std::size_t value_count(const Hdf5File::Extents& extents) {
+  return std::accumulate(extents.begin(), extents.end(), std::size_t{1}, std::multiplies{});
+}
+
 }  // namespace
 
 class Hdf5File::Handle {
@@ -39,7 +46,7 @@ class Hdf5File::Handle {
   hid_t id_;
 };
 
-Hdf5File::Hdf5File(const std::filesystem::path& path, std::string label)
+Hdf5File::Hdf5File(const std::filesystem::path& path, std::string label, Mode mode)
     : lock_(library_mutex), label_(std::move(label)) {
   H5dont_atexit();  // the library's own clean-up crashes on a file that failed to close
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
@@ -48,8 +55,10 @@ Hdf5File::Hdf5File(const std::filesystem::path& path, std::string label)
   check(H5Pset_file_locking(access, false, true));  // cluster file systems often refuse locks
 #endif
   check(H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST));
+  const bool opens = mode == Mode::extend && std::filesystem::exists(path);
   errno = 0;
-  file_ = check(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+  file_ = check(opens ? H5Fopen(path.c_str(), H5F_ACC_RDWR, access)
+                      : H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
 }
 
 Hdf5File::~Hdf5File() {
@@ -74,7 +83,7 @@ void Hdf5File::create_array(const std::string& path, Hdf5Type type, const Extent
 
 void Hdf5File::write_rows(const std::string& path, std::size_t first, std::size_t count,
                           const void* rows) {
-  const Handle dataset(check(H5Dopen2(file_, path.c_str(), H5P_DEFAULT)));
+  const Handle dataset = open_dataset(path);
   const Handle type(check(H5Dget_type(dataset)));
   const Handle space(check(H5Dget_space(dataset)));
   std::vector<hsize_t> extents(check(H5Sget_simple_extent_ndims(space)));
@@ -97,6 +106,55 @@ void Hdf5File::write_attribute(const std::string& path, const std::string& name,
   check(H5Awrite(attribute, type, values));
 }
 
+void Hdf5File::create_series(const std::string& path, const Extents& row) {
+  constexpr std::size_t chunk_values = 4096;
+  std::vector<hsize_t> sizes{0};
+  sizes.insert(sizes.end(), row.begin(), row.end());
+  std::vector<hsize_t> limits = sizes;
+  std::vector<hsize_t> chunk = sizes;
+  limits.front() = H5S_UNLIMITED;
+  chunk.front() = 1 + chunk_values / value_count(row);
+  const auto rank = static_cast<int>(sizes.size());
+  const Handle space(check(H5Screate_simple(rank, sizes.data(), limits.data())));
+  const Handle layout(check(H5Pcreate(H5P_DATASET_CREATE)));
+  check(H5Pset_chunk(layout, rank, chunk.data()));
+  const Handle dataset(check(H5Dcreate2(file_, path.c_str(), H5T_NATIVE_DOUBLE, space,
+                                        link_options(), layout, H5P_DEFAULT)));
+}
+
+void Hdf5File::append_rows(const std::string& path, std::size_t count, const double* rows) {
+  const Extents old = extents(path).value();
+  std::vector<hsize_t> sizes(old.begin(), old.end());
+  sizes.front() += count;
+  check(H5Dset_extent(open_dataset(path), sizes.data()));
+  write_rows(path, old.front(), count, rows);
+}
+
+std::optional<Hdf5File::Extents> Hdf5File::extents(const std::string& path) const {
+  if (H5LTpath_valid(file_, path.c_str(), true) <= 0) return std::nullopt;
+  const Handle space(check(H5Dget_space(open_dataset(path))));
+  std::vector<hsize_t> sizes(check(H5Sget_simple_extent_ndims(space)));
+  check(H5Sget_simple_extent_dims(space, sizes.data(), nullptr));
+  return Extents(sizes.begin(), sizes.end());
+}
+
+std::vector<double> Hdf5File::read_reals(const std::string& path) const {
+  const std::optional<Extents> sizes = extents(path);
+  std::vector<double> values(sizes ? value_count(*sizes) : 0);
+  if (!values.empty()) check(H5LTread_dataset_double(file_, path.c_str(), values.data()));
+  return values;
+}
+
+void Hdf5File::label_dimension(const std::string& path, int dimension, const std::string& label) {
+  check(H5DSset_label(open_dataset(path), dimension, label.c_str()));
+}
+
+void Hdf5File::attach_scale(const std::string& path, int dimension, const std::string& scale,
+                            const std::string& name) {
+  check(H5DSset_scale(open_dataset(scale), name.c_str()));
+  check(H5DSattach_scale(open_dataset(path), open_dataset(scale), dimension));
+}
+
 void Hdf5File::close() {
   check(H5Fclose(std::exchange(file_, -1)));
 }
@@ -115,10 +173,18 @@ Hdf5File::Handle Hdf5File::make_space(const Extents& extents) const {
 
 Hdf5File::Handle Hdf5File::make_dataset(const std::string& path, std::int64_t type,
                                         const Extents& extents) const {
-  const Handle links(check(H5Pcreate(H5P_LINK_CREATE)));
-  check(H5Pset_create_intermediate_group(links, 1));
-  return Handle(check(
-      H5Dcreate2(file_, path.c_str(), type, make_space(extents), links, H5P_DEFAULT, H5P_DEFAULT)));
+  return Handle(check(H5Dcreate2(file_, path.c_str(), type, make_space(extents), link_options(),
+                                 H5P_DEFAULT, H5P_DEFAULT)));
+}
+
+Hdf5File::Handle Hdf5File::open_dataset(const std::string& path) const {
+  return Handle(check(H5Dopen2(file_, path.c_str(), H5P_DEFAULT)));
+}
+
+Hdf5File::Handle Hdf5File::link_options() const {
+  const hid_t options = check(H5Pcreate(H5P_LINK_CREATE));
+  H5Pset_create_intermediate_group(options, 1);
+  return Handle(options);
 }
 
 }  // namespace squall

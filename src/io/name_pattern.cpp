@@ -29,7 +29,8 @@ std::string format_field(const std::string& field, double t, std::int64_t n) {
 
 }  // namespace
 
-std::string format_name(std::string_view pattern, double t, std::int64_t n) {
+std::string format_fields(std::string_view pattern,
+                          const std::function<std::string(const std::string&)>& fill) {
   std::string name;
   while (!pattern.empty()) {
     const std::size_t close = pattern.starts_with('{') ? pattern.find('}') : std::string_view::npos;
@@ -37,7 +38,7 @@ std::string format_name(std::string_view pattern, double t, std::int64_t n) {
       name += pattern.front();
       pattern.remove_prefix(2);
     } else if (close != std::string_view::npos) {
-      name += format_field(std::string(pattern.substr(1, close - 1)), t, n);
+      name += fill(std::string(pattern.substr(1, close - 1)));
       pattern.remove_prefix(close + 1);
     } else if (pattern.starts_with('{') || pattern.starts_with('}')) {
       throw std::invalid_argument("a brace has no partner; write {{ or }} for the character");
@@ -47,6 +48,11 @@ std::string format_name(std::string_view pattern, double t, std::int64_t n) {
     }
   }
   return name;
+}
+
+std::string format_name(std::string_view pattern, double t, std::int64_t n) {
+  return format_fields(pattern,
+                       [&](const std::string& field) { return format_field(field, t, n); });
 }
 
 std::string format_real(double value) {

@@ -2,12 +2,17 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace squall {
 
-// Throws std::invalid_argument, saying what is wrong with the pattern.
+// Replaces each {field} by fill(field).
+std::string format_fields(std::string_view pattern,
+                          const std::function<std::string(const std::string&)>& fill);
+
+// Both throw std::invalid_argument, saying what is wrong with the pattern.
 std::string format_name(std::string_view pattern, double t, std::int64_t n);
 
 // The shortest text that reads back exactly, as Python spells it: 1.0, 0.25, 1e-12.

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "kernels/physics/state.hpp"
-
 namespace squall {
 
 SolutionFile::SolutionFile(const std::filesystem::path& path, const SolutionHeader& header)
-    : pending_(path), file_(pending_.path(), path.string()), order_(header.order) {
+    : pending_(path),
+      file_(pending_.path(), path.string()),
+      stem_(fmt::format("{}/p{}-", header.prefix, header.order)) {
   file_.write_integer("version", 1);
   file_.write_text("creator", header.creator);
   file_.write_text("mesh-uuid", header.mesh_uuid);
@@ -16,14 +16,17 @@ SolutionFile::SolutionFile(const std::filesystem::path& path, const SolutionHead
   file_.write_text("stats", header.stats);
 
   for (const Shape shape : all_shapes) {
-    const auto& [count, points] = header.blocks[shape];
+    const auto& [count, points, subset] = header.blocks[shape];
     const auto elements = static_cast<std::size_t>(count);
     if (elements == 0) continue;
     file_.create_array(dataset(shape),
                        header.single_precision ? Hdf5Type::float32 : Hdf5Type::float64,
-                       {elements, variable_count, points.size()});
+                       {elements, header.fields, points.size()});
     file_.write_attribute(dataset(shape), "pts", {points.size(), 2}, &points.front().x);
     file_.create_array(dataset(shape) + "-parts", Hdf5Type::int32, {elements});
+    if (subset.empty()) continue;
+    file_.create_array(dataset(shape) + "-idxs", Hdf5Type::int64, {elements});
+    file_.write_rows(dataset(shape) + "-idxs", 0, elements, subset.data());
   }
 }
 
@@ -39,7 +42,7 @@ void SolutionFile::commit() {
 }
 
 std::string SolutionFile::dataset(Shape shape) const {
-  return fmt::format("soln/p{}-{}", order_, shape_name(shape));
+  return stem_ + std::string(shape_name(shape));
 }
 
 }  // namespace squall

@@ -15,12 +15,15 @@ struct SolutionHeader {
   struct Block {
     int elements = 0;
     std::vector<Point> points;
+    std::vector<std::int64_t> subset;  // the elements' numbers, unless they are all there
   };
 
   std::string creator;
   std::string mesh_uuid;
   std::string config;
   std::string stats;
+  std::string prefix;
+  std::size_t fields = 0;
   int order = 0;
   bool single_precision = false;
   PerShape<Block> blocks;
@@ -31,7 +34,7 @@ class SolutionFile {
  public:
   SolutionFile(const std::filesystem::path& path, const SolutionHeader& header);
 
-  // Consecutive elements from `first` on: their ranks, and [element][variable][point].
+  // Consecutive elements from `first` on: their ranks, and [element][field][point].
   void write_rows(Shape shape, std::size_t first, std::span<const int> ranks, const void* rows);
 
   void commit();
@@ -41,7 +44,7 @@ class SolutionFile {
 
   PendingFile pending_;
   Hdf5File file_;
-  int order_;
+  std::string stem_;
 };
 
 }  // namespace squall

@@ -1,4 +1,4 @@
-// Positions, metric terms and normals of elements, at the points of a reference element.
+// Positions, metric terms and normals of elements, at given reference points.
 //
 // As in PyFR, positions come from the map through an element's nodes, but metric terms come from
 // that map reduced to the order max(k, 1) of the solution. J is det S on that order's lattice,
@@ -18,6 +18,9 @@ struct ElementNodes {
   bool curved;
 };
 
+// One row of a matrix times the nodes, taken from the first of them so that no digits are lost.
+Point combine(const Matrix& matrix, int row, std::span<const Point> nodes);
+
 struct PointMetric {
   Point xi;  // the rows of S
   Point eta;
@@ -31,17 +34,19 @@ struct PointMetric {
 
 class Geometry {
  public:
-  Geometry(const ReferenceElement& reference, int mesh_order);
+  // For a solution of this order, at `points` and at `abscissae` along each face.
+  Geometry(Shape shape, int order, int mesh_order, std::span<const Point> points,
+           std::span<const double> abscissae);
 
   // Below order 2 the reduced map is straight, whatever the nodes.
   bool has_curved_metric(const ElementNodes& nodes) const { return nodes.curved && can_curve_; }
 
   StraightMap<double> straight_map(const ElementNodes& nodes) const;
 
-  Point solution_position(const ElementNodes& nodes, int point) const;
-  Point flux_position(const ElementNodes& nodes, int flux_point) const;
+  Point position(const ElementNodes& nodes, int point) const;
+  Point face_position(const ElementNodes& nodes, int flux_point) const;
 
-  // At each solution point.
+  // At each of the points.
   void metrics(const ElementNodes& nodes, std::vector<PointMetric>& result) const;
 
   // S^T n: outward, and as long as the face is per unit of s.
@@ -58,13 +63,13 @@ class Geometry {
   int mesh_order_;
   int face_points_;
   bool can_curve_;
-  std::vector<Point> solution_points_;
-  Matrix to_solution_points_;
-  Matrix to_flux_points_;
-  Tangents at_solution_points_;
-  Tangents at_flux_points_;
+  std::vector<Point> points_;
+  Matrix to_points_;
+  Matrix to_faces_;
+  Tangents at_points_;
+  Tangents at_faces_;
   Tangents at_lattice_;
-  Matrix lattice_to_solution_points_;
+  Matrix lattice_to_points_;
 };
 
 }  // namespace squall

@@ -119,13 +119,20 @@ void Communicator::broadcast(std::string& text, int from) const {
 std::vector<std::string> Communicator::all(const std::string& text) const {
   const std::vector<int> lengths = all(static_cast<int>(text.size()));
   const std::vector<int> offsets = offsets_of(lengths);
-  std::string joined(offsets.back() + lengths.back(), '\0');
-  MPI_Allgatherv(text.data(), lengths[rank_], MPI_CHAR, joined.data(), lengths.data(),
-                 offsets.data(), MPI_CHAR, handle_);
+  const std::vector<char> characters = joined<char>(text);
   std::vector<std::string> texts(size_);
   for (int rank = 0; rank < size_; ++rank)
-    texts[rank] = joined.substr(offsets[rank], lengths[rank]);
+    texts[rank].assign(characters.data() + offsets[rank], lengths[rank]);
   return texts;
+}
+
+void Communicator::join_items(const void* items, std::size_t count, int item_bytes,
+                              const std::function<void*(std::size_t)>& make_room) const {
+  const std::vector<int> counts = all(static_cast<int>(count));
+  const std::vector<int> offsets = offsets_of(counts);
+  const ItemType type(item_bytes);
+  MPI_Allgatherv(items, counts[rank_], type.get(), make_room(offsets.back() + counts.back()),
+                 counts.data(), offsets.data(), type.get(), handle_);
 }
 
 void Communicator::gather_quietly(std::span<const std::byte> own, const std::vector<int>& counts,

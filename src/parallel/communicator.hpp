@@ -67,6 +67,18 @@ class Communicator {
   }
   std::vector<std::string> all(const std::string& text) const;
 
+  // Every rank's values, one rank after another.
+  template <class T>
+  std::vector<T> joined(std::span<const T> own) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<T> values;
+    join_items(own.data(), own.size(), sizeof(T), [&](std::size_t count) {
+      values.resize(count);
+      return values.data();
+    });
+    return values;
+  }
+
   // Joins the ranks' bytes on the root, which alone gives `counts` and `joined`. It sleeps while
   // it waits, so a background thread leaves its core to the solver.
   void gather_quietly(std::span<const std::byte> own, const std::vector<int>& counts,
@@ -90,6 +102,8 @@ class Communicator {
  private:
   Communicator(MPI_Comm handle, bool owned);
 
+  void join_items(const void* items, std::size_t count, int item_bytes,
+                  const std::function<void*(std::size_t)>& make_room) const;
   void send_items(const void* items, std::size_t count, int item_bytes, int to) const;
   void receive_items(int item_bytes, int from,
                      const std::function<void*(std::size_t)>& make_room) const;

@@ -6,7 +6,8 @@ namespace {
 
 class NanCheck final : public Observer {
  public:
-  explicit NanCheck(Index interval) : interval_(interval) {}
+  NanCheck(const Section& section, const Simulation& /*simulation*/)
+      : interval_(section.count("nsteps")) {}
 
   Index step_interval() const override { return interval_; }
 
@@ -20,11 +21,8 @@ class NanCheck final : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_nancheck(const Section& section, const Simulation& simulation) {
-  int interval = 0;
-  simulation.job().world().together(
-      [&] { interval = section.integer("nsteps", 1, std::numeric_limits<int>::max()); });
-  return std::make_unique<NanCheck>(interval);
+std::unique_ptr<Observer> make_nancheck(const Section& section, Simulation& simulation) {
+  return make_together<NanCheck>(section, simulation);
 }
 
 }  // namespace squall

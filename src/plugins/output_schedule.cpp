@@ -22,8 +22,11 @@ std::filesystem::path expand_home(const std::string& directory) {
 
 }  // namespace
 
-OutputSchedule::OutputSchedule(const Section& section, const TimeSettings& clock)
-    : clock_(clock),
+OutputSchedule::OutputSchedule(const Section& section, const TimeSettings& clock, double origin,
+                               int first)
+    : tolerance_(clock.tolerance()),
+      origin_(origin),
+      first_(first),
       interval_(section.positive_real("dt-out")),
       directory_(expand_home(section.text("basedir", "."))),
       pattern_(section.text("basename")) {
@@ -32,7 +35,7 @@ OutputSchedule::OutputSchedule(const Section& section, const TimeSettings& clock
   }
   if (pattern_.empty()) throw section.error("basename", "is empty");
   try {
-    std::filesystem::path previous = name(clock.start, 0);
+    std::filesystem::path previous = name(time_of(0), 0);
     for (Index file = 1; file < most_names_checked; ++file) {
       if (time_of(file) > clock.end + clock.tolerance()) break;
       const std::filesystem::path current = name(time_of(file), file);
@@ -48,19 +51,20 @@ OutputSchedule::OutputSchedule(const Section& section, const TimeSettings& clock
 }
 
 bool OutputSchedule::is_due(double time) const {
-  return time >= next_time() - clock_.tolerance() || time == clock_.end;
+  return time >= next_time() - tolerance_;
 }
 
 std::filesystem::path OutputSchedule::take(double time) {
   std::filesystem::path path = name(time, next_++);
-  if (std::exchange(last_, path) == path) {  // tend is so near the last file that their names agree
+  if (std::exchange(last_, path) ==
+      path) {  // the end is so near the last file that their names agree
     path.replace_filename(fmt::format("{}-{}{}", path.stem().string(), next_ - 1, extension));
   }
   return path;
 }
 
 void OutputSchedule::prepare_directory() const {
-  const std::filesystem::path directory = name(clock_.start, 0).parent_path() / ".";
+  const std::filesystem::path directory = name(time_of(0), 0).parent_path() / ".";
   std::error_code error;
   std::filesystem::create_directories(directory, error);
   if (error || access(directory.c_str(), W_OK) != 0) {

@@ -8,26 +8,30 @@
 
 namespace squall {
 
-// File n is due at tstart + n dt-out. If tend is not such a time, one more is due then.
+// File n is due at origin + (first + n) dt-out.
 class OutputSchedule {
  public:
   // Reads dt-out, basedir and basename. Refuses a pattern by which one file would replace the last.
-  OutputSchedule(const Section& section, const TimeSettings& clock);
+  OutputSchedule(const Section& section, const TimeSettings& clock, double origin, int first);
 
   double next_time() const { return time_of(next_); }
   bool is_due(double time) const;
 
-  // The name of the file that is due.
+  // The name of the next file, whether or not it is due.
   std::filesystem::path take(double time);
 
   // Makes the directory, and checks that files can be written there.
   void prepare_directory() const;
 
  private:
-  double time_of(Index file) const { return clock_.start + static_cast<double>(file) * interval_; }
+  double time_of(Index file) const {
+    return origin_ + static_cast<double>(first_ + file) * interval_;
+  }
   std::filesystem::path name(double time, Index file) const;
 
-  TimeSettings clock_;
+  double tolerance_;
+  double origin_;
+  int first_;
   double interval_;
   std::filesystem::path directory_;
   std::string pattern_;

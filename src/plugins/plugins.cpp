@@ -5,11 +5,17 @@
 namespace squall {
 namespace {
 
-using Maker = std::unique_ptr<Observer> (*)(const Section&, const Simulation&);
+using Maker = std::unique_ptr<Observer> (*)(const Section&, Simulation&);
 
-const Choices<Maker> plugins{{{"writer", make_writer}, {"nancheck", make_nancheck}},
-                             {"ascent", "dtstats", "fluidforce", "fwh", "integrate", "pseudostats",
-                              "residual", "sampler", "tavg"}};
+const Choices<Maker> plugins{{{"dtstats", make_dtstats},
+                              {"fluidforce", make_fluidforce},
+                              {"integrate", make_integrate},
+                              {"nancheck", make_nancheck},
+                              {"residual", make_residual},
+                              {"sampler", make_sampler},
+                              {"tavg", make_tavg},
+                              {"writer", make_writer}},
+                             {"ascent", "fwh", "pseudostats"}};
 
 const std::string prefix = "soln-plugin-";
 
@@ -36,13 +42,19 @@ void require_known_plugins(Config& config) {
     find_plugin(config.section(name));
 }
 
-Observers make_plugins(Config& config, const Simulation& simulation) {
+Observers make_plugins(Config& config, Simulation& simulation) {
   Observers observers;
   for (const std::string& name : config.sections_starting(prefix)) {
     const Section section = config.section(name);
     observers.push_back({name.substr(prefix.size()), find_plugin(section)(section, simulation)});
   }
+  simulation.require_fit();
   return observers;
+}
+
+std::string plugin_suffix(const Section& section) {
+  const std::size_t dash = section.name().find('-', prefix.size());
+  return dash == std::string::npos ? "" : section.name().substr(dash + 1);
 }
 
 }  // namespace squall

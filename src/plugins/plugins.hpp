@@ -11,13 +11,36 @@ namespace squall {
 void require_known_plugins(Config& config);
 
 // One for each [soln-plugin-<name>] or [soln-plugin-<name>-<suffix>], in the order of the file.
-// These, and the functions below that take a section, are collective.
-Observers make_plugins(Config& config, const Simulation& simulation);
+// This, and the functions below that take a section, are collective.
+Observers make_plugins(Config& config, Simulation& simulation);
 
-std::unique_ptr<Observer> make_writer(const Section& section, const Simulation& simulation);
-std::unique_ptr<Observer> make_nancheck(const Section& section, const Simulation& simulation);
+// Empty if the section has none.
+std::string plugin_suffix(const Section& section);
+
+std::unique_ptr<Observer> make_dtstats(const Section& section, Simulation& simulation);
+std::unique_ptr<Observer> make_fluidforce(const Section& section, Simulation& simulation);
+std::unique_ptr<Observer> make_integrate(const Section& section, Simulation& simulation);
+std::unique_ptr<Observer> make_nancheck(const Section& section, Simulation& simulation);
+std::unique_ptr<Observer> make_residual(const Section& section, Simulation& simulation);
+std::unique_ptr<Observer> make_sampler(const Section& section, Simulation& simulation);
+std::unique_ptr<Observer> make_tavg(const Section& section, Simulation& simulation);
+std::unique_ptr<Observer> make_writer(const Section& section, Simulation& simulation);
 
 // A bar on a terminal, and occasional lines in a log.
 std::unique_ptr<Observer> make_progress(const Simulation& simulation, bool force_bar);
+
+// About a tenth of a second of stepping.
+Index steps_between_pauses(const Simulation& simulation);
+
+// Makes a plugin whose constructor makes no MPI call, so that every rank hears of a refusal.
+template <class Plugin, class... Arguments>
+std::unique_ptr<Observer> make_together(const Section& section, Simulation& simulation,
+                                        Arguments&&... arguments) {
+  std::unique_ptr<Observer> plugin;
+  simulation.job().world().together([&] {
+    plugin = std::make_unique<Plugin>(section, simulation, std::forward<Arguments>(arguments)...);
+  });
+  return plugin;
+}
 
 }  // namespace squall

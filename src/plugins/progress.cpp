@@ -26,14 +26,6 @@ std::string format_duration(double seconds) {
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
-// About a tenth of a second of stepping. The pause costs microseconds.
-Index steps_between_pauses(const Simulation& simulation) {
-  const Index per_rank = simulation.job().on_gpus() ? 8'000'000'000 : 40'000'000;
-  const Index work =
-      simulation.discretisation().degrees_of_freedom() * std::ssize(simulation.settings().scheme);
-  return std::clamp<Index>(per_rank * simulation.job().world().size() / work, 1, 4800);
-}
-
 class Progress final : public Observer {
  public:
   Progress(const Simulation& simulation, bool bar)
@@ -42,6 +34,8 @@ class Progress final : public Observer {
   Index step_interval() const override { return interval_; }
 
   void observe(Simulation& simulation) override {
+    if (simulation.steps() % interval_ == 0)
+      simulation.settle();  // the host must not run far ahead
     const double elapsed = stopwatch_.seconds();
     if (simulation.steps() == 0 || elapsed < next_report_) return;
     // A log hears after 5 seconds, then ever less often, down to once in 5 minutes.
@@ -49,10 +43,13 @@ class Progress final : public Observer {
 
     const TimeSettings& clock = simulation.settings().time;
     const double done = (simulation.time() - clock.start) / (clock.end - clock.start);
+    const std::optional<double> drop = simulation.course().residual_drop;
     const std::string figures = fmt::format(
-        "{:3.0f}%  t = {:<9.5g}  {:.3g} GDoF/s  {} left", std::floor(100 * done), simulation.time(),
-        gdof_per_second(simulation, simulation.evaluations(), simulation.timings().stepping),
-        format_duration(elapsed * (1 - done) / done));
+        "{:3.0f}%  t = {:<9.5g}  {:.3g} GDoF/s  {} left{}", std::floor(100 * done),
+        simulation.time(),
+        gdof_per_second(simulation, simulation.evaluations(), simulation.stepping_seconds()),
+        format_duration(elapsed * (1 - done) / done),
+        drop ? fmt::format(" at most; residual down by {:.2g}", *drop) : "");
     if (bar_) {
       constexpr int width = 20;
       const std::string filled(static_cast<std::size_t>(width * done), '=');
@@ -70,6 +67,13 @@ class Progress final : public Observer {
 };
 
 }  // namespace
+
+Index steps_between_pauses(const Simulation& simulation) {
+  const Index per_rank = simulation.job().on_gpus() ? 8'000'000'000 : 40'000'000;
+  const Index work = simulation.discretisation().degrees_of_freedom() *
+                     std::ssize(simulation.settings().time.scheme);
+  return std::clamp<Index>(per_rank * simulation.job().world().size() / work, 1, 4800);
+}
 
 std::unique_ptr<Observer> make_progress(const Simulation& simulation, bool force_bar) {
   return std::make_unique<Progress>(simulation, force_bar || output_is_terminal());

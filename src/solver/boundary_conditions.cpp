@@ -1,29 +1,69 @@
 #include "solver/boundary_conditions.hpp"
 
+#include <fmt/ranges.h>
+
 #include <map>
+#include <numbers>
 
 #include "base/text.hpp"
 
 namespace squall {
 namespace {
 
-struct Kind {
-  BoundaryType type;
-  bool takes_flow;
-};
+using Reader = BoundaryCondition (*)(const Section&, const Settings&);
 
-const Choices<Kind> kinds{{{"slp-adia-wall", {BoundaryType::slip_wall, false}},
-                           {"char-riem-inv", {BoundaryType::characteristic, true}},
-                           {"sup-in-fa", {BoundaryType::supersonic_inflow, true}},
-                           {"sup-out-fn", {BoundaryType::supersonic_outflow, false}}},
-                          {"char-riem-inv-mass-flow", "char-riem-inv-pressure", "no-slp-adia-wall",
-                           "no-slp-isot-wall", "sub-in-frv", "sub-in-ftpttang", "sub-out-fp"}};
+template <BoundaryType Type>
+BoundaryCondition read_nothing(const Section& /*section*/, const Settings& /*settings*/) {
+  return {Type};
+}
+
+template <BoundaryType Type>
+BoundaryCondition read_flow(const Section& section, const Settings& /*settings*/) {
+  return {Type, FlowField(section)};
+}
+
+BoundaryCondition read_mass_flow(const Section& section, const Settings& settings) {
+  return {BoundaryType::characteristic, FlowField(section), MassFlowSettings(section, settings)};
+}
+
+BoundaryCondition read_subsonic_inflow(const Section& section, const Settings& /*settings*/) {
+  for (const char* key : {"u", "v"}) section.text(key, "0");
+  return {BoundaryType::subsonic_inflow, FlowField(section, {"rho", "u", "v", 1.0})};
+}
+
+BoundaryCondition read_subsonic_outflow(const Section& section, const Settings& /*settings*/) {
+  return {BoundaryType::subsonic_outflow, FlowField(section, {1.0, 0.0, 0.0, "p"})};
+}
+
+BoundaryCondition read_total_inflow(const Section& section, const Settings& settings) {
+  const auto positive = [&](const std::string& key) {
+    const double value = evaluate_constant(section, key);
+    if (value <= 0) throw section.error(key, fmt::format("must be positive, not {}", value));
+    return value;
+  };
+  const double pressure = positive("pt");
+  const double density = settings.gamma / (settings.gamma - 1) * pressure / positive("cpTt");
+  const double angle = evaluate_constant(section, "theta") * std::numbers::pi / 180;
+  return {BoundaryType::total_inflow,
+          FlowField(section, {density, std::cos(angle), std::sin(angle), pressure})};
+}
+
+const Choices<Reader> kinds{{{"slp-adia-wall", read_nothing<BoundaryType::slip_wall>},
+                             {"char-riem-inv", read_flow<BoundaryType::characteristic>},
+                             {"char-riem-inv-mass-flow", read_mass_flow},
+                             {"sup-in-fa", read_flow<BoundaryType::supersonic_inflow>},
+                             {"sup-out-fn", read_nothing<BoundaryType::supersonic_outflow>},
+                             {"sub-in-frv", read_subsonic_inflow},
+                             {"sub-in-ftpttang", read_total_inflow},
+                             {"sub-out-fp", read_subsonic_outflow}},
+                            {"char-riem-inv-pressure", "no-slp-adia-wall", "no-slp-isot-wall"}};
 
 const std::string prefix = "soln-bcs-";
 
 }  // namespace
 
-std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const MeshPart& mesh) {
+std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const MeshPart& mesh,
+                                                        const Settings& settings) {
   std::map<std::string, std::string> sections;  // by boundary, whose name has no letter case
   for (const std::string& name : config.sections_starting(prefix)) {
     const auto [entry, is_new] = sections.emplace(lower_case(name.substr(prefix.size())), name);
@@ -42,11 +82,21 @@ std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const Me
           "type",
           config.file(), excerpt(boundary), mesh.file, prefix, excerpt(boundary));
     }
-    const Kind kind = config.section(section->second).choice("type", kinds);
-    conditions.push_back({kind.type, std::nullopt});
-    if (kind.takes_flow) conditions.back().given.emplace(config, section->second);
+    const Section keys = config.section(section->second);
+    conditions.push_back(keys.choice("type", kinds)(keys, settings));
   }
   return conditions;
+}
+
+int find_boundary(const MeshPart& mesh, const std::string& name, const Section& section,
+                  const std::string& key) {
+  const auto found = std::find(mesh.boundaries.begin(), mesh.boundaries.end(), lower_case(name));
+  if (found != mesh.boundaries.end()) return static_cast<int>(found - mesh.boundaries.begin());
+  std::vector<std::string> names(mesh.boundaries.size());
+  std::transform(mesh.boundaries.begin(), mesh.boundaries.end(), names.begin(), excerpt);
+  throw section.error(
+      key, fmt::format("{} has no boundary called '{}'; it has {}", mesh.file, excerpt(name),
+                       names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "))));
 }
 
 }  // namespace squall

@@ -7,15 +7,22 @@
 #include "kernels/physics/boundary.hpp"
 #include "partition/mesh_part.hpp"
 #include "solver/flow_field.hpp"
+#include "solver/mass_flow.hpp"
 
 namespace squall {
 
 struct BoundaryCondition {
   BoundaryType type;
-  std::optional<FlowField> given;
+  std::optional<FlowField> given = {};
+  std::optional<MassFlowSettings> mass_flow = {};
 };
 
 // One for each boundary of the mesh, in its order.
-std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const MeshPart& mesh);
+std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const MeshPart& mesh,
+                                                        const Settings& settings);
+
+// The number of the boundary that a key or a section names, in any letter case.
+int find_boundary(const MeshPart& mesh, const std::string& name, const Section& section,
+                  const std::string& key);
 
 }  // namespace squall

@@ -3,10 +3,12 @@
 namespace squall {
 
 template <class T>
-BoundaryData<T>::BoundaryData(Device& device, const Discretisation& discretisation,
+BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisation,
                               const Layout& layout,
-                              const std::vector<BoundaryCondition>& conditions, double start_time)
+                              const std::vector<BoundaryCondition>& conditions,
+                              const Settings& settings)
     : faces_(static_cast<int>(layout.boundary_faces.size())) {
+  Device& device = job.device();
   std::vector<BoundaryPoint<T>> points;
   std::vector<std::vector<Point>> positions(conditions.size());
   for (const ElementFace& face : layout.boundary_faces) {
@@ -19,32 +21,32 @@ BoundaryData<T>::BoundaryData(Device& device, const Discretisation& discretisati
   }
 
   std::vector<T> values(variable_count * points.size());
-  Index first = 0;
-  for (std::size_t boundary = 0; boundary < conditions.size(); ++boundary) {
-    const std::optional<FlowField>& given = conditions[boundary].given;
-    const Index count = std::ssize(positions[boundary]);
-    if (given && count > 0) {
-      const std::vector<double> flow = given->evaluate(positions[boundary], start_time);
-      std::copy(flow.begin(), flow.end(), values.begin() + variable_count * first);
-      if (!given->is_steady()) {
-        unsteady_.push_back({device.build(given->program(), precision_of<T>),
-                             {device, positions[boundary]},
-                             first,
-                             count});
-      }
-    }
-    first += count;
+  for (int boundary = 0; boundary < std::ssize(conditions); ++boundary) {
+    const auto& [type, given, mass_flow] = conditions[boundary];
+    first_points_.push_back(first_points_.back() + std::ssize(positions[boundary]));
+    if (mass_flow)
+      controls_.emplace_back(job, discretisation, settings.gamma, boundary, *mass_flow);
+    if (!given || positions[boundary].empty()) continue;
+    const std::vector<double> flow = given->evaluate(positions[boundary], settings.time.start);
+    std::copy(flow.begin(), flow.end(), values.begin() + variable_count * first_points_[boundary]);
+    if (given->is_steady()) continue;
+    unsteady_.push_back(
+        {boundary, device.build(given->program(), precision_of<T>), {device, positions[boundary]}});
   }
   points_ = {device, points};
   values_ = {device, values};
+  if (!controls_.empty()) set_pressure_.emplace(device);
 }
 
 template <class T>
-void BoundaryData<T>::update(const Clock* clock, double fraction) const {
-  for (const auto& [kernel, positions, first_point, points] : unsteady_) {
-    const FieldArguments field{positions.data(), clock, fraction,
-                               values_.data() + variable_count * first_point};
-    kernel->launch(Queue::main, &field, points);
+void BoundaryData<T>::update(Instant instant) const {
+  for (const auto& [boundary, kernel, positions] : unsteady_) {
+    const FieldArguments field{positions.data(), instant, nullptr, 1, values_of(boundary), 1};
+    kernel->launch(Queue::main, &field, points_of(boundary));
+  }
+  for (const MassFlowControl& control : controls_) {
+    (*set_pressure_)({values_of(control.boundary()), control.intercept(), control.slope(), instant},
+                     points_of(control.boundary()));
   }
 }
 

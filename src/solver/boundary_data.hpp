@@ -13,13 +13,14 @@ namespace squall {
 template <class T>
 class BoundaryData {
  public:
-  BoundaryData(Device& device, const Discretisation& discretisation, const Layout& layout,
-               const std::vector<BoundaryCondition>& conditions, double start_time);
+  BoundaryData(const Job& job, const Discretisation& discretisation, const Layout& layout,
+               const std::vector<BoundaryCondition>& conditions, const Settings& settings);
 
-  bool is_steady() const { return unsteady_.empty(); }
+  bool is_steady() const { return unsteady_.empty() && controls_.empty(); }
+  std::vector<MassFlowControl>& controls() { return controls_; }
 
-  // Evaluates the values that depend on time, at a fraction of the clock's step.
-  void update(const Clock* clock, double fraction) const;
+  // Evaluates the values that depend on time.
+  void update(Instant instant) const;
 
   Outbox<T> outbox(const SlotSet<T>& slots) const {
     return {slots, faces_, points_.data(), values_.data()};
@@ -27,16 +28,25 @@ class BoundaryData {
 
  private:
   struct Unsteady {
+    int boundary;
     std::unique_ptr<Kernel> kernel;
     Buffer<Point> positions;
-    Index first_point;
-    Index points;
   };
 
+  T* values_of(int boundary) const {
+    return values_.data() + variable_count * first_points_[boundary];
+  }
+  Index points_of(int boundary) const {
+    return first_points_[boundary + 1] - first_points_[boundary];
+  }
+
   int faces_;
+  std::vector<Index> first_points_{0};
   Buffer<BoundaryPoint<T>> points_;
   Buffer<T> values_;
   std::vector<Unsteady> unsteady_;
+  std::vector<MassFlowControl> controls_;
+  std::optional<Pointwise<SetPressure<T>>> set_pressure_;
 };
 
 }  // namespace squall

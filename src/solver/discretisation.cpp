@@ -1,19 +1,32 @@
 #include "solver/discretisation.hpp"
 
 #include "base/parallel_for.hpp"
+#include "solver/rules.hpp"
 
 namespace squall {
 
 Discretisation::Discretisation(const MeshPart& part, Config& config, const Settings& settings)
     : part_(part), order_(settings.order) {
+  std::optional<Rule> face_rule;
+  if (settings.anti_aliasing.surface_flux) {
+    face_rule = read_anti_aliasing_rule(config.section("solver-interfaces-line"), on_line, order_);
+  }
   for (const Shape shape : all_shapes) {
     if (part.blocks[shape].header.in_mesh == 0) continue;
     shapes_.push_back(shape);
-    references_[shape].emplace(shape, order_, read_solution_points(config, shape, order_),
-                               settings.flux_points);
-    geometries_[shape].emplace(reference(shape), part.blocks[shape].header.order);
+    const Section section = config.section(fmt::format("solver-elements-{}", shape_name(shape)));
+    const ReferenceElement& element = references_[shape].emplace(
+        shape, order_, read_point_family(section, shape, order_), settings.flux_points, face_rule);
+    geometries_[shape] = geometry_at(shape, element.solution_points, element.face_abscissae);
+    if (settings.anti_aliasing.flux)
+      flux_rules_[shape] = read_anti_aliasing_rule(section, shape, order_);
     require_untangled(shape);
   }
+}
+
+Geometry Discretisation::geometry_at(Shape shape, std::span<const Point> points,
+                                     std::span<const double> abscissae) const {
+  return {shape, order_, part_.blocks[shape].header.order, points, abscissae};
 }
 
 Index Discretisation::degrees_of_freedom() const {
@@ -34,7 +47,7 @@ void Discretisation::metrics(Shape shape, int element, std::vector<PointMetric>&
 
 Point Discretisation::position(const ElementFace& face, int point) const {
   return geometry(face.shape)
-      .flux_position(part_.blocks[face.shape].nodes_of(face.element),
+      .face_position(part_.blocks[face.shape].nodes_of(face.element),
                      face.face * face_points() + point);
 }
 
@@ -48,7 +61,7 @@ Point Discretisation::left_normal(const ElementFace& face, int point) const {
   const bool reversed = !link(face).is_left && link(face).reverses(face.face);
   return geometry(left.shape)
       .normal(part_.blocks[left.shape].nodes_of(left.element),
-              left.face * face_points() + (reversed ? order_ - point : point));
+              left.face * face_points() + (reversed ? face_points() - 1 - point : point));
 }
 
 void Discretisation::require_untangled(Shape shape) const {
@@ -63,7 +76,7 @@ void Discretisation::require_untangled(Shape shape) const {
             "{}: element {} is tangled: its Jacobian is {:.3g} at {}; refine the mesh "
             "there, or smooth it (Gmsh's Mesh.HighOrderOptimize)",
             part_.file, block.elements[element].tag, points[point].jacobian,
-            describe(geometry(shape).solution_position(block.nodes_of(element), point)));
+            describe(geometry(shape).position(block.nodes_of(element), point)));
       }
     }
   });

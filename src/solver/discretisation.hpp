@@ -16,13 +16,20 @@ class Discretisation {
 
   const MeshPart& part() const { return part_; }
   int order() const { return order_; }
-  int face_points() const { return order_ + 1; }
+  int face_points() const { return reference(shapes_.front()).face_points(); }
 
   // Those of the whole mesh, of which this rank may lack one.
   const std::vector<Shape>& shapes() const { return shapes_; }
 
   const ReferenceElement& reference(Shape shape) const { return references_[shape].value(); }
   const Geometry& geometry(Shape shape) const { return geometries_[shape].value(); }
+
+  // At other points than the solution's and the flux's.
+  Geometry geometry_at(Shape shape, std::span<const Point> points,
+                       std::span<const double> abscissae = {}) const;
+
+  // With flux anti-aliasing: where the volume flux is taken.
+  const std::optional<Rule>& flux_rule(Shape shape) const { return flux_rules_[shape]; }
 
   // Variables times solution points, in one element and in the whole mesh.
   int element_values(Shape shape) const { return variable_count * point_count(shape, order_); }
@@ -48,6 +55,7 @@ class Discretisation {
   std::vector<Shape> shapes_;
   PerShape<std::optional<ReferenceElement>> references_;
   PerShape<std::optional<Geometry>> geometries_;
+  PerShape<std::optional<Rule>> flux_rules_;
 };
 
 // The relative time that an element takes, for partitioning.

@@ -1,26 +1,20 @@
 #include "solver/flow_field.hpp"
 
-#include "config/expression.hpp"
+#include "kernels/field.hpp"
 #include "mesh/mesh.hpp"
+#include "solver/settings.hpp"
 
 namespace squall {
-namespace {
 
-const std::vector<std::string> keys{"rho", "u", "v", "p"};
-const std::vector<std::string> variables{"x", "y", "t"};
-constexpr int time_input = 2;
-
-}  // namespace
-
-FlowField::FlowField(Config& config, const std::string& section)
-    : section_(config.section(section)),
-      program_(parse_expressions(section_, keys, variables, config.section("constants"))) {}
+FlowField::FlowField(const Section& section, const std::vector<Formula>& formulas)
+    : section_(section), program_(parse_expressions(section, formulas, with_coordinates({}))) {}
 
 bool FlowField::is_steady() const {
-  return !program_.reads_input(time_input);
+  return !program_.reads_input(FieldArguments::time_input);
 }
 
 std::vector<double> FlowField::evaluate(std::span<const Point> positions, double time) const {
+  const std::vector<std::string>& keys = primitive_names;
   std::vector<double> values = program_.evaluate(positions, time);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::string& key = keys[i % keys.size()];

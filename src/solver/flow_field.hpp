@@ -4,16 +4,17 @@
 #include <span>
 #include <vector>
 
-#include "config/config.hpp"
-#include "config/program.hpp"
+#include "config/expression.hpp"
 #include "element/shape.hpp"
 
 namespace squall {
 
 class FlowField {
  public:
-  // The expressions may use x, y and t.
-  FlowField(Config& config, const std::string& section);
+  // The expressions may use x, y and t. A number stands in for a key that the section need not
+  // give.
+  explicit FlowField(const Section& section,
+                     const std::vector<Formula>& formulas = {"rho", "u", "v", "p"});
 
   const Program& program() const { return program_; }
   bool is_steady() const;

@@ -44,7 +44,7 @@ class FusedPath final : public KernelPath<T> {
   using Arguments = typename KernelPath<T>::Arguments;
 
   FusedPath(Device& device, const Discretisation& discretisation, const Layout& layout,
-            const PerShape<PatchFormat>& formats, RiemannSolver riemann_solver)
+            const PerShape<PatchFormat>& formats, const StageFeatures& features)
       : device_(device), discretisation_(discretisation), layout_(layout), formats_(formats) {
     Index values = 0;
     for (const Shape shape : discretisation.shapes()) {
@@ -59,9 +59,8 @@ class FusedPath final : public KernelPath<T> {
                                  .limits = formats_[shape].limits,
                                  .operators = operator_table(reference),
                                  .aligned = flux_points_aligned(reference),
-                                 .riemann_solver = riemann_solver,
-                                 .has_boundaries = !layout.boundary_faces.empty(),
-                                 .has_slabs = tables.view().slabs != nullptr};
+                                 .has_slabs = tables.view().slabs != nullptr,
+                                 .features = features};
       blocks_.push_back({shape, std::move(tables), device.build(spec)});
       values +=
           Index{discretisation.part().blocks[shape].size()} * discretisation.element_values(shape);
@@ -73,15 +72,14 @@ class FusedPath final : public KernelPath<T> {
     const BlockLayout& block = layout_.blocks[shape];
     const PatchFormat::Offset& offset = formats_[shape].state;
     const Index patch_values = Index{block.capacity} * discretisation_.element_values(shape);
-    RegisterFormat format{block.patch_count() * patch_values, {}, {}};
+    RegisterFormat format{block.places,    std::ssize(block.elements), {}, {},
+                          offset(0, 1, 0), formats_[shape].members};
     for (const int place : block.places) {
       format.element_offsets.push_back(place / block.capacity * patch_values +
                                        offset(place % block.capacity, 0, 0));
     }
-    for (int variable = 0; variable < variable_count; ++variable) {
-      for (int point = 0; point < discretisation_.reference(shape).point_count(); ++point) {
-        format.entry_offsets.push_back(offset(0, variable, point));
-      }
+    for (int point = 0; point < discretisation_.reference(shape).point_count(); ++point) {
+      format.point_offsets.push_back(offset(0, 0, point));
     }
     return format;
   }
@@ -141,17 +139,17 @@ template <class T>
 std::unique_ptr<KernelPath<T>> make_fused_path(Device& device, const Discretisation& discretisation,
                                                const Layout& layout,
                                                const PerShape<PatchFormat>& formats,
-                                               RiemannSolver riemann_solver) {
-  return std::make_unique<FusedPath<T>>(device, discretisation, layout, formats, riemann_solver);
+                                               const StageFeatures& features) {
+  return std::make_unique<FusedPath<T>>(device, discretisation, layout, formats, features);
 }
 
 template std::unique_ptr<KernelPath<float>> make_fused_path(Device&, const Discretisation&,
                                                             const Layout&,
                                                             const PerShape<PatchFormat>&,
-                                                            RiemannSolver);
+                                                            const StageFeatures&);
 template std::unique_ptr<KernelPath<double>> make_fused_path(Device&, const Discretisation&,
                                                              const Layout&,
                                                              const PerShape<PatchFormat>&,
-                                                             RiemannSolver);
+                                                             const StageFeatures&);
 
 }  // namespace squall

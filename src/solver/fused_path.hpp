@@ -11,6 +11,6 @@ template <class T>
 std::unique_ptr<KernelPath<T>> make_fused_path(Device& device, const Discretisation& discretisation,
                                                const Layout& layout,
                                                const PerShape<PatchFormat>& formats,
-                                               RiemannSolver riemann_solver);
+                                               const StageFeatures& features);
 
 }  // namespace squall

@@ -9,11 +9,25 @@
 
 namespace squall {
 
-// Where a register keeps the values of one shape.
+// Where a register keeps the values of one shape. Elements have places, of which some may be idle.
 struct RegisterFormat {
-  Index size = 0;
+  std::vector<int> places;  // by element
+  Index place_count = 0;
   std::vector<Index> element_offsets;
-  std::vector<Index> entry_offsets;  // [variable][point]
+  std::vector<Index> point_offsets;
+  Index run = 0;    // as in field_offset
+  int members = 0;  // workers on an element
+
+  Index size() const { return place_count * variable_count * std::ssize(point_offsets); }
+
+  // In the order of their places, in which kernels read them fastest.
+  std::vector<int> elements() const {
+    std::vector<int> by_place(place_count, no_element);
+    for (int element = 0; element < std::ssize(places); ++element)
+      by_place[places[element]] = element;
+    std::erase(by_place, no_element);
+    return by_place;
+  }
 };
 
 // A stage comes in two parts, so that the halo can travel during the first.

@@ -18,6 +18,51 @@ struct Operator {
   Buffer<T> values;
 };
 
+template <class T>
+std::vector<T> metric_table(const Geometry& geometry, const PartBlock& block, int points) {
+  const Index elements = block.size();
+  std::vector<T> table(elements * points * metric_components);
+  parallel_for(elements, 1024, [&](Index first, Index last) {
+    std::vector<PointMetric> values;
+    for (Index element = first; element < last; ++element) {
+      geometry.metrics(block.nodes_of(static_cast<int>(element)), values);
+      Index at = element;
+      for (const PointMetric& point : values) {
+        for (const double component : point.components()) {
+          table[std::exchange(at, at + elements)] = static_cast<T>(component);
+        }
+      }
+    }
+  });
+  return table;
+}
+
+// Flux anti-aliasing: the volume flux is taken at a rule's points, and projected.
+template <class T>
+struct OverIntegration {
+  OverIntegration(Device& device, const Discretisation& discretisation, Shape shape,
+                  const Rule& rule)
+      : interpolate(device, discretisation.reference(shape).basis.values(rule.points)),
+        metrics(device, metric_table<T>(discretisation.geometry_at(shape, rule.points),
+                                        discretisation.part().blocks[shape], interpolate.rows)),
+        solution(device, Index{discretisation.part().blocks[shape].size()} * variable_count *
+                             interpolate.rows) {}
+
+  Operator<T> interpolate;
+  Buffer<T> metrics;
+  Buffer<T> solution;
+};
+
+Matrix divergence_of_projection(const ReferenceElement& element, const std::optional<Rule>& rule) {
+  if (!rule) return element.divergence;
+  const Matrix projection = element.basis.projection(rule->points, rule->weights);
+  const int rows = projection.rows();
+  const int columns = projection.columns();
+  return element.divergence * Matrix(2 * rows, 2 * columns, [&](int row, int column) {
+           return row / rows == column / columns ? projection(row % rows, column % columns) : 0;
+         });
+}
+
 // The elements of one shape, in the part's order.
 template <class T>
 struct Block {
@@ -30,29 +75,18 @@ struct Block {
         flux_points(discretisation.reference(shape).flux_point_count()),
         extrapolate(device, discretisation.reference(shape).extrapolate),
         lift(device, discretisation.reference(shape).lift),
-        divergence(device, discretisation.reference(shape).divergence),
-        metrics(device, metric_table(discretisation)),
+        divergence(device, divergence_of_projection(discretisation.reference(shape),
+                                                    discretisation.flux_rule(shape))),
+        metrics(device, metric_table<T>(discretisation.geometry(shape),
+                                        discretisation.part().blocks[shape], points)),
         normals(device, normal_table(discretisation)),
         faces(device, face_table(discretisation, layout)),
         traces(device, elements * variable_count * flux_points),
-        flux(device, elements * variable_count * points * 2),
-        residual(device, elements * variable_count * points) {}
-
-  std::vector<T> metric_table(const Discretisation& discretisation) const {
-    std::vector<T> table(elements * points * metric_components);
-    parallel_for(elements, 1024, [&](Index first, Index last) {
-      std::vector<PointMetric> values;
-      for (Index element = first; element < last; ++element) {
-        discretisation.metrics(shape, static_cast<int>(element), values);
-        Index at = element;
-        for (const PointMetric& point : values) {
-          for (const double component : point.components()) {
-            table[std::exchange(at, at + elements)] = static_cast<T>(component);
-          }
-        }
-      }
-    });
-    return table;
+        flux(device, elements * variable_count * divergence.columns),
+        residual(device, elements * variable_count * points) {
+    if (const std::optional<Rule>& rule = discretisation.flux_rule(shape)) {
+      over_integration.emplace(device, discretisation, shape, *rule);
+    }
   }
 
   std::vector<Vec2<T>> normal_table(const Discretisation& discretisation) const {
@@ -94,6 +128,7 @@ struct Block {
   Buffer<T> traces;  // of the last stage's output, until the common fluxes replace them
   Buffer<T> flux;
   Buffer<T> residual;
+  std::optional<OverIntegration<T>> over_integration;
 };
 
 template <class T>
@@ -112,14 +147,13 @@ class MatrixPath final : public KernelPath<T> {
   RegisterFormat register_format(Shape shape) const override {
     const Index elements = discretisation_.part().blocks[shape].size();
     const int points = discretisation_.reference(shape).point_count();
-    RegisterFormat format{elements * variable_count * points, {}, {}};
-    for (Index element = 0; element < elements; ++element)
+    RegisterFormat format{{}, elements, {}, {}, elements, points};
+    for (int element = 0; element < elements; ++element) {
+      format.places.push_back(element);
       format.element_offsets.push_back(element);
-    for (int variable = 0; variable < variable_count; ++variable) {
-      for (int point = 0; point < points; ++point) {
-        format.entry_offsets.push_back((point * variable_count + variable) * elements);
-      }
     }
+    for (int point = 0; point < points; ++point)
+      format.point_offsets.push_back(point * variable_count * elements);
     return format;
   }
 
@@ -127,9 +161,18 @@ class MatrixPath final : public KernelPath<T> {
     for (const Block<T>& block : blocks_) {
       const StageArguments<T>& stage = arguments[block.shape];
       if (stage.registers.update == Update::none) continue;
-      volume_flux_({stage.gas, block.elements, block.points, stage.registers.input,
-                    block.metrics.data(), block.flux.data()},
-                   block.elements * block.points);
+      VolumeFlux<T> flux{stage.gas,
+                         block.elements,
+                         block.divergence.columns / 2,
+                         stage.registers.input,
+                         block.metrics.data(),
+                         block.flux.data()};
+      if (const auto& finer = block.over_integration) {
+        multiply(block, finer->interpolate, flux.solution, finer->solution.data(), false);
+        flux.solution = finer->solution.data();
+        flux.metrics = finer->metrics.data();
+      }
+      volume_flux_(flux, block.elements * flux.points);
       multiply(block, block.divergence, block.flux.data(), block.residual.data(), false);
     }
   }
@@ -145,7 +188,17 @@ class MatrixPath final : public KernelPath<T> {
         update_({stage.registers, block.elements, block.residual.data(), block.metrics.data()},
                 block.elements * block.points);
       }
-      multiply(block, block.extrapolate, stage.registers.output, block.traces.data(), false);
+      // The traces must end as those of the solution, which a slope leaves as it was.
+      const T* solution =
+          stage.registers.update == Update::slope ? stage.registers.input : stage.registers.output;
+      multiply(block, block.extrapolate, solution, block.traces.data(), false);
+      if (stage.filter.pass != FilterPass::skip) {
+        filter_(
+            {stage, block.elements, mode_counts(face_count(block.shape), discretisation_.order()),
+             block.traces.data()},
+            block.elements);
+        multiply(block, block.extrapolate, solution, block.traces.data(), false);
+      }
       publish_({stage, block.elements, block.face_points, block.faces.data(), block.traces.data()},
                block.elements * block.flux_points);
     }
@@ -165,6 +218,7 @@ class MatrixPath final : public KernelPath<T> {
   Pointwise<VolumeFlux<T>> volume_flux_{device_};
   Pointwise<CommonFlux<T>> common_flux_{device_};
   Pointwise<UpdateSolution<T>> update_{device_};
+  Pointwise<FilterElements<T>> filter_{device_};
   Pointwise<PublishTraces<T>> publish_{device_};
 };
 

@@ -8,6 +8,10 @@
 
 namespace squall {
 
+static_assert(point_count(Shape::quad, highest_order) == most_element_points);
+
+using SolutionViews = PerShape<SolutionView>;
+
 template <class T>
 class Registers {
  public:
@@ -15,34 +19,36 @@ class Registers {
 
   Registers(Device& device, const RegisterFormat& format, int count)
       : element_offsets_(device, format.element_offsets),
-        entry_offsets_(device, format.entry_offsets),
-        entries_(static_cast<int>(format.entry_offsets.size())),
-        solution_size_(std::ssize(format.element_offsets) * entries_) {
-    for (int i = 0; i < count; ++i) values_.emplace_back(device, format.size);
+        point_offsets_(device, format.point_offsets),
+        points_(static_cast<int>(format.point_offsets.size())),
+        run_(format.run),
+        size_(format.size()) {
+    reserve(device, count);
   }
 
-  StageRegisters<T> for_stage(const Stage& stage, const Clock* clock) const {
-    return {stage.update,
-            static_cast<T>(stage.weight),
-            static_cast<T>(stage.extra_weight),
-            values_[stage.input].data(),
-            values_[stage.base].data(),
-            values_[stage.extra].data(),
-            values_[stage.output].data(),
-            clock};
+  void reserve(Device& device, int count) {
+    while (std::ssize(values_) < count) values_.emplace_back(device, size_);
   }
 
-  SolutionView<T> solution() const {
-    return {values_.front().data(), element_offsets_.data(), entry_offsets_.data(), entries_};
+  T* operator[](int number) const { return values_[number].data(); }
+  void swap(int a, int b) { std::swap(values_[a], values_[b]); }
+
+  SolutionView view(int number) const {
+    return {(*this)[number],
+            precision_of<T> == Precision::single,
+            points_,
+            element_offsets_.data(),
+            point_offsets_.data(),
+            run_};
   }
-  Index solution_size() const { return solution_size_; }
 
  private:
   std::vector<Buffer<T>> values_;
   Buffer<Index> element_offsets_;
-  Buffer<Index> entry_offsets_;
-  int entries_ = 0;
-  Index solution_size_ = 0;
+  Buffer<Index> point_offsets_;
+  int points_ = 0;
+  Index run_ = 0;
+  Index size_ = 0;
 };
 
 }  // namespace squall

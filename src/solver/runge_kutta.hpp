@@ -8,7 +8,8 @@
 
 namespace squall {
 
-// Registers are numbered; the solution is in register 0 before and after every step.
+// Registers are numbered; the solution is in register 0 before and after every step,
+// except that an adaptive scheme leaves it there and puts its proposal in register 1.
 struct Stage {
   Update update = Update::none;
   int input = 0;
@@ -18,11 +19,24 @@ struct Stage {
   int base = 0;
   int extra = 0;
   double extra_weight = 0;
+  double error_weight = 0;
+  double extra_error_weight = 0;
 };
 
 using Scheme = std::vector<Stage>;
 
-const Choices<Scheme>& schemes();
+inline constexpr int proposal_register = 1;
+inline constexpr int error_register = 3;
+
+// One method, in the form that each use needs.
+struct SchemeFamily {
+  int order;
+  Scheme plain;
+  Scheme filtered;       // for stage values that are changed before they are used
+  Scheme adaptive = {};  // with an error estimate, if it has one
+};
+
+const Choices<SchemeFamily>& schemes();
 
 int register_count(const Scheme& scheme);
 

@@ -1,115 +1,161 @@
 #include "solver/settings.hpp"
 
-#include <algorithm>
-#include <limits>
+#include <sstream>
 
+#include "base/log.hpp"
+#include "base/text.hpp"
 #include "config/expression.hpp"
+#include "io/name_pattern.hpp"
+#include "solver/rules.hpp"
 
 namespace squall {
 namespace {
 
-constexpr double epsilon = std::numeric_limits<double>::epsilon();
+const Choices<RiemannSolver> riemann_solvers{{{"rusanov", RiemannSolver::rusanov},
+                                              {"hll", RiemannSolver::hll},
+                                              {"hll-classic", RiemannSolver::hll_classic},
+                                              {"hllc", RiemannSolver::hllc},
+                                              {"roe", RiemannSolver::roe},
+                                              {"roe-classic", RiemannSolver::roe_classic},
+                                              {"roem", RiemannSolver::roem},
+                                              {"exact", RiemannSolver::exact}}};
 
-const Choices<Precision> precisions{
-    {{"single", Precision::single}, {"double", Precision::double_}}};
-
-const Choices<RiemannSolver> riemann_solvers{
-    {{"rusanov", RiemannSolver::rusanov}, {"hllc", RiemannSolver::hllc}},
-    {"hll", "roe", "roem", "exact"}};
-
-const Choices<PointFamily> line_families{
-    {{"gauss-legendre", PointFamily::gauss_legendre},
-     {"gauss-legendre-lobatto", PointFamily::gauss_legendre_lobatto}}};
-
-const Choices<PointFamily> triangle_families{
-    {{"williams-shunn", PointFamily::williams_shunn}, {"alpha-opt", PointFamily::alpha_opt}}};
-
-PointFamily read_family(const Section& section, const std::string& key,
-                        const Choices<PointFamily>& families, int order) {
-  const PointFamily family = section.choice(key, families);
-  if (order < lowest_order(family)) {
-    throw section.error(key, fmt::format("{} needs an order of 1 or more; at order 0 use {}",
-                                         families.name_of(family), families.built.front().name));
+AntiAliasing read_anti_aliasing(const Section& solver) {
+  AntiAliasing chosen;
+  std::istringstream list(solver.text("anti-alias", "none"));
+  for (std::string item; std::getline(list, item, ',');) {
+    const std::string_view word = trim(item);
+    chosen.flux |= word == "flux";
+    chosen.surface_flux |= word == "surf-flux";
+    if (word != "flux" && word != "surf-flux" && word != "none" && !word.empty()) {
+      throw solver.error(
+          "anti-alias",
+          fmt::format(
+              "unknown value '{}'; give flux, surf-flux, both with a comma between, or none",
+              excerpt(word)));
+    }
   }
-  return family;
+  return chosen;
 }
 
-TimeSettings read_time(const Section& section) {
-  section.word("formulation", {"std", "explicit"}, {"dual", "implicit"}, "std");
-  section.word("controller", {"none"}, {"pi", "cfl"}, "none");
-  const TimeSettings time{section.real("tstart", "0.0"), section.real("tend"),
-                          section.positive_real("dt"), section.positive_real("dt-min", "1e-12")};
-  if (time.end < time.start) {
-    throw section.error("tend", fmt::format("{} is before tstart, {}", time.end, time.start));
+std::optional<EntropyLimits<double>> read_entropy_filter(Config& config, const Settings& settings) {
+  const Section solver = config.section("solver");
+  const Section section = config.section("solver-entropy-filter");
+  const std::size_t choice = solver.word(
+      "shock-capturing", {"none", "entropy-filter", "artificial-viscosity"}, {}, "none");
+  if (choice == 2) {
+    log::warning(solver
+                     .error("shock-capturing",
+                            "artificial-viscosity does nothing for the Euler equations; "
+                            "entropy-filter captures shocks")
+                     .what());
   }
-  if (time.step < 16 * epsilon * std::max(std::abs(time.start), std::abs(time.end))) {
-    throw section.error("dt", fmt::format("{} is too small to advance the time", time.step));
+  if (choice != 1 || settings.order == 0) {
+    section.pass_over(section.keys());
+    return std::nullopt;
   }
-  return time;
+  if (settings.anti_aliasing.any())
+    throw solver.error("anti-alias", "cannot be used with the entropy filter; remove one");
+
+  const auto number = [&](const std::string& key, const std::string& fallback) {
+    const double value = section.real(key, fallback);
+    if (value < 0) throw section.error(key, "must not be negative");
+    return value;
+  };
+  constexpr double most_bisections = 60;  // after which the bracket is below round-off
+  return {{number("d-min", "1e-06"), number("p-min", "1e-06"), number("e-tol", "1e-06"),
+           number("f-tol", "0.0001"),
+           static_cast<int>(std::min(number("niters", "2"), most_bisections)),
+           section.word("formulation", {"nonlinear", "linearised"}, {}, "nonlinear") == 0}};
 }
 
-// These would change the answer, so they may not be passed over.
-void refuse_unbuilt_features(Config& config) {
-  config.section("solver").refuse("anti-alias", "none");
-  config.section("solver").refuse("shock-capturing", "none");
-  config.section("soln-filter").refuse("nsteps", "0");
-  for (const char* key : {"quad-deg", "quad-deg-quad", "quad-deg-tri"}) {
-    config.section("soln-ics").refuse(key, "0");
+std::optional<ModalFilterSettings> read_modal_filter(const Section& section) {
+  constexpr int most = std::numeric_limits<int>::max();
+  const int interval = section.has("nsteps") ? section.integer("nsteps", 0, most) : 0;
+  section.pass_over({"alpha", "order", "cutoff"});
+  if (interval == 0) return std::nullopt;
+  return {{interval, section.positive_real("alpha"), section.count("order"),
+           section.integer("cutoff", 0, most)}};
+}
+
+std::optional<Program> read_source(Config& config) {
+  const std::string name = "solver-plugin-source";
+  const std::string old_name = "solver-source-terms";
+  for (const std::string& plugin : config.sections_starting("solver-plugin-")) {
+    if (plugin == name) continue;
+    throw config.section(plugin).error("",
+                                       "Squall does not support this plugin; remove the section");
   }
-  for (const char* key : {"rho", "rhou", "rhov", "E"}) {
-    config.section("solver-source-terms").refuse(key, "0");
+  if (!config.has_section(name) && !config.has_section(old_name)) return std::nullopt;
+  if (config.has_section(name) && config.has_section(old_name)) {
+    throw config.section(old_name).error(
+        "", fmt::format("is the older name of [{}]; remove one", name));
   }
-  for (const std::string& name : config.sections_starting("solver-plugin-")) {
-    throw config.section(name).error("", "Squall does not support this plugin; remove the section");
+
+  const Section section = config.section(config.has_section(name) ? name : old_name);
+  std::vector<Formula> formulas;
+  for (const std::string& key : conserved_names) {
+    formulas.push_back(section.name() == name || section.has(key) ? Formula(key) : Formula(0.0));
   }
+  return parse_expressions(section, formulas, with_coordinates(conserved_names));
+}
+
+RiemannSettings read_riemann(const Section& section, const Settings& settings, double epsilon) {
+  RiemannSettings riemann{section.choice("riemann-solver", riemann_solvers), 0};
+  if (settings.entropy_filter) {
+    riemann.least_pressure = settings.entropy_filter->least_pressure;
+  } else if (riemann.solver == RiemannSolver::exact) {
+    riemann.least_pressure = section.positive_real("p-min", format_real(5 * epsilon));
+  }
+  return riemann;
 }
 
 }  // namespace
-
-double TimeSettings::tolerance() const {
-  const double largest = std::max(std::abs(start), std::abs(end));
-  const double round_off = epsilon * largest * (end - start) / step;
-  return std::min(1e-3 * step, std::max(least_step, round_off));
-}
 
 Settings read_settings(Config& config) {
   Settings settings;
   const Section solver = config.section("solver");
   solver.word("system", {"euler"}, {"navier-stokes", "ac-euler", "ac-navier-stokes"});
   settings.order = solver.integer("order", 0, highest_order);
-  refuse_unbuilt_features(config);
 
   const Section backend = config.section("backend");
   settings.precision = backend.choice("precision", precisions, "double");
   settings.kernels = backend.choice("kernels", kernel_choices, "auto");
   settings.periodic_halo = backend.boolean("periodic-halo", "false");
+  const double epsilon =
+      settings.precision == Precision::single ? round_off<float> : round_off<double>;
 
   const Section constants = config.section("constants");
   settings.gamma = evaluate_constant(constants, "gamma");
-  if (!(settings.gamma > 1 && std::isfinite(settings.gamma))) {
+  if (settings.gamma <= 1) {
     throw constants.error("gamma", fmt::format("must be greater than 1, not {}", settings.gamma));
   }
 
-  const Section integrator = config.section("solver-time-integrator");
-  settings.scheme = integrator.choice("scheme", schemes());
-  settings.time = read_time(integrator);
-  settings.riemann_solver =
-      config.section("solver-interfaces").choice("riemann-solver", riemann_solvers);
-  settings.flux_points = read_family(config.section("solver-interfaces-line"), "flux-pts",
-                                     line_families, settings.order);
+  settings.anti_aliasing = read_anti_aliasing(solver);
+  if (settings.anti_aliasing.any() && settings.kernels == KernelChoice::fused) {
+    throw backend.error("kernels", "the fused kernels have no anti-aliasing; use auto or matrix");
+  }
+  settings.entropy_filter = read_entropy_filter(config, settings);
+  settings.modal_filter = read_modal_filter(config.section("soln-filter"));
+  settings.source = read_source(config);
+  settings.time = read_time_settings(config.section("solver-time-integrator"), epsilon,
+                                     settings.entropy_filter.has_value());
+  settings.riemann = read_riemann(config.section("solver-interfaces"), settings, epsilon);
+  settings.flux_points =
+      read_point_family(config.section("solver-interfaces-line"), on_line, settings.order);
   return settings;
 }
 
-PointFamily read_solution_points(Config& config, Shape shape, int order) {
-  return read_family(config.section(fmt::format("solver-elements-{}", shape_name(shape))),
-                     "soln-pts", shape == Shape::quad ? line_families : triangle_families, order);
+std::vector<std::string> with_coordinates(const std::vector<std::string>& variables) {
+  std::vector<std::string> all{"x", "y", "t"};
+  all.insert(all.end(), variables.begin(), variables.end());
+  return all;
 }
 
 void pass_over_foreign_settings(Config& config) {
   for (const char* prefix :
        {"constants", "backend-openmp", "backend-hip", "backend-opencl", "backend-metal",
-        "solver-elements-", "solver-interfaces-", "solver-entropy-filter",
-        "solver-artificial-viscosity", "soln-filter"}) {
+        "solver-elements-", "solver-interfaces-", "solver-artificial-viscosity"}) {
     for (const std::string& name : config.sections_starting(prefix)) {
       config.section(name).pass_over(config.section(name).keys());
     }
@@ -121,9 +167,6 @@ void pass_over_foreign_settings(Config& config) {
                   "block-1d", "block-2d"});
   config.section("solver").pass_over({"viscosity-correction"});
   config.section("solver-interfaces").pass_over({"ldg-beta", "ldg-tau", "p-min"});
-  config.section("solver-time-integrator")
-      .pass_over({"atol", "rtol", "errest-norm", "safety-fact", "min-fact", "max-fact", "pi-alpha",
-                  "pi-beta", "dt-max"});
 }
 
 }  // namespace squall

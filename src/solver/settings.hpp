@@ -1,10 +1,10 @@
 // The sections of an .ini file that define the scheme, read and checked.
 #pragma once
 
-#include "config/config.hpp"
+#include "config/program.hpp"
 #include "device/patch_kernel.hpp"
 #include "element/point_sets.hpp"
-#include "solver/runge_kutta.hpp"
+#include "solver/time_settings.hpp"
 
 namespace squall {
 
@@ -14,14 +14,24 @@ inline const Choices<KernelChoice> kernel_choices{{{"auto", KernelChoice::automa
                                                    {"fused", KernelChoice::fused},
                                                    {"matrix", KernelChoice::matrix}}};
 
-struct TimeSettings {
-  double start = 0;
-  double end = 0;
-  double step = 0;
-  double least_step = 0;
+inline const Choices<Precision> precisions{
+    {{"single", Precision::single}, {"double", Precision::double_}}};
 
-  // Times closer than this are the same time: the most that round-off can add up to on the way.
-  double tolerance() const;
+inline const std::vector<std::string> conserved_names{"rho", "rhou", "rhov", "E"};
+inline const std::vector<std::string> primitive_names{"rho", "u", "v", "p"};
+
+struct AntiAliasing {
+  bool flux = false;
+  bool surface_flux = false;
+
+  bool any() const { return flux || surface_flux; }
+};
+
+struct ModalFilterSettings {
+  int interval;  // of steps
+  double alpha;
+  int order;
+  int cutoff;
 };
 
 struct Settings {
@@ -30,16 +40,25 @@ struct Settings {
   bool periodic_halo = false;
   double gamma = 0;
   int order = 0;
-  RiemannSolver riemann_solver = RiemannSolver::rusanov;
+  RiemannSettings riemann = {};
   PointFamily flux_points = PointFamily::gauss_legendre;
-  Scheme scheme;
+  AntiAliasing anti_aliasing;
+  std::optional<EntropyLimits<double>> entropy_filter;
+  std::optional<ModalFilterSettings> modal_filter;
+  std::optional<Program> source;  // of x, y, t and the conserved variables
   TimeSettings time;
 };
 
 Settings read_settings(Config& config);
 
-// Only the shapes in the mesh need theirs.
-PointFamily read_solution_points(Config& config, Shape shape, int order);
+// Ends a message about divergence.
+inline const char* shock_advice(const Settings& settings) {
+  return settings.entropy_filter ? ""
+                                 : "; if the flow has shocks, set shock-capturing = entropy-filter";
+}
+
+// x, y and t, then these.
+std::vector<std::string> with_coordinates(const std::vector<std::string>& variables);
 
 // Settings of PyFR's that cannot change the answer, so that they raise no warning.
 void pass_over_foreign_settings(Config& config);

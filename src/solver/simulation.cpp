@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "solver/rules.hpp"
+
 namespace squall {
 
 Simulation::Simulation(const Job& job, Config& config, Settings settings, DistributedMesh mesh,
@@ -11,24 +13,39 @@ Simulation::Simulation(const Job& job, Config& config, Settings settings, Distri
       config_(config),
       settings_(std::move(settings)),
       mesh_(std::move(mesh)),
-      time_(settings_.time.start),
-      finite_time_(time_),
+      course_{settings_.time.start, settings_.time.end},
+      finite_time_(course_.time),
       timings_{since_launch} {
   std::vector<BoundaryCondition> conditions;
   std::optional<PerShape<PatchFormat>> formats;
   job.world().together([&] {
-    conditions = read_boundary_conditions(config, mesh_.part);
-    const FlowField initial_flow(config, "soln-ics");
+    conditions = read_boundary_conditions(config, mesh_.part, settings_);
     discretisation_ = std::make_unique<Discretisation>(mesh_.part, config, settings_);
-    snapshot_ = std::make_shared<Snapshot>(job.device(), *discretisation_, settings_.precision);
-    snapshot_->fill(initial_flow, settings_.gamma, time_);
+    fill_initial_condition();
+    if (settings_.anti_aliasing.any()) return;
     formats = fused_formats(job.device(), *discretisation_, settings_.precision);
   });
   choose_kernels(formats);
-  job.world().together(
-      [&] { stepper_ = make_stepper(job, *discretisation_, settings_, conditions, formats); });
+  job.world().together([&] {
+    stepper_ = make_stepper(job, *discretisation_, settings_, conditions, formats);
+    controller_ = make_controller({job, *discretisation_, settings_, *stepper_});
+    flag_ = {job.device(), 1, Memory::pinned};
+    flag_non_finite_.emplace(job.device());
+  });
   require_fit();
-  stepper_->start(*snapshot_, time_);
+  snapshot_->write(stepper_->solution());
+  stepper_->start(time());
+  if (!settings_.entropy_filter) snapshot_steps_ = 0;
+}
+
+void Simulation::fill_initial_condition() {
+  const Section section = config_.section("soln-ics");
+  const FlowField flow(section);
+  snapshot_ = std::make_shared<Snapshot>(job_.device(), *discretisation_, settings_.precision);
+  for (const Shape shape : discretisation_->shapes()) {
+    const PointFamily family = discretisation_->reference(shape).solution_family;
+    snapshot_->fill(shape, flow, read_rule(section, shape, family), settings_.gamma, time());
+  }
 }
 
 // The two paths round differently, so the ranks all take the same one.
@@ -63,42 +80,55 @@ void Simulation::require_fit() const {
 }
 
 void Simulation::advance(double target, Index most_steps) {
-  const TimeSettings& clock = settings_.time;
-  const double longest_step = clock.step + clock.tolerance();
-  double reached = time_;
-  Index steps = 0;
-  for (; steps < most_steps && target - reached > longest_step; ++steps) reached += clock.step;
-  const bool lands = steps == 0;
+  if (!stepping_) stepping_.emplace();
+  controller_->advance(course_, target, most_steps);
+  if (!job_.device().is_asynchronous()) settle();
+}
 
-  const Stopwatch stopwatch;
-  stepper_->advance(time_, lands ? target - time_ : clock.step, lands ? 1 : steps);
-  timings_.stepping += stopwatch.seconds();
-  time_ = lands ? target : reached;
-  steps_ += lands ? 1 : steps;
+void Simulation::settle() {
+  job_.device().wait(Queue::main);
+  settled_seconds_ = stepping_seconds();
+  stepping_.reset();
+}
+
+bool Simulation::is_finite() {
+  *flag_.data() = 0;
+  const SolutionViews solution = stepper_->solution();
+  for (const Shape shape : discretisation_->shapes()) {
+    const Index values =
+        Index{mesh_.part.blocks[shape].size()} * discretisation_->element_values(shape);
+    (*flag_non_finite_)({solution[shape], flag_.data()}, values);
+  }
+  job_.device().wait(Queue::main);
+  return *flag_.data() == 0;
 }
 
 void Simulation::require_finite() {
-  if (finite_steps_ == steps_) return;
+  settle();
+  if (finite_steps_ == steps()) return;
   job_.world().together([&] {
-    if (stepper_->is_finite()) return;
+    if (is_finite()) return;
+    const TimeSettings& clock = settings_.time;
+    const bool has_cfl = clock.control == Control::cfl || clock.control == Control::local_cfl;
     throw Error(ExitCode::diverged,
                 fmt::format("the solution diverged between t = {:.9g} and t = {:.9g} (step {}): "
-                            "{}, is not finite. Try a dt smaller than {}; if the flow has shocks, "
-                            "try a lower order.",
-                            finite_time_, time_, steps_, snapshot()->find_non_finite().value(),
-                            settings_.time.step));
+                            "{}, is not finite. Try a {} smaller than {}{}.",
+                            finite_time_, time(), steps(), snapshot()->find_non_finite().value(),
+                            has_cfl ? "cfl" : "dt", has_cfl ? clock.cfl.number : clock.step,
+                            shock_advice(settings_)));
   });
-  finite_steps_ = steps_;
-  finite_time_ = time_;
+  finite_steps_ = steps();
+  finite_time_ = time();
 }
 
 std::shared_ptr<const Snapshot> Simulation::snapshot() {
-  if (snapshot_steps_ != steps_) {
+  if (snapshot_steps_ != steps()) {
     if (snapshot_.use_count() > 1) {
       snapshot_ = std::make_shared<Snapshot>(job_.device(), *discretisation_, settings_.precision);
     }
-    stepper_->read(*snapshot_);
-    snapshot_steps_ = steps_;
+    settle();
+    snapshot_->read(stepper_->solution());
+    snapshot_steps_ = steps();
   }
   return snapshot_;
 }

@@ -4,41 +4,63 @@
 
 namespace squall {
 
-Snapshot::Snapshot(Device& device, const Discretisation& discretisation, Precision precision)
-    : discretisation_(discretisation), precision_(precision) {
+Snapshot::Snapshot(Device& device, const Discretisation& discretisation, Precision precision,
+                   const std::optional<ElementLists>& subset)
+    : device_(device), discretisation_(discretisation), precision_(precision), export_(device) {
   for (const Shape shape : discretisation.shapes()) {
-    const std::size_t elements = discretisation.part().blocks[shape].size();
-    rows_[shape] = {device, elements * row_bytes(shape), Memory::pinned};
+    if (subset) subset_[shape] = {device, (*subset)[shape]};
+    const Index elements =
+        subset ? std::ssize((*subset)[shape]) : discretisation.part().blocks[shape].size();
+    sizes_[shape] = elements * discretisation.element_values(shape);
+    rows_[shape] =
+        Buffer<std::byte>(device, sizes_[shape] * value_bytes(precision), Memory::pinned);
   }
 }
 
-std::size_t Snapshot::row_bytes(Shape shape) const {
-  return static_cast<std::size_t>(discretisation_.element_values(shape)) * value_bytes(precision_);
+void Snapshot::read(const SolutionViews& solution) {
+  for (const Shape shape : all_shapes)
+    export_({solution[shape], subset_[shape].data(), rows(shape)}, sizes_[shape]);
+  device_.wait(Queue::main);
 }
 
-void Snapshot::fill(const FlowField& flow, double gamma, double time) {
+void Snapshot::write(const SolutionViews& solution) const {
+  const Pointwise<ImportSolution> kernel(device_);
+  for (const Shape shape : all_shapes) kernel({solution[shape], rows(shape)}, sizes_[shape]);
+  device_.wait(Queue::main);
+}
+
+void Snapshot::fill(Shape shape, const FlowField& flow, const std::optional<Rule>& rule,
+                    double gamma, double time) {
   const Gas<double> gas{gamma};
-  for (const Shape shape : discretisation_.shapes()) {
-    const PartBlock& block = discretisation_.part().blocks[shape];
-    const Geometry& geometry = discretisation_.geometry(shape);
-    const int points = discretisation_.reference(shape).point_count();
-    parallel_for(block.size(), 256, [&](Index first, Index last) {
-      std::vector<Point> positions;
-      for (auto element = static_cast<int>(first); element < last; ++element) {
-        for (int point = 0; point < points; ++point) {
-          positions.push_back(geometry.solution_position(block.nodes_of(element), point));
-        }
+  const PartBlock& block = discretisation_.part().blocks[shape];
+  const ReferenceElement& reference = discretisation_.reference(shape);
+  const std::vector<Point>& samples = rule ? rule->points : reference.solution_points;
+  const Geometry geometry = discretisation_.geometry_at(shape, samples);
+  const Matrix projection = rule ? reference.basis.projection(samples, rule->weights) : Matrix();
+  const int points = reference.point_count();
+
+  parallel_for(block.size(), 256, [&](Index first, Index last) {
+    std::vector<Point> positions;
+    for (auto element = static_cast<int>(first); element < last; ++element) {
+      for (int i = 0; i < std::ssize(samples); ++i)
+        positions.push_back(geometry.position(block.nodes_of(element), i));
+    }
+    const std::vector<double> values = flow.evaluate(positions, time);
+    std::vector<State<double>> states(positions.size());
+    for (std::size_t i = 0; i < states.size(); ++i)
+      states[i] = gas.conserved(load_primitive(&values[variable_count * i]));
+
+    for (Index i = 0; i < (last - first) * points; ++i) {
+      const auto point = static_cast<int>(i % points);
+      State<double> u = rule ? State<double>{} : states[i];
+      for (int k = 0; k < projection.columns(); ++k)
+        u = madd(projection(point, k), states[i / points * projection.columns() + k], u);
+      for (int variable = 0; variable < variable_count; ++variable) {
+        set(shape, ((first + i / points) * variable_count + variable) * points + point,
+            u[variable]);
       }
-      const std::vector<double> values = flow.evaluate(positions, time);
-      for (Index i = 0; i < std::ssize(positions); ++i) {
-        const State<double> u = gas.conserved(load_primitive(&values[variable_count * i]));
-        for (int variable = 0; variable < variable_count; ++variable) {
-          set(shape, ((first + i / points) * variable_count + variable) * points + i % points,
-              u[variable]);
-        }
-      }
-    });
-  }
+    }
+  });
 }
 
 std::optional<std::string> Snapshot::find_non_finite() const {
@@ -49,9 +71,9 @@ std::optional<std::string> Snapshot::find_non_finite() const {
       if (std::isfinite(value(shape, i))) continue;
       const auto element = static_cast<int>(i / values);
       const auto point = static_cast<int>(i % (values / variable_count));
-      return fmt::format("element {}, near {}", block.elements[element].tag,
-                         describe(discretisation_.geometry(shape).solution_position(
-                             block.nodes_of(element), point)));
+      return fmt::format(
+          "element {}, near {}", block.elements[element].tag,
+          describe(discretisation_.geometry(shape).position(block.nodes_of(element), point)));
     }
   }
   return std::nullopt;

@@ -1,23 +1,32 @@
-// A rank's solution on the host.
+// A rank's solution, or some elements of it, on the host.
 #pragma once
 
-#include "device/buffer.hpp"
-#include "solver/discretisation.hpp"
 #include "solver/flow_field.hpp"
+#include "solver/registers.hpp"
 
 namespace squall {
+
+// Numbers within the rank's part, ascending.
+using ElementLists = PerShape<std::vector<int>>;
 
 // For each shape, [element][variable][point] in the run's precision, as in a solution file.
 class Snapshot {
  public:
-  Snapshot(Device& device, const Discretisation& discretisation, Precision precision);
+  Snapshot(Device& device, const Discretisation& discretisation, Precision precision,
+           const std::optional<ElementLists>& subset = {});
 
   std::byte* rows(Shape shape) const { return rows_[shape].data(); }
-  std::size_t row_bytes(Shape shape) const;
   double value(Shape shape, Index i) const;
 
-  // Takes the flow's values at the solution points.
-  void fill(const FlowField& flow, double gamma, double time);
+  // Waits for the device.
+  void read(const SolutionViews& solution);
+
+  // These three are for the whole of the rank's part.
+  void write(const SolutionViews& solution) const;
+
+  // Takes the flow's values at the solution points or, with a rule, their projection.
+  void fill(Shape shape, const FlowField& flow, const std::optional<Rule>& rule, double gamma,
+            double time);
 
   // The first element with a value that is not finite, as "element 12, near (x, y)".
   std::optional<std::string> find_non_finite() const;
@@ -25,9 +34,13 @@ class Snapshot {
  private:
   void set(Shape shape, Index i, double value);
 
+  Device& device_;
   const Discretisation& discretisation_;
   Precision precision_;
+  PerShape<Index> sizes_;  // in values
+  PerShape<Buffer<int>> subset_;
   PerShape<Buffer<std::byte>> rows_;
+  Pointwise<ExportSolution> export_;
 };
 
 }  // namespace squall

@@ -31,8 +31,11 @@ IniSection integrator_section(const Simulation& simulation) {
   }
   section.entries.insert(
       section.entries.end(),
-      {entry("nsteps", simulation.steps()), entry("nacptsteps", simulation.steps()),
-       entry("nrjctsteps", 0), entry("nfevals", simulation.evaluations())});
+      {entry("nsteps", simulation.steps() + simulation.course().rejections),
+       entry("nacptsteps", simulation.steps()), entry("nrjctsteps", simulation.course().rejections),
+       entry("nfevals", simulation.evaluations())});
+  if (const auto drop = simulation.course().residual_drop)
+    section.entries.push_back(entry("residual-drop", *drop));
   return section;
 }
 
@@ -71,7 +74,7 @@ IniSection performance_section(const Simulation& simulation, const Performance& 
 Performance measure_performance(const Simulation& simulation) {
   const double waited = simulation.stepper().halo_seconds();
   const Performance own{simulation.evaluations(),
-                        simulation.timings().stepping,
+                        simulation.stepping_seconds(),
                         waited,
                         waited,
                         waited,
@@ -94,11 +97,9 @@ double gdof_per_second(const Simulation& simulation, Index evaluations, double s
   return seconds > 0 ? 1e-9 * freedoms * static_cast<double>(evaluations) / seconds : 0;
 }
 
-std::string format_stats(const Simulation& simulation, const Performance& now,
-                         const Performance& earlier) {
-  return format_ini({{"data", {entry("fields", "rho,rhou,rhov,E"), entry("prefix", "soln")}},
-                     integrator_section(simulation),
-                     performance_section(simulation, now, earlier)});
+Ini run_statistics(const Simulation& simulation, const Performance& now,
+                   const Performance& earlier) {
+  return {integrator_section(simulation), performance_section(simulation, now, earlier)};
 }
 
 }  // namespace squall

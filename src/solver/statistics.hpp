@@ -22,8 +22,8 @@ Performance measure_performance(const Simulation& simulation);
 // One degree of freedom is one variable at one solution point in one evaluation.
 double gdof_per_second(const Simulation& simulation, Index evaluations, double seconds);
 
-// The text of /stats. `earlier` is the measurement at the previous file.
-std::string format_stats(const Simulation& simulation, const Performance& now,
-                         const Performance& earlier);
+// The run's sections of /stats. `earlier` is the measurement at the previous file.
+Ini run_statistics(const Simulation& simulation, const Performance& now,
+                   const Performance& earlier);
 
 }  // namespace squall

@@ -1,20 +1,12 @@
 #include "solver/stepper.hpp"
 
-#include "parallel/halo.hpp"
-#include "solver/boundary_data.hpp"
-#include "solver/fused_path.hpp"
-#include "solver/matrix_path.hpp"
-#include "solver/registers.hpp"
+#include "solver/modal_filter.hpp"
+#include "solver/stage_runner.hpp"
 
 namespace squall {
 namespace {
 
 using Formats = std::optional<PerShape<PatchFormat>>;
-
-PerShape<PatchLimits> limits_of(const Formats& formats) {
-  if (!formats) return {{matrix_limits, matrix_limits}};
-  return {{(*formats)[Shape::quad].limits, (*formats)[Shape::tri].limits}};
-}
 
 template <class T>
 class TypedStepper final : public Stepper {
@@ -23,121 +15,137 @@ class TypedStepper final : public Stepper {
                const std::vector<BoundaryCondition>& conditions, const Formats& formats)
       : device_(job.device()),
         settings_(settings),
-        shapes_(discretisation.shapes()),
-        layout_(make_layout(discretisation.part(), limits_of(formats), settings.periodic_halo)),
-        boundaries_(device_, discretisation, layout_, conditions, settings.time.start),
-        halo_(job, layout_.neighbours, discretisation.face_points() * sizeof(State<T>)),
-        path_(formats ? make_fused_path<T>(device_, discretisation, layout_, *formats,
-                                           settings.riemann_solver)
-                      : make_matrix_path<T>(device_, discretisation, layout_)) {
-    for (const Shape shape : shapes_) {
-      registers_[shape] = {device_, path_->register_format(shape), register_count(settings.scheme)};
-    }
-    for (Buffer<State<T>>& set : local_slots_) {
-      set = {device_, static_cast<std::size_t>(layout_.local_slots) * discretisation.face_points()};
-    }
+        stages_(job, discretisation, settings, conditions, formats) {
+    if (settings.modal_filter)
+      modal_filter_.emplace(device_, discretisation, stages_.formats(), *settings.modal_filter);
   }
 
-  void start(const Snapshot& solution, double time) override {
-    for (const Shape shape : shapes_) {
-      import_({registers_[shape].solution(), reinterpret_cast<const T*>(solution.rows(shape))},
-              registers_[shape].solution_size());
-    }
-    set_clock_({clock_.data(), {time, 0}}, 1);
-    run_stage({.update = Update::none});
-    settle();
+  void start(double time) override {
+    set_clock({time, 0});
+    for (MassFlowControl& control : stages_.controls()) control.observe(time, solution());
+    publish();
   }
 
   void advance(double time, double step, Index steps) override {
-    set_clock_({clock_.data(), {time, step}}, 1);
-    // MPI cannot be recorded. An even number of stages ends on the set of slots it began with.
-    const Index batch = 2 * (recorded_stages / 2 / std::ssize(settings_.scheme));
-    for (; halo_.empty() && steps >= batch; steps -= batch) {
-      std::function<void()>& replay = recordings_[inbox_];
-      if (!replay) replay = device_.record([this, batch] { run_steps(batch); });
-      replay();
+    set_clock({time, step});
+    while (modal_filter_ && steps >= steps_until_filter()) {
+      steps -= steps_until_filter();
+      take_steps(steps_until_filter() - 1);
+      run_step(FilterPass::defer);
+      end_step();
     }
-    run_steps(steps);
-    settle();
+    take_steps(steps);
+    stages_.finish_halo();
   }
 
-  void read(Snapshot& solution) override {
-    for (const Shape shape : shapes_) {
-      export_({registers_[shape].solution(), reinterpret_cast<T*>(solution.rows(shape))},
-              registers_[shape].solution_size());
-    }
-    device_.wait(Queue::main);
+  Tally attempt(double time, double step) override {
+    set_clock({time, step});
+    run_step(FilterPass::skip);
+    stages_.finish_halo();
+    return stages_.errors().collect();
   }
 
-  bool is_finite() override {
-    *flag_.data() = 0;
-    for (const Shape shape : shapes_) {
-      flag_non_finite_({registers_[shape].solution(), flag_.data()},
-                       registers_[shape].solution_size());
-    }
-    device_.wait(Queue::main);
-    return *flag_.data() == 0;
+  void accept() override {
+    stages_.swap_registers(0, proposal_register);
+    end_step();
   }
 
-  const Layout& layout() const override { return layout_; }
-  double halo_seconds() const override { return halo_.seconds_waited(); }
+  void reject(double time) override {
+    set_clock({time, now_.step});
+    publish();
+  }
+
+  void reserve_slope() override { stages_.reserve_registers(slope_register + 1); }
+
+  SolutionViews slope(double time) override {
+    set_clock_({slope_clock_.data(), {time, 1}}, 1);
+    stages_.run_slope(slope_register, slope_clock_.data());
+    return stages_.views(slope_register);
+  }
+
+  void flush() override {
+    for (MassFlowControl& control : stages_.controls()) control.flush();
+  }
+
+  SolutionViews solution() const override { return stages_.views(0); }
+  double* local_steps(Shape shape) const override { return stages_.local_steps(shape); }
+  const RegisterFormat& format(Shape shape) const override { return stages_.formats()[shape]; }
+  const Layout& layout() const override { return stages_.layout(); }
+  double halo_seconds() const override { return stages_.halo_seconds(); }
 
  private:
   static constexpr int recorded_stages = 96;
+  static constexpr int slope_register = 1;  // between steps, only register 0 is in use
 
-  void run_steps(Index steps) {
-    for (Index step = 0; step < steps; ++step) {
-      for (const Stage& stage : settings_.scheme) run_stage(stage);
-      if (!boundaries_.is_steady()) tick_clock_({clock_.data()}, 1);  // nothing else reads the time
+  void set_clock(Clock value) {
+    if (value.step != now_.step || (value.time != now_.time && stages_.reads_time())) {
+      set_clock_({clock_.data(), value}, 1);
     }
+    now_ = value;
   }
 
-  void run_stage(const Stage& stage) {
-    const int outbox = 1 - inbox_;
-    PerShape<StageArguments<T>> arguments;
-    for (const Shape shape : shapes_) {
-      arguments[shape] = {{static_cast<T>(settings_.gamma)},
-                          settings_.riemann_solver,
-                          registers_[shape].for_stage(stage, clock_.data()),
-                          slots(inbox_),
-                          boundaries_.outbox(slots(outbox))};
+  // Steps that no modal filter follows.
+  void take_steps(Index steps) {
+    steps_ += steps;
+    const auto run = [this](Index count) {
+      for (Index step = 0; step < count; ++step) run_step(FilterPass::apply);
+    };
+    // An even number of stages ends on the set of slots it began with.
+    const Index batch = 2 * (recorded_stages / 2 / std::ssize(settings_.time.scheme));
+    for (; !stages_.needs_host() && steps >= batch; steps -= batch) {
+      Clock after = now_;
+      for (Index step = 0; step < batch; ++step) after.time += after.step;
+      std::function<void()>& replay = recordings_[stages_.inbox()];
+      if (!replay) replay = device_.record([run, batch] { run(batch); });
+      replay();
+      now_ = after;
     }
-
-    boundaries_.update(clock_.data(), stage.next_time);
-    path_->begin(arguments);  // while the last stage's halo is on its way
-    halo_.finish();
-    halo_.start(outbox, path_->finish(arguments));
-    inbox_ = outbox;
+    run(steps);
   }
 
-  void settle() {
-    halo_.finish();
-    device_.wait(Queue::main);
+  void run_step(FilterPass at_end) {
+    double start = 0;
+    for (const Stage& stage : settings_.time.scheme) {
+      for (MassFlowControl& control : stages_.controls()) {
+        control.observe(now_.time + start * now_.step, stages_.views(stage.input));
+      }
+      stages_.run(stage, clock_.data(), start,
+                  &stage == &settings_.time.scheme.back() ? at_end : FilterPass::apply);
+      start = stage.next_time;
+    }
+    now_.time += now_.step;
+    if (stages_.reads_time()) tick_clock_({clock_.data()}, 1);
   }
 
-  SlotSet<T> slots(int set) const {
-    return {local_slots_[set].data(), static_cast<State<T>*>(halo_.slots(set)),
-            layout_.local_slots};
+  Index steps_until_filter() const {
+    return settings_.modal_filter->interval - steps_ % settings_.modal_filter->interval;
+  }
+
+  void end_step() {
+    const bool is_due = modal_filter_ && steps_until_filter() == 1;
+    ++steps_;
+    if (!is_due) return;
+    modal_filter_->apply(solution());
+    publish();
+  }
+
+  // Makes the slots those of the solution, at the clock's time.
+  void publish() {
+    stages_.run({}, clock_.data(), 0, FilterPass::apply);
+    stages_.finish_halo();
   }
 
   Device& device_;
   const Settings& settings_;
-  std::vector<Shape> shapes_;
-  Layout layout_;
-  BoundaryData<T> boundaries_;
-  Halo halo_;
-  std::unique_ptr<KernelPath<T>> path_;
-  PerShape<Registers<T>> registers_;
-  std::array<Buffer<State<T>>, 2> local_slots_;
-  int inbox_ = 0;                                    // the set of slots that the next stage reads
+  StageRunner<T> stages_;
+  std::optional<ModalFilter> modal_filter_;
+  Index steps_ = 0;
+  Clock now_{0, 0};  // as on the device, where the time is kept only if something reads it
   std::array<std::function<void()>, 2> recordings_;  // by inbox
   Buffer<Clock> clock_{device_, 1};
-  Buffer<int> flag_{device_, 1, Memory::pinned};
+  Buffer<Clock> slope_clock_{device_, 1};
   Pointwise<SetClock> set_clock_{device_};
   Pointwise<TickClock> tick_clock_{device_};
-  Pointwise<ImportSolution<T>> import_{device_};
-  Pointwise<ExportSolution<T>> export_{device_};
-  Pointwise<FlagNonFinite<T>> flag_non_finite_{device_};
 };
 
 }  // namespace

@@ -5,23 +5,38 @@
 
 #include "parallel/job.hpp"
 #include "solver/boundary_conditions.hpp"
-#include "solver/snapshot.hpp"
+#include "solver/registers.hpp"
 
 namespace squall {
 
-// Each call returns when the device has finished. Only `start` and `advance` exchange halos.
+// Calls that step are collective. They leave no message in flight, but may leave work on the
+// device's main queue.
 class Stepper {
  public:
   virtual ~Stepper() = default;
 
-  virtual void start(const Snapshot& solution, double time) = 0;
+  // Once the solution has been filled in.
+  virtual void start(double time) = 0;
 
   // Time advances by adding `step` once for each.
   virtual void advance(double time, double step, Index steps) = 0;
 
-  virtual void read(Snapshot& solution) = 0;
-  virtual bool is_finite() = 0;
+  // With an adaptive scheme: proposes a step, and tallies the squares of its error. One of the next
+  // two must follow.
+  virtual Tally attempt(double time, double step) = 0;
+  virtual void accept() = 0;
+  virtual void reject(double time) = 0;
 
+  // dU/dt, which lasts until the next step, and changes nothing. Its room must be reserved first.
+  virtual void reserve_slope() = 0;
+  virtual SolutionViews slope(double time) = 0;
+
+  // Writes out what boundaries have logged.
+  virtual void flush() = 0;
+
+  virtual SolutionViews solution() const = 0;
+  virtual double* local_steps(Shape shape) const = 0;  // by place; null without local-cfl
+  virtual const RegisterFormat& format(Shape shape) const = 0;
   virtual const Layout& layout() const = 0;
   virtual double halo_seconds() const = 0;
 };

@@ -6,11 +6,15 @@ namespace squall {
 namespace {
 
 void notify(Simulation& simulation, const Observers& observers) {
-  auto timing = simulation.timings().plugins.begin();
+  Timings& timings = simulation.timings();
+  auto timing = timings.plugins.begin();
   for (const auto& [name, observer] : observers) {
-    const Stopwatch stopwatch;
+    const auto idle_seconds = [&] {
+      return timings.since_launch.seconds() - simulation.stepping_seconds();
+    };
+    const double before = idle_seconds();
     observer->observe(simulation);
-    if (!name.empty()) (timing++)->value += stopwatch.seconds();
+    if (!name.empty()) (timing++)->value += std::max(0.0, idle_seconds() - before);
   }
 }
 
@@ -26,8 +30,10 @@ void advance_to_next_pause(Simulation& simulation, const Observers& observers) {
   simulation.advance(clock.end - target <= clock.tolerance() ? clock.end : target, most_steps);
 }
 
-void finish(const Observers& observers) {
-  for (const auto& [name, observer] : observers) observer->finish();
+void finish(Simulation& simulation, const Observers& observers) {
+  simulation.settle();
+  simulation.stepper().flush();
+  for (const auto& [name, observer] : observers) observer->finish(simulation);
 }
 
 }  // namespace
@@ -47,10 +53,10 @@ void run_to_end(Simulation& simulation, const Observers& observers) {
     }
     simulation.require_finite();
   } catch (const SharedError&) {
-    finish(observers);
+    finish(simulation, observers);
     throw;
   }
-  finish(observers);
+  finish(simulation, observers);
 }
 
 }  // namespace squall

@@ -25,7 +25,7 @@ class Observer {
   virtual void observe(Simulation& simulation) = 0;
 
   // Completes work that is still going on, at the end of the run or after it has diverged.
-  virtual void finish() {}
+  virtual void finish(Simulation& /*simulation*/) {}
 };
 
 // Those with a name have their time reported in /stats.

@@ -37,6 +37,18 @@ class EmulatedBlock {
     spans_.push_back(std::exchange(phases_, {}));
   }
 
+  template <class Test>
+  bool sync_any(const Test& test) {
+    sync();
+    return std::any_of(threads_.begin(), threads_.end(), test);
+  }
+
+  // Warps are not emulated: each team is one worker.
+  template <class Work>
+  void each_team(const Work& work) {
+    for (const int team : shuffled(2)) work(LoneTeam<typename Fused::Real>{}, team, 2);
+  }
+
   void await_previous_stage() const {}
 
  private:

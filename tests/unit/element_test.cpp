@@ -11,7 +11,7 @@ using enum PointFamily;
 
 TEST(PointSets, MatchTheClosedForms) {
   EXPECT_NEAR(line_points(gauss_legendre, 2)[2], std::sqrt(0.6), 3e-16);
-  EXPECT_NEAR(gauss_weights(2)[0], 5.0 / 9, 1e-15);
+  EXPECT_NEAR(line_weights(PointFamily::gauss_legendre, 2)[0], 5.0 / 9, 1e-15);
   EXPECT_NEAR(line_points(gauss_legendre_lobatto, 4)[3], std::sqrt(3.0 / 7), 3e-16);
   EXPECT_EQ(line_points(gauss_legendre_lobatto, 8).front(), -1);
 }
@@ -20,7 +20,8 @@ TEST(PointSets, GaussRulesIntegrateToTheirDegree) {
   for (int order = 0; order <= highest_order; ++order) {
     double sum = 0;
     for (int i = 0; i <= order; ++i) {
-      sum += gauss_weights(order)[i] * std::pow(line_points(gauss_legendre, order)[i], 2 * order);
+      sum += line_weights(PointFamily::gauss_legendre, order)[i] *
+             std::pow(line_points(gauss_legendre, order)[i], 2 * order);
     }
     EXPECT_NEAR(sum, 2.0 / (2 * order + 1), 1e-14) << order;
   }

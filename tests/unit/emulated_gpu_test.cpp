@@ -18,6 +18,9 @@ struct Case {
   const char* quad_points = "gauss-legendre";
   const char* flux_points = "gauss-legendre";
   const char* precision = "double";
+  const char* solver_keys = "";
+  const char* clock_keys = "";
+  const char* sections = "";
 };
 
 std::string case_text(const Case& c, const std::string& backend_keys) {
@@ -35,10 +38,12 @@ gamma = 1.4
 [solver]
 system = euler
 order = {}
+{}
 [solver-time-integrator]
 scheme = {}
 tend = 0.002
 dt = 0.0006
+{}
 [solver-interfaces]
 riemann-solver = {}
 [solver-interfaces-line]
@@ -51,9 +56,9 @@ soln-pts = williams-shunn
 type = slp-adia-wall
 [soln-bcs-top]
 type = char-riem-inv{}
-[soln-ics]{})",
-                     c.precision, backend_keys, c.order, c.scheme, c.riemann_solver, c.flux_points,
-                     c.quad_points, flow, flow);
+[soln-ics]{}{})",
+                     c.precision, backend_keys, c.order, c.solver_keys, c.scheme, c.clock_keys,
+                     c.riemann_solver, c.flux_points, c.quad_points, flow, flow, c.sections);
 }
 
 std::vector<double> solve(const Case& c, const std::string& backend_keys,
@@ -99,6 +104,9 @@ constexpr Box straight{.columns = 9, .rows = 6, .shuffled = true};
 constexpr Box curved{.columns = 9, .rows = 8, .cells = Cells::mixed, .order = 3, .shuffled = true};
 constexpr const char* lobatto = "gauss-legendre-lobatto";
 
+constexpr const char* filtered = "shock-capturing = entropy-filter";
+constexpr const char* high_floors = "[solver-entropy-filter]\nd-min = 0.83\np-min = 0.92";
+
 // Three registers of 64 x 64 x 64 values come to 6 MiB; slots and tables add nearly 2 more.
 TEST(DeviceMemory, ACaseThatDoesNotFitIsRefusedWithWhatItNeeds) {
   const auto too_large = [] { solve({"large", {.columns = 64, .rows = 64}}, "", 2 << 20); };
@@ -117,7 +125,35 @@ INSTANTIATE_TEST_SUITE_P(
         Case{"lobatto", curved, 2, "rk4", "rusanov", lobatto, lobatto},
         Case{"lobatto_solution_points", curved, 3, "rk4", "hllc", lobatto},
         Case{"lobatto_flux_points", straight, 2, "euler", "rusanov", "gauss-legendre", lobatto},
-        Case{.name = "single", .box = curved, .precision = "single"}),
+        Case{.name = "single", .box = curved, .precision = "single"},
+        Case{.name = "entropy_filter",
+             .box = curved,
+             .solver_keys = filtered,
+             .sections = high_floors},
+        Case{.name = "entropy_filter_order_4",
+             .box = curved,
+             .order = 4,
+             .quad_points = lobatto,
+             .flux_points = lobatto,
+             .solver_keys = filtered,
+             .sections = high_floors},
+        Case{.name = "both_filters",
+             .box = curved,
+             .order = 2,
+             .flux_points = lobatto,
+             .solver_keys = filtered,
+             .sections = "[soln-filter]\nnsteps = 2\nalpha = 5\norder = 2\ncutoff = 1"},
+        Case{.name = "adaptive",
+             .box = curved,
+             .scheme = "rk45",
+             .clock_keys = "controller = pi\natol = 1e-5\nrtol = 1e-5"},
+        Case{.name = "local_steps",
+             .box = curved,
+             .order = 2,
+             .clock_keys = "controller = local-cfl"},
+        Case{.name = "source",
+             .box = curved,
+             .sections = "[solver-source-terms]\nrhou = 9*x*rho\nE = 300*t*y"}),
     [](const auto& info) { return info.param.name; });
 
 }  // namespace

@@ -100,8 +100,8 @@ std::string edited(std::string text, const std::string& from, const std::string&
   return text.replace(text.find(from), from.size(), to);
 }
 
-std::string refusal_of(const std::string& from, const std::string& to,
-                       const std::string& text = version_2) {
+std::string mesh_refusal(const std::string& from, const std::string& to,
+                         const std::string& text = version_2) {
   return refusal([&] { mesh_from_gmsh(edited(text, from, to), "m.msh"); });
 }
 
@@ -137,22 +137,23 @@ TEST(Gmsh, NumbersHighOrderNodesFromTheOutsideIn) {
 }
 
 TEST(Gmsh, RefusesOtherFormats) {
-  EXPECT_THAT(refusal_of("2.2 0", "4 0"), HasSubstr("m.msh:2: Gmsh format 4 is not supported"));
-  EXPECT_THAT(refusal_of("2.2 0", "2.2 1"), HasSubstr("Mesh.Binary = 0"));
-  EXPECT_THAT(refusal_of("$MeshFormat", "(0 \"grid\")"), HasSubstr("Fluent"));
-  EXPECT_THAT(refusal_of("$MeshFormat", "[solver]"), HasSubstr("not a Gmsh mesh"));
-  EXPECT_THAT(refusal_of("7 3 2", "7 4 2"),
+  EXPECT_THAT(mesh_refusal("2.2 0", "4 0"), HasSubstr("m.msh:2: Gmsh format 4 is not supported"));
+  EXPECT_THAT(mesh_refusal("2.2 0", "2.2 1"), HasSubstr("Mesh.Binary = 0"));
+  EXPECT_THAT(mesh_refusal("$MeshFormat", "(0 \"grid\")"), HasSubstr("Fluent"));
+  EXPECT_THAT(mesh_refusal("$MeshFormat", "[solver]"), HasSubstr("not a Gmsh mesh"));
+  EXPECT_THAT(mesh_refusal("7 3 2", "7 4 2"),
               HasSubstr("element 7, of Gmsh type 4, is a 3D element"));
-  EXPECT_THAT(refusal_of("7 3 2", "7 16 2"), HasSubstr("SecondOrderIncomplete"));
+  EXPECT_THAT(mesh_refusal("7 3 2", "7 16 2"), HasSubstr("SecondOrderIncomplete"));
 }
 
 TEST(Gmsh, RefusesDamagedFiles) {
-  EXPECT_THAT(refusal_of("5 1 1 0", "5 nan 1 0"), HasSubstr("m.msh:17: expected a finite number"));
-  EXPECT_THAT(refusal_of("5 1 1 0", "5 1,5 1 0"), HasSubstr("not '1,5'"));
-  EXPECT_THAT(refusal_of("$Nodes\n6", "$Nodes\n200000000"), HasSubstr("cannot hold 200000000"));
-  EXPECT_THAT(refusal_of("2 3 6\n", "2 3 6 1\n"), HasSubstr("expected the end of the line"));
-  EXPECT_THAT(refusal_of("2 3 6\n", "2 3 77\n"), HasSubstr("element 8 uses node 77"));
-  EXPECT_THAT(refusal_of("6 2 1 0", "5 2 1 0"), HasSubstr("node 5 is listed twice"));
+  EXPECT_THAT(mesh_refusal("5 1 1 0", "5 nan 1 0"),
+              HasSubstr("m.msh:17: expected a finite number"));
+  EXPECT_THAT(mesh_refusal("5 1 1 0", "5 1,5 1 0"), HasSubstr("not '1,5'"));
+  EXPECT_THAT(mesh_refusal("$Nodes\n6", "$Nodes\n200000000"), HasSubstr("cannot hold 200000000"));
+  EXPECT_THAT(mesh_refusal("2 3 6\n", "2 3 6 1\n"), HasSubstr("expected the end of the line"));
+  EXPECT_THAT(mesh_refusal("2 3 6\n", "2 3 77\n"), HasSubstr("element 8 uses node 77"));
+  EXPECT_THAT(mesh_refusal("6 2 1 0", "5 2 1 0"), HasSubstr("node 5 is listed twice"));
   for (const std::string& text : {version_2, version_4}) {
     for (std::size_t size = 0; size + 1 < text.size(); ++size) {
       EXPECT_THAT(refusal([&] { mesh_from_gmsh(text.substr(0, size), "m.msh"); }),
@@ -162,22 +163,23 @@ TEST(Gmsh, RefusesDamagedFiles) {
 }
 
 TEST(Gmsh, RefusesMeshesThatMakeNoDomain) {
-  EXPECT_THAT(refusal_of("1 1 2 1 1 1 2", "1 1 2 0 1 1 2"),
+  EXPECT_THAT(mesh_refusal("1 1 2 1 1 1 2", "1 1 2 0 1 1 2"),
               HasSubstr("element 7: the edge from (0, 0) to (1, 0) has no neighbour"));
-  EXPECT_THAT(refusal_of("1 1 2 1 1 1 2", "1 1 2 1 1 2 5"), HasSubstr("lies inside the mesh"));
-  EXPECT_THAT(refusal_of("1 1 2 1 1 1 2", "1 1 2 1 1 1 6"), HasSubstr("is no element's edge"));
-  EXPECT_THAT(refusal_of("1 1 2 1 1 1 2", "1 1 2 1 1 1 4"), HasSubstr("is in both"));
-  EXPECT_THAT(refusal_of("1 1 2 1 -1", "2 1 2 2 1 -1", version_4), HasSubstr("curve 7 is in both"));
-  EXPECT_THAT(refusal_of("2 6 5", "2 3 6"), HasSubstr("overlaps"));
-  EXPECT_THAT(refusal_of("1 2 5 4", "1 2 5 5"), HasSubstr("has no length"));
-  EXPECT_THAT(refusal_of("5 1 1 0", "5 1 1 0.5"), HasSubstr("not parallel to the x-y plane"));
-  EXPECT_THAT(refusal_of("9 2 2 4 1 2 6 5", "9 9 2 4 1 2 6 5 1 1 1"), HasSubstr("one order"));
+  EXPECT_THAT(mesh_refusal("1 1 2 1 1 1 2", "1 1 2 1 1 2 5"), HasSubstr("lies inside the mesh"));
+  EXPECT_THAT(mesh_refusal("1 1 2 1 1 1 2", "1 1 2 1 1 1 6"), HasSubstr("is no element's edge"));
+  EXPECT_THAT(mesh_refusal("1 1 2 1 1 1 2", "1 1 2 1 1 1 4"), HasSubstr("is in both"));
+  EXPECT_THAT(mesh_refusal("1 1 2 1 -1", "2 1 2 2 1 -1", version_4),
+              HasSubstr("curve 7 is in both"));
+  EXPECT_THAT(mesh_refusal("2 6 5", "2 3 6"), HasSubstr("overlaps"));
+  EXPECT_THAT(mesh_refusal("1 2 5 4", "1 2 5 5"), HasSubstr("has no length"));
+  EXPECT_THAT(mesh_refusal("5 1 1 0", "5 1 1 0.5"), HasSubstr("not parallel to the x-y plane"));
+  EXPECT_THAT(mesh_refusal("9 2 2 4 1 2 6 5", "9 9 2 4 1 2 6 5 1 1 1"), HasSubstr("one order"));
 }
 
 TEST(Gmsh, RefusesPeriodicSidesThatDoNotMatch) {
-  EXPECT_THAT(refusal_of("6 2 1 0", "6 2 1.1 0"), HasSubstr("has no partner"));
-  EXPECT_THAT(refusal_of("periodic-0-r", "periodic-1-r"), HasSubstr("1 faces on side l and 0"));
-  EXPECT_THAT(refusal_of("periodic-0-r", "periodic"), HasSubstr("names no side"));
+  EXPECT_THAT(mesh_refusal("6 2 1 0", "6 2 1.1 0"), HasSubstr("has no partner"));
+  EXPECT_THAT(mesh_refusal("periodic-0-r", "periodic-1-r"), HasSubstr("1 faces on side l and 0"));
+  EXPECT_THAT(mesh_refusal("periodic-0-r", "periodic"), HasSubstr("names no side"));
 }
 
 }  // namespace

@@ -6,6 +6,9 @@
 #include "device/cuda/compiler.hpp"
 #include "device/cuda/sources.hpp"
 #include "element/operator_table.hpp"
+#include "kernels/analysis/probe.hpp"
+#include "kernels/analysis/tally.hpp"
+#include "kernels/analysis/terms.hpp"
 #include "kernels/matrix/pointwise.hpp"
 #include "kernels/transfer.hpp"
 
@@ -20,12 +23,17 @@ void expect_compiles(const std::string& source, int architecture = hopper) {
 }
 
 std::string fused_source(Shape shape, int order, Precision precision, PointFamily family,
-                         RiemannSolver solver, bool general) {
+                         RiemannSolver solver, bool general, bool adaptive = false) {
   const ReferenceElement element(shape, order, family, PointFamily::gauss_legendre);
-  return cuda::patch_source(
-      {shape, order, precision, block_limits(shape, order, 1 << 20), operator_table(element),
-       flux_points_aligned(element), solver, general, general},
-      1);
+  return cuda::patch_source({shape,
+                             order,
+                             precision,
+                             block_limits(shape, order, 1 << 20),
+                             operator_table(element),
+                             flux_points_aligned(element),
+                             general,
+                             {{solver, 0}, general, general, general, adaptive, general}},
+                            1);
 }
 
 TEST(Nvrtc, CompilesFusedKernels) {
@@ -34,18 +42,33 @@ TEST(Nvrtc, CompilesFusedKernels) {
   using enum RiemannSolver;
   expect_compiles(fused_source(Shape::quad, 3, double_, gauss_legendre, rusanov, false));
   expect_compiles(fused_source(Shape::quad, 2, single, gauss_legendre_lobatto, hllc, true), ampere);
-  expect_compiles(fused_source(Shape::quad, 0, double_, gauss_legendre, hllc, true));
-  expect_compiles(fused_source(Shape::tri, 3, double_, williams_shunn, hllc, true));
-  expect_compiles(fused_source(Shape::tri, 4, single, williams_shunn, rusanov, false));
-  expect_compiles(fused_source(Shape::tri, 1, single, alpha_opt, rusanov, false), ampere);
+  expect_compiles(fused_source(Shape::quad, 0, double_, gauss_legendre, exact, false));
+  expect_compiles(fused_source(Shape::tri, 3, double_, williams_shunn, roem, true));
+  expect_compiles(fused_source(Shape::tri, 4, single, williams_shunn, roe, false, true));
+  expect_compiles(fused_source(Shape::tri, 1, single, alpha_opt, hll, false), ampere);
 }
 
 TEST(Nvrtc, CompilesPointwiseKernels) {
-  for (const std::type_info* type :
-       {&typeid(SetClock), &typeid(TickClock), &typeid(ImportSolution<float>),
-        &typeid(ExportSolution<double>), &typeid(FlagNonFinite<float>), &typeid(VolumeFlux<double>),
-        &typeid(CommonFlux<float>), &typeid(UpdateSolution<double>),
-        &typeid(PublishTraces<float>)}) {
+  for (const std::type_info* type : {&typeid(SetClock),
+                                     &typeid(TickClock),
+                                     &typeid(SetPressure<float>),
+                                     &typeid(ImportSolution),
+                                     &typeid(ExportSolution),
+                                     &typeid(FlagNonFinite),
+                                     &typeid(ChangeElements),
+                                     &typeid(VolumeFlux<double>),
+                                     &typeid(CommonFlux<float>),
+                                     &typeid(UpdateSolution<double>),
+                                     &typeid(FilterElements<float>),
+                                     &typeid(PublishTraces<float>),
+                                     &typeid(SampleStates),
+                                     &typeid(SampleSurface),
+                                     &typeid(WeighTerms),
+                                     &typeid(ElementNorms),
+                                     &typeid(ElementRates),
+                                     &typeid(AccumulateMoments),
+                                     &typeid(TallyItems<double>),
+                                     &typeid(TallyItems<Tally>)}) {
     expect_compiles(cuda::pointwise_source(*type));
   }
 }
@@ -53,7 +76,7 @@ TEST(Nvrtc, CompilesPointwiseKernels) {
 TEST(Nvrtc, CompilesEveryOperationOfAnExpression) {
   Program program;
   for (const Operation& operation : all_operations()) {
-    program.add_output(program.apply(operation, program.input(0), program.input(2)));
+    program.add_output(program.apply(operation, program.input(0), program.input(4)));
   }
   program.add_output(program.constant(-1e-310));
   expect_compiles(cuda::field_source(program, Precision::single));
@@ -61,8 +84,7 @@ TEST(Nvrtc, CompilesEveryOperationOfAnExpression) {
 
 TEST(Nvrtc, SourceHoldsNoneOfTheUsersText) {
   Config config("[constants]\nsecret_name = 0.125\n[s]\nkey = secret_name*x", "case.ini");
-  const Program program =
-      parse_expressions(config.section("s"), {"key"}, {"x"}, config.section("constants"));
+  const Program program = parse_expressions(config.section("s"), {"key"}, {"x"});
   const std::string source = cuda::field_source(program, Precision::double_);
   EXPECT_EQ(source.find("secret_name"), std::string::npos);
   EXPECT_EQ(source.find("0.125"), std::string::npos);

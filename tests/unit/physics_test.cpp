@@ -6,6 +6,8 @@
 namespace squall::test {
 namespace {
 
+using enum RiemannSolver;
+
 constexpr Gas<double> air{1.4};
 constexpr Vec2<double> unit{0.6, -0.8};
 constexpr Vec2<double> normal{1.5, -2};  // 2.5 times that
@@ -31,7 +33,7 @@ class Riemann : public testing::TestWithParam<RiemannSolver> {
  protected:
   static State<double> solve(const State<double>& l, const State<double>& r,
                              Vec2<double> n = normal) {
-    return riemann_flux(GetParam(), air, l, r, n);
+    return riemann_flux({GetParam(), 1e-15}, air, l, r, n);
   }
 };
 
@@ -58,22 +60,89 @@ TEST_P(Riemann, PassesNoMassOrEnergyThroughASlipWall) {
   EXPECT_NEAR(cross(through.momentum(), unit), 0, 1e-14);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Riemann, testing::Values(RiemannSolver::rusanov, RiemannSolver::hllc));
+INSTANTIATE_TEST_SUITE_P(, Riemann,
+                         testing::Values(rusanov, hll_classic, hllc, roe, roe_classic, roem,
+                                         exact));
 
-TEST(Hllc, IsUpwindInSupersonicFlow) {
-  const State<double> left = state(1, 3, -4, 1);
-  expect_near(flux_hllc(air, left, state(0.8, 3.2, -4, 0.7), normal), flux(left));
+State<double> solve(RiemannSolver solver, const State<double>& l, const State<double>& r,
+                    Vec2<double> n = normal) {
+  return riemann_flux({solver, 1e-15}, air, l, r, n);
 }
 
-TEST(Hllc, KeepsAContactSharp) {
+TEST(TextbookSolvers, AreUpwindInSupersonicFlow) {
+  const State<double> left = state(1, 3, -4, 1);
+  for (const RiemannSolver solver : {hll_classic, hllc, roe_classic, roem, exact}) {
+    expect_near(solve(solver, left, state(0.8, 3.2, -4, 0.7)), flux(left));
+  }
+}
+
+TEST(TextbookSolvers, KeepAContactSharp) {
   const State<double> left = state(1, 0.3, -0.1, 1);
-  expect_near(flux_hllc(air, left, state(0.1, 0.3 + 0.8, -0.1 + 0.6, 1), normal), flux(left));
+  for (const RiemannSolver solver : {hllc, roe_classic, exact}) {
+    expect_near(solve(solver, left, state(0.1, 0.3 + 0.8, -0.1 + 0.6, 1)), flux(left));
+  }
+}
+
+TEST(Roe, DissipatesTwiceAsMuchAsTheTextbooksDoes) {
+  const State<double> a = state(1, 0.4, 0.1, 1);
+  const State<double> b = state(0.3, 0.2, -0.2, 0.4);
+  const State<double> mean = 0.5 * (flux(a) + flux(b));
+  expect_near(solve(roe, a, b) - mean, 2.0 * (solve(roe_classic, a, b) - mean));
+}
+
+TEST(Hll, IsTheTextbooksOnlyWhereTheSoundSpeedsAgree) {
+  const State<double> a = state(1, 0.4, 0.1, 1);
+  expect_near(solve(hll, a, state(0.5, 0, 0, 0.5)), solve(hll_classic, a, state(0.5, 0, 0, 0.5)));
+  EXPECT_GT(std::abs((solve(hll, a, state(0.5, 0, 0, 2)) -
+                      solve(hll_classic, a, state(0.5, 0, 0, 2)))[0]),
+            0.01);
+}
+
+// Toro's table 4.3 gives the star state of Sod's problem.
+TEST(Exact, SolvesSodsProblem) {
+  const State<double> through = solve(exact, state(1, 0, 0, 1), state(0.125, 0, 0, 0.1), {1, 0});
+  EXPECT_NEAR(through[0], 0.42632 * 0.92745, 1e-5);
+  EXPECT_NEAR(through[1], 0.42632 * 0.92745 * 0.92745 + 0.30313, 2e-5);
+}
+
+TEST(TotalInflow, KeepsTheReservoirsEntropyAndEnthalpy) {
+  const Primitive<double> w = ghost_total_inflow(air, 1.5, {1.3, unit, 2});
+  EXPECT_NEAR(w.pressure / std::pow(w.density, 1.4), 2 / std::pow(1.3, 1.4), 1e-14);
+  EXPECT_NEAR(3.5 * w.pressure / w.density + 0.5 * dot(w.velocity, w.velocity), 3.5 * 2 / 1.3,
+              1e-14);
+  EXPECT_NEAR(cross(w.velocity, unit), 0, 1e-15);
+  EXPECT_EQ(length(ghost_total_inflow(air, 2.5, {1.3, unit, 2}).velocity), 0);
+}
+
+template <class T>
+void expect_usable_ghosts_near_vacuum() {
+  using enum BoundaryType;
+  const Gas<T> gas{T(1.4)};
+  const Vec2<T> n{1, 0};
+  const Primitive<T> given{1, {T(0.5), 0}, 1 / gas.gamma};
+  for (const BoundaryType type : {characteristic, subsonic_inflow, total_inflow}) {
+    // At -4.5 the two Riemann invariants meet, and leave no speed of sound.
+    for (const T speed : {T(-30), T(-4.5), T(0), T(30)}) {
+      for (const T pressure : {T(-1e-9), T(0), T(1e-30), T(1e-9)}) {
+        const State<T> inside = gas.conserved({T(1e-6), {speed, 0}, pressure});
+        const Primitive<T> w = gas.primitive(ghost_state(type, gas, inside, given, n));
+        EXPECT_TRUE(w.density > 0 && w.pressure > 0 && std::isfinite(gas.sound_speed(w)))
+            << static_cast<int>(type) << ' ' << speed << ' ' << pressure;
+      }
+    }
+  }
+}
+
+TEST(Boundaries, StayFiniteNearVacuum) {
+  expect_usable_ghosts_near_vacuum<float>();
+  expect_usable_ghosts_near_vacuum<double>();
 }
 
 TEST(Characteristic, LeavesTheFreeStreamAlone) {
   for (const double u : {-3.0, -0.4, 0.4, 3.0}) {
     const State<double> free_stream = state(1.3, u, 0.1, 0.7);
-    expect_near(ghost_characteristic(air, free_stream, air.primitive(free_stream), unit),
+    expect_near(ghost_state(BoundaryType::characteristic, air, free_stream,
+                            air.primitive(free_stream), unit),
                 free_stream);
   }
 }
@@ -81,8 +150,9 @@ TEST(Characteristic, LeavesTheFreeStreamAlone) {
 TEST(Characteristic, TakesEverythingFromUpstreamInSupersonicFlow) {
   const State<double> inside = state(1, 3, -4, 1);
   const Primitive<double> far{1.2, {2.5, -3}, 0.9};
-  expect_near(ghost_characteristic(air, inside, far, unit), inside);
-  expect_near(ghost_characteristic(air, inside, far, -1.0 * unit), air.conserved(far));
+  expect_near(ghost_state(BoundaryType::characteristic, air, inside, far, unit), inside);
+  expect_near(ghost_state(BoundaryType::characteristic, air, inside, far, -1.0 * unit),
+              air.conserved(far));
 }
 
 }  // namespace

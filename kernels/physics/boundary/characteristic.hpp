@@ -7,9 +7,8 @@
 namespace squall {
 
 template <class T>
-SQUALL_INLINE State<T> ghost_characteristic(const Gas<T>& gas, const State<T>& inside,
-                                            const Primitive<T>& far, const Vec2<T>& n) {
-  const Primitive<T> near = gas.primitive(inside);
+SQUALL_INLINE Primitive<T> ghost_characteristic(const Gas<T>& gas, const Primitive<T>& near,
+                                                const Primitive<T>& far, const Vec2<T>& n) {
   const T kappa = T(2) / (gas.gamma - T(1));
   const T v_near = dot(near.velocity, n);
   const T v_far = dot(far.velocity, n);
@@ -24,9 +23,11 @@ SQUALL_INLINE State<T> ghost_characteristic(const Gas<T>& gas, const State<T>& i
   const T c = (leaving - entering) / (T(2) * kappa);
 
   const Primitive<T> upstream = select(outflow, near, far);
-  const T density = upstream.density * pow(abs(c) / select(outflow, c_near, c_far), kappa);
+  const T compression = pow(abs(c) / select(outflow, c_near, c_far), kappa);
+  const T density =
+      upstream.density * min(compression, 1 / round_off<T>);  // a cold gas has no limit
   const Vec2<T> velocity = madd(v - select(outflow, v_near, v_far), n, upstream.velocity);
-  return gas.conserved({density, velocity, density * c * c / gas.gamma});
+  return {density, velocity, density * c * c / gas.gamma};
 }
 
 }  // namespace squall

@@ -2,7 +2,7 @@
 // wave speeds that bound those of each side and of the Roe average.
 #pragma once
 
-#include "kernels/physics/euler_flux.hpp"
+#include "kernels/physics/riemann/problem.hpp"
 #include "kernels/physics/riemann/roe_average.hpp"
 
 namespace squall {
@@ -10,14 +10,8 @@ namespace squall {
 template <class T>
 SQUALL_INLINE State<T> flux_hllc(const Gas<T>& gas, const State<T>& left, const State<T>& right,
                                  const Vec2<T>& normal) {
-  const T area = positive_sqrt(dot(normal, normal));
-  const Vec2<T> n = reciprocal(area) * normal;
-  const Primitive<T> l = gas.primitive(left);
-  const Primitive<T> r = gas.primitive(right);
+  const auto [area, n, l, r, v_left, v_right] = RiemannProblem<T>(gas, left, right, normal);
   const RoeAverage<T> roe = roe_average(gas, left, l, right, r);
-
-  const T v_left = dot(l.velocity, n);
-  const T v_right = dot(r.velocity, n);
   const T v_roe = dot(roe.velocity, n);
   const T s_left = min(v_roe - roe.sound_speed, v_left - gas.sound_speed(l));
   const T s_right = max(v_roe + roe.sound_speed, v_right + gas.sound_speed(r));

@@ -7,7 +7,9 @@ namespace squall {
 
 template <class T>
 struct RoeAverage {
+  T density;
   Vec2<T> velocity;
+  T enthalpy;  // total
   T sound_speed;
 };
 
@@ -21,7 +23,8 @@ SQUALL_INLINE RoeAverage<T> roe_average(const Gas<T>& gas, const State<T>& left,
   const Vec2<T> velocity = scale * madd(ratio, right.momentum(), left.momentum());
   const T enthalpy = scale * madd(ratio, right.energy() + r.pressure, left.energy() + l.pressure);
   const T static_enthalpy = madd(T(-0.5), dot(velocity, velocity), enthalpy);
-  return {velocity, positive_sqrt((gas.gamma - T(1)) * static_enthalpy)};
+  return {ratio * r.density, velocity, enthalpy,
+          positive_sqrt((gas.gamma - T(1)) * static_enthalpy)};
 }
 
 }  // namespace squall

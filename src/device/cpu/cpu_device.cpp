@@ -36,9 +36,17 @@ class FieldKernel final : public Kernel {
 
   void launch(Queue /*queue*/, const void* arguments, Index count) override {
     const auto& field = *static_cast<const FieldArguments*>(arguments);
-    const std::vector<double> results =
-        program_.evaluate(std::span(field.positions, count), field.time());
-    std::copy(results.begin(), results.end(), static_cast<T*>(field.values));
+    const auto outputs = static_cast<int>(program_.outputs().size());
+    parallel_for(count, 1024, [&](Index first, Index last) {
+      program_.evaluate(
+          last - first,
+          [&](int input, Index i, std::span<double> values) {
+            for (double& value : values) value = field.input<T>(input, first + i++);
+          },
+          [&](int output, Index i, std::span<const double> values) {
+            for (const double value : values) field.set<T>(output, outputs, first + i++, value);
+          });
+    });
   }
 
  private:

@@ -31,7 +31,7 @@ const Library& cublas() {
   return library;
 }
 
-void check(cublasStatus_t status) {
+void check_cublas(cublasStatus_t status) {
   if (status != CUBLAS_STATUS_SUCCESS) {
     throw bad_environment("cuBLAS: {}", cublas().status_string(status));
   }
@@ -42,19 +42,20 @@ template <class T, class Gemm>
 void multiply_as(Gemm gemm, cublasHandle_t handle, const Product& product) {
   const T one = 1;
   const T keep = product.accumulate ? 1 : 0;
-  check(gemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, product.columns, product.rows, product.inner, &one,
-             static_cast<const T*>(product.b), product.columns, static_cast<const T*>(product.a),
-             product.inner, &keep, static_cast<T*>(product.c), product.columns));
+  check_cublas(gemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, product.columns, product.rows, product.inner,
+                    &one, static_cast<const T*>(product.b), product.columns,
+                    static_cast<const T*>(product.a), product.inner, &keep,
+                    static_cast<T*>(product.c), product.columns));
 }
 
 }  // namespace
 
 Blas::Blas(Device& device, cudaStream_t stream) : workspace_(device, workspace_bytes) {
   cublasHandle_t handle = nullptr;
-  check(cublas().create(&handle));
+  check_cublas(cublas().create(&handle));
   handle_.reset(handle, cublas().destroy);
-  check(cublas().set_stream(handle, stream));
-  check(cublas().set_workspace(handle, workspace_.data(), workspace_bytes));
+  check_cublas(cublas().set_stream(handle, stream));
+  check_cublas(cublas().set_workspace(handle, workspace_.data(), workspace_bytes));
 }
 
 void Blas::multiply(const Product& product) const {

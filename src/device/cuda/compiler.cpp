@@ -15,16 +15,16 @@ namespace {
 const std::array<const char*, 3> common_options{
     "--std=c++20", "--device-as-default-execution-space", "--fmad=false"};
 
-void check(nvrtcResult status) {
+void check_nvrtc(nvrtcResult status) {
   if (status != NVRTC_SUCCESS) throw bad_environment("NVRTC: {}", nvrtcGetErrorString(status));
 }
 
 // The newest architecture that the toolkit knows and the GPU can run.
 int nearest_architecture(int architecture) {
   int count = 0;
-  check(nvrtcGetNumSupportedArchs(&count));
+  check_nvrtc(nvrtcGetNumSupportedArchs(&count));
   std::vector<int> supported(count);  // ascending
-  check(nvrtcGetSupportedArchs(supported.data()));
+  check_nvrtc(nvrtcGetSupportedArchs(supported.data()));
   const auto newer = std::upper_bound(supported.begin(), supported.end(), architecture);
   if (newer == supported.begin()) {
     throw bad_environment(
@@ -38,9 +38,9 @@ int nearest_architecture(int architecture) {
 template <class GetSize, class Get>
 std::string fetch(nvrtcProgram program, GetSize get_size, Get get) {
   std::size_t size = 0;
-  check(get_size(program, &size));
+  check_nvrtc(get_size(program, &size));
   std::string result(size, '\0');
-  check(get(program, result.data()));
+  check_nvrtc(get(program, result.data()));
   return result;
 }
 
@@ -54,8 +54,8 @@ std::string compile(const std::string& source, int architecture) {
     texts.push_back(header.text);
   }
   nvrtcProgram program = nullptr;
-  check(nvrtcCreateProgram(&program, source.c_str(), "kernel.cu", static_cast<int>(names.size()),
-                           texts.data(), names.data()));
+  check_nvrtc(nvrtcCreateProgram(&program, source.c_str(), "kernel.cu",
+                                 static_cast<int>(names.size()), texts.data(), names.data()));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                             nvrtcDestroyProgram);
 
@@ -76,7 +76,7 @@ std::string compile(const std::string& source, int architecture) {
 std::string compile_cached(const std::string& source, int architecture) {
   int major = 0;
   int minor = 0;
-  check(nvrtcVersion(&major, &minor));
+  check_nvrtc(nvrtcVersion(&major, &minor));
   std::string recipe = fmt::format("{}.{} {} {}\n{}", major, minor, architecture,
                                    fmt::join(common_options, " "), source);
   for (const EmbeddedHeader& header : embedded_headers()) recipe += header.text;

@@ -67,18 +67,18 @@ class CudaDevice final : public Device {
   }
 
   std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) override {
-    const BlockShape block = block_shape(spec.shape, spec.order, spec.precision, spec.limits);
+    const BlockShape block =
+        block_shape(spec.shape, spec.order, spec.precision, spec.limits, spec.features.has_filter);
     const int registers = block_registers(spec.shape, spec.order, spec.precision);
-    // A dependent launch can be recorded in a graph from CUDA 12.3 on.
-    const bool starts_early = properties_.major >= 9 && CUDART_VERSION >= 12030;
     return load(patch_source(spec, resident_blocks(block, registers)),
-                {block.threads, 1, block.shared_bytes, starts_early});
+                {block.threads, 1, block.shared_bytes});
   }
 
   std::optional<PatchFormat> patch_format(Shape shape, int order, Precision precision,
                                           int elements) const override {
     const PatchLimits limits = block_limits(shape, order, elements);
-    const std::size_t shared_bytes = block_shape(shape, order, precision, limits).shared_bytes;
+    const std::size_t shared_bytes =
+        block_shape(shape, order, precision, limits, true).shared_bytes;
     if (shared_bytes > properties_.sharedMemPerBlockOptin) return std::nullopt;
     return block_format(shape, order, limits);
   }
@@ -144,6 +144,8 @@ class CudaDevice final : public Device {
   }
 
   std::unique_ptr<Kernel> load(const std::string& source, LaunchShape shape) const {
+    // A dependent launch can be recorded in a graph from CUDA 12.3 on.
+    shape.starts_early = properties_.major >= 9 && CUDART_VERSION >= 12030;
     const int architecture = 10 * properties_.major + properties_.minor;
     return std::make_unique<ModuleKernel>(compile_cached(source, architecture), shape, streams_);
   }

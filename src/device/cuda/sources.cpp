@@ -14,9 +14,9 @@ const char* type_name(Precision precision) {
   return precision == Precision::single ? "float" : "double";
 }
 
-std::string expression(const Program::Instruction& instruction) {
+std::string expression(const Program::Instruction& instruction, Precision precision) {
   const auto& [operation, a, b, input, constant] = instruction;
-  if (input >= 0) return fmt::format("inputs[{}]", input);
+  if (input >= 0) return fmt::format("field.input<{}>({}, i)", type_name(precision), input);
   if (operation == nullptr) {
     return fmt::format("__longlong_as_double({:#x}ULL)", std::bit_cast<std::uint64_t>(constant));
   }
@@ -34,6 +34,7 @@ std::string pointwise_source(const std::type_info& type) {
       abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
   return fmt::format(R"(#include "kernels/cuda/pointwise.hpp"
 extern "C" __global__ void {}(const {} kernel, squall::Index count) {{
+  squall::await_previous_kernel();
   if (squall::global_thread() < count) kernel(squall::global_thread());
 }}
 )",
@@ -43,21 +44,22 @@ extern "C" __global__ void {}(const {} kernel, squall::Index count) {{
 std::string field_source(const Program& program, Precision precision) {
   std::string body;
   for (std::size_t i = 0; i < program.instructions().size(); ++i) {
-    body += fmt::format("  const double v{} = {};\n", i, expression(program.instructions()[i]));
+    body += fmt::format("  const double v{} = {};\n", i,
+                        expression(program.instructions()[i], precision));
   }
   for (std::size_t i = 0; i < program.outputs().size(); ++i) {
-    body += fmt::format("  outputs[{}] = v{};\n", i, program.outputs()[i]);
+    body += fmt::format("  field.set<{}>({}, {}, i, v{});\n", type_name(precision), i,
+                        program.outputs().size(), program.outputs()[i]);
   }
   return fmt::format(R"(#include "kernels/cuda/pointwise.hpp"
 using namespace squall;
-extern "C" __global__ void {0}(const FieldArguments field, Index count) {{
+extern "C" __global__ void {}(const FieldArguments field, Index count) {{
+  await_previous_kernel();
   const Index i = global_thread();
   if (i >= count) return;
-  const double inputs[] = {{field.positions[i].x, field.positions[i].y, field.time()}};
-  {1}* outputs = static_cast<{1}*>(field.values) + {2} * i;
-{3}}}
+{}}}
 )",
-                     entry_name, type_name(precision), program.outputs().size(), body);
+                     entry_name, body);
 }
 
 // Arguments that never change are overwritten with constants, and the code for other values goes.
@@ -71,8 +73,15 @@ using Kernel = {kernel}<{real}, {n}, PatchLimits{{{elements}, {perimeter}}}{alig
 __constant__ {real} operators[] = {{{operators:.17e}}};
 extern "C" __global__ void __launch_bounds__(Kernel::threads, {blocks})
 {entry}(PatchArguments<{real}> arguments, Index) {{
-  arguments.stage.riemann_solver = RiemannSolver{{{riemann_solver}}};
-  if (!{has_boundaries}) arguments.stage.outbox.boundary_faces = 0;
+  StageArguments<{real}>& stage = arguments.stage;
+  stage.riemann.solver = RiemannSolver{{{riemann_solver}}};
+  stage.inbox.width = stage.outbox.slots.width = {n} + {has_filter};
+  if (!{has_boundaries}) stage.outbox.boundary_faces = 0;
+  if (!{has_filter}) stage.filter.pass = FilterPass::skip;
+  if (!{has_source}) stage.registers.source = nullptr;
+  if (!{has_error_estimate}) stage.registers.error.values = nullptr;
+  if ({has_error_estimate}) __builtin_assume(stage.registers.error.values != nullptr);
+  if (!{has_local_steps}) stage.registers.local_steps = nullptr;
   if (!{has_slabs}) arguments.tables.slabs = nullptr;
   run_patch<Kernel>(arguments, operators);
 }}
@@ -84,8 +93,13 @@ extern "C" __global__ void __launch_bounds__(Kernel::threads, {blocks})
       fmt::arg("aligned", quad ? fmt::format(", {}", spec.aligned) : ""),
       fmt::arg("operators", fmt::join(spec.operators, ", ")), fmt::arg("blocks", blocks),
       fmt::arg("entry", entry_name),
-      fmt::arg("riemann_solver", static_cast<int>(spec.riemann_solver)),
-      fmt::arg("has_boundaries", spec.has_boundaries), fmt::arg("has_slabs", spec.has_slabs));
+      fmt::arg("riemann_solver", static_cast<int>(spec.features.riemann.solver)),
+      fmt::arg("has_boundaries", spec.features.has_boundaries),
+      fmt::arg("has_filter", spec.features.has_filter),
+      fmt::arg("has_source", spec.features.has_source),
+      fmt::arg("has_error_estimate", spec.features.has_error_estimate),
+      fmt::arg("has_local_steps", spec.features.has_local_steps),
+      fmt::arg("has_slabs", spec.has_slabs));
 }
 
 }  // namespace squall::cuda

@@ -1,0 +1,54 @@
+// Fields of values at points, and the arguments of a kernel that evaluates expressions on one.
+#pragma once
+
+#include "kernels/clock.hpp"
+#include "kernels/physics/state.hpp"
+
+namespace squall {
+
+// Every field is stored in runs of points, [run][component][point of the run]. This is where the
+// first component of point i lies; the others follow, `run` apart.
+SQUALL_INLINE Index field_offset(Index i, Index run, int components = variable_count) {
+  return i + (i / run) * (components - 1) * run;
+}
+
+// The inputs are x, y, t, then a state's four variables.
+struct FieldArguments {
+  static constexpr int time_input = 2;
+
+  const Vec2<double>* positions;
+  Instant instant;
+  const void* states;
+  Index state_run;
+  void* values;
+  Index value_run;
+
+  template <class T>
+  SQUALL_INLINE double input(int number, Index i) const {
+    if (number < time_input) return number == 0 ? positions[i].x : positions[i].y;
+    if (number == time_input) return instant.time();
+    const Index variable = number - time_input - 1;
+    return static_cast<const T*>(states)[field_offset(i, state_run) + variable * state_run];
+  }
+
+  template <class T>
+  SQUALL_INLINE void set(int number, int outputs, Index i, double value) const {
+    static_cast<T*>(values)[field_offset(i, value_run, outputs) + number * value_run] =
+        static_cast<T>(value);
+  }
+};
+
+// Makes the pressure of a boundary's points a + b t.
+template <class T>
+struct SetPressure {
+  T* values;  // [point][rho, u, v, p]
+  double a;
+  double b;
+  Instant instant;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    values[variable_count * i + 3] = static_cast<T>(a + b * instant.time());
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,83 @@
+// What a stage needs to end with the entropy filter.
+//
+// An element's *check points* are its solution points, then any flux points. Its *bound* is the
+// least entropy at the check points of the stage's input, its own and its neighbours'.
+#pragma once
+
+#include "kernels/physics/entropy.hpp"
+#include "kernels/slots.hpp"
+
+namespace squall {
+
+// Modes (i, j) come in the order of their level, max(i, j), starting with the constant 1.
+struct ModeCounts {
+  static constexpr int alignment = 32;
+
+  int order;
+  int total_degree;  // the most that i + j can be
+
+  constexpr int up_to(int level) const {
+    const int excess = 2 * level > total_degree ? 2 * level - total_degree : 0;
+    return (level + 1) * (level + 1) - excess * (excess + 1) / 2;
+  }
+  constexpr int all() const { return up_to(order); }
+
+  // Of a table's rows, which end by repeating their last value.
+  constexpr int stride() const {
+    return (all() + 4 * (order + 1) + alignment - 1) / alignment * alignment;
+  }
+};
+
+constexpr ModeCounts mode_counts(int element_faces, int order) {
+  return {order, element_faces == 4 ? 2 * order : order};
+}
+
+template <class T>
+struct EntropyLimits {
+  T least_density;
+  T least_pressure;
+  T tolerance;  // by which the entropy may fall below the bound
+  T least_bracket;
+  int bisections;
+  bool is_nonlinear;
+};
+
+enum class FilterPass : int {
+  skip,
+  defer,  // only stores the bounds, for a stage without an update that follows
+  apply,
+};
+
+// Elements are numbered by place.
+template <class T>
+struct FilterArguments {
+  FilterPass pass;
+  EntropyLimits<T> limits;
+  int check_points;
+  const T* to_modes;   // [solution point][mode]
+  const T* at_points;  // [mode][check point]
+  const T* means;      // [element][mode]: the mode's mean
+  const int* across;   // [element][4]: the neighbour in the same patch, or ~slot
+  T* minima;           // [element]: the least entropy of the last output
+
+  template <class V>
+  SQUALL_INLINE Vitals<V> floor(const V& bound) const {
+    return {V(limits.least_density), V(limits.least_pressure), bound - V(limits.tolerance)};
+  }
+
+  // The least entropy on the far side of a face, given its entry of `across`.
+  SQUALL_INLINE T entropy_across(int entry, const Gas<T>& gas, const SlotSet<T>& inbox,
+                                 int boundary_faces) const {
+    if (entry >= 0) return minima[entry];
+    const State<T>* slot = inbox.face(~entry);
+    if (~entry >= boundary_faces) return slot[inbox.width - 1][0];
+    T least(greatest_entropy);
+    SQUALL_UNROLL_BY(1)
+    for (int point = 0; point < inbox.width - 1; ++point) {
+      least = min(least, Vitals<T>::of(gas, slot[point]).entropy);
+    }
+    return least;
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,217 @@
+// The entropy filter of Dzanic and Witherden (J. Comput. Phys. 468 (2022), 111501), for one element
+// that has failed its check.
+//
+// Few elements fail, so each gets a *team* of workers with a point to a member: a GPU's warp, the
+// lanes of a pack, or one thread alone. Every member takes the same branches.
+#pragma once
+
+#include "kernels/filter/arguments.hpp"
+
+namespace squall {
+
+template <class T>
+struct LoneTeam {
+  using Real = T;  // a value for each member
+  static constexpr int size = 1;
+
+  SQUALL_INLINE static T member() { return 0; }
+  SQUALL_INLINE static T load(const T* values) { return *values; }
+  SQUALL_INLINE static T least(T value) { return value; }
+
+  // Makes what members have stored visible to the others.
+  SQUALL_INLINE static void sync() {}
+
+  // Calls work(member, its state).
+  template <class Work>
+  SQUALL_INLINE static void each(const State<T>& state, const Work& work) {
+    work(0, state);
+  }
+};
+
+template <class T, class Team>
+class ElementFilter {
+ public:
+  using Real = typename Team::Real;
+
+  // `modes` is room that the team shares.
+  SQUALL_INLINE ElementFilter(const FilterArguments<T>& filter, const Gas<T>& gas,
+                              ModeCounts counts, State<T>* modes)
+      : filter_(filter), gas_(gas), counts_(counts), modes_(modes) {}
+
+  // Reads the solution by load(point), and writes it by store(point, state). Returns its least
+  // entropy.
+  template <class Load, class Store>
+  SQUALL_INLINE T run(Index element, T bound, const Load& load, const Store& store) const {
+    each_point([&](int first) { return transform(first, load); },
+               [&](int mode, const State<T>& u) { modes_[mode] = u; });
+    const T* means = filter_.means + element * counts_.all();
+    const auto mean_with = [&](T f) {
+      return sum_modes<T>([&](int mode) { return means[mode]; }, f);
+    };
+    const State<T> mean = mean_with(1);
+    const Vitals<T> floor = filter_.floor(bound);
+
+    if (filter_.limits.is_nonlinear) {
+      const T f = find_damping(bound);
+      damp(f, mean - mean_with(f));
+    }
+
+    // Each quantity that is still too low is raised to its floor, by a move towards the mean.
+    const Vitals<T> target = Vitals<T>::of(gas_, mean);
+    Vitals<T> lowest{};
+    bool has_moved = true;
+    SQUALL_UNROLL_BY(1)
+    for (int quantity = 0; quantity <= 3; ++quantity) {
+      if (has_moved) lowest = lowest_vitals();
+      const auto of = [&](const Vitals<T>& vitals) {
+        return quantity == 0 ? vitals.density : quantity == 1 ? vitals.pressure : vitals.entropy;
+      };
+      has_moved = quantity < 3 && of(lowest) < of(floor);
+      if (has_moved) {
+        const T share = (of(lowest) - of(floor)) / (of(lowest) - of(target));
+        blend(min(max(share, T(0)), T(1)), mean, quantity == 0 ? 1 : variable_count);
+      }
+    }
+
+    each_point([&](int first) { return at_points(first, 1); }, store);
+    return lowest.entropy;
+  }
+
+ private:
+  template <class V = Real>
+  SQUALL_INLINE static State<V> spread(const State<T>& u) {
+    return {{V(u[0]), V(u[1]), V(u[2]), V(u[3])}};
+  }
+
+  // Calls output(i, state) for each solution point or mode. values(i) gives a team's worth.
+  template <class Values, class Output>
+  SQUALL_INLINE void each_point(const Values& values, const Output& output) const {
+    for (int first = 0; first < counts_.all(); first += Team::size) {
+      Team::each(values(first), [&](int member, const State<T>& u) {
+        if (first + member < counts_.all()) output(first + member, u);
+      });
+    }
+    Team::sync();
+  }
+
+  template <class Load>
+  SQUALL_INLINE State<Real> transform(int first, const Load& load) const {
+    State<Real> sum = spread({});
+    for (int point = 0; point < counts_.all(); ++point) {
+      const Real weight = Team::load(filter_.to_modes + point * counts_.stride() + first);
+      sum = madd(weight, spread(load(point)), sum);
+    }
+    return sum;
+  }
+
+  // Calls visit(the level's first mode, the end of its modes, f^(level^2)).
+  template <class Visit>
+  SQUALL_INLINE void each_level(T f, const Visit& visit) const {
+    T damping = 1;
+    T ratio = f;
+    SQUALL_UNROLL
+    for (int level = 0; level <= counts_.order; ++level) {
+      visit(counts_.up_to(level - 1), counts_.up_to(level), damping);
+      damping *= ratio;
+      ratio *= f * f;
+    }
+  }
+
+  // The solution damped by f, where the modes have the values `basis(mode)`.
+  template <class V, class Basis>
+  SQUALL_INLINE State<V> sum_modes(const Basis& basis, T f) const {
+    State<V> sum = spread<V>({});
+    each_level(f, [&](int first, int last, T damping) {
+      for (int mode = first; mode < last; ++mode) {
+        sum = madd(V(damping) * basis(mode), spread<V>(modes_[mode]), sum);
+      }
+    });
+    return sum;
+  }
+
+  SQUALL_INLINE State<Real> at_points(int first, T f) const {
+    const T* values = filter_.at_points + first;
+    return sum_modes<Real>([&](int mode) { return Team::load(values + mode * counts_.stride()); },
+                           f);
+  }
+
+  SQUALL_INLINE Vitals<Real> vitals(const State<Real>& u) const {
+    return Vitals<Real>::of({Real(gas_.gamma)}, u);
+  }
+
+  SQUALL_INLINE Vitals<T> lowest_vitals() const {
+    Vitals<Real> lowest = Vitals<Real>::greatest();
+    for (int first = 0; first < filter_.check_points; first += Team::size) {
+      lowest.lower_to(vitals(at_points(first, 1)));
+    }
+    return {Team::least(lowest.density), Team::least(lowest.pressure), Team::least(lowest.entropy)};
+  }
+
+  // Visits the check points once, in order. Each that fails lowers f by bisection.
+  SQUALL_INLINE T find_damping(T bound) const {
+    const Vitals<Real> floor = filter_.floor(Real(bound));
+    const int count = filter_.check_points;
+    T f = 1;
+    for (int next = 0; next < count && f > 0;) {
+      const int first = next / Team::size * Team::size;
+      const Real point = Team::member() + Real(first);
+      const auto fails = vitals(at_points(first, f)).is_below(floor) && point >= Real(next);
+      const int failed = static_cast<int>(Team::least(select(fails, point, Real(count))));
+      if (failed < count) f = bisect(failed, f, filter_.floor(bound));
+      next = failed < count ? failed + 1 : first + Team::size;
+    }
+    return f;
+  }
+
+  SQUALL_INLINE T bisect(int point, T high, const Vitals<T>& floor) const {
+    const T* values = filter_.at_points + point;
+    T low = 0;
+    for (int i = 0; i < filter_.limits.bisections && high - low > filter_.limits.least_bracket;
+         ++i) {
+      const T middle = T(0.5) * (low + high);
+      const State<T> u =
+          sum_modes<T>([&](int mode) { return values[mode * counts_.stride()]; }, middle);
+      const bool fails = Vitals<T>::of(gas_, u).is_below(floor);
+      low = fails ? low : middle;
+      high = fails ? middle : high;
+    }
+    return low;
+  }
+
+  // Calls change(mode), each mode on one member.
+  template <class Change>
+  SQUALL_INLINE void change_modes(const Change& change) const {
+    Team::sync();
+    each_point([](int /*first*/) { return spread({}); },
+               [&](int mode, const State<T>& /*unused*/) { change(mode); });
+  }
+
+  SQUALL_INLINE void damp(T f, const State<T>& shift) const {
+    change_modes([&](int mode) {
+      T factor = 1;
+      each_level(f, [&](int first, int /*last*/, T damping) {
+        factor = mode >= first ? damping : factor;
+      });
+      modes_[mode] = mode == 0 ? modes_[0] + shift : factor * modes_[mode];
+    });
+  }
+
+  // u += share (mean - u), in the first so many variables
+  SQUALL_INLINE void blend(T share, const State<T>& mean, int variables) const {
+    change_modes([&](int mode) {
+      State<T> u = modes_[mode];
+      SQUALL_UNROLL
+      for (int i = 0; i < variable_count; ++i) {
+        if (i < variables) u[i] = madd(share, (mode == 0 ? mean[i] : T(0)) - u[i], u[i]);
+      }
+      modes_[mode] = u;
+    });
+  }
+
+  const FilterArguments<T>& filter_;
+  Gas<T> gas_;
+  ModeCounts counts_;
+  State<T>* modes_;
+};
+
+}  // namespace squall

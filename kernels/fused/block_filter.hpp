@@ -1,0 +1,119 @@
+// The entropy filter at the end of a GPU thread block's stage, for a patch of either shape.
+#pragma once
+
+#include "kernels/filter/element_filter.hpp"
+#include "kernels/fused/patch.hpp"
+
+namespace squall {
+
+constexpr int filter_shared_values(int elements, int members) {
+  return 2 * members * elements;
+}
+
+// N flux points to a face, and `Members` threads to an element.
+template <class T, int N, int ElementFaces, int Elements, int Members>
+struct BlockFilter {
+  static constexpr int rounds = (ElementFaces + Members - 1) / Members;
+
+  // What each of an element's threads has found.
+  struct Findings {
+    T values[Elements][Members];
+
+    SQUALL_INLINE T least(int element) const {
+      T least = values[element][0];
+      SQUALL_UNROLL
+      for (int i = 1; i < Members; ++i) least = min(least, values[element][i]);
+      return least;
+    }
+  };
+
+  struct Shared {
+    Findings bounds;
+    Findings entropies;  // of the output; negative where a check has failed
+  };
+
+  struct Work {
+    int across[rounds];
+    bool has_failed;
+  };
+
+  SQUALL_INLINE bool is_on() const { return arguments.stage.filter.pass != FilterPass::skip; }
+
+  // A thread has an `element()`, a `member()` and its `filter_work`.
+  template <class Thread>
+  SQUALL_INLINE void load_links(Thread& thread) const {
+    if (!is_on()) return;
+    SQUALL_UNROLL
+    for (int round = 0; round < rounds; ++round) {
+      const int face = min(round * Members + thread.member(), ElementFaces - 1);
+      thread.filter_work.across[round] =
+          arguments.stage.filter.across[4 * place(thread.element()) + face];
+    }
+  }
+
+  template <class Thread>
+  SQUALL_INLINE void load_bounds(const Thread& thread) const {
+    if (!is_on()) return;
+    T bound(greatest_entropy);
+    SQUALL_UNROLL
+    for (const int across : thread.filter_work.across) {
+      bound = min(bound, arguments.stage.entropy_bound(place(thread.element()), across));
+    }
+    shared.bounds.values[thread.element()][thread.member()] = bound;
+  }
+
+  // `points(visit)` calls visit(state) for the thread's share of the check points.
+  template <class Thread, class Points>
+  SQUALL_INLINE void check(Thread& thread, const Points& points) const {
+    const StageArguments<T>& stage = arguments.stage;
+    Vitals<T> lowest = Vitals<T>::greatest();
+    points([&](const State<T>& u) { lowest.lower_to(Vitals<T>::of(stage.gas, u)); });
+    const T bound = shared.bounds.least(thread.element());
+    const bool applies = stage.filter.pass == FilterPass::apply;
+    const bool fails = applies && lowest.is_below(stage.filter.floor(bound)) &&
+                       thread.element() < arguments.tables.sizes[patch];
+    shared.entropies.values[thread.element()][thread.member()] = fails     ? T(-1)
+                                                                 : applies ? lowest.entropy
+                                                                           : bound;
+    thread.filter_work.has_failed = fails;
+  }
+
+  // Filters the elements that failed, through load(element, point) and store(element, point,
+  // state). `room` is idle shared memory. Says whether there were any; either way it is a barrier.
+  template <class Block, class Load, class Store>
+  SQUALL_INLINE bool mend(Block& block, T* room, const Load& load, const Store& store) const {
+    if (!block.sync_any([](const auto& thread) { return thread.filter_work.has_failed; }))
+      return false;
+    block.each_team([&]<class Team>(Team, int team, int teams) {
+      constexpr ModeCounts counts = mode_counts(ElementFaces, N - 1);
+      const ElementFilter<T, Team> filter(arguments.stage.filter, arguments.stage.gas, counts,
+                                          reinterpret_cast<State<T>*>(room) + team * counts.all());
+      for (int element = team; element < Elements; element += teams) {
+        if (shared.entropies.least(element) >= 0) continue;
+        const T entropy = filter.run(
+            place(element), shared.bounds.least(element),
+            [&](int point) { return load(element, point); },
+            [&](int point, const State<T>& u) { store(element, point, u); });
+        if (Team::member() > 0) continue;
+        for (T& value : shared.entropies.values[element]) value = entropy;
+      }
+    });
+    block.sync();
+    return true;
+  }
+
+  template <class Thread>
+  SQUALL_INLINE void store_minimum(const Thread& thread) const {
+    if (!is_on() || thread.member() > 0) return;
+    arguments.stage.filter.minima[place(thread.element())] = entropy(thread.element());
+  }
+
+  SQUALL_INLINE T entropy(int element) const { return shared.entropies.least(element); }
+  SQUALL_INLINE Index place(int element) const { return patch * Elements + element; }
+
+  const PatchArguments<T>& arguments;
+  Index patch;
+  Shared& shared;
+};
+
+}  // namespace squall

@@ -1,0 +1,91 @@
+#include "base/child_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <sstream>
+#include <stdexcept>
+
+#include "base/text.hpp"
+
+namespace squall {
+namespace {
+
+// Without the launcher's variables, or a child that uses MPI would take itself for this rank.
+std::vector<char*> child_environment() {
+  std::vector<char*> kept;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const bool is_launchers = text.starts_with("OMPI_") || text.starts_with("PMI");
+    if (!is_launchers || text.starts_with("OMPI_ALLOW_")) kept.push_back(*entry);
+  }
+  kept.push_back(nullptr);
+  return kept;
+}
+
+}  // namespace
+
+std::vector<std::string> split_words(std::string_view command) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    const char c = command[i];
+    if (quote == 0 && white_space.find(c) != std::string_view::npos) {
+      in_word = false;
+      continue;
+    }
+    if (!in_word) words.emplace_back();
+    in_word = true;
+    const char next = i + 1 < command.size() ? command[i + 1] : '\0';
+    if (c == '\\' && next != 0 && (quote == 0 || (quote == '"' && (next == '"' || next == '\\')))) {
+      words.back() += command[++i];
+    } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else {
+      words.back() += c;
+    }
+  }
+  if (quote != 0) throw std::invalid_argument(fmt::format("a {} has no partner", quote));
+  return words;
+}
+
+bool is_program(const std::string& name) {
+  const auto can_run = [](const std::filesystem::path& path) {
+    return access(path.c_str(), X_OK) == 0;
+  };
+  if (name.find('/') != std::string::npos) return can_run(name);
+  std::istringstream folders(environment_variable("PATH").value_or("/bin:/usr/bin"));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (can_run(std::filesystem::path(folder) / name)) return true;
+  }
+  return false;
+}
+
+std::optional<std::string> run_program(std::vector<std::string> words) {
+  std::vector<char*> arguments(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, arguments.front(), &files, nullptr, arguments.data(),
+                                 child_environment().data());
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) return fmt::format("could not start: {}", std::strerror(error));
+
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (WIFSIGNALED(status)) return fmt::format("was ended by signal {}", WTERMSIG(status));
+  if (WEXITSTATUS(status) != 0) return fmt::format("exited with status {}", WEXITSTATUS(status));
+  return std::nullopt;
+}
+
+}  // namespace squall

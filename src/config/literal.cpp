@@ -1,0 +1,74 @@
+#include "config/literal.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "base/text.hpp"
+
+namespace squall {
+
+bool LiteralScanner::accept(std::string_view token) {
+  rest_ = trim(rest_);
+  if (!rest_.starts_with(token)) return false;
+  rest_.remove_prefix(token.size());
+  return true;
+}
+
+void LiteralScanner::expect(std::string_view token) {
+  if (!accept(token)) fail(fmt::format("'{}'", token));
+}
+
+void LiteralScanner::expect_end() {
+  if (!trim(rest_).empty()) fail("nothing more");
+}
+
+void LiteralScanner::fail(std::string_view wanted) const {
+  const std::string place =
+      trim(rest_).empty() ? "the end" : fmt::format("'{}'", excerpt(trim(rest_)));
+  throw std::invalid_argument(fmt::format("expected {} at {}", wanted, place));
+}
+
+double LiteralScanner::number() {
+  rest_ = trim(rest_);
+  const std::string_view text = rest_.substr(0, rest_.find_first_of(",)]"));
+  const std::optional<double> value = parse_number<double>(trim(text));
+  if (!value || !std::isfinite(*value)) fail("a plain number");
+  rest_.remove_prefix(text.size());
+  return *value;
+}
+
+Vec2<double> LiteralScanner::point() {
+  const bool is_list = accept("[");
+  if (!is_list && !accept("(")) fail("a point, (x, y),");
+  const double x = number();
+  expect(",");
+  const double y = number();
+  accept(",");
+  if (!accept(is_list ? "]" : ")")) fail("the end of a point of two coordinates");
+  return {x, y};
+}
+
+Vec2<double> parse_point(std::string_view text) {
+  LiteralScanner scanner(text);
+  const Vec2<double> point = scanner.point();
+  scanner.expect_end();
+  return point;
+}
+
+std::vector<Vec2<double>> parse_points(std::string_view text) {
+  LiteralScanner scanner(text);
+  const bool is_tuple = scanner.accept("(");
+  if (!is_tuple && !scanner.accept("[")) scanner.fail("a list of points, [(x, y), ...],");
+  const std::string_view close = is_tuple ? ")" : "]";
+  std::vector<Vec2<double>> points{scanner.point()};
+  while (!scanner.accept(close)) {
+    scanner.expect(",");
+    if (scanner.accept(close)) break;
+    points.push_back(scanner.point());
+  }
+  scanner.expect_end();
+  return points;
+}
+
+}  // namespace squall

@@ -1,0 +1,31 @@
+// Values written as Python literals, such as [(0.5, 1), (2, 3)].
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "kernels/physics/vec2.hpp"
+
+namespace squall {
+
+// Everything here throws std::invalid_argument, saying what is wrong with the text.
+class LiteralScanner {
+ public:
+  explicit LiteralScanner(std::string_view text) : rest_(text) {}
+
+  bool accept(std::string_view token);
+  void expect(std::string_view token);
+  void expect_end();
+  [[noreturn]] void fail(std::string_view wanted) const;
+
+  double number();
+  Vec2<double> point();  // (x, y) or [x, y]
+
+ private:
+  std::string_view rest_;
+};
+
+Vec2<double> parse_point(std::string_view text);
+std::vector<Vec2<double>> parse_points(std::string_view text);
+
+}  // namespace squall

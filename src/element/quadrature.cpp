@@ -1,0 +1,107 @@
+#include "element/quadrature.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace squall {
+namespace {
+
+struct Candidate {
+  PointFamily family;
+  int degree;
+  Rule rule;
+};
+
+Rule tensor_product(const Rule& line) {
+  Rule rule;
+  for (std::size_t j = 0; j < line.points.size(); ++j) {
+    for (std::size_t i = 0; i < line.points.size(); ++i) {
+      rule.points.push_back({line.points[i].x, line.points[j].x});
+      rule.weights.push_back(line.weights[i] * line.weights[j]);
+    }
+  }
+  return rule;
+}
+
+void add_gauss_rules(Domain domain, std::vector<Candidate>& candidates) {
+  for (const PointFamily family :
+       {PointFamily::gauss_legendre, PointFamily::gauss_legendre_lobatto}) {
+    const int fixed_ends = 2 * lowest_order(family);
+    for (int n = lowest_order(family) + 1; n <= (domain == on_line ? 20 : 14); ++n) {
+      const Rule line = line_rule(family, n);
+      candidates.push_back(
+          {family, 2 * n - 1 - fixed_ends, domain == on_line ? line : tensor_product(line)});
+    }
+  }
+}
+
+void add_williams_shunn_rules(std::vector<Candidate>& candidates) {
+  constexpr std::array<int, highest_order + 1> degrees{1, 2, 4, 5, 7, 8, 10, 12, 14};
+  const double* weights = williams_shunn_weights().data();
+  for (int order = 0; order <= highest_order; ++order) {
+    const std::vector<Point> points =
+        solution_points(Shape::tri, PointFamily::williams_shunn, order);
+    candidates.push_back({PointFamily::williams_shunn,
+                          degrees[order],
+                          {points, {weights, weights + points.size()}}});
+    weights += points.size();
+  }
+}
+
+std::vector<Point> images(Shape shape, Point point) {
+  const auto [x, y] = point;
+  const double z = -1 - x - y;
+  if (shape == Shape::tri) return {{x, y}, {y, x}, {x, z}, {z, x}, {y, z}, {z, y}};
+  return {{x, y}, {-x, y}, {x, -y}, {-x, -y}, {y, x}, {-y, x}, {y, -x}, {-y, -x}};
+}
+
+void add_symmetric_rules(Shape shape, std::vector<Candidate>& candidates) {
+  std::map<int, Rule> rules;
+  for (const Orbit& orbit : symmetric_rules(shape)) {
+    Rule& rule = rules[orbit.degree];
+    for (const Point& image : images(shape, orbit.point)) {
+      const auto is_same = [&](const Point& other) { return length(other - image) < 1e-12; };
+      if (std::any_of(rule.points.begin(), rule.points.end(), is_same)) continue;
+      rule.points.push_back(image);
+      rule.weights.push_back(orbit.weight);
+    }
+  }
+  for (const auto& [degree, rule] : rules)
+    candidates.push_back({PointFamily::witherden_vincent, degree, rule});
+}
+
+}  // namespace
+
+std::vector<double> Rule::abscissae() const {
+  std::vector<double> values(points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) values[i] = points[i].x;
+  return values;
+}
+
+Rule line_rule(PointFamily family, int points) {
+  Rule rule{{}, line_weights(family, points - 1)};
+  for (const double x : line_points(family, points - 1)) rule.points.push_back({x, 0});
+  return rule;
+}
+
+std::optional<Rule> choose_rule(Domain domain, const RuleRequest& request) {
+  std::vector<Candidate> candidates;
+  domain == Shape::tri ? add_williams_shunn_rules(candidates) : add_gauss_rules(domain, candidates);
+  if (domain) add_symmetric_rules(*domain, candidates);
+
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    const auto points = static_cast<int>(candidate.rule.points.size());
+    return candidate.family != request.family.value_or(candidate.family) ||
+           candidate.degree < request.degree.value_or(0) ||
+           points != request.points.value_or(points);
+  });
+  if (candidates.empty()) return std::nullopt;
+  return std::min_element(candidates.begin(), candidates.end(),
+                          [](const auto& a, const auto& b) {
+                            return std::pair(a.rule.points.size(), -a.degree) <
+                                   std::pair(b.rule.points.size(), -b.degree);
+                          })
+      ->rule;
+}
+
+}  // namespace squall

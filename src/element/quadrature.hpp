@@ -1,0 +1,42 @@
+// Quadrature rules on the reference line and shapes.
+#pragma once
+
+#include <optional>
+
+#include "element/point_sets.hpp"
+
+namespace squall {
+
+struct Rule {
+  std::vector<Point> points;  // on the line, y is 0
+  std::vector<double> weights;
+
+  std::vector<double> abscissae() const;
+};
+
+// A shape, or the line.
+using Domain = std::optional<Shape>;
+inline constexpr Domain on_line;
+
+// Whatever is given must hold.
+struct RuleRequest {
+  std::optional<PointFamily> family = {};
+  std::optional<int> degree = {};  // or more
+  std::optional<int> points = {};
+};
+
+// The fewest points for a degree, and otherwise the highest degree.
+std::optional<Rule> choose_rule(Domain domain, const RuleRequest& request);
+
+Rule line_rule(PointFamily family, int points);
+
+// One point of a fully symmetric rule, which stands for all its images.
+struct Orbit {
+  int degree;
+  Point point;
+  double weight;
+};
+
+std::span<const Orbit> symmetric_rules(Shape shape);
+
+}  // namespace squall

@@ -1,0 +1,102 @@
+#include "mesh/area.hpp"
+
+#include <fmt/core.h>
+
+#include <numbers>
+#include <stdexcept>
+
+#include "config/literal.hpp"
+
+namespace squall {
+namespace {
+
+constexpr int most_terms = 200;
+
+//   union = term {("+" | "-") term}
+//   term  = "(" union ")" | shape "(" arguments ["," "rot" "=" degrees] ")"
+class AreaParser {
+ public:
+  explicit AreaParser(std::string_view text) : scanner_(text) {}
+
+  Area parse() {
+    Area area = sum();
+    scanner_.expect_end();
+    return area;
+  }
+
+ private:
+  Area sum() {
+    Area area = term();
+    while (true) {
+      const bool adds = scanner_.accept("+");
+      if (!adds && !scanner_.accept("-")) return area;
+      area = [adds, a = std::move(area), b = term()](Point point) {
+        return adds ? a(point) || b(point) : a(point) && !b(point);
+      };
+    }
+  }
+
+  Area term() {
+    if (++terms_ > most_terms) {
+      throw std::invalid_argument(
+          fmt::format("there are more than {} shapes and brackets", most_terms));
+    }
+    Area area = scanner_.accept("(") ? sum() : turned(shape());
+    scanner_.expect(")");
+    return area;
+  }
+
+  Area shape() {
+    if (scanner_.accept("box")) return box();
+    if (scanner_.accept("sphere")) return ellipse(true);
+    if (scanner_.accept("ellipsoid")) return ellipse(false);
+    scanner_.fail("box, sphere or ellipsoid");
+  }
+
+  Area box() {
+    scanner_.expect("(");
+    const Point low = scanner_.point();
+    scanner_.expect(",");
+    const Point high = scanner_.point();
+    if (low.x > high.x || low.y > high.y) {
+      throw std::invalid_argument("a box needs its lower left corner first, then its upper right");
+    }
+    return [=](Point p) { return low.x <= p.x && p.x <= high.x && low.y <= p.y && p.y <= high.y; };
+  }
+
+  Area ellipse(bool is_round) {
+    scanner_.expect("(");
+    const Point centre = scanner_.point();
+    const auto radius = [&] {
+      scanner_.expect(",");
+      const double value = scanner_.number();
+      if (value <= 0) throw std::invalid_argument("a radius must be positive");
+      return value;
+    };
+    const double a = radius();
+    const double b = is_round ? a : radius();
+    return [=](Point p) { return std::hypot((p.x - centre.x) / a, (p.y - centre.y) / b) <= 1; };
+  }
+
+  // Anticlockwise, about the origin.
+  Area turned(Area area) {
+    if (!scanner_.accept(",")) return area;
+    scanner_.expect("rot");
+    scanner_.expect("=");
+    const double angle = scanner_.number() * std::numbers::pi / 180;
+    return [area = std::move(area), axis = Point{std::cos(angle), std::sin(angle)}](Point p) {
+      return area({dot(axis, p), cross(axis, p)});
+    };
+  }
+
+  LiteralScanner scanner_;
+  int terms_ = 0;
+};
+
+}  // namespace
+
+Area parse_area(std::string_view text) {
+  return AreaParser(text).parse();
+}
+
+}  // namespace squall

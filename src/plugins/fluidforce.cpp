@@ -1,0 +1,93 @@
+// [soln-plugin-fluidforce-<boundary>]: the pressure force on a boundary.
+#include "config/expression.hpp"
+#include "config/literal.hpp"
+#include "plugins/series.hpp"
+#include "solver/surface_integrals.hpp"
+
+namespace squall {
+namespace {
+
+// The free stream and the length that coefficients refer to.
+struct Reference {
+  Point direction;
+  double force;  // rho |v|^2 length/2
+  double length;
+};
+
+std::optional<Reference> read_reference(const Section& section) {
+  const std::array keys{"ref-rho", "ref-u", "ref-v", "ref-length"};
+  if (std::count_if(keys.begin(), keys.end(), [&](const char* key) { return section.has(key); }) ==
+      0)
+    return std::nullopt;
+  const double density = evaluate_constant(section, "ref-rho");
+  const Point velocity{evaluate_constant(section, "ref-u"), evaluate_constant(section, "ref-v")};
+  const double size = evaluate_constant(section, "ref-length");
+  if (density <= 0) throw section.error("ref-rho", "must be positive");
+  if (size <= 0) throw section.error("ref-length", "must be positive");
+  if (length(velocity) == 0) throw section.error("ref-u", "and ref-v may not both be 0");
+  return {
+      {(1 / length(velocity)) * velocity, 0.5 * density * dot(velocity, velocity) * size, size}};
+}
+
+// A `boundary` key leaves the suffix free, so that one boundary can have several instances.
+int read_boundary(const Section& section, const MeshPart& mesh) {
+  const std::string suffix = plugin_suffix(section);
+  if (suffix.empty())
+    throw section.error("", "needs a boundary's name, as in [soln-plugin-fluidforce-wall]");
+  return find_boundary(mesh, section.has("boundary") ? section.text("boundary") : suffix, section,
+                       section.has("boundary") ? "boundary" : "");
+}
+
+class FluidForce final : public Series {
+ public:
+  // Boundaries are short, so their rows are taken to be small.
+  FluidForce(const Section& section, Simulation& simulation)
+      : Series(section, simulation, 0),
+        has_moment_(section.has("morigin")),
+        reference_(read_reference(section)),
+        integrals_(simulation.job(), simulation.discretisation(), simulation.settings().gamma,
+                   {read_boundary(section, simulation.mesh().part),
+                    read_surface_rule(section, simulation.settings()),
+                    has_moment_ ? section.parse("morigin", parse_point) : Point{0, 0}},
+                   capacity()) {
+    std::vector<std::string> columns{"px", "py"};
+    if (has_moment_) columns.emplace_back("mpz");
+    if (reference_) columns.insert(columns.end(), {"cl", "cd"});
+    if (reference_ && has_moment_) columns.emplace_back("cm");
+    open_table(section, simulation, {columns}, true);
+  }
+
+ private:
+  void record(Simulation& simulation, int row) override {
+    integrals_.record(simulation.stepper().solution(), row);
+  }
+
+  std::vector<double> collect(int rows) override {
+    const std::vector<double> sums = integrals_.collect(rows);
+    std::vector<double> values;
+    for (std::size_t first = 0; first < sums.size(); first += surface_terms) {
+      const Point force{sums[first + force_x], sums[first + force_y]};
+      const double moment = sums[first + force_moment];
+      values.insert(values.end(), {force.x, force.y});
+      if (has_moment_) values.push_back(moment);
+      if (!reference_) continue;
+      values.push_back(cross(reference_->direction, force) / reference_->force);
+      values.push_back(dot(reference_->direction, force) / reference_->force);
+      if (has_moment_)
+        values.push_back(-moment / (reference_->force * reference_->length));  // nose up
+    }
+    return values;
+  }
+
+  bool has_moment_;
+  std::optional<Reference> reference_;
+  SurfaceIntegrals integrals_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_fluidforce(const Section& section, Simulation& simulation) {
+  return make_together<FluidForce>(section, simulation);
+}
+
+}  // namespace squall

@@ -1,0 +1,101 @@
+// [soln-plugin-integrate]: integrals and norms of expressions over the domain.
+#include "mesh/area.hpp"
+#include "plugins/expression_field.hpp"
+#include "plugins/series.hpp"
+#include "solver/residual.hpp"
+#include "solver/rules.hpp"
+
+namespace squall {
+namespace {
+
+Rule solution_point_rule(const ReferenceElement& element) {
+  const std::optional<Rule> tabulated = choose_rule(
+      element.shape, {.family = element.solution_family, .points = element.point_count()});
+  return tabulated.value_or(Rule{element.solution_points, element.basis.integrals()});
+}
+
+// The quadrature points that lie in the region.
+struct Quadrature {
+  Quadrature(const Section& section, const Simulation& simulation) {
+    const bool is_whole = section.text("region", "*") == "*";
+    const Area area = is_whole ? Area() : section.parse("region", parse_area);
+    const Discretisation& discretisation = simulation.discretisation();
+    for (const Shape shape : discretisation.shapes()) {
+      const ReferenceElement& reference = discretisation.reference(shape);
+      const std::optional<Rule> given = read_rule(section, shape, reference.solution_family);
+      const Rule rule = given ? *given : solution_point_rule(reference);
+      const std::vector<int> rows = points.probe.add_rows(reference.basis.values(rule.points));
+      const Geometry geometry = discretisation.geometry_at(shape, rule.points);
+      std::vector<PointMetric> metrics;
+      for (const int element : simulation.stepper().format(shape).elements()) {
+        const ElementNodes nodes = discretisation.part().blocks[shape].nodes_of(element);
+        geometry.metrics(nodes, metrics);
+        for (int i = 0; i < std::ssize(rows); ++i) {
+          const Point position = geometry.position(nodes, i);
+          if (area && !area(position)) continue;
+          points.probe.add_point(shape, element, given ? rows[i] : ProbePlan::at_solution_point(i));
+          points.positions.push_back(position);
+          weights.push_back(rule.weights[i] * metrics[i].jacobian);
+        }
+      }
+    }
+  }
+
+  ExpressionField::Points points;
+  std::vector<double> weights;
+};
+
+class Integrate final : public Series {
+ public:
+  Integrate(const Section& section, Simulation& simulation, const std::vector<std::string>& keys,
+            const Quadrature& quadrature, Index all_points)
+      : Series(section, simulation, all_points * std::ssize(keys)),
+        columns_(static_cast<int>(keys.size())),
+        norm_(read_norm(section, {})),
+        field_(simulation.job().device(), section, keys, quadrature.points),
+        weights_(simulation.job().device(), quadrature.weights),
+        tallies_(simulation.job(), capacity() * columns_, field_.size()),
+        weigh_(simulation.job().device()) {
+    open_table(section, simulation, {keys}, false);
+  }
+
+ private:
+  void record(Simulation& simulation, int row) override {
+    double* const terms = tallies_.terms(row * columns_);
+    field_.evaluate(simulation, terms);
+    weigh_({norm_, weights_.data(), field_.size(), terms}, columns_ * field_.size());
+  }
+
+  std::vector<double> collect(int rows) override {
+    std::vector<double> values;
+    for (const Tally& tally : tallies_.collect(rows * columns_))
+      values.push_back(norm_value(norm_, tally));
+    return values;
+  }
+
+  int columns_;
+  Norm norm_;
+  ExpressionField field_;
+  Buffer<double> weights_;
+  Tallies tallies_;
+  Pointwise<WeighTerms> weigh_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_integrate(const Section& section, Simulation& simulation) {
+  const Communicator& world = simulation.job().world();
+  const std::vector<std::string> keys = section.keys("int-");
+  if (keys.empty())
+    throw SharedError(
+        section.error("", "there is nothing to integrate; add a key such as int-mass = rho"));
+
+  std::optional<Quadrature> quadrature;
+  world.together([&] { quadrature.emplace(section, simulation); });
+  Index all_points = 0;
+  for (const Index count : world.all<Index>(std::ssize(quadrature->weights))) all_points += count;
+  if (all_points == 0) throw SharedError(section.error("region", "holds no point of the mesh"));
+  return make_together<Integrate>(section, simulation, keys, *quadrature, all_points);
+}
+
+}  // namespace squall

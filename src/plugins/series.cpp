@@ -1,0 +1,64 @@
+#include "plugins/series.hpp"
+
+#include "base/text.hpp"
+
+namespace squall {
+
+Series::Series(const Section& section, const Simulation& simulation, Index row_values)
+    : interval_(section.count("nsteps")), patience_(10 * steps_between_pauses(simulation)) {
+  constexpr Index most_rows = 256;
+  constexpr Index most_values = 1 << 20;
+  const Index wanted = section.has("flushsteps") ? section.count("flushsteps") : most_rows;
+  capacity_ = static_cast<int>(std::clamp<Index>(most_values / std::max<Index>(row_values, 1), 1,
+                                                 std::min(wanted, most_rows)));
+}
+
+void Series::open_table(const Section& section, const Simulation& simulation,
+                        const TableLayout& layout, bool may_be_hdf5) {
+  const std::string file = section.text("file");
+  if (file.empty()) throw section.error("file", "is empty");
+  const bool is_root = simulation.job().world().is_root();
+  if (!may_be_hdf5) section.refuse("file-format", "csv");
+  if (may_be_hdf5 && section.word("file-format", {"csv", "hdf5"}, {}, "csv") == 1) {
+    const std::string dataset = section.text("file-dataset");
+    if (dataset.find_first_not_of("/.") == std::string::npos)
+      throw section.error("file-dataset", "needs a name");
+    if (is_root) table_ = make_hdf5_table(file, dataset, layout);
+  } else {
+    const bool with_header = section.boolean("header", "true");
+    if (is_root) table_ = make_csv_table(file, layout, with_header);
+  }
+}
+
+void Series::observe(Simulation& simulation) {
+  const Index steps = simulation.steps();
+  if (steps % interval_ == 0 && (steps > 0 || starts_at_step_0())) {
+    if (times_.empty()) first_step_ = steps;
+    record(simulation, static_cast<int>(times_.size()));
+    times_.push_back(simulation.time());
+  }
+  if (std::ssize(times_) == capacity_ || steps - first_step_ >= patience_) finish(simulation);
+}
+
+void Series::finish(Simulation& simulation) {
+  if (times_.empty()) return;
+  simulation.settle();
+  const std::vector<double> times = std::exchange(times_, {});
+  const std::vector<double> values = collect(static_cast<int>(times.size()));
+  simulation.job().world().together([&] {
+    if (table_) table_->append(times, values);
+  });
+}
+
+Norm read_norm(const Section& section, const Section::Default& fallback) {
+  const std::string text = section.text("norm", fallback.value_or("none"));
+  if (!fallback && text == "none") return {Norm::Kind::none, 1};
+  const std::optional<double> power = parse_number<double>(text);
+  if (!(power > 0)) {
+    throw section.error("norm", fmt::format("expected {}inf or a positive number, not '{}'",
+                                            fallback ? "" : "none, ", excerpt(text)));
+  }
+  return {std::isinf(*power) ? Norm::Kind::greatest : Norm::Kind::power, *power};
+}
+
+}  // namespace squall

@@ -1,0 +1,169 @@
+// [soln-plugin-tavg]: averages in time, by the trapezoid rule.
+#include "base/log.hpp"
+#include "io/name_pattern.hpp"
+#include "kernels/analysis/terms.hpp"
+#include "plugins/average_fields.hpp"
+#include "plugins/expression_field.hpp"
+#include "plugins/file_series.hpp"
+#include "plugins/plugins.hpp"
+
+namespace squall {
+namespace {
+
+// The solution points of the region, in file order.
+ExpressionField::Points region_points(const Discretisation& discretisation, const Region& region) {
+  ExpressionField::Points points;
+  for (const Shape shape : discretisation.shapes()) {
+    for (const int element : region.own[shape]) {
+      const ElementNodes nodes = discretisation.part().blocks[shape].nodes_of(element);
+      for (int point = 0; point < discretisation.reference(shape).point_count(); ++point) {
+        points.probe.add_point(shape, element, ProbePlan::at_solution_point(point));
+        points.positions.push_back(discretisation.geometry(shape).position(nodes, point));
+      }
+    }
+  }
+  return points;
+}
+
+// From [field][point] to each shape's [element][field][point].
+template <class T>
+void fill_rows(FileContents& contents, const Discretisation& discretisation, const Region& region,
+               const std::vector<double>& values, Index all_points) {
+  const Index fields = std::ssize(contents.fields);
+  const auto rows = std::make_shared<std::vector<T>>(fields * all_points);
+  T* next = rows->data();
+  Index first = 0;
+  for (const Shape shape : discretisation.shapes()) {
+    contents.rows[shape] = reinterpret_cast<const std::byte*>(next);
+    const int points = discretisation.reference(shape).point_count();
+    for (std::size_t row = 0; row < region.own[shape].size(); ++row, first += points) {
+      for (Index field = 0; field < fields; ++field)
+        next = std::copy_n(&values[field * all_points + first], points, next);
+    }
+  }
+  contents.owner = rows;
+}
+
+class TimeAverage final : public Observer {
+ public:
+  TimeAverage(const Section& section, Simulation& simulation, std::unique_ptr<FileSeries> files,
+              double start)
+      : name_(section.name()),
+        interval_(section.count("nsteps")),
+        start_(start),
+        is_windowed_(section.word("mode", {"windowed", "continuous"}, {}, "windowed") == 0),
+        precision_(section.choice("precision", precisions, "single")),
+        fields_(section),
+        files_(std::move(files)),
+        field_(simulation.job().device(), section, fields_.averaged(),
+               region_points(simulation.discretisation(), files_->region())),
+        size_(std::ssize(fields_.averaged()) * field_.size()),
+        accumulate_(simulation.job().device()) {
+    for (Buffer<double>* buffer : {&earlier_, &later_, &sums_, &square_sums_})
+      *buffer = Buffer<double>(simulation.job().device(), size_);
+  }
+
+  double next_time() const override {
+    return window_start_ ? files_->schedule().next_time() : start_;
+  }
+  Index step_interval() const override { return interval_; }
+
+  void observe(Simulation& simulation) override {
+    const double time = simulation.time();
+    if (time < start_ - simulation.settings().time.tolerance()) return;
+    const bool is_due = files_->schedule().is_due(time);
+    if (window_start_ && !is_due && simulation.steps() % interval_ != 0) return;
+
+    field_.evaluate(simulation, later_.data());
+    if (window_start_) {
+      accumulate_({earlier_.data(), later_.data(), time - last_time_, last_time_ == *window_start_,
+                   sums_.data(), square_sums_.data()},
+                  size_);
+    } else {
+      window_start_ = time;
+    }
+    std::swap(earlier_, later_);
+    last_time_ = time;
+    if (!is_due) return;
+    files_->write(simulation, [&] { return contents(simulation); });
+    if (is_windowed_) window_start_ = time;
+  }
+
+  void finish(Simulation& /*simulation*/) override { files_->finish(); }
+
+ private:
+  FileContents contents(const Simulation& simulation) const {
+    const auto mean = [&](const Buffer<double>& sums) {
+      std::vector<double> values(size_);
+      if (size_ > 0)
+        simulation.job().device().copy(values.data(), sums.data(), size_ * sizeof(double));
+      for (double& value : values) value /= last_time_ - *window_start_;
+      return values;
+    };
+    const std::vector<double> values = fields_.evaluate(mean(sums_), mean(square_sums_));
+
+    FileContents contents{"tavg", fields_.names(), precision_, {}};
+    (precision_ == Precision::single ? fill_rows<float>
+                                     : fill_rows<double>)(contents, simulation.discretisation(),
+                                                          files_->region(), values, field_.size());
+    contents.stats = {summary(simulation, std::span(values).last(values.size() / 2))};
+    return contents;
+  }
+
+  IniSection summary(const Simulation& simulation, std::span<const double> deviations) const {
+    const std::vector<std::string> names = fields_.deviation_names();
+    std::vector<Tally> own(names.size());
+    for (Index i = 0; i < std::ssize(deviations); ++i) own[i / field_.size()].add(deviations[i]);
+    const std::vector<Tally> totals = over_ranks(simulation.job().world(), own);
+    double points = 0;
+    for (const Shape shape : simulation.discretisation().shapes()) {
+      points += static_cast<double>(files_->region().rows[shape].count) *
+                simulation.discretisation().reference(shape).point_count();
+    }
+
+    IniSection section{"tavg",
+                       {{"cfg-section", name_},
+                        {"range", fmt::format("[({}, {})]", format_real(*window_start_),
+                                              format_real(last_time_))}}};
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      section.entries.push_back({"max-" + names[i], format_real(totals[i].greatest)});
+      section.entries.push_back({"avg-" + names[i], format_real(totals[i].sum() / points)});
+    }
+    return section;
+  }
+
+  std::string name_;
+  Index interval_;
+  double start_;
+  bool is_windowed_;
+  Precision precision_;
+  AverageFields fields_;
+  std::unique_ptr<FileSeries> files_;
+  ExpressionField field_;
+  Index size_;
+  Pointwise<AccumulateMoments> accumulate_;
+  Buffer<double> earlier_;  // each of these is [average][point]
+  Buffer<double> later_;
+  Buffer<double> sums_;
+  Buffer<double> square_sums_;
+  std::optional<double> window_start_;
+  double last_time_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> make_tavg(const Section& section, Simulation& simulation) {
+  double start = 0;
+  simulation.job().world().together(
+      [&] { start = std::max(section.real("tstart", "0.0"), simulation.time()); });
+  auto files = std::make_unique<FileSeries>(section, simulation, start, 1);
+  if (!files->schedule().is_due(simulation.settings().time.end)) {
+    log::warning(section
+                     .error("dt-out",
+                            "the run ends before the first average is due, so none will be written")
+                     .what());
+  }
+  return make_together<TimeAverage>(section, simulation, std::move(files), start);
+}
+
+}  // namespace squall

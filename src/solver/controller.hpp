@@ -1,0 +1,37 @@
+// Chooses the length of each step.
+#pragma once
+
+#include "solver/course.hpp"
+#include "solver/stepper.hpp"
+
+namespace squall {
+
+// Its choices depend on the targets, but not on where else the run pauses.
+class Controller {
+ public:
+  virtual ~Controller() = default;
+
+  // Takes from one to `most_steps` steps towards `target`, and never passes it. Collective.
+  virtual void advance(Course& course, double target, Index most_steps) = 0;
+};
+
+struct Controlled {
+  const Job& job;
+  const Discretisation& discretisation;
+  const Settings& settings;
+  Stepper& stepper;
+
+  // Steps of one length, or else the one that lands: that is cut, or stretched by the round-off in
+  // the time. They stop short of the last `margin` steps before the target.
+  void take_steps(Course& course, double step, double target, Index most_steps,
+                  int margin = 1) const;
+};
+
+// As the settings say.
+std::unique_ptr<Controller> make_controller(const Controlled& run);
+
+std::unique_ptr<Controller> make_pi_controller(const Controlled& run);
+std::unique_ptr<Controller> make_cfl_controller(const Controlled& run);
+std::unique_ptr<Controller> make_local_cfl_controller(const Controlled& run);
+
+}  // namespace squall

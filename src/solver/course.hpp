@@ -1,0 +1,34 @@
+// How far a run has come.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "kernels/physics/number.hpp"
+
+namespace squall {
+
+struct Attempt {
+  double time;  // at its start
+  double step;
+  bool is_accepted;
+  std::optional<double> error = {};
+};
+
+struct Course {
+  double time;
+  double end;  // tend, or the time at which the flow was found to be steady
+  Index steps = 0;
+  Index rejections = 0;
+  std::optional<double> residual_drop = {};  // the factor so far, with local-cfl
+  std::vector<std::function<void(const Attempt&)>> listeners = {};
+
+  void record(const Attempt& attempt) {
+    for (const auto& listener : listeners) listener(attempt);
+    ++(attempt.is_accepted ? steps : rejections);
+    if (attempt.is_accepted) time += attempt.step;
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,30 @@
+// What the entropy filter needs for one shape, on the device.
+#pragma once
+
+#include "solver/kernel_path.hpp"
+
+namespace squall {
+
+template <class T>
+class FilterTables {
+ public:
+  FilterTables() = default;
+  FilterTables(Device& device, const Discretisation& discretisation, const BlockLayout& layout,
+               Shape shape, const RegisterFormat& format, const EntropyLimits<double>& limits);
+
+  FilterArguments<T> arguments(FilterPass pass) const {
+    return {pass,          limits_,        check_points_, to_modes_.data(), at_points_.data(),
+            means_.data(), across_.data(), minima_.data()};
+  }
+
+ private:
+  EntropyLimits<T> limits_{};
+  int check_points_ = 0;
+  Buffer<T> to_modes_;
+  Buffer<T> at_points_;
+  Buffer<T> means_;
+  Buffer<int> across_;
+  Buffer<T> minima_;  // zeros bound nothing
+};
+
+}  // namespace squall

@@ -1,0 +1,141 @@
+#include "solver/stage_runner.hpp"
+
+#include "solver/fused_path.hpp"
+#include "solver/matrix_path.hpp"
+
+namespace squall {
+namespace {
+
+PerShape<PatchLimits> limits_of(const std::optional<PerShape<PatchFormat>>& formats) {
+  if (!formats) return {{matrix_limits, matrix_limits}};
+  return {{(*formats)[Shape::quad].limits, (*formats)[Shape::tri].limits}};
+}
+
+}  // namespace
+
+template <class T>
+StageRunner<T>::StageRunner(const Job& job, const Discretisation& discretisation,
+                            const Settings& settings,
+                            const std::vector<BoundaryCondition>& conditions,
+                            const std::optional<PerShape<PatchFormat>>& formats)
+    : device_(job.device()),
+      settings_(settings),
+      shapes_(discretisation.shapes()),
+      slot_width_(discretisation.face_points() + (settings.entropy_filter ? 1 : 0)),
+      layout_(make_layout(discretisation.part(), limits_of(formats), settings.periodic_halo)),
+      boundaries_(job, discretisation, layout_, conditions, settings),
+      halo_(job, layout_.neighbours, slot_width_ * sizeof(State<T>)) {
+  const StageFeatures features{.riemann = settings.riemann,
+                               .has_boundaries = !layout_.boundary_faces.empty(),
+                               .has_filter = settings.entropy_filter.has_value(),
+                               .has_source = settings.source.has_value(),
+                               .has_error_estimate = settings.time.control == Control::pi,
+                               .has_local_steps = settings.time.control == Control::local_cfl};
+  path_ = formats ? make_fused_path<T>(device_, discretisation, layout_, *formats, features)
+                  : make_matrix_path<T>(device_, discretisation, layout_);
+
+  Index error_parts = 0;
+  for (const Shape shape : shapes_) {
+    const RegisterFormat& format = formats_[shape] = path_->register_format(shape);
+    Block& block = blocks_[shape];
+    block.registers = {device_, format, register_count(settings.time.scheme)};
+    if (settings.entropy_filter) {
+      block.filter = {device_, discretisation, layout_.blocks[shape],
+                      shape,   format,         *settings.entropy_filter};
+    }
+    if (settings.source) block.source = {device_, discretisation, shape, format, *settings.source};
+    if (features.has_local_steps) block.local_steps = Buffer<double>(device_, format.place_count);
+    block.first_error =
+        std::exchange(error_parts, error_parts + format.place_count * format.members);
+  }
+  if (features.has_error_estimate) errors_.emplace(job, 1, error_parts);
+  for (Buffer<State<T>>& set : local_slots_)
+    set = {device_, static_cast<std::size_t>(layout_.local_slots) * slot_width_};
+}
+
+template <class T>
+void StageRunner<T>::run(const Stage& stage, const Clock* clock, double start, FilterPass filter) {
+  const PerShape<StageArguments<T>> arguments = prepare(stage, {clock, start}, filter);
+  boundaries_.update({clock, stage.next_time});
+  path_->begin(arguments);  // while the last stage's halo is on its way
+  halo_.finish();
+  inbox_ = 1 - inbox_;
+  halo_.start(inbox_, path_->finish(arguments));
+}
+
+template <class T>
+void StageRunner<T>::run_slope(int output, const Clock* clock) {
+  PerShape<StageArguments<T>> arguments =
+      prepare({Update::slope, 0, output}, {clock, 0}, FilterPass::skip);
+  for (StageArguments<T>& stage : arguments.values) stage.registers.local_steps = nullptr;
+  path_->begin(arguments);
+  path_->finish(arguments);
+}
+
+template <class T>
+PerShape<StageArguments<T>> StageRunner<T>::prepare(const Stage& stage, Instant instant,
+                                                    FilterPass filter) {
+  const PiSettings& pi = settings_.time.pi;
+  PerShape<StageArguments<T>> arguments;
+  for (const Shape shape : shapes_) {
+    Block& block = blocks_[shape];
+    const Registers<T>& registers = block.registers;
+    ErrorEstimate<T> error{};
+    if (errors_) {
+      error = {registers[error_register],
+               static_cast<T>(stage.error_weight),
+               static_cast<T>(stage.extra_error_weight),
+               static_cast<T>(pi.absolute_tolerance),
+               static_cast<T>(pi.relative_tolerance),
+               pi.is_uniform,
+               errors_->terms() + block.first_error};
+    }
+    const T* source = stage.update != Update::none
+                          ? block.source.evaluate(registers[stage.input], instant)
+                          : nullptr;
+    arguments[shape] = {
+        {static_cast<T>(settings_.gamma)},
+        settings_.riemann,
+        {stage.update, static_cast<T>(stage.weight), static_cast<T>(stage.extra_weight),
+         registers[stage.input], registers[stage.base], registers[stage.extra],
+         registers[stage.output], source, instant.clock, block.local_steps.data(), error},
+        slots(inbox_),
+        boundaries_.outbox(slots(1 - inbox_)),
+        block.filter.arguments(settings_.entropy_filter ? filter : FilterPass::skip)};
+  }
+  return arguments;
+}
+
+template <class T>
+SlotSet<T> StageRunner<T>::slots(int set) const {
+  return {local_slots_[set].data(), static_cast<State<T>*>(halo_.slots(set)), layout_.local_slots,
+          slot_width_};
+}
+
+template <class T>
+void StageRunner<T>::reserve_registers(int count) {
+  for (const Shape shape : shapes_) blocks_[shape].registers.reserve(device_, count);
+}
+
+template <class T>
+void StageRunner<T>::swap_registers(int a, int b) {
+  for (const Shape shape : shapes_) blocks_[shape].registers.swap(a, b);
+}
+
+template <class T>
+SolutionViews StageRunner<T>::views(int number) const {
+  SolutionViews views;
+  for (const Shape shape : shapes_) views[shape] = blocks_[shape].registers.view(number);
+  return views;
+}
+
+template <class T>
+bool StageRunner<T>::reads_time() const {
+  return !boundaries_.is_steady() ||
+         (settings_.source && settings_.source->reads_input(FieldArguments::time_input));
+}
+
+template class StageRunner<float>;
+template class StageRunner<double>;
+
+}  // namespace squall

@@ -1,0 +1,72 @@
+// Runs one stage at a time on a rank, and holds all that stages read and write.
+#pragma once
+
+#include "parallel/halo.hpp"
+#include "solver/boundary_data.hpp"
+#include "solver/filter_tables.hpp"
+#include "solver/registers.hpp"
+#include "solver/source_terms.hpp"
+
+namespace squall {
+
+template <class T>
+class StageRunner {
+ public:
+  // On the fused path if `formats` is given, and otherwise on the matrix path.
+  StageRunner(const Job& job, const Discretisation& discretisation, const Settings& settings,
+              const std::vector<BoundaryCondition>& conditions,
+              const std::optional<PerShape<PatchFormat>>& formats);
+
+  // `start` is the stage's own time, as a fraction of the clock's step. Its halo is left on its
+  // way.
+  void run(const Stage& stage, const Clock* clock, double start, FilterPass filter);
+  void finish_halo() { halo_.finish(); }
+
+  // dU/dt into a register, with a clock whose step is 1. The traces stay as they were.
+  void run_slope(int output, const Clock* clock);
+
+  void reserve_registers(int count);
+  void swap_registers(int a, int b);
+  SolutionViews views(int number) const;
+
+  // Stages that follow one another with no call to the host can be recorded, once for each set of
+  // slots that the first may read.
+  bool needs_host() { return !halo_.empty() || !boundaries_.controls().empty(); }
+  int inbox() const { return inbox_; }
+  bool reads_time() const;
+
+  std::vector<MassFlowControl>& controls() { return boundaries_.controls(); }
+  const Tallies& errors() const { return errors_.value(); }
+  double* local_steps(Shape shape) const { return blocks_[shape].local_steps.data(); }
+  const PerShape<RegisterFormat>& formats() const { return formats_; }
+  const Layout& layout() const { return layout_; }
+  double halo_seconds() const { return halo_.seconds_waited(); }
+
+ private:
+  struct Block {
+    Registers<T> registers;
+    FilterTables<T> filter;
+    SourceTerms<T> source;
+    Buffer<double> local_steps;
+    Index first_error = 0;
+  };
+
+  PerShape<StageArguments<T>> prepare(const Stage& stage, Instant instant, FilterPass filter);
+  SlotSet<T> slots(int set) const;
+
+  Device& device_;
+  const Settings& settings_;
+  std::vector<Shape> shapes_;
+  int slot_width_;
+  Layout layout_;
+  BoundaryData<T> boundaries_;
+  Halo halo_;
+  std::unique_ptr<KernelPath<T>> path_;
+  PerShape<RegisterFormat> formats_;
+  PerShape<Block> blocks_;
+  std::optional<Tallies> errors_;
+  std::array<Buffer<State<T>>, 2> local_slots_;
+  int inbox_ = 0;  // the set of slots that the next stage reads
+};
+
+}  // namespace squall

@@ -1,0 +1,60 @@
+#include "solver/surface_integrals.hpp"
+
+#include "solver/rules.hpp"
+
+namespace squall {
+
+Rule read_surface_rule(const Section& section, const Settings& settings) {
+  return read_rule(section, on_line, settings.flux_points)
+      .value_or(line_rule(PointFamily::gauss_legendre, settings.order + 2));
+}
+
+struct SurfaceIntegrals::Plan {
+  Plan(const Discretisation& discretisation, const Surface& surface) {
+    const std::vector<double> abscissae = surface.rule.abscissae();
+    const auto n = static_cast<int>(abscissae.size());
+    for (const Shape shape : discretisation.shapes()) {
+      const PartBlock& block = discretisation.part().blocks[shape];
+      const Geometry geometry = discretisation.geometry_at(shape, {}, abscissae);
+      const std::vector<int> rows = probe.add_rows(
+          discretisation.reference(shape).basis.values(points_on_faces(shape, abscissae)));
+      for (int element = 0; element < block.size(); ++element) {
+        for (int point = 0; point < face_count(shape) * n; ++point) {
+          if (block.elements[element].links[point / n].boundary != surface.boundary) continue;
+          probe.add_point(shape, element, rows[point]);
+          points.push_back(
+              {surface.rule.weights[point % n] * geometry.normal(block.nodes_of(element), point),
+               geometry.face_position(block.nodes_of(element), point) - surface.origin});
+        }
+      }
+    }
+  }
+
+  ProbePlan probe;
+  std::vector<SurfacePoint> points;
+};
+
+SurfaceIntegrals::SurfaceIntegrals(const Job& job, const Discretisation& discretisation,
+                                   double gamma, const Surface& surface, int rows)
+    : SurfaceIntegrals(job, gamma, Plan(discretisation, surface), rows) {}
+
+SurfaceIntegrals::SurfaceIntegrals(const Job& job, double gamma, const Plan& plan, int rows)
+    : gas_{gamma},
+      probe_(job.device(), plan.probe),
+      points_(job.device(), plan.points),
+      tallies_(job, rows * surface_terms, probe_.size()),
+      sample_(job.device()) {}
+
+void SurfaceIntegrals::record(const SolutionViews& solution, int row) const {
+  sample_({probe_.view(solution), gas_, points_.data(), probe_.size(),
+           tallies_.terms(row * surface_terms)},
+          probe_.size());
+}
+
+std::vector<double> SurfaceIntegrals::collect(int rows) const {
+  std::vector<double> sums;
+  for (const Tally& tally : tallies_.collect(rows * surface_terms)) sums.push_back(tally.sum());
+  return sums;
+}
+
+}  // namespace squall

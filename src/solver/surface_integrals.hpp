@@ -1,0 +1,40 @@
+// The pressure force on a boundary, its moment, and the mass that flows through.
+#pragma once
+
+#include "parallel/tallies.hpp"
+#include "solver/probe.hpp"
+
+namespace squall {
+
+// The section's rule for faces, by default of degree 2 order + 2.
+Rule read_surface_rule(const Section& section, const Settings& settings);
+
+class SurfaceIntegrals {
+ public:
+  struct Surface {
+    int boundary;
+    Rule rule;
+    Point origin;  // of moments
+  };
+
+  // There is room for so many rows, each of which is one look at the solution.
+  SurfaceIntegrals(const Job& job, const Discretisation& discretisation, double gamma,
+                   const Surface& surface, int rows);
+
+  void record(const SolutionViews& solution, int row) const;
+
+  // [row][SurfaceTerm]. Collective, and waits for the device.
+  std::vector<double> collect(int rows) const;
+
+ private:
+  struct Plan;
+  SurfaceIntegrals(const Job& job, double gamma, const Plan& plan, int rows);
+
+  Gas<double> gas_;
+  Probe probe_;
+  Buffer<SurfacePoint> points_;
+  Tallies tallies_;
+  Pointwise<SampleSurface> sample_;
+};
+
+}  // namespace squall

@@ -1,0 +1,100 @@
+#include "solver/time_settings.hpp"
+
+#include <algorithm>
+
+namespace squall {
+namespace {
+
+PiSettings read_pi(const Section& section, double epsilon, int order) {
+  const auto tolerance = [&](const std::string& key) {
+    const double value = section.real(key);
+    if (value >= 10 * epsilon) return value;
+    throw section.error(key,
+                        fmt::format("must be at least {:.3g} in this precision", 10 * epsilon));
+  };
+  const PiSettings pi{tolerance("atol"),
+                      tolerance("rtol"),
+                      section.word("errest-norm", {"l2", "uniform"}, {}, "l2") == 1,
+                      section.positive_real("safety-fact", "0.8"),
+                      section.positive_real("min-fact", "0.3"),
+                      section.real("max-fact", "2.5"),
+                      -section.positive_real("pi-alpha", "0.58") / order,
+                      section.real("pi-beta", "0.42") / order};
+  if (pi.least_factor >= 1) throw section.error("min-fact", "must be less than 1");
+  if (pi.most_factor < 1) throw section.error("max-fact", "must be 1 or more");
+  // Otherwise a rejected step might be tried again for ever.
+  if (pi.safety > 1) throw section.error("safety-fact", "must be 1 or less");
+  if (pi.memory_exponent < 0) throw section.error("pi-beta", "must not be negative");
+  return pi;
+}
+
+CflSettings read_cfl(const Section& section, Control control, bool has_default) {
+  CflSettings cfl{};
+  cfl.number = section.positive_real("cfl", has_default ? Section::Default("0.9") : std::nullopt);
+  cfl.interval = section.count("cfl-nsteps", "1");
+  if (control == Control::cfl) {
+    cfl.lookahead = section.count("dt-lookahead", "10");
+    return cfl;
+  }
+  cfl.residual_drop = section.real("residual-drop", "1e8");
+  if (cfl.residual_drop <= 1) {
+    throw section.error(
+        "residual-drop",
+        "is the factor by which the residual must fall, such as 1e8, so it must be above 1");
+  }
+  cfl.residual_interval = section.count("residual-nsteps", "100");
+  return cfl;
+}
+
+double read_step(const Section& section, const TimeSettings& time) {
+  if (time.control == Control::cfl)
+    return std::max(1e-6 * (time.end - time.start), time.least_step);
+  const double step = section.positive_real(
+      "dt", time.control == Control::local_cfl ? Section::Default("1") : std::nullopt);
+  if (step < 16 * round_off<double> * std::max(std::abs(time.start), std::abs(time.end))) {
+    throw section.error("dt", fmt::format("{} is too small to advance the time", step));
+  }
+  return step;
+}
+
+}  // namespace
+
+double TimeSettings::tolerance() const {
+  const double drift =
+      round_off<double> * std::max(std::abs(start), std::abs(end)) * (end - start) / step;
+  return std::min(1e-3 * step, std::max(least_step, drift));
+}
+
+TimeSettings read_time_settings(const Section& section, double epsilon, bool is_filtered) {
+  section.word("formulation", {"std", "explicit"}, {"dual", "implicit"}, "std");
+  const SchemeFamily family = section.choice("scheme", schemes());
+  TimeSettings time{is_filtered ? family.filtered : family.plain, section.real("tstart", "0.0"),
+                    section.real("tend")};
+  if (time.end < time.start) {
+    throw section.error("tend", fmt::format("{} is before tstart, {}", time.end, time.start));
+  }
+  time.control = section.choice("controller", controls, "none");
+  time.least_step = section.positive_real("dt-min", "1e-12");
+  time.step = read_step(section, time);
+
+  if (time.control == Control::pi || time.control == Control::cfl) {
+    time.most_step = section.positive_real("dt-max", "100");
+    if (time.most_step < time.least_step) throw section.error("dt-max", "is less than dt-min");
+  }
+  if (time.control == Control::pi) {
+    if (family.adaptive.empty())
+      throw section.error("controller",
+                          "pi needs the error estimate of rk34 or rk45; use one of those, or cfl");
+    if (is_filtered)
+      throw section.error("controller", "pi cannot be used with the entropy filter; use cfl");
+    time.scheme = family.adaptive;
+    time.pi = read_pi(section, epsilon, family.order);
+  } else if (time.control != Control::none) {
+    time.cfl = read_cfl(section, time.control, family.order > 1);
+  }
+  section.pass_over({"dt", "atol", "rtol", "errest-norm", "safety-fact", "min-fact", "max-fact",
+                     "pi-alpha", "pi-beta", "dt-max"});
+  return time;
+}
+
+}  // namespace squall

@@ -1,0 +1,53 @@
+// [solver-time-integrator], read and checked.
+#pragma once
+
+#include "config/config.hpp"
+#include "solver/runge_kutta.hpp"
+
+namespace squall {
+
+enum class Control { none, pi, cfl, local_cfl };
+
+inline const Choices<Control> controls{{{"none", Control::none},
+                                        {"pi", Control::pi},
+                                        {"cfl", Control::cfl},
+                                        {"local-cfl", Control::local_cfl}}};
+
+struct PiSettings {
+  double absolute_tolerance;
+  double relative_tolerance;
+  bool is_uniform;
+  double safety;
+  double least_factor;
+  double most_factor;
+  double exponent;  // of the error, and of the last one
+  double memory_exponent;
+};
+
+struct CflSettings {
+  double number;
+  int interval;   // steps between estimates
+  int lookahead;  // so many steps before a target, or fewer, are made equal
+  double residual_drop;
+  int residual_interval;
+};
+
+struct TimeSettings {
+  Scheme scheme;
+  double start = 0;
+  double end = 0;
+  double step = 0;  // the first with `pi`, and a typical one with `cfl`
+  double least_step = 0;
+  double most_step = 0;
+  Control control = Control::none;
+  PiSettings pi = {};
+  CflSettings cfl = {};
+
+  // Times closer than this are the same time: the most that round-off can add up to on the way.
+  double tolerance() const;
+};
+
+// `epsilon` is that of the run's precision.
+TimeSettings read_time_settings(const Section& section, double epsilon, bool is_filtered);
+
+}  // namespace squall

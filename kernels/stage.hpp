@@ -17,19 +17,25 @@ struct StageArguments {
   Outbox<T> outbox;
   FilterArguments<T> filter;
 
-  // The least entropy of an element and of what lies across a face, given its entry of `across`. A
-  // stage without an update has only the bound that was stored for it.
-  SQUALL_INLINE T entropy_bound(Index element, int across) const {
-    const T own = filter.minima[element];
-    if (registers.update == Update::none) return own;
-    return min(own, filter.entropy_across(across, gas, inbox, outbox.boundary_faces));
+  // The least entropy on the far side of a face, given its entry of `across`. A stage without an
+  // update has no input slots, and keeps to the bound that was stored for it.
+  SQUALL_INLINE T entropy_across(int entry) const {
+    T least(greatest_entropy);
+    if (registers.update == Update::none) return least;
+    if (entry >= 0 || ~entry >= outbox.boundary_faces) {
+      return entry >= 0 ? filter.minima[entry] : inbox.face(~entry)[inbox.width - 1][0];
+    }
+    SQUALL_UNROLL_BY(1)
+    for (int point = 0; point < inbox.width - 1; ++point) {
+      least = min(least, Vitals<T>::of(gas, inbox.face(~entry)[point]).entropy);
+    }
+    return least;
   }
 
   SQUALL_INLINE T entropy_bound(Index element) const {
-    T bound(greatest_entropy);
-    for (int face = 0; face < 4; ++face) {
-      bound = min(bound, entropy_bound(element, filter.across[4 * element + face]));
-    }
+    T bound = filter.minima[element];
+    for (int face = 0; face < 4; ++face)
+      bound = min(bound, entropy_across(filter.across[4 * element + face]));
     return bound;
   }
 };

@@ -39,11 +39,19 @@ struct SolutionView {
     }
   }
 
-  SQUALL_INLINE State<double> state(Index element, int point) const {
-    const Index at = offset(element, 0, point);
-    if (!is_single) return load_state(static_cast<const double*>(values) + at, variable_stride);
-    const State<float> u = load_state(static_cast<const float*>(values) + at, variable_stride);
-    return {{u[0], u[1], u[2], u[3]}};
+  // Calls work(state), where state(point) reads an element. The precision is settled first, so that
+  // a loop's loads can go out together.
+  template <class Work>
+  SQUALL_INLINE void read(Index element, const Work& work) const {
+    const auto from = [&](const auto* first) {
+      work([&](int point) {
+        const auto u = load_state(first + point_offsets[point], variable_stride);
+        return State<double>{{u[0], u[1], u[2], u[3]}};
+      });
+    };
+    const Index at = element_offsets[element];
+    is_single ? from(static_cast<const float*>(values) + at)
+              : from(static_cast<const double*>(values) + at);
   }
 };
 

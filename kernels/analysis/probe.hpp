@@ -20,16 +20,28 @@ struct ProbeView {
 
   SQUALL_INLINE State<double> state(Index i) const {
     const ProbePoint point = points[i];
-    return point.is_triangle != 0 ? interpolate(triangles, point) : interpolate(quads, point);
-  }
-
-  SQUALL_INLINE State<double> interpolate(const SolutionView& solution, ProbePoint point) const {
-    if (point.row < 0) return solution.state(point.element, ~point.row);
+    const SolutionView solution = point.is_triangle != 0 ? triangles : quads;
     State<double> sum{};
-    SQUALL_UNROLL_BY(8)
-    for (int j = 0; j < solution.points; ++j) {
-      sum = madd(weights[point.row + j], solution.state(point.element, j), sum);
-    }
+    solution.read(point.element, [&](const auto& state) {
+      if (point.row < 0) {
+        sum = state(~point.row);
+        return;
+      }
+      // Few points are sampled, so the time is that of waiting for memory: once for each batch.
+      constexpr int batch = 16;
+      for (int first = 0; first < solution.points; first += batch) {
+        double shares[batch];
+        State<double> states[batch];
+        SQUALL_UNROLL
+        for (int k = 0; k < batch; ++k) {
+          const int j = min(first + k, solution.points - 1);
+          shares[k] = first + k == j ? weights[point.row + j] : 0;
+          states[k] = state(j);
+        }
+        SQUALL_UNROLL
+        for (int k = 0; k < batch; ++k) sum = madd(shares[k], states[k], sum);
+      }
+    });
     return sum;
   }
 };

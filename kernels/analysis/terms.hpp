@@ -41,14 +41,16 @@ struct ElementNorms {
 
   SQUALL_INLINE void operator()(Index i) const {
     State<double> sums{};
-    for (int point = 0; point < field.points; ++point) {
-      const State<double> u = field.state(elements[i], point);
-      SQUALL_UNROLL
-      for (int k = 0; k < variable_count; ++k) {
-        const double term = norm.term(u[k], 1);
-        sums[k] = norm.kind == Norm::Kind::greatest ? greater(sums[k], term) : sums[k] + term;
+    field.read(elements[i], [&](const auto& state) {
+      for (int point = 0; point < field.points; ++point) {
+        const State<double> u = state(point);
+        SQUALL_UNROLL
+        for (int k = 0; k < variable_count; ++k) {
+          const double term = norm.term(u[k], 1);
+          sums[k] = norm.kind == Norm::Kind::greatest ? greater(sums[k], term) : sums[k] + term;
+        }
       }
-    }
+    });
     store_state(terms + i, variable_stride, sums);
   }
 };
@@ -70,12 +72,13 @@ struct ElementRates {
   SQUALL_INLINE void operator()(Index i) const {
     const int element = elements[i];
     double rate = 0;
-    SQUALL_UNROLL_BY(4)
-    for (int point = 0; point < solution.points; ++point) {
-      const State<double> g = load_state(gradients + 4 * point * count + i, count);
-      rate =
-          greater(rate, wave_rate(gas, solution.state(element, point), {g[0], g[1]}, {g[2], g[3]}));
-    }
+    solution.read(element, [&](const auto& state) {
+      SQUALL_UNROLL_BY(4)
+      for (int point = 0; point < solution.points; ++point) {
+        const State<double> g = load_state(gradients + 4 * point * count + i, count);
+        rate = greater(rate, wave_rate(gas, state(point), {g[0], g[1]}, {g[2], g[3]}));
+      }
+    });
     rates[i] = rate;
     if (steps != nullptr) steps[places[element]] = courant / rate;
   }

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "kernels/physics/entropy.hpp"
-#include "kernels/slots.hpp"
 
 namespace squall {
 
@@ -63,20 +62,6 @@ struct FilterArguments {
   template <class V>
   SQUALL_INLINE Vitals<V> floor(const V& bound) const {
     return {V(limits.least_density), V(limits.least_pressure), bound - V(limits.tolerance)};
-  }
-
-  // The least entropy on the far side of a face, given its entry of `across`.
-  SQUALL_INLINE T entropy_across(int entry, const Gas<T>& gas, const SlotSet<T>& inbox,
-                                 int boundary_faces) const {
-    if (entry >= 0) return minima[entry];
-    const State<T>* slot = inbox.face(~entry);
-    if (~entry >= boundary_faces) return slot[inbox.width - 1][0];
-    T least(greatest_entropy);
-    SQUALL_UNROLL_BY(1)
-    for (int point = 0; point < inbox.width - 1; ++point) {
-      least = min(least, Vitals<T>::of(gas, slot[point]).entropy);
-    }
-    return least;
   }
 };
 

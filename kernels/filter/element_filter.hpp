@@ -120,6 +120,7 @@ class ElementFilter {
   // The solution damped by f, where the modes have the values `basis(mode)`.
   template <class V, class Basis>
   SQUALL_INLINE State<V> sum_modes(const Basis& basis, T f) const {
+    Team::sync();  // or the compiler would keep every mode in a register from call to call
     State<V> sum = spread<V>({});
     each_level(f, [&](int first, int last, T damping) {
       for (int mode = first; mode < last; ++mode) {

@@ -34,6 +34,7 @@ struct BlockFilter {
 
   struct Work {
     int across[rounds];
+    T entropies[rounds + 1];  // across those faces, then the element's own
     bool has_failed;
   };
 
@@ -51,14 +52,24 @@ struct BlockFilter {
     }
   }
 
+  // These are asked for before other loads, and looked at after them.
   template <class Thread>
-  SQUALL_INLINE void load_bounds(const Thread& thread) const {
+  SQUALL_INLINE void load_entropies(Thread& thread) const {
+    if (!is_on()) return;
+    Work& work = thread.filter_work;
+    work.entropies[rounds] = arguments.stage.filter.minima[place(thread.element())];
+    SQUALL_UNROLL
+    for (int round = 0; round < rounds; ++round) {
+      work.entropies[round] = arguments.stage.entropy_across(work.across[round]);
+    }
+  }
+
+  template <class Thread>
+  SQUALL_INLINE void store_bound(const Thread& thread) const {
     if (!is_on()) return;
     T bound(greatest_entropy);
     SQUALL_UNROLL
-    for (const int across : thread.filter_work.across) {
-      bound = min(bound, arguments.stage.entropy_bound(place(thread.element()), across));
-    }
+    for (const T entropy : thread.filter_work.entropies) bound = min(bound, entropy);
     shared.bounds.values[thread.element()][thread.member()] = bound;
   }
 

@@ -128,8 +128,9 @@ class QuadBlock {
     const T* row = stage.registers.input + first_value() + thread.index;
     SQUALL_UNROLL
     for (int i = 0; i < values; ++i) thread.line[i] = row[i * threads];
+    filter().load_entropies(thread);
     Faces::load_after_solution(arguments_, patch_, thread, shared_.traces);
-    filter().load_bounds(thread);
+    filter().store_bound(thread);
     store_row(thread);
     if constexpr (Aligned) store_ends(thread, west, east);
   }

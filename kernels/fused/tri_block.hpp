@@ -131,8 +131,9 @@ class TriBlock {
     const T* input = stage.registers.input + first_value() + thread.index;
     SQUALL_UNROLL
     for (int i = 0; i < points; ++i) thread.solution[i] = input[i * threads];
+    filter().load_entropies(thread);
     Faces::load_after_solution(arguments_, patch_, thread, shared_.traces);
-    filter().load_bounds(thread);
+    filter().store_bound(thread);
     share_solution(thread);
   }
 

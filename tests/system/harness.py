@@ -1,6 +1,7 @@
 """Runs the squall program and reads what it writes."""
 
 import configparser
+import csv
 import functools
 import os
 import subprocess
@@ -51,6 +52,11 @@ def parse_ini(text):
     return ini
 
 
+def is_average(path):
+    with h5py.File(path) as file:
+        return "tavg" in file
+
+
 class Solution:
     def __init__(self, path):
         self.path = path
@@ -92,11 +98,21 @@ class Case:
         return squall("run", "-b", self.backend, mesh, "case.ini", cwd=self.folder, **options)
 
     def solutions(self):
-        return sorted(map(Solution, self.folder.rglob("*.pyfrs")), key=lambda s: s.time)
+        paths = (path for path in self.folder.rglob("*.pyfrs") if not is_average(path))
+        return sorted(map(Solution, paths), key=lambda s: s.time)
+
+    def table(self, name):
+        """The columns of a CSV file."""
+        header, *rows = csv.reader((self.folder / name).read_text().splitlines())
+        columns = dict(zip(header, np.transpose(rows), strict=True))
+        texts = {"action", "error"} if "None" in columns.get("error", []) else {"action"}
+        return {
+            key: cells if key in texts else cells.astype(float) for key, cells in columns.items()
+        }
 
     def run(self, **options):
         """The solutions that a successful run writes, earliest first."""
-        for old in self.folder.rglob("*.pyfrs"):
+        for old in [*self.folder.rglob("*.pyfrs"), *self.folder.glob("*.csv")]:
             old.unlink()
         self.result = self.launch(**options)
         assert self.result.returncode == 0, self.result.stderr

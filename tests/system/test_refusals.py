@@ -25,20 +25,20 @@ def assert_refused(case, result, code, *words):
         ("constants", "strength", "2,5", "write decimals with a point"),
         ("solver", "system", "navier-stokes", "does not support 'navier-stokes'"),
         ("solver", "order", "9", "from 0 to 8"),
-        ("solver", "anti-alias", "flux", "does not support"),
-        ("solver", "shock-capturing", "entropy-filter", "does not support"),
+        ("solver", "anti-alias", "flux, div-flux", "unknown value 'div-flux'"),
+        ("solver", "shock-capturing", "entropy-filtr", "did you mean 'entropy-filter'?"),
         (CLOCK, "scheme", "rk44", "did you mean 'rk4'?"),
-        (CLOCK, "controller", "pi", "does not support 'pi'"),
+        (CLOCK, "controller", "pi", "rk34 or rk45"),
         (CLOCK, "formulation", "dual", "does not support 'dual'"),
         (CLOCK, "dt", "0", "must be positive"),
         (CLOCK, "dt", "1/100", "plain number"),
         (CLOCK, "dt", "1e-30", "too small"),
         (CLOCK, "tend", "-1", "before tstart"),
-        ("solver-interfaces", "riemann-solver", "roe", "does not support 'roe'"),
+        ("solver-interfaces", "riemann-solver", "ausm", "roe-classic"),
         ("solver-elements-tri", "soln-pts", "gauss-legendre", "williams-shunn, alpha-opt"),
-        ("soln-filter", "nsteps", "5", "does not support"),
-        ("solver-source-terms", "rhou", "0.1", "does not support"),
-        ("soln-ics", "quad-deg", "9", "does not support"),
+        ("soln-filter", "nsteps", "-5", "from 0 to"),
+        ("solver-source-terms", "rhou", "0.1*u", "unknown name 'u'"),
+        ("soln-ics", "quad-deg", "15", "goes up to 14"),
         ("soln-ics", "p", "x", "must be positive"),
         ("soln-ics", "u", "sqrt(x)", "must be finite"),
         ("soln-bcs-edge", "type", "no-slp-adia-wall", "does not support"),
@@ -47,8 +47,11 @@ def assert_refused(case, result, code, *words):
         (WRITER, "basename", "out-{time}", "cannot format {time}"),
         (WRITER, "basename", "out", "would both be"),
         (WRITER, "dt-out", "0", "must be positive"),
-        (WRITER, "region", "edge", "does not support"),
-        (WRITER, "post-action", "ls", "does not support"),
+        (WRITER, "region", "egde", "no boundary called 'egde'; it has edge"),
+        (WRITER, "region", "box((20, 0), (30, 1))", "holds no element"),
+        (WRITER, "region", "box((0, 0, 0), (1, 1, 1))", "two coordinates"),
+        (WRITER, "post-action", "no-such-program {soln}", "no program"),
+        (WRITER, "post-action", "ls {file}", "cannot fill in {file}"),
         (WRITER, "write-gradients", "yes", "does not support"),
     ],
 )
@@ -63,14 +66,37 @@ def test_bad_key(cpu_case, section, key, value, problem):
 @pytest.mark.parametrize(
     ("section", "problem"),
     [
-        ("soln-plugin-fluidforce-wall", "does not support the fluidforce plugin"),
+        ("soln-plugin-fluidforce-wall", "no boundary called 'wall'"),
+        ("soln-plugin-fluidforce", "needs a boundary"),
+        ("soln-plugin-fwh", "does not support the fwh plugin"),
+        ("soln-plugin-integrate", "nothing to integrate"),
         ("soln-plugin-writr", "did you mean 'writer'?"),
-        ("solver-plugin-source", "does not support"),
+        ("solver-plugin-source", "'rho' is missing"),
+        ("solver-plugin-turbulence", "does not support"),
     ],
 )
 def test_bad_section(cpu_case, section, problem):
-    cpu_case.set(section)
+    cpu_case.set(section, nsteps=1, file="table")
     assert_refused(cpu_case, cpu_case.launch(), 2, f"[{section}]", problem)
+
+
+@pytest.mark.parametrize(
+    ("section", "keys", "problem"),
+    [
+        (
+            CLOCK,
+            {"scheme": "rk45", "controller": "pi"},
+            "pi cannot be used with the entropy filter",
+        ),
+        ("solver", {"anti_alias": "flux"}, "cannot be used with the entropy filter"),
+        (CLOCK, {"scheme": "euler", "controller": "cfl"}, "'cfl' is missing"),
+        (CLOCK, {"controller": "local-cfl", "residual_drop": 1e-8}, "must be above 1"),
+    ],
+)
+def test_settings_that_do_not_go_together(cpu_case, section, keys, problem):
+    cpu_case.set("solver", shock_capturing="entropy-filter")
+    cpu_case.set(section, **keys)
+    assert_refused(cpu_case, cpu_case.launch(), 2, problem)
 
 
 def test_lobatto_points_at_order_0(cpu_case):
@@ -101,6 +127,14 @@ class TestOnAnyRanks:
     def test_missing_boundary(self, cpu_case, ranks):
         cpu_case.use(meshgen.box(4, periodic=False))
         assert_refused(cpu_case, cpu_case.launch(ranks=ranks), 2, "[soln-bcs-edge]")
+
+    def test_sample_outside_the_mesh(self, cpu_case, ranks):
+        cpu_case.set("soln-plugin-sampler", nsteps=1, file="s", samp_pts="[(0, 0), (10.001, 3)]")
+        assert_refused(cpu_case, cpu_case.launch(ranks=ranks), 2, "(10.001, 3) is outside the mesh")
+
+    def test_unwritable_table(self, cpu_case, ranks):
+        cpu_case.set("soln-plugin-residual", nsteps=1, file="none/r")
+        assert_refused(cpu_case, cpu_case.launch(ranks=ranks), 4, "cannot write none/r.csv")
 
     def test_tangled_element(self, cpu_case, ranks):
         mesh = meshgen.box(4, order=2)

@@ -29,16 +29,17 @@ std::string expression(const Program::Instruction& instruction, Precision precis
 
 }  // namespace
 
+// Left without a bound, the compiler saves registers by waiting for each load in turn.
 std::string pointwise_source(const std::type_info& type) {
   const std::unique_ptr<char, void (*)(void*)> name(
       abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
   return fmt::format(R"(#include "kernels/cuda/pointwise.hpp"
-extern "C" __global__ void {}(const {} kernel, squall::Index count) {{
+extern "C" __global__ void __launch_bounds__({}, 2) {}(const {} kernel, squall::Index count) {{
   squall::await_previous_kernel();
   if (squall::global_thread() < count) kernel(squall::global_thread());
 }}
 )",
-                     entry_name, name.get());
+                     pointwise_threads, entry_name, name.get());
 }
 
 std::string field_source(const Program& program, Precision precision) {

@@ -19,6 +19,8 @@ std::span<const EmbeddedHeader> embedded_headers();
 // Every source defines one kernel of this name.
 inline constexpr const char* entry_name = "squall_kernel";
 
+inline constexpr int pointwise_threads = 256;
+
 std::string pointwise_source(const std::type_info& type);
 std::string field_source(const Program& program, Precision precision);
 

@@ -1,0 +1,108 @@
+"""Steps that the solver chooses."""
+
+import numpy as np
+import pytest
+
+import meshgen
+from harness import CLOCK, ROOT, WRITER
+
+STEPS = "soln-plugin-dtstats"
+
+
+def adaptive(case, scheme="rk45", tolerance=1e-6):
+    case.set(CLOCK, scheme=scheme, controller="pi", atol=tolerance, rtol=tolerance, dt=0.5, tend=1)
+    case.set(STEPS, file="steps")
+
+
+@pytest.mark.parametrize("scheme", ["rk34", "rk45"])
+def test_pi_keeps_the_error_near_its_tolerance(case, scheme):
+    case.set(CLOCK, tend=1, dt=0.002)
+    exact = case.run()[-1].states()
+    for tolerance in (1e-5, 1e-8):
+        adaptive(case, scheme, tolerance)
+        last = case.run()[-1]
+        assert np.sqrt(np.mean((last.states() - exact) ** 2)) < 20 * tolerance
+
+    steps = case.table("steps.csv")
+    accepted = steps["action"] == "accept"
+    assert np.array_equal(accepted, steps["error"] < 1)
+    assert steps["dt"][accepted].sum() == pytest.approx(1, abs=1e-14)
+    assert last.stats.getint(CLOCK, "nrjctsteps") == (~accepted).sum() > 0
+    assert last.stats.getint(CLOCK, "nfevals") == len(accepted) * (4 if scheme == "rk34" else 5)
+
+
+@pytest.mark.parametrize("norm", ["l2", "uniform"])
+def test_pi_takes_the_same_steps_on_any_ranks_and_path(case, norm):
+    adaptive(case)
+    case.set(CLOCK, errest_norm=norm)
+    one = case.run()[-1].states()
+    assert np.array_equal(one, case.run(ranks=3)[-1].states())
+    case.set("backend", kernels="matrix")
+    assert np.abs(one - case.run()[-1].states()).max() < 1e-12
+
+
+def test_pi_survives_an_error_of_zero(case):
+    adaptive(case)
+    case.set("solver", order=0)
+    case.set("soln-ics", rho=1, u=0, v=0, p=1)
+    case.set(CLOCK, dt=1e-3, dt_max=0.3, errest_norm="uniform")
+    case.run()
+    assert case.table("steps.csv")["dt"].max() == 0.3
+
+
+def test_pi_gives_up_at_dt_min(cpu_case):
+    adaptive(cpu_case, tolerance=1e-12)
+    cpu_case.set(CLOCK, dt_min=0.1)
+    result = cpu_case.launch(ranks=2)
+    assert result.returncode == 3
+    assert result.stderr.count("too large an error") == 1
+    assert set(cpu_case.table("steps.csv")["action"]) == {"reject"}
+
+
+def test_cfl_gives_the_step_of_its_formula(case):
+    """On squares of side 20/32, xi and eta have gradients of 3.2."""
+    case.set("soln-ics", rho=1.4, u=0.5, v=-0.25, p=4)
+    case.set(CLOCK, controller="cfl", cfl=0.7, tend=0.2, dt_lookahead=4)
+    case.set(STEPS, file="steps")
+    assert case.run(mesh=ROOT / "meshes" / "vortex.msh")[-1].time == 0.2
+    dt = case.table("steps.csv")["dt"]
+    np.testing.assert_allclose(dt[:-4], 0.7 / (7 * 3.2 * (0.75 + 2 * 2)), rtol=1e-9)
+    np.testing.assert_allclose(dt[-4:], dt[-1], rtol=1e-9)
+    assert 0.75 * dt[0] < dt[-1] < dt[0]
+
+
+@pytest.mark.parametrize(("order", "scheme"), [(0, "tvd-rk3"), (3, "rk34"), (8, "tvd-rk3")])
+def test_the_default_cfl_is_stable(case, order, scheme):
+    case.use(meshgen.box(3, "mixed"))
+    case.set("solver", order=order)
+    case.set("soln-ics", rho="1 + 0.01*sin(9*x + y)", u=0.3, v=0, p="1 + 0.01*cos(7*y)")
+    case.set(CLOCK, controller="cfl", scheme=scheme, tend=20)
+    assert np.abs(case.run()[-1].states()[0] - 1).max() < 0.1
+
+
+@pytest.mark.parametrize("controller", ["cfl", "local-cfl"])
+def test_too_large_a_cfl_is_named(cpu_case, controller):
+    cpu_case.set(CLOCK, controller=controller, cfl=9, tend=100)
+    result = cpu_case.launch()
+    assert result.returncode == 3
+    assert "Try a cfl smaller than 9" in result.stderr
+
+
+def test_local_steps_reach_the_steady_flow_and_stop(case):
+    """A supersonic stream sweeps the vortex out."""
+    case.use(meshgen.box(5, "mixed", 2, periodic=False))
+    case.set("soln-bcs-edge", type="char-riem-inv", rho=1, u=2, v=2, p=1)
+    case.set("soln-ics", u=2, v=2)
+    case.set("solver", order=2)
+    case.set(CLOCK, controller="local-cfl", dt=1, tend=1e5, residual_drop=1e9, residual_nsteps=10)
+    case.set(WRITER, dt_out=1e5)
+    _, last = case.run()
+    assert last.time == last.stats.getint(CLOCK, "nsteps") < 2000
+    assert last.stats.getfloat(CLOCK, "residual-drop") >= 1e9
+    assert np.abs(last.states().T - [1, 2, 2, 6.5]).max() < 1e-7
+    assert "the flow is steady" in case.result.stdout
+    assert np.array_equal(last.states(), case.run(ranks=2)[-1].states())
+
+    case.set(CLOCK, tend=20)
+    case.run()
+    assert "short of residual-drop" in case.result.stdout

@@ -1,0 +1,166 @@
+#!/usr/bin/env python3
+"""Run the shipped examples against known answers, and print the tables of docs/validation.md."""
+
+from __future__ import annotations
+
+import argparse
+import configparser
+import math
+import subprocess
+import tempfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+ROOT = Path(__file__).resolve().parents[1]
+CLOCK = "solver-time-integrator"
+
+Reals = NDArray[np.float64]
+Changes = Mapping[str, Mapping[str, object]]
+
+
+def sod_density(x: Reals, t: float) -> Reals:
+    """Toro, Riemann Solvers and Numerical Methods, chapter 4, with the star state of table 4.3."""
+    pressure, speed, sound = 0.30313, 0.92745, math.sqrt(1.4)
+    expanded = pressure ** (1 / 1.4)
+    shocked = 0.125 * (6 * pressure + 0.1) / (pressure + 0.6)
+    ray = (x - 0.5) / t
+    fan = np.clip((5 - ray / sound) / 6, expanded**0.2, 1) ** 5
+    return np.select(
+        [ray < speed, ray < speed * shocked / (shocked - 0.125)], [fan, shocked], 0.125
+    )
+
+
+def buoyancy() -> dict[str, float]:
+    """The force and moment of configs/buoyancy.ini, from the airfoil's area and centroid."""
+    reach = 1.0089304115
+    law = {0.5: 0.2969, 1: -0.1260, 2: -0.3516, 3: 0.2843, 4: -0.1015}
+    area, moment = (
+        sum(1.2 * a * reach ** (k - 1) / (k + n) for k, a in law.items()) for n in (1, 2)
+    )
+    x, y = -0.001 * area, 0.002 * area
+    return {"px": x, "py": y, "mpz": (moment / area - 0.25) * y + 0.1 * x}
+
+
+@dataclass
+class Runner:
+    squall: list[str]
+    meshes: Path
+
+    def mesh(self, source: str, **numbers: int) -> Path:
+        path = self.meshes / ("-".join([source, *map(str, numbers.values())]) + ".msh")
+        if not path.exists():
+            self.meshes.mkdir(parents=True, exist_ok=True)
+            options = [word for k, v in numbers.items() for word in ("-setnumber", k, str(v))]
+            geometry = ROOT / "meshes" / f"{source}.geo"
+            subprocess.run(["gmsh", "-2", "-v", "1", *options, geometry, "-o", path], check=True)
+        return path
+
+    def run(self, mesh: Path, config: str, table: str, changes: Changes) -> dict[str, Reals]:
+        """The columns of one of the run's CSV files."""
+        ini = configparser.RawConfigParser(inline_comment_prefixes=";")
+        ini.optionxform = str  # type: ignore[method-assign,assignment]
+        ini.read(ROOT / "configs" / f"{config}.ini")
+        ini.read_dict(changes)
+        with tempfile.TemporaryDirectory() as folder:
+            with open(Path(folder, "case.ini"), "w") as file:
+                ini.write(file)
+            command = [*self.squall, "run", str(mesh.resolve()), "case.ini"]
+            subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+            header, *rows = Path(folder, table).read_text().splitlines()
+        columns = np.loadtxt(rows, delimiter=",", ndmin=2).T
+        return dict(zip(header.split(","), columns, strict=True))
+
+
+def sod(runner: Runner) -> list[str]:
+    lines = ["| Elements along the tube | Mean error in density |", "|--:|--:|"]
+    x = (np.arange(4000) + 0.5) / 4000
+    for cells in (50, 100, 200, 400):
+        steps = 20 * cells  # fixed, so that the last step is sampled
+        changes = {
+            CLOCK: {"controller": "none", "dt": 0.2 / steps},
+            "soln-plugin-sampler": {
+                "nsteps": steps,
+                "samp-pts": [(float(i), 1 / (3 * cells)) for i in x],
+            },
+        }
+        samples = runner.run(runner.mesh("tube", cells=cells), "sod", "sod-gauges.csv", changes)
+        lines.append(
+            f"| {cells} | {np.abs(samples['rho'][-len(x) :] - sod_density(x, 0.2)).mean():.2e} |"
+        )
+    return lines
+
+
+def bump(runner: Runner) -> list[str]:
+    sizes = (24, 48, 96)
+    meshes = {cells: runner.mesh("bump", cells=cells) for cells in sizes}
+    lines = [
+        "| Order |" + "".join(f" {n} by {n // 3} | Rate |" for n in sizes),
+        "|--:|" + "--:|--:|" * len(sizes),
+    ]
+    for order in (1, 2, 3, 4):
+        line, last = f"| {order} |", 0.0
+        for cells in sizes:
+            scale = cells * (2 * order + 1) / (24 * 7)  # of the steps that the flow takes to settle
+            changes: Changes = {
+                "solver": {"order": order},
+                CLOCK: {"tend": 100 * round(150 * scale), "residual-drop": 1e12, "cfl-nsteps": 50},
+                "solver-plugin-source": {"hold": f"30*exp(-t/{500 * scale})"},
+            }
+            norms = runner.run(meshes[cells], "bump", "bump-error.csv", changes)
+            error = norms["int-entropy"][-1] / norms["int-one"][-1]
+            line += f" {error:.2e} | {f'{math.log2(last / error):.2f}' if last else ''} |"
+            last = error
+        lines.append(line)
+    return lines
+
+
+def moments(runner: Runner) -> list[str]:
+    forces = runner.run(ROOT / "meshes" / "naca0012-wide.msh", "buoyancy", "buoyancy.csv", {})
+    lines = ["| Column | Squall | Exact | Relative error |", "|---|--:|--:|--:|"]
+    for name, exact in buoyancy().items():
+        found = forces[name][-1]
+        lines.append(f"| `{name}` | {found:.6e} | {exact:.6e} | {abs(found / exact - 1):.0e} |")
+    return lines
+
+
+def airfoil(runner: Runner, config: str, refinements: tuple[int, ...]) -> list[str]:
+    """Means over the last tenth of each run, and half their range there."""
+    lines = ["| Elements | Steps | Lift | Drag | Moment |", "|--:|--:|--:|--:|--:|"]
+    for refine in refinements:
+        mesh = runner.mesh("naca0012", wide=1, refine=refine)
+        changes = {CLOCK: {"tend": 200000, "cfl-nsteps": 10}}
+        forces = runner.run(mesh, f"naca0012-{config}", f"{config}-forces.csv", changes)
+        ends = [forces[name][forces["t"] >= 0.9 * forces["t"][-1]] for name in ("cl", "cd", "cm")]
+        cells = "".join(f" {end.mean():.5f} ± {np.ptp(end) / 2:.0e} |" for end in ends)
+        lines.append(f"| {1890 * refine**2:,} | {forces['t'][-1]:,.0f} |{cells}")
+    return lines
+
+
+STUDIES: dict[str, Callable[[Runner], list[str]]] = {
+    "sod": sod,
+    "bump": bump,
+    "moments": moments,
+    "subsonic": lambda runner: airfoil(runner, "steady", (1, 2)),
+    "transonic": lambda runner: airfoil(runner, "transonic", (1, 2)),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("studies", nargs="*", metavar="STUDY", help=f"default: {' '.join(STUDIES)}")
+    add("--squall", type=str.split, default=[str(ROOT / "build" / "squall")], help="the command")
+    add("--meshes", type=Path, default=ROOT / "build" / "meshes", help="where to keep them")
+    args = parser.parse_args()
+    if unknown := set(args.studies) - set(STUDIES):
+        parser.error(f"unknown studies: {' '.join(unknown)}")
+    for name in args.studies or STUDIES:
+        print(name, *STUDIES[name](Runner(args.squall, args.meshes)), "", sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -4,23 +4,24 @@ if(NOT SQUALL_HAS_CUDA)
 endif()
 add_executable(unit_tests ${unit_sources})
 squall_compile_by_folder(unit_tests)
+target_compile_options(unit_tests PRIVATE -O1)  # the emulated kernels are slow to optimise
 target_include_directories(unit_tests PRIVATE .)
 target_link_libraries(unit_tests PRIVATE squall_core GTest::gtest GTest::gmock)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
 # The distribution's packages serve /usr/bin/python3, which need not be the first on the path.
 foreach(python ${Python3_EXECUTABLE} python3 /usr/bin/python3)
-  execute_process(COMMAND ${python} -c "import h5py, numpy, pytest" RESULT_VARIABLE failed ERROR_QUIET)
+  execute_process(COMMAND ${python} -c "import h5py, numpy, pytest, xdist" RESULT_VARIABLE failed ERROR_QUIET)
   if(NOT failed)
     set(test_python ${python})
     break()
   endif()
 endforeach()
 if(NOT test_python)
-  message(FATAL_ERROR "The tests need Python 3 with h5py, NumPy and pytest (Debian and Ubuntu: "
-                      "python3-h5py python3-pytest). Install them, or set Python3_EXECUTABLE.")
+  message(FATAL_ERROR "The tests need Python 3 with h5py, NumPy and pytest-xdist (Debian and Ubuntu: "
+                      "python3-h5py python3-pytest-xdist). Install them, or set Python3_EXECUTABLE.")
 endif()
-add_test(NAME system COMMAND ${test_python} -m pytest -q -rs -p no:cacheprovider
+add_test(NAME system COMMAND ${test_python} -m pytest -q -rs -n 3 -p no:cacheprovider
                              ${CMAKE_CURRENT_SOURCE_DIR}/system)
 
 # MPI libraries keep memory until exit, from code that they have unloaded by then.

@@ -17,7 +17,28 @@ import meshgen
 ROOT = Path(__file__).resolve().parents[1]
 
 # For each scheme: stages, registers, and values read or written for each one a step.
-SCHEMES = {"euler": (1, 1, 2), "rk4": (4, 3, 13)}
+SCHEMES = {"euler": (1, 1, 2), "rk4": (4, 3, 13), "filtered": (4, 3, 16), "rk45": (5, 4, 23)}
+
+CLOCK = "solver-time-integrator"
+BLASTS = "(0.5 + 0.5*tanh(1000*(sin(pi*x/5)*sin(pi*y/5) - 0.6)))"
+EXTRAS: dict[str, dict[str, dict[str, object]]] = {
+    "": {},
+    "shocks": {
+        "solver": {"shock-capturing": "entropy-filter"},
+        "solver-interfaces": {"riemann-solver": "hllc"},
+        "soln-ics": {"rho": f"0.125 + 0.875*{BLASTS}", "u": 0, "v": 0, "p": f"0.1 + 0.9*{BLASTS}"},
+    },
+    "pi": {CLOCK: {"controller": "pi", "atol": 1e-6, "rtol": 1e-6}},
+    "cfl": {CLOCK: {"controller": "cfl"}},
+    "watched": {
+        "soln-plugin-fluidforce-wall": {"nsteps": 1, "file": "forces"},
+        "soln-plugin-sampler": {
+            "nsteps": 1,
+            "file": "samples",
+            "samp-pts": [(i / 10, 0.3) for i in range(10)],
+        },
+    },
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +49,8 @@ class Case:
     scheme: str = "rk4"
     precision: str = "double"
     halo: str = ""  # an mpi-type through which to send the periodic faces
+    extra: str = ""
+    dt: float = 2**-28  # so small that every mesh is stable
 
 
 CASES = {
@@ -44,6 +67,11 @@ CASES = {
     "airfoil-shuffled": Case("airfoil-36-shuffled", 40000, scheme="euler"),
     "airfoil-gmsh": Case("gmsh-10", 4000),
     "small": Case("quad-64", 50000),
+    "shocks": Case("quad-512", 1000, extra="shocks", dt=2**-12),
+    "adaptive": Case("quad-512", 900, scheme="rk45", extra="pi"),
+    "quad-p3-cfl": Case("quad-512", 1200, extra="cfl"),
+    "airfoil-rk4": Case("airfoil-36", 8000),
+    "airfoil-watched": Case("airfoil-36", 8000, extra="watched"),
 }
 
 
@@ -62,18 +90,20 @@ def make_mesh(path: Path) -> None:
 
 
 def write_config(case: Case, steps: int, kernels: str, path: Path) -> None:
-    """A shipped config with no output, and a step so small that every mesh is stable."""
+    """A shipped config with no solution files, and steps of one length."""
     flow = "naca0012" if case.mesh.startswith(("airfoil", "gmsh")) else "vortex"
     ini = configparser.RawConfigParser(inline_comment_prefixes=";")
     ini.read(ROOT / "configs" / f"{flow}.ini")
     for section in ("soln-plugin-writer", "soln-plugin-nancheck"):
         ini.remove_section(section)
-    dt = 2**-28
     backend = {"precision": case.precision, "kernels": kernels, "periodic-halo": bool(case.halo)}
     ini.read_dict({"backend": backend, "backend-cuda": {"mpi-type": case.halo or "auto"}})
     ini.read_dict({"solver": {"order": case.order}})
     ini.read_dict({"solver-interfaces": {"riemann-solver": "rusanov"}})
-    ini.read_dict({"solver-time-integrator": {"scheme": case.scheme, "dt": dt, "tend": steps * dt}})
+    ini.read_dict(
+        {CLOCK: {"scheme": case.scheme, "dt": case.dt, "dt-max": case.dt, "tend": steps * case.dt}}
+    )
+    ini.read_dict(EXTRAS[case.extra])
     with path.open("w") as file:
         ini.write(file)
 
@@ -98,15 +128,17 @@ class Bench:
         with ProcessPoolExecutor() as pool:
             list(pool.map(make_mesh, {self.meshes / f"{case.mesh}.msh" for case in cases}))
 
-    def call(self, verb: str, *files: Path) -> str:
+    def call(self, verb: str, *files: Path, cwd: str | None = None) -> str:
         command = [*self.squall, verb, "-b", self.backend, *map(str, files)]
-        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+        return subprocess.run(
+            command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True
+        ).stdout
 
     def run(self, case: Case) -> str:
         with tempfile.TemporaryDirectory() as folder:
             config = Path(folder, "case.ini")
             write_config(case, max(1, round(case.steps * self.scale)), self.kernels, config)
-            log = self.call("run", self.meshes / f"{case.mesh}.msh", config)
+            log = self.call("run", (self.meshes / f"{case.mesh}.msh").resolve(), config, cwd=folder)
         if case.halo and self.backend == "cuda" and f"mpi-type {case.halo}" not in log:
             raise SystemExit(f"this MPI cannot run with mpi-type = {case.halo}")
         return log
@@ -127,7 +159,9 @@ def print_cases(bench: Bench, names: list[str]) -> None:
     for name in names:
         case = CASES[name]
         log = bench.run(case)
-        stages, registers, transfers = SCHEMES[case.scheme]
+        stages, registers, transfers = SCHEMES[
+            "filtered" if case.extra == "shocks" else case.scheme
+        ]
         held = figure(r"(\S+) bytes a degree", log)
         moved = held + (4 if case.precision == "single" else 8) * (transfers / stages - registers)
         share = f"{rate(log) * moved / bandwidth:.0%}" if bandwidth else ""
@@ -155,7 +189,7 @@ def main() -> None:
     add = parser.add_argument
     add("cases", nargs="*", metavar="CASE", help=f"default: {' '.join(CASES)}")
     add("--sizes", nargs="*", metavar="MPI_TYPE", help="the rate against size, with these halos")
-    add("--squall", type=str.split, default=[str(ROOT / "build" / "squall")], help="the command")
+    add("--squall", type=str.split, default=[str(ROOT / "build" / "squall")], help="a full path")
     add("--backend", choices=("cuda", "cpu"), default="cuda")
     add("--kernels", choices=("auto", "fused", "matrix"), default="auto")
     add("--scale", type=float, default=1, help="of the number of steps; 0.02 suits 16 CPU cores")

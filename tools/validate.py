@@ -153,7 +153,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("studies", nargs="*", metavar="STUDY", help=f"default: {' '.join(STUDIES)}")
-    add("--squall", type=str.split, default=[str(ROOT / "build" / "squall")], help="the command")
+    add("--squall", type=str.split, default=[str(ROOT / "build" / "squall")], help="a full path")
     add("--meshes", type=Path, default=ROOT / "build" / "meshes", help="where to keep them")
     args = parser.parse_args()
     if unknown := set(args.studies) - set(STUDIES):

@@ -10,6 +10,7 @@
 #include "kernels/fused/block_filter.hpp"
 #include "kernels/fused/block_geometry.hpp"
 #include "kernels/fused/operators.hpp"
+#include "kernels/update.hpp"
 
 namespace squall {
 

@@ -9,6 +9,7 @@
 #include "kernels/metric.hpp"
 #include "kernels/stage.hpp"
 #include "kernels/transfer.hpp"
+#include "kernels/update.hpp"
 
 namespace squall {
 

@@ -36,7 +36,8 @@ SQUALL_INLINE State<T> ghost_state(BoundaryType type, const Gas<T>& gas, const S
       break;
     case BoundaryType::total_inflow: ghost = ghost_total_inflow(gas, near.pressure, given); break;
   }
-  return gas.conserved(off_vacuum(ghost));
+  // Given values that no gas can have are the user's to find, and are not mended.
+  return gas.conserved(given.density > T(0) && given.pressure > T(0) ? off_vacuum(ghost) : ghost);
 }
 
 }  // namespace squall

@@ -32,6 +32,15 @@ struct SimdPlan {
   }
 };
 
+// Calls visit(face, its number) for each of a patch's perimeter faces.
+template <class T, class Visit>
+SQUALL_INLINE void each_perimeter_face(const SimdPlan<T>& plan, const PatchTables<T>& tables,
+                                       Index patch, const Visit& visit) {
+  const int most = plan.limits.perimeter;
+  const PerimeterFace* faces = tables.perimeter + patch * most;
+  for (int i = 0; i < most && faces[i].read_slot != PerimeterFace::unused; ++i) visit(faces[i], i);
+}
+
 // States at the flux points of some packs of faces.
 template <class V>
 struct FaceValues {

@@ -8,6 +8,8 @@
 #include "kernels/simd/geometry.hpp"
 #include "kernels/simd/operators.hpp"
 #include "kernels/simd/pack.hpp"
+#include "kernels/simd/prefetch_list.hpp"
+#include "kernels/update.hpp"
 
 namespace squall {
 
@@ -20,7 +22,7 @@ class SimdPatch {
   static void run(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int patch, int next,
                   T* scratch) {
     SimdPatch kernel(plan, arguments, patch, scratch);
-    kernel.list_prefetches(next);
+    list_prefetches<V>(plan, arguments, patch, next, kernel.packs_, kernel.prefetcher_);
     kernel.run_stage();
   }
 
@@ -101,16 +103,6 @@ class SimdPatch {
     }
   }
 
-  // Calls visit(face, its number) for each perimeter face.
-  template <class Visit>
-  SQUALL_INLINE void each_perimeter_face(const Visit& visit) const {
-    const int most = plan_.limits.perimeter;
-    const PerimeterFace* faces = arguments_.tables.perimeter + patch_ * most;
-    for (int i = 0; i < most && faces[i].read_slot != PerimeterFace::unused; ++i) {
-      visit(faces[i], i);
-    }
-  }
-
   // A position's first value at a flux point; the others follow, `lanes` apart.
   SQUALL_INLINE T* trace(int position, int point) const {
     return reinterpret_cast<T*>(&scratch_.traces(0, point)) + lane_index<V>(position);
@@ -121,27 +113,29 @@ class SimdPatch {
     const SlotSet<T> inbox = arguments_.stage.inbox;
     const unsigned capacity = plan_.limits.elements;
     const int first_position = plan_.element_faces * plan_.limits.elements;
-    each_perimeter_face([&](const PerimeterFace& face, int number) {
-      perimeter_faces_[face.position % capacity / lanes] |= 1U << face.position / capacity;
-      const State<T>* slot = inbox.face(face.read_slot);
-      for (int point = 0; point < n; ++point) {
-        store_state(trace(first_position + number, point), lanes, slot[point]);
-      }
-    });
+    each_perimeter_face(
+        plan_, arguments_.tables, patch_, [&](const PerimeterFace& face, int number) {
+          perimeter_faces_[face.position % capacity / lanes] |= 1U << face.position / capacity;
+          const State<T>* slot = inbox.face(face.read_slot);
+          for (int point = 0; point < n; ++point) {
+            store_state(trace(first_position + number, point), lanes, slot[point]);
+          }
+        });
   }
 
   [[gnu::noinline]] void publish() const {
     const StageArguments<T> stage = arguments_.stage;
     const int n = plan_.n;
-    each_perimeter_face([&](const PerimeterFace face, int /*number*/) {
-      for (int point = 0; point < n; ++point) {
-        stage.outbox.publish(stage.gas, face.write_slot, point, n,
-                             load_state(trace(face.position, point), lanes));
-      }
-      if (!is_filtered()) return;
-      const Index place = first_place(0) + face.position % plan_.limits.elements;
-      stage.outbox.publish_entropy(face.write_slot, stage.filter.minima[place]);
-    });
+    each_perimeter_face(
+        plan_, arguments_.tables, patch_, [&](const PerimeterFace face, int /*number*/) {
+          for (int point = 0; point < n; ++point) {
+            stage.outbox.publish(stage.gas, face.write_slot, point, n,
+                                 load_state(trace(face.position, point), lanes));
+          }
+          if (!is_filtered()) return;
+          const Index place = first_place(0) + face.position % plan_.limits.elements;
+          stage.outbox.publish_entropy(face.write_slot, stage.filter.minima[place]);
+        });
   }
 
   [[gnu::noinline, gnu::flatten]] void update(const PackMetric<V>* metrics, int pack) {
@@ -165,45 +159,6 @@ class SimdPatch {
       arguments_.store_error(patch_, plan_.limits.elements, pack * lanes + lane, 0, 1,
                              error.result(registers.error.is_uniform)[lane]);
     }
-  }
-
-  // The slots that this patch reads, then everything else for the next patch.
-  void list_prefetches(Index next) {
-    const StageArguments<T>& stage = arguments_.stage;
-    const PatchTables<T>& tables = arguments_.tables;
-    const int n = plan_.n;
-    each_perimeter_face([&](const PerimeterFace& face, int /*number*/) {
-      prefetcher_.add(stage.inbox.face(face.read_slot), stage.inbox.width);
-    });
-
-    const auto add = [&](const auto* table, Index entry, int count) {
-      prefetcher_.add(table + entry * count, count);
-    };
-    const int elements = plan_.limits.elements;
-    const int faces = plan_.limits.faces(plan_.element_faces);
-    const int values = elements * variable_count * plan_.points;
-    const StageRegisters<T>& registers = stage.registers;
-    add(tables.perimeter, next, plan_.limits.perimeter);
-    add(tables.faces, next, faces);
-    add(registers.input, next, values);
-    const int slab = tables.slab(next);
-    prefetcher_.add(tables.normals_of(next, slab, faces, n), slab < 0 ? faces : faces * n);
-    if (slab < 0) {
-      add(tables.straight_maps, next, elements * StraightMap<T>::components);
-    } else {
-      add(tables.curved_metrics, slab, elements * metric_components * plan_.points);
-    }
-    const T* base = reads_base(registers.update) ? registers.base : registers.input;
-    const T* extra = reads_extra(registers.update) ? registers.extra : registers.input;
-    if (base != registers.input) add(base, next, values);
-    if (extra != registers.input) add(extra, next, values);
-    if (registers.output != registers.input && registers.output != base) {
-      add(registers.output, next, values);
-    }
-    if (uses_error(registers.update)) add(registers.error.values, next, values);
-    if (registers.source != nullptr) add(registers.source, next, values);
-    // For each pack, roughly: one tick a point, and one a flux point.
-    prefetcher_.start(packs_ * (plan_.points + plan_.element_faces * n));
   }
 
   const SimdPlan<T>& plan_;

@@ -17,6 +17,8 @@ SQUALL = os.path.abspath(os.environ.get("SQUALL", ROOT / "build" / "squall"))
 MPIEXEC = os.environ.get("MPIEXEC") or "mpiexec"
 CLOCK, WRITER = "solver-time-integrator", "soln-plugin-writer"
 ENVIRONMENT = {
+    "OMP_WAIT_POLICY": "passive",  # tests run side by side
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
     "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     "OMPI_MCA_mpi_yield_when_idle": "1",

@@ -13,7 +13,8 @@ namespace squall {
 namespace cuda {
 namespace {
 
-constexpr LaunchShape pointwise_shape{.threads = 256, .items_per_block = 256};
+constexpr LaunchShape pointwise_shape{.threads = pointwise_threads,
+                                      .items_per_block = pointwise_threads};
 
 // Left free for kernels, graphs, cuBLAS and MPI.
 constexpr std::size_t reserved_bytes = std::size_t{256} << 20;

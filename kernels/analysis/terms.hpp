@@ -84,18 +84,21 @@ struct ElementRates {
   }
 };
 
-// One interval of the trapezoid rule, for values and for their squares.
+// One interval of the trapezoid rule, for values and for their squares. They count from the first
+// sample, or a small deviation would be lost beside a large mean.
 struct AccumulateMoments {
   const double* earlier;
   const double* later;
   double interval;
   bool is_first;
+  double* origins;
   double* sums;
   double* square_sums;
 
   SQUALL_INLINE void operator()(Index i) const {
-    const double a = earlier[i];
-    const double b = later[i];
+    if (is_first) origins[i] = earlier[i];
+    const double a = earlier[i] - origins[i];
+    const double b = later[i] - origins[i];
     sums[i] = madd(0.5 * interval, a + b, is_first ? 0 : sums[i]);
     square_sums[i] = madd(0.5 * interval, a * a + b * b, is_first ? 0 : square_sums[i]);
   }

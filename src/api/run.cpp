@@ -13,7 +13,7 @@ ExitCode run(const RunOptions& options) {
     Settings settings;
     job.world().together([&] {
       settings = read_settings(config);
-      require_known_plugins(config);
+      check_plugin_sections(config);
     });
     DistributedMesh mesh = distribute_mesh(
         job.world(), [&] { return read_gmsh(options.mesh); }, element_costs(settings.order));

@@ -143,6 +143,14 @@ double Section::positive_real(const std::string& key, const Default& fallback) c
   return number;
 }
 
+double Section::limit(const std::string& key, const Default& fallback) const {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  if (parse_number<double>(text(key, fallback)) == infinity) return infinity;
+  const double number = real(key);
+  if (number < 0) throw error(key, fmt::format("must not be negative, but is {}", number));
+  return number;
+}
+
 bool Section::boolean(const std::string& key, const Default& fallback) const {
   const std::string value = lower_case(text(key, fallback));
   if (value == "1" || value == "yes" || value == "true" || value == "on") return true;

@@ -54,6 +54,7 @@ class Section {
   int count(const std::string& key, const Default& fallback = {}) const;  // of 1 or more
   double real(const std::string& key, const Default& fallback = {}) const;
   double positive_real(const std::string& key, const Default& fallback = {}) const;
+  double limit(const std::string& key, const Default& fallback = {}) const;  // 0 to inf
   bool boolean(const std::string& key, const Default& fallback = {}) const;
 
   template <class Value>

@@ -19,8 +19,12 @@ void LiteralScanner::expect(std::string_view token) {
   if (!accept(token)) fail(fmt::format("'{}'", token));
 }
 
+bool LiteralScanner::at_end() const {
+  return trim(rest_).empty();
+}
+
 void LiteralScanner::expect_end() {
-  if (!trim(rest_).empty()) fail("nothing more");
+  if (!at_end()) fail("nothing more");
 }
 
 void LiteralScanner::fail(std::string_view wanted) const {
@@ -58,13 +62,18 @@ Vec2<double> parse_point(std::string_view text) {
 
 std::vector<Vec2<double>> parse_points(std::string_view text) {
   LiteralScanner scanner(text);
-  const bool is_tuple = scanner.accept("(");
-  if (!is_tuple && !scanner.accept("[")) scanner.fail("a list of points, [(x, y), ...],");
-  const std::string_view close = is_tuple ? ")" : "]";
+  // A tuple of points need not be in brackets.
+  LiteralScanner inner = scanner;
+  const auto opens = [&] { return inner.accept("[") || inner.accept("("); };
+  if (!opens()) scanner.fail("a list of points, [(x, y), ...],");
+  std::string_view close;
+  if (opens()) close = scanner.accept("[") ? "]" : scanner.accept("(") ? ")" : "";
+  const auto ends = [&] { return close.empty() ? scanner.at_end() : scanner.accept(close); };
+
   std::vector<Vec2<double>> points{scanner.point()};
-  while (!scanner.accept(close)) {
+  while (!ends()) {
     scanner.expect(",");
-    if (scanner.accept(close)) break;
+    if (ends()) break;
     points.push_back(scanner.point());
   }
   scanner.expect_end();

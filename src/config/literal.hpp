@@ -15,6 +15,7 @@ class LiteralScanner {
 
   bool accept(std::string_view token);
   void expect(std::string_view token);
+  bool at_end() const;
   void expect_end();
   [[noreturn]] void fail(std::string_view wanted) const;
 

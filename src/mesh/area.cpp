@@ -80,8 +80,7 @@ class AreaParser {
 
   // Anticlockwise, about the origin.
   Area turned(Area area) {
-    if (!scanner_.accept(",")) return area;
-    scanner_.expect("rot");
+    if (!scanner_.accept(",") || !scanner_.accept("rot")) return area;
     scanner_.expect("=");
     const double angle = scanner_.number() * std::numbers::pi / 180;
     return [area = std::move(area), axis = Point{std::cos(angle), std::sin(angle)}](Point p) {

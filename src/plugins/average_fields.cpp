@@ -48,16 +48,14 @@ std::vector<std::string> AverageFields::deviation_names() const {
 
 // A function's deviation is sqrt(sum (df/de deviation of e)^2), by forward differences.
 std::vector<double> AverageFields::evaluate(std::span<const double> means,
-                                            std::span<const double> squares) const {
+                                            std::span<const double> spreads) const {
   const Index averages = std::ssize(averaged_);
   const Index points = std::ssize(means) / averages;
   const Index half = (averages + std::ssize(functions_)) * points;
   std::vector<double> fields(2 * half);
   double* const deviations = fields.data() + half;
-  for (std::size_t i = 0; i < means.size(); ++i) {
-    fields[i] = means[i];
-    deviations[i] = std::sqrt(std::abs(squares[i] - means[i] * means[i]));
-  }
+  std::copy(means.begin(), means.end(), fields.begin());
+  std::copy(spreads.begin(), spreads.end(), deviations);
 
   const double step = std::sqrt(round_off<double>);
   const auto nudge = [&](Index at) { return step * std::max(std::abs(means[at]), step); };

@@ -20,10 +20,10 @@ class AverageFields {
   // Of each mean and function, as /stats names it after max- or avg-.
   std::vector<std::string> deviation_names() const;
 
-  // From the means and mean squares, [average][point], to every mean, function and deviation,
-  // [field][point].
+  // From the means and standard deviations, [average][point], to every mean, function and
+  // deviation, [field][point].
   std::vector<double> evaluate(std::span<const double> means,
-                               std::span<const double> squares) const;
+                               std::span<const double> spreads) const;
 
  private:
   std::vector<std::string> averaged_;

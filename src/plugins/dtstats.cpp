@@ -12,6 +12,7 @@ class StepLog final : public Observer {
       : flush_rows_(section.has("flushsteps") ? section.count("flushsteps")
                                               : steps_between_pauses(simulation)) {
     const std::string name = section.text("file");
+    if (name.empty()) throw section.error("file", "is empty");
     const bool with_header = section.boolean("header", "true");
     if (simulation.job().world().is_root()) {
       file_.emplace(name, std::vector<std::string>{"n", "t", "dt", "action", "error"}, with_header);

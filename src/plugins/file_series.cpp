@@ -64,7 +64,7 @@ FileSeries::FileSeries(const Section& section, const Simulation& simulation, dou
       file_ranks_(world_.duplicate()),
       region_(read_region(section, simulation)) {
   world_.together([&] {
-    in_background_ = section.real("async-timeout", "60") > 0 && MpiSession::allows_threads();
+    in_background_ = section.limit("async-timeout", "60") > 0 && MpiSession::allows_threads();
     post_action_.emplace(section, simulation.mesh().part.file);
     schedule_.emplace(section, simulation.settings().time, origin, first);
     if (world_.is_root()) schedule_->prepare_directory();

@@ -35,11 +35,32 @@ Maker find_plugin(const Section& section) {
       "", fmt::format("there is no plugin called '{}'{}", excerpt(kind), suggestion(kind, known)));
 }
 
+// What a section writes to, in a form in which two spellings of one name agree.
+std::string output_of(const Section& section, const std::string& key) {
+  const auto optional = [&](const std::string& other) {
+    const std::vector<std::string> keys = section.keys(other);
+    return keys.empty() || keys.front() != other ? std::string() : section.text(other);
+  };
+  std::filesystem::path path = std::filesystem::path(optional("basedir")) / optional(key);
+  if (optional(key).empty()) return {};
+  if (path.extension() == ".csv" || path.extension() == ".pyfrs") path.replace_extension();
+  return fmt::format("{} {} {}", key, path.lexically_normal().string(), optional("file-dataset"));
+}
+
 }  // namespace
 
-void require_known_plugins(Config& config) {
-  for (const std::string& name : config.sections_starting(prefix))
-    find_plugin(config.section(name));
+void check_plugin_sections(Config& config) {
+  std::map<std::string, std::string> writers;  // by output
+  for (const std::string& name : config.sections_starting(prefix)) {
+    const Section section = config.section(name);
+    find_plugin(section);
+    for (const char* key : {"file", "basename"}) {
+      const auto [first, is_new] = writers.emplace(output_of(section, key), name);
+      if (is_new || first->first.empty()) continue;
+      throw section.error(
+          key, fmt::format("[{}] writes there too; choose another name", excerpt(first->second)));
+    }
+  }
 }
 
 Observers make_plugins(Config& config, Simulation& simulation) {

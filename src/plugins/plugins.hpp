@@ -7,8 +7,9 @@
 
 namespace squall {
 
-// Checks that every [soln-plugin-*] section is of a kind that exists, without waiting for the mesh.
-void require_known_plugins(Config& config);
+// Checks that every [soln-plugin-*] section is of a kind that exists and has files of its own,
+// without waiting for the mesh.
+void check_plugin_sections(Config& config);
 
 // One for each [soln-plugin-<name>] or [soln-plugin-<name>-<suffix>], in the order of the file.
 // This, and the functions below that take a section, are collective.

@@ -111,6 +111,7 @@ Region read_region(const Section& section, const Simulation& simulation) {
   world.together([&] {
     test = read_test(section, simulation.mesh().part, set);
     is_surface = section.word("region-type", {"volume", "surface"}, {}, "volume") == 1;
+    is_surface &= section.text("region") != "*";  // as in PyFR
     layers = section.integer("region-expand", 0, most_layers, "0");
   });
 

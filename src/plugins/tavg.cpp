@@ -1,5 +1,6 @@
 // [soln-plugin-tavg]: averages in time, by the trapezoid rule.
 #include "base/log.hpp"
+#include "base/text.hpp"
 #include "io/name_pattern.hpp"
 #include "kernels/analysis/terms.hpp"
 #include "plugins/average_fields.hpp"
@@ -59,7 +60,7 @@ class TimeAverage final : public Observer {
                region_points(simulation.discretisation(), files_->region())),
         size_(std::ssize(fields_.averaged()) * field_.size()),
         accumulate_(simulation.job().device()) {
-    for (Buffer<double>* buffer : {&earlier_, &later_, &sums_, &square_sums_})
+    for (Buffer<double>* buffer : {&earlier_, &later_, &origins_, &sums_, &square_sums_})
       *buffer = Buffer<double>(simulation.job().device(), size_);
   }
 
@@ -77,7 +78,7 @@ class TimeAverage final : public Observer {
     field_.evaluate(simulation, later_.data());
     if (window_start_) {
       accumulate_({earlier_.data(), later_.data(), time - last_time_, last_time_ == *window_start_,
-                   sums_.data(), square_sums_.data()},
+                   origins_.data(), sums_.data(), square_sums_.data()},
                   size_);
     } else {
       window_start_ = time;
@@ -93,14 +94,22 @@ class TimeAverage final : public Observer {
 
  private:
   FileContents contents(const Simulation& simulation) const {
-    const auto mean = [&](const Buffer<double>& sums) {
+    const auto fetch = [&](const Buffer<double>& buffer) {
       std::vector<double> values(size_);
       if (size_ > 0)
-        simulation.job().device().copy(values.data(), sums.data(), size_ * sizeof(double));
-      for (double& value : values) value /= last_time_ - *window_start_;
+        simulation.job().device().copy(values.data(), buffer.data(), size_ * sizeof(double));
       return values;
     };
-    const std::vector<double> values = fields_.evaluate(mean(sums_), mean(square_sums_));
+    std::vector<double> means = fetch(origins_);
+    std::vector<double> deviations = fetch(square_sums_);
+    const std::vector<double> sums = fetch(sums_);
+    const double span = last_time_ - *window_start_;
+    for (Index i = 0; i < size_; ++i) {
+      const double shift = sums[i] / span;
+      means[i] += shift;
+      deviations[i] = std::sqrt(std::abs(deviations[i] / span - shift * shift));
+    }
+    const std::vector<double> values = fields_.evaluate(means, deviations);
 
     FileContents contents{"tavg", fields_.names(), precision_, {}};
     (precision_ == Precision::single ? fill_rows<float>
@@ -126,6 +135,10 @@ class TimeAverage final : public Observer {
                         {"range", fmt::format("[({}, {})]", format_real(*window_start_),
                                               format_real(last_time_))}}};
     for (std::size_t i = 0; i < names.size(); ++i) {
+      if (!std::isfinite(totals[i].greatest)) {
+        log::warning(fmt::format("[{}]: {} is not finite at t = {:.9g}; check its expression",
+                                 excerpt(name_), excerpt(fields_.names()[i]), last_time_));
+      }
       section.entries.push_back({"max-" + names[i], format_real(totals[i].greatest)});
       section.entries.push_back({"avg-" + names[i], format_real(totals[i].sum() / points)});
     }
@@ -144,6 +157,7 @@ class TimeAverage final : public Observer {
   Pointwise<AccumulateMoments> accumulate_;
   Buffer<double> earlier_;  // each of these is [average][point]
   Buffer<double> later_;
+  Buffer<double> origins_;
   Buffer<double> sums_;
   Buffer<double> square_sums_;
   std::optional<double> window_start_;

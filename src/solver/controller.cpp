@@ -20,13 +20,14 @@ class FixedSteps final : public Controller {
 void Controlled::take_steps(Course& course, double step, double target, Index most_steps,
                             int margin) const {
   const double start = course.time;
-  const double reach = margin * step + settings.time.tolerance();
+  const double slack = settings.time.slack(step);
+  const double reach = margin * step + slack;
   Index steps = 0;
   for (; steps < most_steps && target - course.time > reach; ++steps)
     course.record({course.time, step, true});
   if (steps > 0) return stepper.advance(start, step, steps);
 
-  const double left = std::max(1.0, std::ceil((target - start - settings.time.tolerance()) / step));
+  const double left = std::max(1.0, std::ceil((target - start - slack) / step));
   course.record({start, (target - start) / left, true});
   if (left == 1) course.time = target;
   stepper.advance(start, (target - start) / left, 1);

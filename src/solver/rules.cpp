@@ -64,7 +64,8 @@ Rule read_anti_aliasing_rule(const Section& section, Domain domain, int order) {
   return require_rule(section, request.points ? "quad-npts" : "quad-deg", domain, request);
 }
 
-std::optional<Rule> read_rule(const Section& section, Domain domain, PointFamily family) {
+std::optional<Rule> read_rule(const Section& section, Domain domain, PointFamily family,
+                              int default_degree) {
   // alpha-opt has no weights.
   RuleRequest request{.family = family == alpha_opt ? witherden_vincent : family};
   if (const std::string key = "quad-pts-" + type_name(domain); section.has(key)) {
@@ -75,7 +76,8 @@ std::optional<Rule> read_rule(const Section& section, Domain domain, PointFamily
     request.degree = section.has(key) ? section.integer(key, 0, highest_degree) : 0;
     if (request.degree > 0) return require_rule(section, key, domain, request);
   }
-  return std::nullopt;
+  if (default_degree == 0) return std::nullopt;
+  return choose_rule(domain, {request.family, default_degree});
 }
 
 }  // namespace squall

@@ -13,7 +13,8 @@ PointFamily read_point_family(const Section& section, Domain domain, int order);
 Rule read_anti_aliasing_rule(const Section& section, Domain domain, int order);
 
 // By quad-deg-<type> or quad-deg, and quad-pts-<type>, which defaults to `family`. Empty if there
-// is no degree, or it is 0.
-std::optional<Rule> read_rule(const Section& section, Domain domain, PointFamily family);
+// is no degree, or it is 0, and no default.
+std::optional<Rule> read_rule(const Section& section, Domain domain, PointFamily family,
+                              int default_degree = 0);
 
 }  // namespace squall

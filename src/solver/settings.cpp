@@ -41,6 +41,7 @@ AntiAliasing read_anti_aliasing(const Section& solver) {
 std::optional<EntropyLimits<double>> read_entropy_filter(Config& config, const Settings& settings) {
   const Section solver = config.section("solver");
   const Section section = config.section("solver-entropy-filter");
+  const bool is_named = solver.has("shock-capturing");
   const std::size_t choice = solver.word(
       "shock-capturing", {"none", "entropy-filter", "artificial-viscosity"}, {}, "none");
   if (choice == 2) {
@@ -51,30 +52,26 @@ std::optional<EntropyLimits<double>> read_entropy_filter(Config& config, const S
                      .what());
   }
   if (choice != 1 || settings.order == 0) {
-    section.pass_over(section.keys());
+    if (is_named) section.pass_over(section.keys());
     return std::nullopt;
   }
   if (settings.anti_aliasing.any())
     throw solver.error("anti-alias", "cannot be used with the entropy filter; remove one");
 
-  const auto number = [&](const std::string& key, const std::string& fallback) {
-    const double value = section.real(key, fallback);
-    if (value < 0) throw section.error(key, "must not be negative");
-    return value;
-  };
   constexpr double most_bisections = 60;  // after which the bracket is below round-off
-  return {{number("d-min", "1e-06"), number("p-min", "1e-06"), number("e-tol", "1e-06"),
-           number("f-tol", "0.0001"),
-           static_cast<int>(std::min(number("niters", "2"), most_bisections)),
+  return {{section.limit("d-min", "1e-06"), section.limit("p-min", "1e-06"),
+           section.limit("e-tol", "1e-06"), section.limit("f-tol", "0.0001"),
+           static_cast<int>(std::min(section.limit("niters", "2"), most_bisections)),
            section.word("formulation", {"nonlinear", "linearised"}, {}, "nonlinear") == 0}};
 }
 
 std::optional<ModalFilterSettings> read_modal_filter(const Section& section) {
   constexpr int most = std::numeric_limits<int>::max();
-  const int interval = section.has("nsteps") ? section.integer("nsteps", 0, most) : 0;
+  if (!section.has("nsteps")) return std::nullopt;
+  const int interval = section.integer("nsteps", 0, most);
   section.pass_over({"alpha", "order", "cutoff"});
   if (interval == 0) return std::nullopt;
-  return {{interval, section.positive_real("alpha"), section.count("order"),
+  return {{interval, section.limit("alpha"), section.count("order"),
            section.integer("cutoff", 0, most)}};
 }
 
@@ -153,11 +150,15 @@ std::vector<std::string> with_coordinates(const std::vector<std::string>& variab
 }
 
 void pass_over_foreign_settings(Config& config) {
-  for (const char* prefix :
-       {"constants", "backend-openmp", "backend-hip", "backend-opencl", "backend-metal",
-        "solver-elements-", "solver-interfaces-", "solver-artificial-viscosity"}) {
+  for (const char* prefix : {"constants", "backend-openmp", "backend-hip", "backend-opencl",
+                             "backend-metal", "solver-artificial-viscosity"}) {
     for (const std::string& name : config.sections_starting(prefix)) {
       config.section(name).pass_over(config.section(name).keys());
+    }
+  }
+  for (const char* prefix : {"solver-elements-", "solver-interfaces-"}) {
+    for (const std::string& name : config.sections_starting(prefix)) {
+      config.section(name).pass_over({"soln-pts", "flux-pts", "quad-deg", "quad-pts", "quad-npts"});
     }
   }
   config.section("backend").pass_over({"memory-model", "autotune-ifac", "collect-wait-times",

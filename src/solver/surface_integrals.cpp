@@ -5,8 +5,7 @@
 namespace squall {
 
 Rule read_surface_rule(const Section& section, const Settings& settings) {
-  return read_rule(section, on_line, settings.flux_points)
-      .value_or(line_rule(PointFamily::gauss_legendre, settings.order + 2));
+  return read_rule(section, on_line, settings.flux_points, 2 * settings.order + 2).value();
 }
 
 struct SurfaceIntegrals::Plan {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/log.hpp"
+
 namespace squall {
 namespace {
 
@@ -30,10 +32,14 @@ void advance_to_next_pause(Simulation& simulation, const Observers& observers) {
   simulation.advance(clock.end - target <= clock.tolerance() ? clock.end : target, most_steps);
 }
 
-void finish(Simulation& simulation, const Observers& observers) {
-  simulation.settle();
-  simulation.stepper().flush();
-  for (const auto& [name, observer] : observers) observer->finish(simulation);
+// Keeps the first error, and warns of any other.
+void attempt(std::exception_ptr& failure, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const SharedError& error) {
+    if (failure) log::warning(error.what());
+    if (!failure) failure = std::current_exception();
+  }
 }
 
 }  // namespace
@@ -45,18 +51,22 @@ void run_to_end(Simulation& simulation, const Observers& observers) {
   }
   timings.setup = timings.since_launch.seconds();
 
-  try {
+  std::exception_ptr failure;
+  attempt(failure, [&] {
     notify(simulation, observers);
     while (!simulation.at_end()) {
       advance_to_next_pause(simulation, observers);
       notify(simulation, observers);
     }
     simulation.require_finite();
-  } catch (const SharedError&) {
-    finish(simulation, observers);
-    throw;
-  }
-  finish(simulation, observers);
+  });
+
+  // Whatever has gone wrong, every observer may write out what it holds.
+  simulation.settle();
+  attempt(failure, [&] { simulation.stepper().flush(); });
+  for (const auto& observer : observers)
+    attempt(failure, [&] { observer.value->finish(simulation); });
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace squall

@@ -47,8 +47,7 @@ CflSettings read_cfl(const Section& section, Control control, bool has_default) 
 }
 
 double read_step(const Section& section, const TimeSettings& time) {
-  if (time.control == Control::cfl)
-    return std::max(1e-6 * (time.end - time.start), time.least_step);
+  if (time.control == Control::cfl) return 0;
   const double step = section.positive_real(
       "dt", time.control == Control::local_cfl ? Section::Default("1") : std::nullopt);
   if (step < 16 * round_off<double> * std::max(std::abs(time.start), std::abs(time.end))) {
@@ -60,9 +59,9 @@ double read_step(const Section& section, const TimeSettings& time) {
 }  // namespace
 
 double TimeSettings::tolerance() const {
-  const double drift =
-      round_off<double> * std::max(std::abs(start), std::abs(end)) * (end - start) / step;
-  return std::min(1e-3 * step, std::max(least_step, drift));
+  const double unit = round_off<double> * std::max(std::abs(start), std::abs(end));
+  if (control == Control::cfl) return std::max(least_step, 4 * unit);  // it plans its landings
+  return std::min(1e-3 * step, std::max(least_step, unit * (end - start) / step));
 }
 
 TimeSettings read_time_settings(const Section& section, double epsilon, bool is_filtered) {
@@ -73,12 +72,13 @@ TimeSettings read_time_settings(const Section& section, double epsilon, bool is_
   if (time.end < time.start) {
     throw section.error("tend", fmt::format("{} is before tstart, {}", time.end, time.start));
   }
+  const bool names_controller = section.has("controller");
   time.control = section.choice("controller", controls, "none");
   time.least_step = section.positive_real("dt-min", "1e-12");
   time.step = read_step(section, time);
 
   if (time.control == Control::pi || time.control == Control::cfl) {
-    time.most_step = section.positive_real("dt-max", "100");
+    time.most_step = section.limit("dt-max", "100");
     if (time.most_step < time.least_step) throw section.error("dt-max", "is less than dt-min");
   }
   if (time.control == Control::pi) {
@@ -92,8 +92,9 @@ TimeSettings read_time_settings(const Section& section, double epsilon, bool is_
   } else if (time.control != Control::none) {
     time.cfl = read_cfl(section, time.control, family.order > 1);
   }
-  section.pass_over({"dt", "atol", "rtol", "errest-norm", "safety-fact", "min-fact", "max-fact",
-                     "pi-alpha", "pi-beta", "dt-max"});
+  if (names_controller)
+    section.pass_over({"dt", "atol", "rtol", "errest-norm", "safety-fact", "min-fact", "max-fact",
+                       "pi-alpha", "pi-beta", "dt-max"});
   return time;
 }
 

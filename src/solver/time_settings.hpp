@@ -36,7 +36,7 @@ struct TimeSettings {
   Scheme scheme;
   double start = 0;
   double end = 0;
-  double step = 0;  // the first with `pi`, and a typical one with `cfl`
+  double step = 0;  // the first with `pi`; none with `cfl`
   double least_step = 0;
   double most_step = 0;
   Control control = Control::none;
@@ -45,6 +45,9 @@ struct TimeSettings {
 
   // Times closer than this are the same time: the most that round-off can add up to on the way.
   double tolerance() const;
+
+  // By how much a step may be stretched, so as to land on a time.
+  double slack(double length) const { return std::min(tolerance(), 1e-3 * length); }
 };
 
 // `epsilon` is that of the run's precision.

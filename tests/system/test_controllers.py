@@ -71,6 +71,14 @@ def test_cfl_gives_the_step_of_its_formula(case):
     assert 0.75 * dt[0] < dt[-1] < dt[0]
 
 
+def test_a_far_tend_stretches_no_step(cpu_case):
+    cpu_case.set(CLOCK, controller="cfl", tend=1e9, dt_max=0.01, dt_lookahead=1)
+    cpu_case.set(STEPS, file="steps")
+    cpu_case.set(WRITER, dt_out=0.055, post_action="test {t} = 0.0", async_timeout=0)
+    assert cpu_case.launch().returncode == 4
+    np.testing.assert_allclose(cpu_case.table("steps.csv")["dt"], [0.01] * 5 + [0.005])
+
+
 @pytest.mark.parametrize(("order", "scheme"), [(0, "tvd-rk3"), (3, "rk34"), (8, "tvd-rk3")])
 def test_the_default_cfl_is_stable(case, order, scheme):
     case.use(meshgen.box(3, "mixed"))

@@ -159,7 +159,7 @@ def test_time_average_of_a_density_that_grows_steadily(case, mode, start):
     [
         ({"region": "Edge"}, 36),
         ({"region": "edge", "region_expand": 2}, 84),
-        ({"region_type": "surface"}, 36),
+        ({"region": "box((-11, -11), (11, 11),)", "region_type": "surface"}, 36),
         ({"region": "box((-3, -3), (3, 3))"}, 16),
         ({"region": "box((-3, -3), (3, 3))", "region_type": "surface"}, 12),
         ({"region": "sphere((0, 0), 0.1)", "region_expand": 1}, 12),
@@ -192,10 +192,23 @@ def test_post_action_gets_its_words_unchanged(cpu_case, mode):
 
 @pytest.mark.parametrize(("mode", "code"), [("blocking", 4), ("non-blocking", 0)])
 def test_a_post_action_that_fails(cpu_case, mode, code):
-    cpu_case.set(WRITER, post_action="false", post_action_mode=mode)
+    cpu_case.set(WRITER, post_action="test {t} = 0.0", post_action_mode=mode)
+    cpu_case.set("soln-plugin-dtstats", file="steps")
     result = cpu_case.launch(ranks=2)
     assert result.returncode == code
-    assert "false, exited with status 1" in result.stderr
+    assert "test, exited with status 1" in result.stderr
+    assert cpu_case.table("steps.csv")["dt"].sum() == pytest.approx(0.1)
+
+
+def test_a_small_deviation_beside_a_large_mean(cpu_case):
+    keys = {"nsteps": 1, "dt_out": 0.1, "basename": "m"}
+    cpu_case.set(CLOCK, dt=0.001)
+    cpu_case.set("soln-plugin-tavg", avg_a="1e5 + 1e-4*t", avg_b="sqrt(x)", **keys)
+    cpu_case.run()
+    assert "avg-b is not finite" in cpu_case.result.stderr
+    with h5py.File(cpu_case.folder / "m.pyfrs") as file:
+        stats = parse_ini(file["stats"][()].decode())
+    assert stats.getfloat("tavg", "max-std-a") == pytest.approx(1e-5 / np.sqrt(12), rel=1e-3)
 
 
 def test_shipped_buoyancy_gives_archimedes_force(case):

@@ -91,6 +91,7 @@ def test_bad_section(cpu_case, section, problem):
         ("solver", {"anti_alias": "flux"}, "cannot be used with the entropy filter"),
         (CLOCK, {"scheme": "euler", "controller": "cfl"}, "'cfl' is missing"),
         (CLOCK, {"controller": "local-cfl", "residual_drop": 1e-8}, "must be above 1"),
+        ("soln-plugin-tavg", {"basename": "./vortex-{t:.2f}.pyfrs"}, "writes there too"),
     ],
 )
 def test_settings_that_do_not_go_together(cpu_case, section, keys, problem):
@@ -109,6 +110,23 @@ def test_a_misspelt_key_warns_once(cpu_case):
     cpu_case.set("backend", precison="single")
     cpu_case.run(ranks=2)
     assert cpu_case.result.stderr.count("precison is not used; did you mean 'precision'?") == 1
+
+
+@pytest.mark.parametrize(
+    ("section", "key"),
+    [
+        ("solver-elements-quad", "quad-degree"),
+        ("solver-entropy-filter", "e-tol"),
+        ("soln-filter", "alpha"),
+        (CLOCK, "atol"),
+    ],
+)
+def test_a_setting_that_does_nothing_warns(cpu_case, section, key):
+    cpu_case.ini.remove_option(CLOCK, "controller")
+    cpu_case.set(section, **{key: 1})
+    cpu_case.run()
+    assert f"[{section}]" in cpu_case.result.stderr
+    assert "is not used" in cpu_case.result.stderr
 
 
 @pytest.mark.parametrize("ranks", [1, 3])

@@ -114,6 +114,8 @@ TEST(Literal, ReadsPointsAsPythonDoes) {
   ASSERT_EQ(points.size(), 2U);
   EXPECT_EQ(points[0].y, -2.5);
   EXPECT_EQ(points[1].y, 1000);
+  EXPECT_EQ(parse_points("(0, 0), (1, 2)").size(), 2U);
+  EXPECT_EQ(parse_points("((0, 0),)").size(), 1U);
   for (const char* text :
        {"[]", "[(1, 2)", "[(1 2)]", "[(1, 2) (3, 4)]", "[(1/2, 3)]", "[(nan, 0)]", "wake"}) {
     EXPECT_THROW(parse_points(text), std::invalid_argument) << text;

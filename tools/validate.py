@@ -132,7 +132,7 @@ def airfoil(runner: Runner, config: str, refinements: tuple[int, ...]) -> list[s
     lines = ["| Elements | Steps | Lift | Drag | Moment |", "|--:|--:|--:|--:|--:|"]
     for refine in refinements:
         mesh = runner.mesh("naca0012", wide=1, refine=refine)
-        changes = {CLOCK: {"tend": 200000, "cfl-nsteps": 10}}
+        changes = {CLOCK: {"tend": 50000 * (1 + refine), "cfl-nsteps": 10}}
         forces = runner.run(mesh, f"naca0012-{config}", f"{config}-forces.csv", changes)
         ends = [forces[name][forces["t"] >= 0.9 * forces["t"][-1]] for name in ("cl", "cd", "cm")]
         cells = "".join(f" {end.mean():.5f} ± {np.ptp(end) / 2:.0e} |" for end in ends)
@@ -145,7 +145,7 @@ STUDIES: dict[str, Callable[[Runner], list[str]]] = {
     "bump": bump,
     "moments": moments,
     "subsonic": lambda runner: airfoil(runner, "steady", (1, 2)),
-    "transonic": lambda runner: airfoil(runner, "transonic", (1, 2)),
+    "transonic": lambda runner: airfoil(runner, "transonic", (1, 2, 4)),
 }
 
 

@@ -51,8 +51,7 @@ struct Tally {
   SQUALL_INLINE double sum() const {
     if (!isfinite(greatest)) return greatest;
     double total = 0;
-    for (int i = 0; i < places; ++i)
-      total = ldexp(total, place_bits) + static_cast<double>(sums[i]);
+    for (const Index part : sums) total = ldexp(total, place_bits) + static_cast<double>(part);
     return ldexp(total, place_bits * (top - places + 1) + least_exponent);
   }
 };

@@ -39,7 +39,7 @@ class Walk {
 
   SQUALL_INLINE State<V> next() {
     const auto gather = [&](int i) { return V::gather(values_ + i * V::lanes, at_); };
-    const State<V> state{{gather(0), gather(1), gather(2), gather(3)}};
+    State<V> state{{gather(0), gather(1), gather(2), gather(3)}};
     at_ += step_;
     return state;
   }

@@ -137,18 +137,18 @@ template <class V>
                                                  Prefetcher& prefetcher) {
   const int points = TriOperators{n}.points();
   int point = 0;
-  const auto take_point = [&] {
-    volume[point] = fluxes.volume(point, volume + points);
-    if (point++ % 2 == 0) prefetcher.tick();
+  const auto take_point = [&](int at) {
+    volume[at] = fluxes.volume(at, volume + points);
+    if (at % 2 == 0) prefetcher.tick();
   };
   for (int face = 0; face < 3; ++face) {
     Walk<V> walk = fluxes.walk(face, n);
     for (int i = 0; i < n; ++i) {
       *common++ = walk.next_outflow();
-      if (point < points) take_point();
+      if (point < points) take_point(point++);
     }
   }
-  while (point < points) take_point();
+  for (; point < points; ++point) take_point(point);
 }
 
 template <class V, int N>

@@ -26,7 +26,8 @@ std::vector<std::string> PostAction::fill(const std::string& solution, double ti
     word = format_fields(word, [&](const std::string& field) {
       if (field == "soln") return solution;
       if (field == "mesh") return mesh_;
-      if (field == "t" || field.starts_with("t:")) return format_name('{' + field + '}', time, 0);
+      if (field == "t" || field.starts_with("t:"))
+        return format_name(fmt::format("{{{}}}", field), time, 0);
       throw std::invalid_argument(
           fmt::format("cannot fill in {{{}}}; use {{soln}}, {{mesh}} or {{t}}", excerpt(field)));
     });

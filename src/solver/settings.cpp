@@ -91,6 +91,7 @@ std::optional<Program> read_source(Config& config) {
 
   const Section section = config.section(config.has_section(name) ? name : old_name);
   std::vector<Formula> formulas;
+  formulas.reserve(conserved_names.size());
   for (const std::string& key : conserved_names) {
     formulas.push_back(section.name() == name || section.has(key) ? Formula(key) : Formula(0.0));
   }

@@ -59,6 +59,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/device/cpu/simd_avx512.cpp PROPERTIES
                               COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mfma")
 endif()
+if(SQUALL_SANITIZE)
+  # Watching the scope of every inlined temporary would make each of these take nine minutes.
+  set_property(SOURCE src/device/cpu/simd_baseline.cpp src/device/cpu/simd_avx2.cpp
+                      src/device/cpu/simd_avx512.cpp
+               APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
+endif()
 target_link_libraries(squall_core
   PUBLIC fmt::fmt MPI::MPI_CXX OpenMP::OpenMP_CXX
   PRIVATE Eigen3::Eigen HDF5::HDF5 hdf5::hdf5_hl INIH METIS XXHASH Threads::Threads ${CMAKE_DL_LIBS})

@@ -103,6 +103,8 @@ def write_config(case: Case, steps: int, kernels: str, path: Path) -> None:
     ini.read_dict(
         {CLOCK: {"scheme": case.scheme, "dt": case.dt, "dt-max": case.dt, "tend": steps * case.dt}}
     )
+    if "soln-ics" in EXTRAS[case.extra]:
+        ini.remove_section("soln-ics")
     ini.read_dict(EXTRAS[case.extra])
     with path.open("w") as file:
         ini.write(file)

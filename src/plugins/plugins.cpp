@@ -38,11 +38,11 @@ Maker find_plugin(const Section& section) {
 // What a section writes to, in a form in which two spellings of one name agree.
 std::string output_of(const Section& section, const std::string& key) {
   const auto optional = [&](const std::string& other) {
-    const std::vector<std::string> keys = section.keys(other);
-    return keys.empty() || keys.front() != other ? std::string() : section.text(other);
+    const std::vector<std::string> keys = section.keys();
+    return std::count(keys.begin(), keys.end(), other) > 0 ? section.text(other) : std::string();
   };
-  std::filesystem::path path = std::filesystem::path(optional("basedir")) / optional(key);
   if (optional(key).empty()) return {};
+  std::filesystem::path path = std::filesystem::path(optional("basedir")) / optional(key);
   if (path.extension() == ".csv" || path.extension() == ".pyfrs") path.replace_extension();
   return fmt::format("{} {} {}", key, path.lexically_normal().string(), optional("file-dataset"));
 }

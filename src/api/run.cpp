@@ -16,7 +16,8 @@ ExitCode run(const RunOptions& options) {
       check_plugin_sections(config);
     });
     DistributedMesh mesh = distribute_mesh(
-        job.world(), [&] { return read_gmsh(options.mesh); }, element_costs(settings.order));
+        job.world(), [&] { return read_gmsh(options.mesh, boundaries_with_conditions(config)); },
+        element_costs(settings.order));
     Simulation simulation(job, config, std::move(settings), std::move(mesh), since_launch);
     Observers observers = make_plugins(config, simulation);
 

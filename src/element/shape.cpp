@@ -31,4 +31,18 @@ int lattice_corner(Shape shape, int order, int corner) {
   return lattice_index(shape, order, right ? order : 0, corner >= 2 ? order : 0);
 }
 
+std::vector<int> lattice_outline(Shape shape, int order) {
+  std::vector<int> nodes;
+  const auto add_edge = [&](int i, int j, int di, int dj) {
+    for (int k = 0; k < order; ++k) {
+      nodes.push_back(lattice_index(shape, order, i + k * di, j + k * dj));
+    }
+  };
+  add_edge(0, 0, 1, 0);
+  add_edge(order, 0, shape == Shape::quad ? 0 : -1, 1);
+  if (shape == Shape::quad) add_edge(order, order, -1, 0);
+  add_edge(0, order, 0, -1);
+  return nodes;
+}
+
 }  // namespace squall

@@ -58,4 +58,7 @@ int lattice_index(Shape shape, int order, int i, int j);
 // Corners count anticlockwise from (-1, -1), so face f joins corner f to the next.
 int lattice_corner(Shape shape, int order, int corner);
 
+// The nodes round the edge, anticlockwise from corner 0.
+std::vector<int> lattice_outline(Shape shape, int order);
+
 }  // namespace squall

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "io/gmsh_file.hpp"
 #include "mesh/assemble.hpp"
+#include "mesh/blending.hpp"
 
 namespace squall {
 namespace {
@@ -29,16 +30,19 @@ class NodeTable {
     if (twin != nodes_.end()) throw bad_input("{}: node {} is listed twice", file, twin->tag);
   }
 
-  int index(Tag node, Tag element) const {
+  std::optional<int> find(Tag node) const {
     if (node > 0 && node <= std::ssize(nodes_) && nodes_[node - 1].tag == node) {
       return static_cast<int>(node - 1);  // as Gmsh numbers them
     }
     const auto found = std::partition_point(nodes_.begin(), nodes_.end(),
                                             [&](const auto& other) { return other.tag < node; });
-    if (found == nodes_.end() || found->tag != node) {
-      throw bad_input("{}: element {} uses node {}, which is not in $Nodes", file_, element, node);
-    }
+    if (found == nodes_.end() || found->tag != node) return std::nullopt;
     return static_cast<int>(found - nodes_.begin());
+  }
+
+  int index(Tag node, Tag element) const {
+    if (const std::optional<int> found = find(node)) return *found;
+    throw bad_input("{}: element {} uses node {}, which is not in $Nodes", file_, element, node);
   }
 
   std::vector<Point> positions() const {
@@ -70,20 +74,48 @@ class NodeTable {
   const std::string& file_;
 };
 
-void fill_block(ElementBlock& block, const GmshFile::Cells& cells, const NodeTable& nodes) {
+// Interior nodes that the file leaves out are added to `positions`.
+void fill_block(ElementBlock& block, const GmshFile::Cells& cells, const NodeTable& nodes,
+                std::vector<Point>& positions) {
   if (cells.tags.empty()) return;
   block.order = cells.order;
   block.nodes.resize(cells.nodes.size());
   block.elements.reserve(cells.tags.size());
   const std::vector<int> lattice = gmsh_to_lattice(block.shape, block.order);
+  const Matrix blend = blend_from_edges(block.shape, block.order);
+  std::vector<int> given;
   for (const Tag tag : cells.tags) {
     const std::size_t first = block.elements.size() * lattice.size();
+    given.clear();
     for (std::size_t k = 0; k < lattice.size(); ++k) {
-      block.nodes[first + lattice[k]] = nodes.index(cells.nodes[first + k], tag);
+      int& node = block.nodes[first + lattice[k]];
+      if (cells.nodes[first + k] != GmshFile::no_node) {
+        node = given.emplace_back(nodes.index(cells.nodes[first + k], tag));
+        continue;
+      }
+      const Point origin = positions[given.front()];
+      Point offset{0, 0};
+      for (std::size_t j = 0; j < given.size(); ++j)
+        offset = madd(blend(lattice[k], lattice[j]), positions[given[j]] - origin, offset);
+      node = static_cast<int>(positions.size());
+      positions.push_back(origin + offset);
     }
-    nodes.require_level(block.nodes_of(block.size()), tag);
+    nodes.require_level(given, tag);
     block.elements.push_back({.tag = tag});
   }
+}
+
+// A curve may list nodes that were not saved, because no element uses them.
+std::vector<CopiedCurve> copied_curves(const GmshFile& gmsh, const NodeTable& nodes) {
+  std::vector<CopiedCurve> curves;
+  for (const auto& pairs : gmsh.copied_curves) {
+    CopiedCurve& curve = curves.emplace_back();
+    for (const auto& [copy, original] : pairs) {
+      if (const std::optional<int> node = nodes.find(original)) curve[0].insert(*node);
+      if (const std::optional<int> node = nodes.find(copy)) curve[1].insert(*node);
+    }
+  }
+  return curves;
 }
 
 NamedEdges named_edges(const GmshFile& gmsh, const NodeTable& nodes, const std::string& file) {
@@ -115,32 +147,35 @@ NamedEdges named_edges(const GmshFile& gmsh, const NodeTable& nodes, const std::
 
 }  // namespace
 
-Mesh mesh_from_gmsh(std::string_view text, const std::string& file) {
+Mesh mesh_from_gmsh(std::string_view text, const std::string& file,
+                    const std::set<std::string>& conditions) {
   GmshFile gmsh = parse_gmsh(text, file);
   const NodeTable nodes(std::move(gmsh.nodes), file);
 
   Mesh mesh;
   mesh.file = file;
   mesh.nodes = nodes.positions();
-  for (const Shape shape : all_shapes) fill_block(mesh.blocks[shape], gmsh.cells[shape], nodes);
+  for (const Shape shape : all_shapes)
+    fill_block(mesh.blocks[shape], gmsh.cells[shape], nodes, mesh.nodes);
   if (mesh.element_count() == 0) {
     throw bad_input(
         "{}: there are no triangles or quadrilaterals; put the surfaces in a Physical "
         "Surface, and mesh them with gmsh -2",
         file);
   }
-  if (const int turned = assemble_mesh(mesh, named_edges(gmsh, nodes, file)); turned > 0) {
+  const MeshEdges edges{named_edges(gmsh, nodes, file), copied_curves(gmsh, nodes), conditions};
+  if (const int turned = assemble_mesh(mesh, edges); turned > 0) {
     log::info(
         fmt::format("note: {}: turned over {} clockwise elements", file, with_commas(turned)));
   }
   return mesh;
 }
 
-Mesh read_gmsh(const std::filesystem::path& path) {
+Mesh read_gmsh(const std::filesystem::path& path, const std::set<std::string>& conditions) {
   if (path.extension() == ".pyfrm") {
     throw bad_input("{}: Squall does not read .pyfrm meshes; give it the .msh file", path.string());
   }
-  return mesh_from_gmsh(read_text_file(path, most_bytes), path.string());
+  return mesh_from_gmsh(read_text_file(path, most_bytes), path.string(), conditions);
 }
 
 }  // namespace squall

@@ -5,15 +5,21 @@
 namespace squall {
 
 std::optional<GmshType> gmsh_type(std::int64_t number) {
-  constexpr std::array<std::array<int, 3>, 5> line_tri_quad{
-      {{1, 2, 3}, {8, 9, 10}, {26, 21, 36}, {27, 23, 37}, {28, 25, 38}}};
+  // By order: a line, a triangle, a quadrilateral, and those two without interior nodes.
+  constexpr std::array<std::array<int, 5>, 5> types{{{1, 2, 3, 2, 3},
+                                                     {8, 9, 10, 9, 16},
+                                                     {26, 21, 36, 20, 39},
+                                                     {27, 23, 37, 22, 40},
+                                                     {28, 25, 38, 24, 41}}};
   constexpr int point = 15;
   if (number == point) return GmshType{0, Shape::quad, 0};
-  for (int order = 1; order <= std::ssize(line_tri_quad); ++order) {
-    const auto [line, tri, quad] = line_tri_quad[order - 1];
+  for (int order = 1; order <= std::ssize(types); ++order) {
+    const auto [line, tri, quad, hollow_tri, hollow_quad] = types[order - 1];
     if (number == line) return GmshType{1, Shape::quad, order};
     if (number == tri) return GmshType{2, Shape::tri, order};
     if (number == quad) return GmshType{2, Shape::quad, order};
+    if (number == hollow_tri) return GmshType{2, Shape::tri, order, false};
+    if (number == hollow_quad) return GmshType{2, Shape::quad, order, false};
   }
   return std::nullopt;
 }
@@ -24,9 +30,6 @@ const char* gmsh_type_remedy(std::int64_t number) {
   };
   if (among({4, 5, 6, 7, 11, 12, 13, 14, 17, 18, 19, 29, 30, 31, 90, 91, 92, 93, 118, 119})) {
     return "is a 3D element, and Squall solves 2D flows; mesh a surface with gmsh -2";
-  }
-  if (among({16, 20, 22, 24, 39, 40, 41})) {
-    return "has no interior nodes; mesh with Mesh.SecondOrderIncomplete = 0";
   }
   return "is not supported; use triangles and quadrilaterals of order 1 to 5";
 }

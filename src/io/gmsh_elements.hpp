@@ -13,9 +13,11 @@ struct GmshType {
   int dimension;  // 0, 1 or 2
   Shape shape;    // in two dimensions
   int order;
+  bool has_interior = true;
 
   int node_count() const {
-    return dimension == 2 ? point_count(shape, order) : 1 + dimension * order;
+    if (dimension < 2) return 1 + dimension * order;
+    return has_interior ? point_count(shape, order) : face_count(shape) * order;
   }
 };
 

@@ -18,6 +18,9 @@ struct GmshFile {
     double x, y, z;
   };
 
+  // Stands for an interior node that the element does not have.
+  static constexpr Tag no_node = INT64_MIN;
+
   struct Cells {
     int order = 0;
     std::vector<Tag> tags;
@@ -38,9 +41,12 @@ struct GmshFile {
   // In version 4.1 a line names its curve, and curves have groups; in 2.2 it names its group.
   bool lines_name_curves = false;
   std::map<Tag, std::vector<Tag>> curve_groups;
+
+  // For each curve that is a copy of another: its nodes, each with its original.
+  std::vector<std::vector<std::array<Tag, 2>>> copied_curves;
 };
 
-// Parses ASCII files of versions 2.2 and 4.1. `file` names the source in error messages.
+// Parses versions 2.2 and 4.1, ASCII or binary. `file` names the source in error messages.
 GmshFile parse_gmsh(std::string_view text, const std::string& file);
 
 }  // namespace squall

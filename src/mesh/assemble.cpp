@@ -13,24 +13,9 @@ namespace {
 // PyFR's threshold: the share of its extent by which a straight element's nodes may be astray.
 constexpr double straightness_tolerance = 1e-5;
 
-// The lattice nodes round the edge, anticlockwise.
-std::vector<int> outline(Shape shape, int order) {
-  std::vector<int> nodes;
-  const auto add_edge = [&](int i, int j, int di, int dj) {
-    for (int k = 0; k < order; ++k) {
-      nodes.push_back(lattice_index(shape, order, i + k * di, j + k * dj));
-    }
-  };
-  add_edge(0, 0, 1, 0);
-  add_edge(order, 0, shape == Shape::quad ? 0 : -1, 1);
-  if (shape == Shape::quad) add_edge(order, order, -1, 0);
-  add_edge(0, order, 0, -1);
-  return nodes;
-}
-
 // Exchanges xi and eta in each clockwise element.
 int turn_anticlockwise(ElementBlock& block, const std::vector<Point>& nodes) {
-  const std::vector<int> edge = outline(block.shape, block.order);
+  const std::vector<int> edge = lattice_outline(block.shape, block.order);
   int turned = 0;
   for (int element = 0; element < block.size(); ++element) {
     int* own = &block.nodes[element * block.nodes_of(element).size()];
@@ -102,7 +87,7 @@ std::string content_uuid(const Mesh& mesh) {
 
 }  // namespace
 
-int assemble_mesh(Mesh& mesh, const NamedEdges& edges) {
+int assemble_mesh(Mesh& mesh, const MeshEdges& edges) {
   int turned = 0;
   for (const Shape shape : {Shape::tri, Shape::quad}) {  // PyFR's order of straightening
     turned += turn_anticlockwise(mesh.blocks[shape], mesh.nodes);

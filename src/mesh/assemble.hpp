@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,8 +13,20 @@ namespace squall {
 // The two end nodes of each line, by the name of its group.
 using NamedEdges = std::map<std::string, std::vector<std::array<int, 2>>>;
 
+// The nodes of a curve, and those of another that was meshed as its copy.
+using CopiedCurve = std::array<std::set<int>, 2>;
+
+struct MeshEdges {
+  NamedEdges named;
+
+  // A copy is joined to its original as a periodic side, unless either is in a group that the case
+  // gives a condition for: it may have been copied only to make the mesh regular.
+  std::vector<CopiedCurve> copies = {};
+  std::set<std::string> conditions = {};
+};
+
 // Given nodes and elements, turns clockwise elements over, straightens those that are all but
 // straight, links the faces and names the result. Returns how many were turned over.
-int assemble_mesh(Mesh& mesh, const NamedEdges& edges);
+int assemble_mesh(Mesh& mesh, const MeshEdges& edges);
 
 }  // namespace squall

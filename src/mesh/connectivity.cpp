@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "base/errors.hpp"
+#include "base/log.hpp"
 #include "base/text.hpp"
 #include "mesh/periodic.hpp"
 
@@ -66,32 +67,19 @@ class Linker {
     }
   }
 
-  void link_groups(const NamedEdges& edges) {
-    std::map<std::string, std::array<std::vector<Face>, 2>> periodic;
-    for (const auto& [name, lines] : edges) {
-      std::vector<Face> faces = claim(name, lines);
-      if (const auto side = periodic_side(name)) {
-        std::vector<Face>& all = periodic[side->first][side->second ? 0 : 1];
-        all.insert(all.end(), faces.begin(), faces.end());
-      } else if (name.starts_with("periodic")) {
-        throw bad_input(
-            "{}: the group '{}' names no side; call the two sides periodic_0_l and "
-            "periodic_0_r",
-            mesh_.file, excerpt(name));
-      } else {
-        for (const Face& face : faces)
-          link(face).boundary = static_cast<int>(mesh_.boundaries.size());
-        mesh_.boundaries.push_back(name);
-      }
+  void link_groups(const MeshEdges& edges) {
+    std::map<std::string, Sides> periodic;
+    std::map<std::string, std::vector<Face>> boundaries;
+    for (const auto& [name, lines] : edges.named) {
+      const std::vector<Face> faces = claim(name, lines);
+      const auto side = periodic_side(name);
+      std::vector<Face>& all =
+          side ? periodic[side->first][side->second ? 0 : 1] : boundaries[name];
+      all.insert(all.end(), faces.begin(), faces.end());
     }
-    for (const auto& [id, sides] : periodic) {
-      const std::string label = fmt::format("{}: periodic_{}", mesh_.file, excerpt(id));
-      const std::vector<int> partners =
-          pair_periodic(segments(sides[0]), segments(sides[1]), label);
-      for (std::size_t i = 0; i < partners.size(); ++i) {
-        join(sides[0][i], sides[1][partners[i]], true);
-      }
-    }
+    join_copies(edges);
+    for (auto& [name, faces] : boundaries) add_boundary(name, std::move(faces));
+    for (const auto& [id, sides] : periodic) join_sides(sides, "periodic_" + excerpt(id));
   }
 
   void require_closed() {
@@ -105,6 +93,8 @@ class Linker {
   }
 
  private:
+  using Sides = std::array<std::vector<Face>, 2>;
+
   Element& element(const Face& face) { return mesh_.blocks[face.shape].elements[face.element]; }
   FaceLink& link(const Face& face) { return element(face).links[face.number]; }
 
@@ -115,6 +105,61 @@ class Linker {
     };
     link(a) = {b.element, FaceLink::none, b.shape, b.number, periodic, key(a) < key(b)};
     link(b) = {a.element, FaceLink::none, a.shape, a.number, periodic, key(b) < key(a)};
+  }
+
+  void join_sides(const Sides& sides, const std::string& name) {
+    const std::vector<int> partners = pair_periodic(segments(sides[0]), segments(sides[1]),
+                                                    fmt::format("{}: {}", mesh_.file, name));
+    for (std::size_t i = 0; i < partners.size(); ++i)
+      join(sides[0][i], sides[1][partners[i]], true);
+  }
+
+  void join_copies(const MeshEdges& edges) {
+    std::size_t joined = 0;
+    for (const CopiedCurve& curve : edges.copies) {
+      Sides sides;
+      bool is_taken = false;
+      for (int side = 0; side < 2; ++side) {
+        for (const std::size_t i : open_faces_between(curve[side])) {
+          sides[side].push_back(faces_[i]);
+          const std::string* group = groups_[i];
+          is_taken |=
+              group != nullptr && (edges.conditions.contains(*group) || periodic_side(*group));
+        }
+      }
+      if (is_taken || sides[0].empty() || sides[1].empty()) continue;
+      join_sides(sides, "a pair of curves in $Periodic with no boundary condition");
+      joined += sides[0].size();
+    }
+    if (joined == 0) return;
+    log::info(fmt::format("note: {}: joined {} pairs of faces as periodic, as $Periodic says",
+                          mesh_.file, with_commas(static_cast<Index>(joined))));
+  }
+
+  // The places in `faces_` of those with no neighbour and both ends among the nodes.
+  std::vector<std::size_t> open_faces_between(const std::set<int>& nodes) {
+    std::vector<std::size_t> found;
+    for (const int node : nodes) {
+      auto face = std::partition_point(faces_.begin(), faces_.end(),
+                                       [&](const Face& f) { return f.ends().first < node; });
+      for (; face != faces_.end() && face->ends().first == node; ++face) {
+        if (link(*face).element == FaceLink::none && nodes.contains(face->ends().second))
+          found.push_back(face - faces_.begin());
+      }
+    }
+    return found;
+  }
+
+  void add_boundary(const std::string& name, std::vector<Face> faces) {
+    std::erase_if(faces, [&](const Face& face) { return link(face).periodic; });
+    if (faces.empty()) return;
+    if (name.starts_with("periodic")) {
+      throw bad_input(
+          "{}: the group '{}' names no side; call the two sides periodic_0_l and periodic_0_r",
+          mesh_.file, excerpt(name));
+    }
+    for (const Face& face : faces) link(face).boundary = static_cast<int>(mesh_.boundaries.size());
+    mesh_.boundaries.push_back(name);
   }
 
   // The faces that a group's lines cover.
@@ -168,7 +213,7 @@ class Linker {
 
 }  // namespace
 
-void link_faces(Mesh& mesh, const NamedEdges& edges) {
+void link_faces(Mesh& mesh, const MeshEdges& edges) {
   Linker linker(mesh);
   linker.link_interior();
   linker.link_groups(edges);

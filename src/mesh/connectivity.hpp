@@ -6,7 +6,7 @@
 namespace squall {
 
 // Fills in the elements' links and the mesh's boundaries. Groups named periodic_<id>_l and
-// periodic_<id>_r are joined, and any other group is a boundary.
-void link_faces(Mesh& mesh, const NamedEdges& edges);
+// periodic_<id>_r are joined, as are copied curves, and any other group is a boundary.
+void link_faces(Mesh& mesh, const MeshEdges& edges);
 
 }  // namespace squall

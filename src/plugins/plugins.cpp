@@ -1,5 +1,6 @@
 #include "plugins/plugins.hpp"
 
+#include "base/log.hpp"
 #include "base/text.hpp"
 
 namespace squall {
@@ -15,9 +16,14 @@ const Choices<Maker> plugins{{{"dtstats", make_dtstats},
                               {"sampler", make_sampler},
                               {"tavg", make_tavg},
                               {"writer", make_writer}},
-                             {"ascent", "fwh", "pseudostats"}};
+                             {"fwh", "pseudostats"}};
 
 const std::string prefix = "soln-plugin-";
+
+// It only draws pictures, so a run can do without it.
+bool is_renderer(const std::string& section) {
+  return (section + '-').starts_with(prefix + "ascent-");
+}
 
 Maker find_plugin(const Section& section) {
   const std::string name = section.name().substr(prefix.size());
@@ -53,6 +59,12 @@ void check_plugin_sections(Config& config) {
   std::map<std::string, std::string> writers;  // by output
   for (const std::string& name : config.sections_starting(prefix)) {
     const Section section = config.section(name);
+    if (is_renderer(name)) {
+      log::warning(
+          section.error("", "Squall has no ascent plugin, and will draw no pictures").what());
+      section.pass_over(section.keys());
+      continue;
+    }
     find_plugin(section);
     for (const char* key : {"file", "basename"}) {
       const auto [first, is_new] = writers.emplace(output_of(section, key), name);
@@ -66,6 +78,7 @@ void check_plugin_sections(Config& config) {
 Observers make_plugins(Config& config, Simulation& simulation) {
   Observers observers;
   for (const std::string& name : config.sections_starting(prefix)) {
+    if (is_renderer(name)) continue;
     const Section section = config.section(name);
     observers.push_back({name.substr(prefix.size()), find_plugin(section)(section, simulation)});
   }

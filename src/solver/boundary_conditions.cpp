@@ -88,6 +88,13 @@ std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const Me
   return conditions;
 }
 
+std::set<std::string> boundaries_with_conditions(const Config& config) {
+  std::set<std::string> names;
+  for (const std::string& name : config.sections_starting(prefix))
+    names.insert(lower_case(name.substr(prefix.size())));
+  return names;
+}
+
 int find_boundary(const MeshPart& mesh, const std::string& name, const Section& section,
                   const std::string& key) {
   const auto found = std::find(mesh.boundaries.begin(), mesh.boundaries.end(), lower_case(name));

@@ -21,6 +21,9 @@ struct BoundaryCondition {
 std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const MeshPart& mesh,
                                                         const Settings& settings);
 
+// The names that have a section, in lower case.
+std::set<std::string> boundaries_with_conditions(const Config& config);
+
 // The number of the boundary that a key or a section names, in any letter case.
 int find_boundary(const MeshPart& mesh, const std::string& name, const Section& section,
                   const std::string& key);

@@ -78,7 +78,7 @@ Mesh box_mesh(const Box& box) {
     edges[box.periodic ? "periodic_0_l" : "left"].push_back({node(0, j), node(0, j + q)});
     edges[box.periodic ? "periodic_0_r" : "right"].push_back({node(last, j), node(last, j + q)});
   }
-  assemble_mesh(mesh, edges);
+  assemble_mesh(mesh, {edges});
   return mesh;
 }
 

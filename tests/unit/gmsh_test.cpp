@@ -1,6 +1,9 @@
 #include "io/gmsh.hpp"
 
+#include <bit>
+
 #include "io/gmsh_elements.hpp"
+#include "mesh/blending.hpp"
 #include "support/refusal.hpp"
 
 namespace squall::test {
@@ -136,14 +139,86 @@ TEST(Gmsh, NumbersHighOrderNodesFromTheOutsideIn) {
               ElementsAre(0, 4, 14, 1, 2, 3, 8, 11, 13, 12, 9, 5, 6, 7, 10));
 }
 
+// The mesh of `version_2`, in either byte order.
+std::string binary_version_2(bool swapped) {
+  const auto bytes = [&](auto value) {
+    auto raw = std::bit_cast<std::array<char, sizeof(value)>>(value);
+    if (swapped) std::reverse(raw.begin(), raw.end());
+    return std::string(raw.begin(), raw.end());
+  };
+  std::string text = version_2.substr(0, version_2.find("1 0 0 0"));
+  text = edited(text, "2.2 0 8\n", "2.2 1 8\n" + bytes(1) + '\n');
+  for (int node = 0; node < 6; ++node) {
+    text += bytes(node + 1);
+    for (const double x : {node % 3, node / 3, 0}) text += bytes(x);
+  }
+  text += "\n$EndNodes\n$Elements\n9\n";
+  const std::vector<std::vector<int>> runs{
+      {1, 6, 1, 1, 1, 1, 2, 2, 1, 2, 3, 3, 1, 4, 5, 4, 1, 5, 6, 5, 2, 1, 4, 6, 3, 3, 6},
+      {3, 1, 0, 7, 1, 2, 5, 4},
+      {2, 2, 0, 8, 2, 3, 6, 9, 2, 6, 5}};
+  for (const std::vector<int>& run : runs) {
+    for (const int number : run) text += bytes(number);
+  }
+  return text + "\n$EndElements\n";
+}
+
+TEST(Gmsh, ReadsBinaryFilesInEitherByteOrder) {
+  for (const bool swapped : {false, true}) {
+    const std::string text = binary_version_2(swapped);
+    EXPECT_EQ(mesh_from_gmsh(text, "m.msh").uuid, mesh_from_gmsh(version_2, "m.msh").uuid);
+    EXPECT_THAT(mesh_refusal("8\n", "8\r\n", text), HasSubstr("line ends"));
+    for (std::size_t size = 0; size + 1 < text.size(); ++size) {
+      EXPECT_THAT(refusal([&] { mesh_from_gmsh(text.substr(0, size), "m.msh"); }),
+                  HasSubstr("m.msh"));
+    }
+  }
+}
+
+TEST(Gmsh, KeepsOneCopyOfACellThatIsInTwoGroups) {
+  const std::string twice = edited(edited(version_2, "$Elements\n9", "$Elements\n10"), "8 2 2 4",
+                                   "10 3 2 5 1 1 2 5 4\n8 2 2 4");
+  EXPECT_EQ(mesh_from_gmsh(twice, "m.msh").uuid, mesh_from_gmsh(version_2, "m.msh").uuid);
+  EXPECT_THAT(mesh_refusal("10 3 2 5", "10 3 2 4", twice), HasSubstr("overlaps"));
+}
+
+TEST(Gmsh, JoinsCopiedCurvesUnlessTheCaseGivesThemConditions) {
+  const std::string text =
+      edited(edited(version_2, "periodic_0_l", "In"), "periodic-0-r", "out") +
+      "$Periodic\n1\n1 3 2\nAffine 1 0 0 2 0 1 0 0 0 0 1 0 0 0 0 1\n2\n3 1\n6 4\n$EndPeriodic\n";
+  const Mesh joined = mesh_from_gmsh(text, "m.msh", {"wall"});
+  EXPECT_THAT(joined.boundaries, ElementsAre("wall"));
+  EXPECT_TRUE(joined.blocks[Shape::quad].elements[0].links[3].periodic);
+  EXPECT_THAT(mesh_from_gmsh(text, "m.msh", {"wall", "in"}).boundaries,
+              ElementsAre("in", "out", "wall"));
+  EXPECT_THAT(mesh_refusal("6 2 1 0", "6 2.5 0.9 0", text), HasSubstr("not rotations"));
+}
+
+TEST(Gmsh, BlendsInteriorNodesExactlyForAQuadraticMap) {
+  const auto map = [](Point p) {
+    return 1 + 2 * p.x - p.y + 0.3 * p.x * p.x - 0.7 * p.x * p.y + 0.2 * p.y * p.y;
+  };
+  for (const Shape shape : all_shapes) {
+    for (int order = 2; order <= 5; ++order) {
+      const std::vector<Point> lattice = lattice_points(shape, order);
+      const Matrix blend = blend_from_edges(shape, order);
+      for (int row = 0; row < blend.rows(); ++row) {
+        double sum = 0;
+        for (const int node : lattice_outline(shape, order))
+          sum += blend(row, node) * map(lattice[node]);
+        EXPECT_NEAR(sum, map(lattice[row]), 1e-13) << order << ' ' << row;
+      }
+    }
+  }
+}
+
 TEST(Gmsh, RefusesOtherFormats) {
   EXPECT_THAT(mesh_refusal("2.2 0", "4 0"), HasSubstr("m.msh:2: Gmsh format 4 is not supported"));
-  EXPECT_THAT(mesh_refusal("2.2 0", "2.2 1"), HasSubstr("Mesh.Binary = 0"));
+  EXPECT_THAT(mesh_refusal("2.2 0", "2.2 1"), HasSubstr("says that it is binary"));
   EXPECT_THAT(mesh_refusal("$MeshFormat", "(0 \"grid\")"), HasSubstr("Fluent"));
   EXPECT_THAT(mesh_refusal("$MeshFormat", "[solver]"), HasSubstr("not a Gmsh mesh"));
   EXPECT_THAT(mesh_refusal("7 3 2", "7 4 2"),
               HasSubstr("element 7, of Gmsh type 4, is a 3D element"));
-  EXPECT_THAT(mesh_refusal("7 3 2", "7 16 2"), HasSubstr("SecondOrderIncomplete"));
 }
 
 TEST(Gmsh, RefusesDamagedFiles) {

@@ -1,0 +1,72 @@
+#include "mesh/blending.hpp"
+
+#include "element/polynomials.hpp"
+
+namespace squall {
+namespace {
+
+// The weight of each lattice node in the position at (a, b), which run from 0 to 1.
+class Blend {
+ public:
+  Blend(Shape shape, int order)
+      : shape_(shape), order_(order), weights_(point_count(shape, order)) {}
+
+  // Gordon and Hall's transfinite interpolation.
+  std::vector<double> on_quad(double a, double b) && {
+    const std::array shares{(1 - a) * (1 - b), a * (1 - b), a * b, (1 - a) * b};
+    const std::array along{a, b, 1 - a, 1 - b};
+    for (int edge = 0; edge < 4; ++edge) {
+      add_corner(edge, shares[edge]);
+      add_bulge(edge, along[edge], shares[edge] + shares[(edge + 1) % 4]);
+    }
+    return std::move(weights_);
+  }
+
+  // Szabo and Babuska's blending, in barycentric coordinates.
+  std::vector<double> on_triangle(double a, double b) && {
+    const std::array shares{1 - a - b, a, b};
+    for (int edge = 0; edge < 3; ++edge) {
+      const double from = shares[edge];
+      const double to = shares[(edge + 1) % 3];
+      const double s = 0.5 * (1 + to - from);
+      add_corner(edge, from);
+      if (from * to > 0) add_bulge(edge, s, from * to / (s * (1 - s)));
+    }
+    return std::move(weights_);
+  }
+
+ private:
+  void add_corner(int corner, double weight) {
+    weights_[lattice_corner(shape_, order_, corner % face_count(shape_))] += weight;
+  }
+
+  // The edge less its chord, at a share s of the way from its first corner.
+  void add_bulge(int edge, double s, double weight) {
+    std::vector<double> places(order_ + 1);
+    for (int k = 0; k <= order_; ++k) places[k] = static_cast<double>(k) / order_;
+    const Matrix basis = line_interpolation(places, std::array{s});
+    const std::vector<int> nodes = lattice_outline(shape_, order_);
+    for (int k = 0; k <= order_; ++k)
+      weights_[nodes[(edge * order_ + k) % nodes.size()]] += weight * basis(0, k);
+    add_corner(edge, -weight * (1 - s));
+    add_corner(edge + 1, -weight * s);
+  }
+
+  Shape shape_;
+  int order_;
+  std::vector<double> weights_;
+};
+
+}  // namespace
+
+Matrix blend_from_edges(Shape shape, int order) {
+  std::vector<std::vector<double>> rows;
+  for (const Point& point : lattice_points(shape, order)) {
+    const auto [a, b] = 0.5 * (point + Point{1, 1});
+    rows.push_back(shape == Shape::quad ? Blend(shape, order).on_quad(a, b)
+                                        : Blend(shape, order).on_triangle(a, b));
+  }
+  return {rows.size(), rows.size(), [&](int row, int node) { return rows[row][node]; }};
+}
+
+}  // namespace squall

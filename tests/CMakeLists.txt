@@ -9,6 +9,11 @@ target_include_directories(unit_tests PRIVATE .)
 target_link_libraries(unit_tests PRIVATE squall_core GTest::gtest GTest::gmock)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
+# tools/fuzz links these with Clang. Here they are only kept compiling.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
+add_library(fuzz_targets OBJECT ${fuzz_sources})
+target_link_libraries(fuzz_targets PRIVATE squall_core)
+
 # The distribution's packages serve /usr/bin/python3, which need not be the first on the path.
 foreach(python ${Python3_EXECUTABLE} python3 /usr/bin/python3)
   execute_process(COMMAND ${python} -c "import h5py, numpy, pytest, xdist" RESULT_VARIABLE failed ERROR_QUIET)

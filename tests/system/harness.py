@@ -63,6 +63,7 @@ class Solution:
     def __init__(self, path):
         self.path = path
         with h5py.File(path) as file:
+            self.config = file["config"][()]
             self.stats = parse_ini(file["stats"][()].decode())
             arrays = {name.split("-")[1]: a for name, a in file["soln"].items() if a.ndim == 3}
             self.data = {shape: array[()] for shape, array in arrays.items()}

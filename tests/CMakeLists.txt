@@ -26,7 +26,7 @@ if(NOT test_python)
   message(FATAL_ERROR "The tests need Python 3 with h5py, NumPy and pytest-xdist (Debian and Ubuntu: "
                       "python3-h5py python3-pytest-xdist). Install them, or set Python3_EXECUTABLE.")
 endif()
-add_test(NAME system COMMAND ${test_python} -m pytest -q -rs -n 3 -p no:cacheprovider
+add_test(NAME system COMMAND ${test_python} -m pytest -q -rsf -n 3 -p no:cacheprovider
                              ${CMAKE_CURRENT_SOURCE_DIR}/system)
 
 # MPI libraries keep memory until exit, from code that they have unloaded by then.

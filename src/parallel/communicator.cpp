@@ -7,6 +7,9 @@
 #include <optional>
 #include <thread>
 
+#include "base/text.hpp"
+#include "device/binding.hpp"
+
 namespace squall {
 namespace {
 
@@ -38,10 +41,14 @@ std::vector<int> offsets_of(const std::vector<int>& counts) {
 MpiSession::MpiSession() {
   // Without a launcher, Open MPI 4 would spend a third of a second starting a daemon.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  // Such processes all get one session directory, which one may remove as another makes it.
+  const char* const makes_directories = "OMPI_MCA_orte_create_session_dirs";
+  if (!launcher_local_rank(environment_variable)) setenv(makes_directories, "0", 1);
   // It would also pass GPU memory from a rank to itself, as periodic-halo asks, 16 KiB at a time.
   setenv("OMPI_MCA_btl_self_max_send_size", "1048576", 0);
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
+  unsetenv(makes_directories);  // a launcher that this process starts needs them
 }
 
 MpiSession::~MpiSession() {

@@ -1,6 +1,17 @@
+import os
+import tempfile
+
 import pytest
 
 from harness import Case, has_gpu
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_session_directory():
+    """Two of Open MPI's launchers that share one may remove it under each other."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["OMPI_MCA_orte_tmpdir_base"] = folder
+        yield
 
 
 def make_case(folder, backend):

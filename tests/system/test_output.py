@@ -145,3 +145,9 @@ def test_devices(ranks):
     assert len(re.findall(rf"^ +\d +\S+ +{kind}", result.stdout, re.M)) == ranks
     assert "CUDA" in result.stdout
     assert "arrived intact" in result.stdout
+
+
+def test_a_lone_process_shares_no_session_directory(cpu_case):
+    """Open MPI 4 gives all of them the same one, and fails if another removes it meanwhile."""
+    cpu_case.run(env={"OMPI_MCA_orte_tmpdir_base": "/dev/null/none"})
+    assert "done" in cpu_case.result.stdout

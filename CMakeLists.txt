@@ -51,7 +51,7 @@ add_library(squall_core STATIC ${sources})
 squall_compile_by_folder(squall_core)
 target_include_directories(squall_core PUBLIC include src .)
 target_compile_definitions(squall_core PRIVATE EIGEN_DONT_PARALLELIZE)
-set_source_files_properties(src/api/command.cpp PROPERTIES
+set_source_files_properties(src/base/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SQUALL_VERSION="${PROJECT_VERSION}")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/device/cpu/simd_avx2.cpp PROPERTIES

@@ -14,7 +14,7 @@ LAYERS += ["io", "device", "parallel", "solver", "plugins", "api", "cli"]
 LIBRARY_HOMES = {
     r"cuda.*|cublas.*|nvrtc\.h": "device/cuda/",
     r"mpi\.h": "parallel/",
-    r"hdf5(_hl)?\.h": "io/hdf5.cpp",
+    r"hdf5(_hl)?\.h": "io/hdf5_",
     r"metis\.h": "partition/ranks.cpp",
     r"ini\.h": "config/ini.cpp",
     r"CLI/.*": "cli/",

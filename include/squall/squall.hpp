@@ -1,8 +1,10 @@
-// Squall's commands as functions. Each starts and ends MPI, so a process may call one, once; under
-// a launcher every rank calls it. Errors are printed, once, and returned as the exit code.
+// Squall's main commands as functions. Each starts and ends MPI unless that is running already;
+// under a launcher every rank calls it. Errors are printed, once, and returned as the exit code.
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "squall/error.hpp"
@@ -11,16 +13,24 @@ namespace squall {
 
 enum class Backend { automatic, cpu, cuda };
 
-struct RunOptions {
-  std::filesystem::path mesh;
-  std::filesystem::path config;
+struct CaseFiles {
+  std::filesystem::path mesh;           // .msh or .pyfrm
+  std::filesystem::path config;         // may be empty for a restart, which then keeps its settings
+  std::filesystem::path solution = {};  // to restart from
+  bool force = false;                   // although it is of another mesh
+  std::optional<std::string> partitioning = {};  // one of a .pyfrm file's
+};
+
+struct RunOptions : CaseFiles {
   Backend backend = Backend::automatic;
   bool progress_bar = false;  // draw it even where the output does not look like a terminal
+  std::optional<double> wall_limit = {};  // seconds, after which it stops with a checkpoint
+  std::string program = "squall";         // for the command that resumes it
 };
 
 std::string_view version();
 
-// Advances a case from `tstart` to `tend`.
+// Advances a case to `tend`. SIGTERM and SIGUSR1 stop it with a checkpoint.
 ExitCode run(const RunOptions& options);
 
 // Prints each rank's device, and tests an exchange between them. `config` may be empty.

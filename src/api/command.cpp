@@ -5,45 +5,61 @@
 
 namespace squall {
 
-std::string_view version() {
-  return SQUALL_VERSION;
-}
-
-ExitCode run_command(Backend backend, const std::filesystem::path& config_path,
-                     const std::function<void(const Job&, Config&)>& work) {
-  // The GPU's context must come before MPI, and errors must wait until the ranks can agree on one.
-  Config config("", "");
-  DeviceSettings settings;
-  GpuClaim claim;
-  std::exception_ptr failure;
+Preparation::Preparation(Backend backend, const std::function<Config()>& load) {
   try {
-    if (!config_path.empty()) config = Config::load(config_path);
-    settings = read_device_settings(backend, config);
+    config_ = load();
+    settings_ = read_device_settings(backend, config_);
     if (const std::optional<int> local_rank = launcher_local_rank(environment_variable)) {
-      claim = claim_gpu(settings, *local_rank);
+      claim_ = claim_gpu(settings_, *local_rank);
     }
   } catch (const std::exception&) {
-    failure = std::current_exception();
+    failure_ = std::current_exception();
   }
+}
 
+std::unique_ptr<Job> Preparation::make_job(const Communicator& world) {
+  world.together([&] {
+    if (failure_) std::rethrow_exception(failure_);
+  });
+  return std::make_unique<Job>(world, settings_, std::move(claim_));
+}
+
+ExitCode run_on_ranks(const std::function<ExitCode(const Communicator&)>& work) {
   const MpiSession mpi;
   const Communicator world = Communicator::world();
   if (!world.is_root()) log::mute();
+  ExitCode code = ExitCode::done;
   try {
-    world.together([&] {
-      if (failure) std::rethrow_exception(failure);
-    });
-    work(Job(world, settings, std::move(claim)), config);
-    return ExitCode::done;
+    code = work(world);
   } catch (const SharedError& error) {
     if (world.is_root()) log::error(error.what());
-    world.all(0);  // a launcher may kill the root as soon as another rank exits
-    return error.code();
+    code = error.code();
   } catch (const std::exception&) {
     const Error error = current_error();
     log::error(world.size() == 1 ? error.what()
                                  : fmt::format("rank {}: {}", world.rank(), error.what()));
     if (world.size() > 1) MpiSession::abort(error.code());
+    code = error.code();
+  }
+  world.all(0);  // a launcher may kill the root as soon as another rank exits
+  return code;
+}
+
+ExitCode run_on_devices(Backend backend, const std::function<Config()>& load,
+                        const std::function<ExitCode(const Job&, Config&)>& work) {
+  Preparation preparation(backend, load);
+  return run_on_ranks([&](const Communicator& world) {
+    return work(*preparation.make_job(world), preparation.config());
+  });
+}
+
+ExitCode run_alone(const std::function<void()>& work) {
+  try {
+    work();
+    return ExitCode::done;
+  } catch (const std::exception&) {
+    const Error error = current_error();
+    log::error(error.what());
     return error.code();
   }
 }

@@ -7,9 +7,30 @@
 
 namespace squall {
 
-// Loads the configuration (an empty path gives an empty one), starts MPI, gives each rank its
-// device and calls `work`. An error is printed once, and decides the exit code.
-ExitCode run_command(Backend backend, const std::filesystem::path& config_path,
-                     const std::function<void(const Job&, Config&)>& work);
+// What comes before MPI starts: the GPU's context must, and so must the configuration that names
+// the GPU. An error waits until the ranks can agree on one.
+class Preparation {
+ public:
+  Preparation(Backend backend, const std::function<Config()>& load);
+
+  Config& config() { return config_; }
+
+  // Gives each rank its device. Collective.
+  std::unique_ptr<Job> make_job(const Communicator& world);
+
+ private:
+  Config config_{"", ""};
+  DeviceSettings settings_;
+  GpuClaim claim_;
+  std::exception_ptr failure_;
+};
+
+// With each of these, an error is printed once and decides the exit code.
+ExitCode run_on_ranks(const std::function<ExitCode(const Communicator& world)>& work);
+ExitCode run_on_devices(Backend backend, const std::function<Config()>& load,
+                        const std::function<ExitCode(const Job&, Config&)>& work);
+
+// Without MPI.
+ExitCode run_alone(const std::function<void()>& work);
 
 }  // namespace squall

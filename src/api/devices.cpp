@@ -25,7 +25,8 @@ std::optional<double> copy_bandwidth(Device& device) {
 }  // namespace
 
 ExitCode report_devices(Backend backend, const std::filesystem::path& config) {
-  return run_command(backend, config, [](const Job& job, Config& /*config*/) {
+  const auto load = [&] { return config.empty() ? Config("", "") : Config::load(config); };
+  return run_on_devices(backend, load, [](const Job& job, Config& /*config*/) {
     log::info(seat_table(job.seats(), {}) + '\n');
     if (const std::string& problem = job.seats().front().problem; !problem.empty()) {
       log::info(fmt::format("No GPU: {}.", problem));
@@ -43,10 +44,11 @@ ExitCode report_devices(Backend backend, const std::filesystem::path& config) {
     });
     log::info(fmt::format("A test exchange through {} arrived intact on every rank.", route));
 
-    if (!job.on_gpus() || !job.world().is_root()) return;
+    if (!job.on_gpus() || !job.world().is_root()) return ExitCode::done;
     if (const std::optional<double> bandwidth = copy_bandwidth(job.device())) {
       log::info(fmt::format("The GPU of rank 0 copies memory at {:.0f} GB/s.", 1e-9 * *bandwidth));
     }
+    return ExitCode::done;
   });
 }
 

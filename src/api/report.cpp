@@ -66,6 +66,15 @@ void print_banner(const Simulation& simulation) {
                                 simulation.config().file(), settings.order,
                                 settings.precision == Precision::single ? "single" : "double",
                                 with_commas(simulation.discretisation().degrees_of_freedom())));
+  if (const std::optional<std::string>& name = simulation.mesh().partitioning;
+      name && job.world().size() > 1) {
+    print_row("parts", fmt::format("the file's partitioning '{}'", excerpt(*name)));
+  }
+  if (simulation.restart()) {
+    print_row("restart",
+              fmt::format("{}, at t = {:.9g}{}", simulation.restart()->path().string(),
+                          simulation.time(), simulation.at_end() ? ", which is tend already" : ""));
+  }
   print_row("backend", describe_backend(job));
   print_row("kernels", simulation.kernels() == KernelChoice::fused
                            ? "fused, on " + describe_patches(simulation)
@@ -83,13 +92,14 @@ void print_summary(const Simulation& simulation) {
   const double total = timings.since_launch.seconds();
   const double stepping = simulation.stepping_seconds();
   const Course& course = simulation.course();
-  print_row(simulation.at_end() ? "done" : "stopped",
-            fmt::format("t = {:.9g} after {} steps{}, {} evaluations", simulation.time(),
-                        with_commas(course.steps),
-                        course.rejections > 0
-                            ? fmt::format(" and {} rejected", with_commas(course.rejections))
-                            : "",
-                        with_commas(simulation.evaluations())));
+  print_row(
+      simulation.at_end() ? "done" : "stopped",
+      fmt::format("t = {:.9g} after {} steps{}, {} evaluations", simulation.time(),
+                  with_commas(simulation.steps_taken()),
+                  simulation.steps_rejected() > 0
+                      ? fmt::format(" and {} rejected", with_commas(simulation.steps_rejected()))
+                      : "",
+                  with_commas(simulation.evaluations())));
   if (course.residual_drop) {
     const double wanted = simulation.settings().time.cfl.residual_drop;
     print_row("residual",

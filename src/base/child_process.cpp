@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <sstream>
@@ -53,6 +54,21 @@ std::vector<std::string> split_words(std::string_view command) {
   }
   if (quote != 0) throw std::invalid_argument(fmt::format("a {} has no partner", quote));
   return words;
+}
+
+std::string join_words(const std::vector<std::string>& words) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::strchr("+,-./:@_", c) != nullptr;
+  };
+  std::string line;
+  for (const std::string& word : words) {
+    const char* const quote =
+        !word.empty() && std::all_of(word.begin(), word.end(), is_plain) ? "" : "'";
+    (line += line.empty() ? "" : " ") += quote;
+    for (const char c : word) line += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+    line += quote;
+  }
+  return line;
 }
 
 bool is_program(const std::string& name) {

@@ -12,6 +12,9 @@ namespace squall {
 // std::invalid_argument if a quote is left open.
 std::vector<std::string> split_words(std::string_view command);
 
+// The reverse, quoted so that a shell too would read the same words.
+std::string join_words(const std::vector<std::string>& words);
+
 // Whether the program is one that could be started, by its path or on the PATH.
 bool is_program(const std::string& name);
 

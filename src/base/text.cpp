@@ -8,6 +8,7 @@
 #include <cstring>
 #include <fstream>
 #include <numeric>
+#include <regex>
 
 #include "base/errors.hpp"
 
@@ -44,6 +45,16 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> pieces;
+  for (std::size_t first = 0; first <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, first), text.size());
+    pieces.emplace_back(trim(text.substr(first, end - first)));
+    first = end + 1;
+  }
+  return pieces;
+}
+
 std::string excerpt(std::string_view text) {
   std::string shown(text.substr(0, longest_excerpt));
   std::replace_if(
@@ -75,6 +86,22 @@ std::optional<std::string> environment_variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   if (value == nullptr) return std::nullopt;
   return value;
+}
+
+std::optional<double> parse_duration(std::string_view text) {
+  static const std::regex with_unit(R"((\d+\.?\d*|\.\d+)([smhd]?))");
+  static const std::regex as_clock(R"((?:(?:(\d+)-)?(\d+):)?(\d+):([0-5]\d))");
+  constexpr std::array<double, 4> units{86400, 3600, 60, 1};
+  std::smatch parts;
+  const std::string whole(text);
+  if (whole.size() > longest_excerpt) return std::nullopt;
+  const auto number = [&](std::size_t i) { return parse_number<double>(parts.str(i)).value_or(0); };
+  if (std::regex_match(whole, parts, with_unit)) {
+    return number(1) *
+           (parts.length(2) > 0 ? units[std::string_view("dhms").find(parts.str(2))] : 1);
+  }
+  if (!std::regex_match(whole, parts, as_clock)) return std::nullopt;
+  return number(1) * units[0] + number(2) * units[1] + number(3) * units[2] + number(4);
 }
 
 std::string read_text_file(const std::filesystem::path& path, std::size_t most_bytes) {

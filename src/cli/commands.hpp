@@ -7,10 +7,21 @@
 
 namespace squall::cli {
 
-// Each adds a subcommand that leaves its result in `code`.
-void add_run(CLI::App& app, ExitCode& code);
+// Each adds subcommands that leave their result in `code`.
+void add_run_and_restart(CLI::App& app, ExitCode& code, const std::string& program);
+void add_import(CLI::App& app, ExitCode& code);
+void add_partition(CLI::App& app, ExitCode& code);
 void add_devices(CLI::App& app, ExitCode& code);
 
+CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& purpose,
+                      const std::string& example);
+
+// A required argument.
+void add_file(CLI::App& command, const std::string& name, std::filesystem::path& path,
+              const std::string& purpose);
+
 void add_backend_option(CLI::App& command, Backend& backend);
+void add_partitioning_option(CLI::App& command, std::optional<std::string>& name);
+void add_force_option(CLI::App& command, bool& force);
 
 }  // namespace squall::cli

@@ -4,8 +4,8 @@ namespace squall::cli {
 
 void add_devices(CLI::App& app, ExitCode& code) {
   CLI::App& command =
-      *app.add_subcommand("devices", "Show each rank's device, and test MPI between them");
-  command.footer("Example:\n  mpiexec -n 4 squall devices");
+      add_command(app, "devices", "Show each rank's device, and test MPI between them",
+                  "mpiexec -n 4 squall devices");
 
   struct Options {
     Backend backend = Backend::automatic;

@@ -14,7 +14,9 @@ ExitCode parse_and_run(int argc, char** argv) {
   app.set_version_flag("-V,--version", fmt::format("squall {}", version()));
   app.require_subcommand(0, 1);
   ExitCode code = ExitCode::done;
-  add_run(app, code);
+  add_run_and_restart(app, code, argv[0]);
+  add_import(app, code);
+  add_partition(app, code);
   add_devices(app, code);
   try {
     app.parse(argc, argv);
@@ -31,16 +33,6 @@ ExitCode parse_and_run(int argc, char** argv) {
 }
 
 }  // namespace
-
-void add_backend_option(CLI::App& command, Backend& backend) {
-  const auto choose = [&backend](const std::string& name) {
-    backend = name == "cuda" ? Backend::cuda : Backend::cpu;
-  };
-  command
-      .add_option_function<std::string>("-b,--backend", choose,
-                                        "openmp is cpu; the default is cuda if there is a GPU")
-      ->check(CLI::IsMember({"cuda", "cpu", "openmp"}));
-}
 
 }  // namespace squall::cli
 

@@ -1,19 +1,49 @@
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 
 namespace squall::cli {
+namespace {
 
-void add_run(CLI::App& app, ExitCode& code) {
-  CLI::App& command = *app.add_subcommand("run", "Run a case from tstart to tend");
-  command.footer("Example:\n  mpiexec -n 2 squall run mesh.msh case.ini");
+void add_run_options(CLI::App& command, RunOptions& options) {
+  add_backend_option(command, options.backend);
+  add_partitioning_option(command, options.partitioning);
+  command.add_flag("-p,--progress", options.progress_bar, "Draw the progress bar in any case");
+  const auto set_limit = [&options](const std::string& text) {
+    options.wall_limit = parse_duration(text);
+    if (!options.wall_limit)
+      throw CLI::ValidationError("--wall-limit", "expected a time such as 90, 45m, 2h or 1:30:00");
+  };
+  command
+      .add_option_function<std::string>(
+          "--wall-limit", set_limit,
+          "Stop with a checkpoint after this long: seconds, 45m, 2h or [D-]H:MM:SS")
+      ->type_name("TIME");
+}
 
+}  // namespace
+
+void add_run_and_restart(CLI::App& app, ExitCode& code, const std::string& program) {
   const auto options = std::make_shared<RunOptions>();
-  command.add_option("mesh", options->mesh, "Gmsh mesh")->required()->type_name("FILE");
-  command.add_option("config", options->config, "PyFR .ini file")->required()->type_name("FILE");
-  add_backend_option(command, options->backend);
-  for (CLI::App* place : {&app, &command}) {  // PyFR takes it before the command
-    place->add_flag("-p,--progress", options->progress_bar, "Draw the progress bar in any case");
+  options->program = program;
+  app.add_flag("-p,--progress", options->progress_bar, "Draw the progress bar in any case");
+
+  CLI::App& run_command = add_command(app, "run", "Run a case from tstart to tend",
+                                      "mpiexec -n 2 squall run mesh.msh case.ini");
+  add_file(run_command, "mesh", options->mesh, ".msh or .pyfrm file");
+  add_file(run_command, "config", options->config, "PyFR .ini file");
+
+  CLI::App& restart = add_command(app, "restart", "Go on from a solution or a checkpoint",
+                                  "squall restart mesh.msh flow-2.00.pyfrs case.ini");
+  add_file(restart, "mesh", options->mesh, ".msh or .pyfrm file");
+  add_file(restart, "solution", options->solution, ".pyfrs file");
+  restart.add_option("config", options->config, "New settings; by default, the solution's")
+      ->type_name("FILE");
+  add_force_option(restart, options->force);
+
+  for (CLI::App* command : {&run_command, &restart}) {
+    add_run_options(*command, *options);
+    command->callback([options, &code] { code = run(*options); });
   }
-  command.callback([options, &code] { code = run(*options); });
 }
 
 }  // namespace squall::cli

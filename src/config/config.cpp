@@ -66,6 +66,11 @@ std::vector<std::string> Section::keys(std::string_view prefix) const {
   return keys;
 }
 
+std::optional<std::string> Section::as_written(const std::string& key) const {
+  const IniEntry* entry = config_->find(name_, key);
+  return entry != nullptr ? std::optional(entry->value) : std::nullopt;
+}
+
 std::string Section::text(const std::string& key, const Default& fallback) const {
   if (!has(key)) {
     if (fallback) {
@@ -143,12 +148,15 @@ double Section::positive_real(const std::string& key, const Default& fallback) c
   return number;
 }
 
-double Section::limit(const std::string& key, const Default& fallback) const {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  if (parse_number<double>(text(key, fallback)) == infinity) return infinity;
-  const double number = real(key);
+double Section::non_negative(const std::string& key, const Default& fallback) const {
+  const double number = real(key, fallback);
   if (number < 0) throw error(key, fmt::format("must not be negative, but is {}", number));
   return number;
+}
+
+double Section::limit(const std::string& key, const Default& fallback) const {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  return parse_number<double>(text(key, fallback)) == infinity ? infinity : non_negative(key);
 }
 
 bool Section::boolean(const std::string& key, const Default& fallback) const {
@@ -187,6 +195,15 @@ void Section::refuse(const std::string& key, const Default& harmless) const {
 
 void Section::pass_over(const std::vector<std::string>& keys) const {
   config_->asked_[name_].insert(keys.begin(), keys.end());
+}
+
+std::vector<std::string> Section::take_unread(const std::vector<std::string>& keys) const {
+  std::set<std::string>& asked = config_->asked_[name_];
+  std::vector<std::string> unread;
+  for (const std::string& key : keys) {
+    if (asked.insert(key).second && as_written(key)) unread.push_back(key);
+  }
+  return unread;
 }
 
 Error Section::error(const std::string& key, std::string_view problem) const {

@@ -47,6 +47,9 @@ class Section {
   bool has(const std::string& key) const;
   std::vector<std::string> keys(std::string_view prefix = "") const;  // in the order of the file
 
+  // Empty if the key is not there. This does not count as reading it.
+  std::optional<std::string> as_written(const std::string& key) const;
+
   // The value with %(key)s and $VARIABLE replaced.
   std::string text(const std::string& key, const Default& fallback = {}) const;
 
@@ -54,7 +57,8 @@ class Section {
   int count(const std::string& key, const Default& fallback = {}) const;  // of 1 or more
   double real(const std::string& key, const Default& fallback = {}) const;
   double positive_real(const std::string& key, const Default& fallback = {}) const;
-  double limit(const std::string& key, const Default& fallback = {}) const;  // 0 to inf
+  double non_negative(const std::string& key, const Default& fallback = {}) const;
+  double limit(const std::string& key, const Default& fallback = {}) const;  // or inf
   bool boolean(const std::string& key, const Default& fallback = {}) const;
 
   template <class Value>
@@ -84,6 +88,9 @@ class Section {
 
   // Marks keys as known, although they have no effect.
   void pass_over(const std::vector<std::string>& keys) const;
+
+  // The same, returning those that are in the file and that nothing has read.
+  std::vector<std::string> take_unread(const std::vector<std::string>& keys) const;
 
   // "file:line: [section] key: problem". The key may be empty.
   Error error(const std::string& key, std::string_view problem) const;

@@ -229,4 +229,10 @@ double evaluate_constant(const Section& section, const std::string& key) {
   return value;
 }
 
+double evaluate_positive(const Section& section, const std::string& key) {
+  const double value = evaluate_constant(section, key);
+  if (value <= 0) throw section.error(key, fmt::format("must be positive, not {}", value));
+  return value;
+}
+
 }  // namespace squall

@@ -20,5 +20,6 @@ Program parse_expressions(const Section& section, const std::vector<Formula>& fo
 
 // The value of an expression that has no variables. It is finite.
 double evaluate_constant(const Section& section, const std::string& key);
+double evaluate_positive(const Section& section, const std::string& key);
 
 }  // namespace squall

@@ -7,6 +7,30 @@
 #include "base/text.hpp"
 
 namespace squall {
+namespace {
+
+template <class Item>
+std::vector<Item> parse_list(std::string_view text, Item (LiteralScanner::*read)()) {
+  LiteralScanner scanner(text);
+  // A tuple of points need not be in brackets.
+  LiteralScanner inner = scanner;
+  const auto opens = [&] { return inner.accept("[") || inner.accept("("); };
+  if (!opens()) scanner.fail("a list of points, [(x, y), ...],");
+  std::string_view close;
+  if (opens()) close = scanner.accept("[") ? "]" : scanner.accept("(") ? ")" : "";
+  const auto ends = [&] { return close.empty() ? scanner.at_end() : scanner.accept(close); };
+
+  std::vector<Item> items{(scanner.*read)()};
+  while (!ends()) {
+    scanner.expect(",");
+    if (ends()) break;
+    items.push_back((scanner.*read)());
+  }
+  scanner.expect_end();
+  return items;
+}
+
+}  // namespace
 
 bool LiteralScanner::accept(std::string_view token) {
   rest_ = trim(rest_);
@@ -53,6 +77,18 @@ Vec2<double> LiteralScanner::point() {
   return {x, y};
 }
 
+std::vector<double> LiteralScanner::tuple() {
+  const std::string_view close = accept("[") ? "]" : accept("(") ? ")" : "";
+  if (close.empty()) fail("a point in parentheses");
+  std::vector<double> numbers{number()};
+  while (!accept(close)) {
+    expect(",");
+    if (accept(close)) break;
+    numbers.push_back(number());
+  }
+  return numbers;
+}
+
 Vec2<double> parse_point(std::string_view text) {
   LiteralScanner scanner(text);
   const Vec2<double> point = scanner.point();
@@ -61,23 +97,11 @@ Vec2<double> parse_point(std::string_view text) {
 }
 
 std::vector<Vec2<double>> parse_points(std::string_view text) {
-  LiteralScanner scanner(text);
-  // A tuple of points need not be in brackets.
-  LiteralScanner inner = scanner;
-  const auto opens = [&] { return inner.accept("[") || inner.accept("("); };
-  if (!opens()) scanner.fail("a list of points, [(x, y), ...],");
-  std::string_view close;
-  if (opens()) close = scanner.accept("[") ? "]" : scanner.accept("(") ? ")" : "";
-  const auto ends = [&] { return close.empty() ? scanner.at_end() : scanner.accept(close); };
+  return parse_list(text, &LiteralScanner::point);
+}
 
-  std::vector<Vec2<double>> points{scanner.point()};
-  while (!ends()) {
-    scanner.expect(",");
-    if (ends()) break;
-    points.push_back(scanner.point());
-  }
-  scanner.expect_end();
-  return points;
+std::vector<std::vector<double>> parse_tuples(std::string_view text) {
+  return parse_list(text, &LiteralScanner::tuple);
 }
 
 }  // namespace squall

@@ -21,6 +21,7 @@ class LiteralScanner {
 
   double number();
   Vec2<double> point();  // (x, y) or [x, y]
+  std::vector<double> tuple();
 
  private:
   std::string_view rest_;
@@ -28,5 +29,6 @@ class LiteralScanner {
 
 Vec2<double> parse_point(std::string_view text);
 std::vector<Vec2<double>> parse_points(std::string_view text);
+std::vector<std::vector<double>> parse_tuples(std::string_view text);
 
 }  // namespace squall

@@ -18,11 +18,23 @@ class Buffer {
                 Release{&device, memory}) {}
 
   Buffer(Device& device, const std::vector<T>& values) : Buffer(device, values.size()) {
-    if (data() != nullptr) device.copy(data(), values.data(), values.size() * sizeof(T));
+    upload(values);
   }
 
   // Null if the buffer is empty.
   T* data() const { return values_.get(); }
+
+  // These two are of the first so many values, and wait for the device.
+  void upload(const std::vector<T>& values) const {
+    if (data() != nullptr)
+      values_.get_deleter().device->copy(data(), values.data(), values.size() * sizeof(T));
+  }
+
+  std::vector<T> download(std::size_t count) const {
+    std::vector<T> values(count);
+    if (count > 0) values_.get_deleter().device->copy(values.data(), data(), count * sizeof(T));
+    return values;
+  }
 
  private:
   struct Release {

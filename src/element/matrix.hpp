@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <numeric>
 #include <vector>
 
 namespace squall {
@@ -27,6 +28,10 @@ class Matrix {
 
   // Row by row.
   const std::vector<double>& values() const { return values_; }
+
+  double row_times(int row, const double* vector) const {
+    return std::inner_product(vector, vector + columns_, &values_[row * columns_], 0.0);
+  }
 
   Matrix operator*(const Matrix& other) const;
   Matrix transposed() const;

@@ -104,4 +104,11 @@ Matrix NodalBasis::derivatives(std::span<const Point> points, Point direction) c
   return modes(shape_, order_, points, direction) * inverse_vandermonde_;
 }
 
+bool can_interpolate(Shape shape, int order, std::span<const Point> nodes) {
+  if (std::ssize(nodes) != point_count(shape, order)) return false;
+  const NodalBasis basis(shape, order, nodes);
+  const std::vector<double>& inverse = basis.to_modes().values();
+  return std::all_of(inverse.begin(), inverse.end(), [](double x) { return std::abs(x) < 1e8; });
+}
+
 }  // namespace squall

@@ -60,6 +60,9 @@ class NodalBasis {
   Matrix inverse_vandermonde_;
 };
 
+// Whether values at the nodes determine a polynomial of the order, with digits to spare.
+bool can_interpolate(Shape shape, int order, std::span<const Point> nodes);
+
 inline constexpr Point xi_direction{1, 0};
 inline constexpr Point eta_direction{0, 1};
 

@@ -84,6 +84,17 @@ Rule line_rule(PointFamily family, int points) {
   return rule;
 }
 
+PointSet family_points(Domain domain, PointFamily family, int order) {
+  return {
+      {domain ? solution_points(*domain, family, order) : line_rule(family, order + 1).points, {}},
+      family};
+}
+
+bool are_same(std::span<const Point> a, std::span<const Point> b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [](Point p, Point q) { return length(p - q) < 1e-12; });
+}
+
 std::optional<Rule> choose_rule(Domain domain, const RuleRequest& request) {
   std::vector<Candidate> candidates;
   domain == Shape::tri ? add_williams_shunn_rules(candidates) : add_gauss_rules(domain, candidates);

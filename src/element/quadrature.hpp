@@ -18,6 +18,18 @@ struct Rule {
 using Domain = std::optional<Shape>;
 inline constexpr Domain on_line;
 
+// Solution or flux points: a family's, or those that a case lists.
+struct PointSet {
+  Rule rule;           // it has weights only if they were listed
+  PointFamily family;  // for a list, the one that quadrature rules are taken from by default
+  bool is_listed = false;
+};
+
+PointSet family_points(Domain domain, PointFamily family, int order);
+
+// To round-off, and in the same order.
+bool are_same(std::span<const Point> a, std::span<const Point> b);
+
 // Whatever is given must hold.
 struct RuleRequest {
   std::optional<PointFamily> family = {};

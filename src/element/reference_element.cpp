@@ -43,13 +43,15 @@ std::vector<Point> points_on_faces(Shape shape, std::span<const double> abscissa
   return points;
 }
 
-ReferenceElement::ReferenceElement(Shape shape, int order, PointFamily solution_family,
-                                   PointFamily flux_family, const std::optional<Rule>& face_rule)
+ReferenceElement::ReferenceElement(Shape shape, int order, const PointSet& solution,
+                                   const PointSet& flux, const std::optional<Rule>& face_rule)
     : shape(shape),
       order(order),
-      solution_family(solution_family),
-      solution_points(squall::solution_points(shape, solution_family, order)),
-      face_abscissae(face_rule ? face_rule->abscissae() : line_points(flux_family, order)),
+      quadrature_family(solution.family),
+      listed_weights(solution.rule.weights),
+      has_listed_points(solution.is_listed),
+      solution_points(solution.rule.points),
+      face_abscissae(face_rule.value_or(flux.rule).abscissae()),
       flux_points(points_on_faces(shape, face_abscissae)),
       basis(shape, order, solution_points),
       extrapolate(basis.values(flux_points)),

@@ -13,7 +13,7 @@ namespace squall {
 //   du/dt = -(divergence F + lift Phi)/J.
 struct ReferenceElement {
   // With a `face_rule`, its points are the flux points, and it takes the place of exact integrals.
-  ReferenceElement(Shape shape, int order, PointFamily solution_family, PointFamily flux_family,
+  ReferenceElement(Shape shape, int order, const PointSet& solution, const PointSet& flux,
                    const std::optional<Rule>& face_rule = {});
 
   int point_count() const { return static_cast<int>(solution_points.size()); }
@@ -22,7 +22,9 @@ struct ReferenceElement {
 
   Shape shape;
   int order;
-  PointFamily solution_family;
+  PointFamily quadrature_family;
+  std::vector<double> listed_weights;
+  bool has_listed_points;
   std::vector<Point> solution_points;
   std::vector<double> face_abscissae;  // s of the flux points
   std::vector<Point> flux_points;      // face after face

@@ -6,7 +6,6 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "io/gmsh_file.hpp"
-#include "mesh/assemble.hpp"
 #include "mesh/blending.hpp"
 
 namespace squall {
@@ -147,8 +146,7 @@ NamedEdges named_edges(const GmshFile& gmsh, const NodeTable& nodes, const std::
 
 }  // namespace
 
-Mesh mesh_from_gmsh(std::string_view text, const std::string& file,
-                    const std::set<std::string>& conditions) {
+Mesh mesh_from_gmsh(std::string_view text, const std::string& file, const MeshOptions& options) {
   GmshFile gmsh = parse_gmsh(text, file);
   const NodeTable nodes(std::move(gmsh.nodes), file);
 
@@ -163,19 +161,16 @@ Mesh mesh_from_gmsh(std::string_view text, const std::string& file,
         "Surface, and mesh them with gmsh -2",
         file);
   }
-  const MeshEdges edges{named_edges(gmsh, nodes, file), copied_curves(gmsh, nodes), conditions};
-  if (const int turned = assemble_mesh(mesh, edges); turned > 0) {
+  const MeshEdges edges{named_edges(gmsh, nodes, file), copied_curves(gmsh, nodes)};
+  if (const int turned = assemble_mesh(mesh, edges, options); turned > 0) {
     log::info(
         fmt::format("note: {}: turned over {} clockwise elements", file, with_commas(turned)));
   }
   return mesh;
 }
 
-Mesh read_gmsh(const std::filesystem::path& path, const std::set<std::string>& conditions) {
-  if (path.extension() == ".pyfrm") {
-    throw bad_input("{}: Squall does not read .pyfrm meshes; give it the .msh file", path.string());
-  }
-  return mesh_from_gmsh(read_text_file(path, most_bytes), path.string(), conditions);
+Mesh read_gmsh(const std::filesystem::path& path, const MeshOptions& options) {
+  return mesh_from_gmsh(read_text_file(path, most_bytes), path.string(), options);
 }
 
 }  // namespace squall

@@ -1,8 +1,7 @@
 // Tables as HDF5 datasets, in PyFR's forms. The file is open only while rows are added.
 #include <fmt/ranges.h>
 
-#include "base/errors.hpp"
-#include "io/hdf5.hpp"
+#include "io/hdf5_writer.hpp"
 #include "io/table.hpp"
 
 namespace squall {
@@ -14,22 +13,27 @@ class Hdf5Table final : public Table {
  public:
   Hdf5Table(std::filesystem::path path, std::string dataset, TableLayout layout)
       : path_(std::move(path)), dataset_(std::move(dataset)), layout_(std::move(layout)) {
-    const std::size_t columns = layout_.columns.size();
-    const Hdf5File::Extents row =
-        has_points() ? std::vector{layout_.points.size(), columns} : std::vector{1 + columns};
-    Hdf5File file = open();
-    if (const auto old = file.extents(dataset_); !old) {
-      create(file, row);
-    } else if (old->empty() || !std::equal(row.begin(), row.end(), old->begin() + 1, old->end()) ||
-               file.read_reals(dataset_ + "_p") != coordinates()) {
+    if (!std::filesystem::exists(path_)) return;
+    const Hdf5Reader file(path_);
+    if (!file.has(dataset_)) return;
+    const Extents old = file.extents(dataset_);
+    if (old.empty() || Extents(old.begin() + 1, old.end()) != row() ||
+        (has_points() &&
+         file.read_all<double>(dataset_ + "_p", {Hdf5Type::float64}) != coordinates())) {
       throw bad_input("{} already has a dataset {} of other columns or points; name another",
                       path_.string(), dataset_);
     }
+  }
+
+  void begin(std::optional<double> last_time) override {
+    Hdf5Writer file = open();
+    if (!file.has(dataset_)) create(file);
+    if (last_time) cut_after(file, *last_time);
     file.close();
   }
 
   void append(std::span<const double> times, std::span<const double> values) override {
-    Hdf5File file = open();
+    Hdf5Writer file = open();
     std::vector<double> rows;
     if (has_points()) {
       file.append_rows(dataset_ + "_t", times.size(), times.data());
@@ -45,7 +49,23 @@ class Hdf5Table final : public Table {
 
  private:
   bool has_points() const { return !layout_.points.empty(); }
-  Hdf5File open() const { return {path_, path_.string(), Hdf5File::Mode::extend}; }
+  Hdf5Writer open() const { return {path_, path_.string(), Hdf5Writer::Mode::extend}; }
+
+  Extents row() const {
+    const std::size_t columns = layout_.columns.size();
+    return has_points() ? Extents{layout_.points.size(), columns} : Extents{1 + columns};
+  }
+
+  void cut_after(Hdf5Writer& file, double time) const {
+    const std::string with_times = has_points() ? dataset_ + "_t" : dataset_;
+    const std::size_t stride = has_points() ? 1 : row().front();
+    const auto values = file.read_all<double>(with_times, {Hdf5Type::float64});
+    std::size_t rows = values.size() / stride;
+    while (rows > 0 && values[(rows - 1) * stride] > time) --rows;
+    if (rows < values.size() / stride) note_cut(path_, values.size() / stride - rows);
+    file.resize_series(with_times, rows);
+    file.resize_series(dataset_, rows);
+  }
 
   std::vector<double> coordinates() const {
     std::vector<double> values;
@@ -53,14 +73,14 @@ class Hdf5Table final : public Table {
     return values;
   }
 
-  void create(Hdf5File& file, const Hdf5File::Extents& row) const {
+  void create(Hdf5Writer& file) const {
     const std::string names = fmt::to_string(fmt::join(layout_.columns, ","));
-    file.create_series(dataset_, row);
+    file.create_series(dataset_, row());
     if (!has_points()) return file.label_dimension(dataset_, 1, "t," + names);
 
     file.create_series(dataset_ + "_t", {});
-    file.create_array(dataset_ + "_p", Hdf5Type::float64, {layout_.points.size(), 2});
-    file.write_rows(dataset_ + "_p", 0, layout_.points.size(), coordinates().data());
+    file.write_array(dataset_ + "_p", {Hdf5Type::float64}, {layout_.points.size(), 2},
+                     layout_.points.data());
     file.attach_scale(dataset_, 0, dataset_ + "_t", "t");
     file.attach_scale(dataset_, 1, dataset_ + "_p", "pts");
     file.label_dimension(dataset_, 2, names);

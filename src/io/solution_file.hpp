@@ -7,9 +7,17 @@
 
 #include "base/pending_file.hpp"
 #include "element/shape.hpp"
-#include "io/hdf5.hpp"
+#include "io/hdf5_writer.hpp"
 
 namespace squall {
+
+// A dataset that is written in one piece.
+struct SmallArray {
+  std::string path;
+  Hdf5Type type;
+  Extents extents;
+  std::vector<std::byte> bytes;
+};
 
 struct SolutionHeader {
   struct Block {
@@ -20,13 +28,14 @@ struct SolutionHeader {
 
   std::string creator;
   std::string mesh_uuid;
-  std::string config;
+  std::vector<std::string> configs;  // of the first run and of each restart that changed it
   std::string stats;
   std::string prefix;
   std::size_t fields = 0;
   int order = 0;
   bool single_precision = false;
   PerShape<Block> blocks;
+  std::vector<SmallArray> extras = {};
 };
 
 // The file takes its name only when it is committed.
@@ -37,13 +46,16 @@ class SolutionFile {
   // Consecutive elements from `first` on: their ranks, and [element][field][point].
   void write_rows(Shape shape, std::size_t first, std::span<const int> ranks, const void* rows);
 
+  // For datasets of the caller's own.
+  Hdf5Writer& file() { return file_; }
+
   void commit();
 
  private:
   std::string dataset(Shape shape) const;
 
   PendingFile pending_;
-  Hdf5File file_;
+  Hdf5Writer file_;
   std::string stem_;
 };
 

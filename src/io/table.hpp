@@ -1,8 +1,10 @@
-// Files that grow by rows while a run goes on. Earlier runs' rows are kept.
+// Files that grow by rows while a run goes on. Earlier runs' rows are kept, except those that a
+// restart is about to compute again. Nothing is written before `begin`.
 #pragma once
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,11 +19,18 @@ class CsvFile {
   // a file that has another is refused.
   CsvFile(const std::string& name, const std::vector<std::string>& header, bool is_wanted);
 
-  // Whole lines.
+  // Removes the rows at the end whose t is above `last_time`.
+  void begin(std::optional<double> last_time) const;
+
+  // Whole lines: all of them, or none.
   void append(const std::string& lines) const;
 
  private:
+  void cut_after(double time) const;
+
   std::filesystem::path path_;
+  std::string header_;
+  std::size_t time_column_;
 };
 
 // Values at a series of times and, if there are any, at each of some points.
@@ -34,6 +43,9 @@ class Table {
  public:
   virtual ~Table() = default;
 
+  // As for CsvFile.
+  virtual void begin(std::optional<double> last_time) = 0;
+
   // `values` is [time][point][column].
   virtual void append(std::span<const double> times, std::span<const double> values) = 0;
 };
@@ -42,5 +54,11 @@ std::unique_ptr<Table> make_csv_table(const std::string& name, const TableLayout
                                       bool with_header);
 std::unique_ptr<Table> make_hdf5_table(const std::filesystem::path& path, std::string dataset,
                                        TableLayout layout);
+
+// Tells the user what a restart has removed.
+void note_cut(const std::filesystem::path& path, std::size_t rows);
+
+// The cells, quoted where they must be, with no end of line.
+std::string csv_line(const std::vector<std::string>& cells);
 
 }  // namespace squall

@@ -10,9 +10,6 @@
 namespace squall {
 namespace {
 
-// PyFR's threshold: the share of its extent by which a straight element's nodes may be astray.
-constexpr double straightness_tolerance = 1e-5;
-
 // Exchanges xi and eta in each clockwise element.
 int turn_anticlockwise(ElementBlock& block, const std::vector<Point>& nodes) {
   const std::vector<int> edge = lattice_outline(block.shape, block.order);
@@ -47,7 +44,7 @@ Point straight_position(const ElementBlock& block, int element, const std::vecto
 }
 
 bool is_curved(const ElementBlock& block, int element, const std::vector<Point>& nodes,
-               const std::vector<Point>& lattice) {
+               const std::vector<Point>& lattice, double tolerance) {
   const std::span<const int> own = block.nodes_of(element);
   Point low = nodes[own[0]];
   Point high = low;
@@ -59,16 +56,16 @@ bool is_curved(const ElementBlock& block, int element, const std::vector<Point>&
     high = {std::max(high.x, node.x), std::max(high.y, node.y)};
     astray = {std::max(astray.x, std::abs(offset.x)), std::max(astray.y, std::abs(offset.y))};
   }
-  const Point allowed = straightness_tolerance * (high - low);
+  const Point allowed = tolerance * (high - low);
   return astray.x >= allowed.x || astray.y >= allowed.y;
 }
 
 // Marks the curved elements, then moves the others' nodes, shared or not, on to their straight map.
-void straighten(ElementBlock& block, std::vector<Point>& nodes) {
+void straighten(ElementBlock& block, std::vector<Point>& nodes, double tolerance) {
   if (block.order == 1) return;
   const std::vector<Point> lattice = lattice_points(block.shape, block.order);
   for (int element = 0; element < block.size(); ++element) {
-    block.elements[element].curved = is_curved(block, element, nodes, lattice);
+    block.elements[element].curved = is_curved(block, element, nodes, lattice, tolerance);
   }
   for (int element = 0; element < block.size(); ++element) {
     if (block.elements[element].curved) continue;
@@ -87,13 +84,13 @@ std::string content_uuid(const Mesh& mesh) {
 
 }  // namespace
 
-int assemble_mesh(Mesh& mesh, const MeshEdges& edges) {
+int assemble_mesh(Mesh& mesh, const MeshEdges& edges, const MeshOptions& options) {
   int turned = 0;
   for (const Shape shape : {Shape::tri, Shape::quad}) {  // PyFR's order of straightening
     turned += turn_anticlockwise(mesh.blocks[shape], mesh.nodes);
-    straighten(mesh.blocks[shape], mesh.nodes);
+    straighten(mesh.blocks[shape], mesh.nodes, options.straightness);
   }
-  link_faces(mesh, edges);
+  link_faces(mesh, edges, options);
   mesh.uuid = content_uuid(mesh);
   return turned;
 }

@@ -18,15 +18,21 @@ using CopiedCurve = std::array<std::set<int>, 2>;
 
 struct MeshEdges {
   NamedEdges named;
+  std::vector<CopiedCurve> copies = {};
+};
 
+struct MeshOptions {
   // A copy is joined to its original as a periodic side, unless either is in a group that the case
   // gives a condition for: it may have been copied only to make the mesh regular.
-  std::vector<CopiedCurve> copies = {};
   std::set<std::string> conditions = {};
+  bool every_group_has_condition = false;
+
+  // The share of its extent by which a straight element's nodes may be astray, as in PyFR.
+  double straightness = 1e-5;
 };
 
 // Given nodes and elements, turns clockwise elements over, straightens those that are all but
 // straight, links the faces and names the result. Returns how many were turned over.
-int assemble_mesh(Mesh& mesh, const MeshEdges& edges);
+int assemble_mesh(Mesh& mesh, const MeshEdges& edges, const MeshOptions& options = {});
 
 }  // namespace squall

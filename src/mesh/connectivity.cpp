@@ -34,6 +34,15 @@ std::optional<std::pair<std::string, bool>> periodic_side(std::string name) {
   return std::pair(name.substr(prefix.size(), name.size() - prefix.size() - 2), name.back() == 'l');
 }
 
+// The left side is PyFR's on one rank, which lists curved elements first.
+bool is_left_of(const Mesh& mesh, const ElementFace& a, const ElementFace& b) {
+  const auto key = [&](const ElementFace& side) {
+    return std::tuple(side.shape, side.face, !mesh.blocks[side.shape].elements[side.element].curved,
+                      side.element);
+  };
+  return key(a) < key(b);
+}
+
 class Linker {
  public:
   explicit Linker(Mesh& mesh) : mesh_(mesh) {
@@ -67,7 +76,7 @@ class Linker {
     }
   }
 
-  void link_groups(const MeshEdges& edges) {
+  void link_groups(const MeshEdges& edges, const MeshOptions& options) {
     std::map<std::string, Sides> periodic;
     std::map<std::string, std::vector<Face>> boundaries;
     for (const auto& [name, lines] : edges.named) {
@@ -77,7 +86,7 @@ class Linker {
           side ? periodic[side->first][side->second ? 0 : 1] : boundaries[name];
       all.insert(all.end(), faces.begin(), faces.end());
     }
-    join_copies(edges);
+    join_copies(edges, options);
     for (auto& [name, faces] : boundaries) add_boundary(name, std::move(faces));
     for (const auto& [id, sides] : periodic) join_sides(sides, "periodic_" + excerpt(id));
   }
@@ -98,13 +107,11 @@ class Linker {
   Element& element(const Face& face) { return mesh_.blocks[face.shape].elements[face.element]; }
   FaceLink& link(const Face& face) { return element(face).links[face.number]; }
 
-  // The left side is PyFR's on one rank, which lists curved elements first.
   void join(const Face& a, const Face& b, bool periodic) {
-    const auto key = [&](const Face& face) {
-      return std::tuple(face.shape, face.number, !element(face).curved, face.element);
-    };
-    link(a) = {b.element, FaceLink::none, b.shape, b.number, periodic, key(a) < key(b)};
-    link(b) = {a.element, FaceLink::none, a.shape, a.number, periodic, key(b) < key(a)};
+    const bool a_is_left =
+        is_left_of(mesh_, {a.shape, a.element, a.number}, {b.shape, b.element, b.number});
+    link(a) = {b.element, FaceLink::none, b.shape, b.number, periodic, a_is_left};
+    link(b) = {a.element, FaceLink::none, a.shape, a.number, periodic, !a_is_left};
   }
 
   void join_sides(const Sides& sides, const std::string& name) {
@@ -114,7 +121,7 @@ class Linker {
       join(sides[0][i], sides[1][partners[i]], true);
   }
 
-  void join_copies(const MeshEdges& edges) {
+  void join_copies(const MeshEdges& edges, const MeshOptions& options) {
     std::size_t joined = 0;
     for (const CopiedCurve& curve : edges.copies) {
       Sides sides;
@@ -124,7 +131,8 @@ class Linker {
           sides[side].push_back(faces_[i]);
           const std::string* group = groups_[i];
           is_taken |=
-              group != nullptr && (edges.conditions.contains(*group) || periodic_side(*group));
+              group != nullptr && (options.every_group_has_condition ||
+                                   options.conditions.contains(*group) || periodic_side(*group));
         }
       }
       if (is_taken || sides[0].empty() || sides[1].empty()) continue;
@@ -213,11 +221,42 @@ class Linker {
 
 }  // namespace
 
-void link_faces(Mesh& mesh, const MeshEdges& edges) {
+void link_faces(Mesh& mesh, const MeshEdges& edges, const MeshOptions& options) {
   Linker linker(mesh);
   linker.link_interior();
-  linker.link_groups(edges);
+  linker.link_groups(edges, options);
   linker.require_closed();
+}
+
+void complete_links(Mesh& mesh) {
+  for (ElementBlock& block : mesh.blocks.values) {
+    for (int element = 0; element < block.size(); ++element) {
+      for (int face = 0; face < face_count(block.shape); ++face) {
+        FaceLink& link = block.elements[element].links[face];
+        if (link.element == FaceLink::none) continue;
+        const ElementBlock& other = mesh.blocks[link.shape];
+        const FaceLink& back = other.elements[link.element].links[link.face];
+        const std::array own{block.corner(element, face), block.corner(element, face + 1)};
+        const std::array met{other.corner(link.element, link.face + 1),
+                             other.corner(link.element, link.face)};
+        const Point edge = mesh.nodes[own[1]] - mesh.nodes[own[0]];
+        const double mismatch = length(mesh.nodes[met[1]] - mesh.nodes[met[0]] - edge);
+        if (back.element != element || back.shape != block.shape || back.face != face ||
+            !(mismatch < 2 * periodic_tolerance * length(edge))) {
+          throw bad_input(
+              "{}: element {}: the edge from {} to {} does not meet its neighbour's. Periodic "
+              "sides "
+              "must be translates with matching nodes, and elements anticlockwise; give Squall the "
+              ".msh file to learn more",
+              mesh.file, block.elements[element].tag, describe(mesh.nodes[own[0]]),
+              describe(mesh.nodes[own[1]]));
+        }
+        link.periodic = own != met;
+        link.is_left =
+            is_left_of(mesh, {block.shape, element, face}, {link.shape, link.element, link.face});
+      }
+    }
+  }
 }
 
 }  // namespace squall

@@ -7,6 +7,10 @@ namespace squall {
 
 // Fills in the elements' links and the mesh's boundaries. Groups named periodic_<id>_l and
 // periodic_<id>_r are joined, as are copied curves, and any other group is a boundary.
-void link_faces(Mesh& mesh, const MeshEdges& edges);
+void link_faces(Mesh& mesh, const MeshEdges& edges, const MeshOptions& options);
+
+// For links that were read from a file: checks that they lead back and that the faces meet, and
+// works out which are periodic and which side is left.
+void complete_links(Mesh& mesh);
 
 }  // namespace squall

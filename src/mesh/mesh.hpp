@@ -30,6 +30,15 @@ struct FaceLink {
   }
 };
 
+struct ElementFace {
+  Shape shape;
+  int element;
+  int face;
+};
+
+// Numbers of elements, ascending.
+using ElementLists = PerShape<std::vector<int>>;
+
 struct Element {
   std::int64_t tag = 0;  // its number in the file, for messages
   bool curved = false;

@@ -8,10 +8,6 @@
 namespace squall {
 namespace {
 
-// How far partners' ends may be apart, as a share of the face's length. It passes coordinates that
-// were saved with few digits, but not two sides that were meshed independently.
-constexpr double mismatch_tolerance = 1e-3;
-
 // Candidates are sorted along this unit vector, to which no side is likely to be perpendicular.
 constexpr Point oblique{0.5403023058681398, 0.8414709848078965};
 
@@ -42,7 +38,7 @@ std::vector<int> pair_periodic(const std::vector<Segment>& left, const std::vect
     // The partner runs the other way, because its element lies on the other side.
     const Point to = face.from + shift;
     const Point from = face.to + shift;
-    const double tolerance = mismatch_tolerance * length(to - from);
+    const double tolerance = periodic_tolerance * length(to - from);
     const auto first_above = [&](double level) {
       return std::partition_point(sorted.begin(), sorted.end(),
                                   [&](int other) { return height(other) < level; });

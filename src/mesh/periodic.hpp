@@ -8,6 +8,10 @@
 
 namespace squall {
 
+// How far partners' ends may be apart, as a share of the face's length. It passes coordinates that
+// were saved with few digits, but not two sides that were meshed independently.
+inline constexpr double periodic_tolerance = 1e-3;
+
 // A face, anticlockwise round its element.
 struct Segment {
   Point from;

@@ -39,6 +39,8 @@ std::vector<int> offsets_of(const std::vector<int>& counts) {
 }  // namespace
 
 MpiSession::MpiSession() {
+  MPI_Initialized(&was_running_);
+  if (was_running_ != 0) return;
   // Without a launcher, Open MPI 4 would spend a third of a second starting a daemon.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   // Such processes all get one session directory, which one may remove as another makes it.
@@ -52,7 +54,7 @@ MpiSession::MpiSession() {
 }
 
 MpiSession::~MpiSession() {
-  MPI_Finalize();
+  if (was_running_ == 0) MPI_Finalize();
 }
 
 void MpiSession::abort(ExitCode code) {
@@ -131,6 +133,12 @@ std::vector<std::string> Communicator::all(const std::string& text) const {
   for (int rank = 0; rank < size_; ++rank)
     texts[rank].assign(characters.data() + offsets[rank], lengths[rank]);
   return texts;
+}
+
+bool Communicator::any(bool value) const {
+  int flag = value ? 1 : 0;
+  MPI_Allreduce(MPI_IN_PLACE, &flag, 1, MPI_INT, MPI_MAX, handle_);
+  return flag != 0;
 }
 
 void Communicator::join_items(const void* items, std::size_t count, int item_bytes,

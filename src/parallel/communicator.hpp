@@ -18,7 +18,7 @@ class SharedError : public Error {
   explicit SharedError(const Error& error) : Error(error) {}
 };
 
-// MPI lasts as long as this does.
+// MPI lasts as long as this does, unless it was running before.
 class MpiSession {
  public:
   MpiSession();
@@ -31,6 +31,9 @@ class MpiSession {
 
   static bool allows_threads();
   static std::string library();
+
+ private:
+  int was_running_ = 0;
 };
 
 class Communicator {
@@ -51,8 +54,8 @@ class Communicator {
   bool is_root() const { return rank_ == root; }
   MPI_Comm handle() const { return handle_; }
 
-  // Runs work that makes no MPI call. If it fails anywhere, the error of the lowest such rank is
-  // thrown everywhere.
+  // Runs work that makes no MPI call, or fails only after its last. If it fails anywhere, the error
+  // of the lowest such rank is thrown everywhere.
   void together(const std::function<void()>& work) const;
 
   void broadcast(std::string& text, int from = root) const;
@@ -66,6 +69,8 @@ class Communicator {
     return values;
   }
   std::vector<std::string> all(const std::string& text) const;
+
+  bool any(bool value) const;
 
   // Every rank's values, one rank after another.
   template <class T>

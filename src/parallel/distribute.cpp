@@ -1,5 +1,8 @@
 #include "parallel/distribute.hpp"
 
+#include "base/text.hpp"
+#include "io/mesh_input.hpp"
+
 namespace squall {
 namespace {
 
@@ -22,16 +25,13 @@ void receive_blocks(const Communicator& world, MeshPart& part) {
   }
 }
 
-}  // namespace
-
-DistributedMesh distribute_mesh(const Communicator& world, const std::function<Mesh()>& read,
-                                const PerShape<int>& costs) {
+DistributedMesh divide_on_root(const Communicator& world, const MeshRequest& request) {
   Mesh mesh;
   DistributedMesh result;
   world.together([&] {
     if (!world.is_root()) return;
-    mesh = read();
-    result.owners = partition_mesh(mesh, world.size(), costs);
+    mesh = read_mesh(request.path, request.options);
+    result.owners = partition_mesh(mesh, world.size(), request.costs);
   });
 
   MeshPart& part = result.part;
@@ -46,6 +46,45 @@ DistributedMesh distribute_mesh(const Communicator& world, const std::function<M
   world.broadcast(part.uuid);
   part.boundaries.resize(world.all(part.boundaries.size()).front());
   for (std::string& name : part.boundaries) world.broadcast(name);
+  return result;
+}
+
+}  // namespace
+
+std::optional<std::string> choose_partitioning(const MeshRequest& request, int ranks) {
+  if (!is_pyfrm(request.path)) {
+    if (!request.partitioning) return std::nullopt;
+    throw bad_input(
+        "{} is not a .pyfrm file, so it has no partitioning for -P to choose; leave -P out",
+        request.path.string());
+  }
+  const PyfrmReader file(request.path);
+  for (const std::string& name :
+       request.partitioning ? std::vector{*request.partitioning} : file.partitioning_names()) {
+    const Index parts = std::ssize(file.partitioning(name).parts);
+    if (parts == ranks) return name;
+    if (!request.partitioning) continue;
+    throw bad_input("{}: the partitioning '{}' has {} parts, so it needs as many ranks, not {}",
+                    request.path.string(), excerpt(name), parts, ranks);
+  }
+  return std::nullopt;
+}
+
+DistributedMesh distribute_mesh(const Communicator& world, const MeshRequest& request) {
+  std::string name;
+  world.together([&] {
+    if (world.is_root()) name = choose_partitioning(request, world.size()).value_or("");
+  });
+  world.broadcast(name);
+  if (name.empty()) return divide_on_root(world, request);
+
+  DistributedMesh result{.part = {}, .owners = {}, .partitioning = name};
+  world.together([&] {
+    const PyfrmReader file(request.path);
+    const StoredPartitioning partitioning = file.partitioning(name);
+    if (world.is_root()) result.owners = file.owners(partitioning);
+    result.part = file.read_part(partitioning, world.rank());
+  });
   return result;
 }
 

@@ -26,12 +26,6 @@ struct BlockLayout {
   int patch_count() const { return static_cast<int>(elements.size()) / capacity; }
 };
 
-struct ElementFace {
-  Shape shape;
-  int element;
-  int face;
-};
-
 // A run of halo slots is received from each neighbouring rank, and a run as long is sent to it.
 struct HaloNeighbour {
   int rank;

@@ -1,9 +1,19 @@
 #include "partition/mesh_part.hpp"
 
-#include <algorithm>
 #include <utility>
 
+#include "base/sorted.hpp"
+
 namespace squall {
+
+ElementLists MeshPart::mesh_indices() const {
+  ElementLists lists;
+  for (const Shape shape : all_shapes) {
+    for (int element = 0; element < blocks[shape].size(); ++element)
+      lists[shape].push_back(blocks[shape].elements[element].mesh_index);
+  }
+  return lists;
+}
 
 MeshCutter::MeshCutter(const Mesh& mesh, const Owners& owners, int ranks)
     : mesh_(mesh), owners_(owners), members_(ranks) {
@@ -30,16 +40,12 @@ MeshPart MeshCutter::part(int rank) const {
       }
     }
   }
-  for (std::vector<int>& list : foreign.values) {
-    std::sort(list.begin(), list.end());
-    list.erase(std::unique(list.begin(), list.end()), list.end());
-  }
+  for (std::vector<int>& list : foreign.values) sort_unique(list);
 
   const auto renumbered = [&](const FaceLink& link) {
     if (!is_foreign(link)) return index_in_part_[link.shape][link.element];
-    const std::vector<int>& list = foreign[link.shape];
-    const auto position = std::lower_bound(list.begin(), list.end(), link.element) - list.begin();
-    return static_cast<int>(std::ssize(members[link.shape]) + position);
+    return static_cast<int>(members[link.shape].size()) +
+           position_in(foreign[link.shape], link.element);
   };
 
   MeshPart part{rank, mesh_.file, mesh_.uuid, mesh_.boundaries, {}};

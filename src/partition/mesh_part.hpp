@@ -44,6 +44,13 @@ struct MeshPart {
   PerShape<PartBlock> blocks;
 
   int size() const { return blocks[Shape::quad].size() + blocks[Shape::tri].size(); }
+
+  // The elements of the whole mesh, and which of them are the rank's own.
+  PerShape<int> mesh_counts() const {
+    return {{blocks[Shape::quad].header.in_mesh, blocks[Shape::tri].header.in_mesh}};
+  }
+  ElementLists mesh_indices() const;
+
   const PartElement& neighbour(const FaceLink& link) const {
     return blocks[link.shape].elements[link.element];
   }

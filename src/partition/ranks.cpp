@@ -6,58 +6,122 @@
 #include <numeric>
 
 #include "base/errors.hpp"
+#include "base/text.hpp"
 
 namespace squall {
 namespace {
 
-// The dual graph in compressed rows. Quadrilaterals come first.
+// Elements are numbered with the quadrilaterals first.
+int number_in_mesh(const Mesh& mesh, const FaceLink& link) {
+  return link.element + (link.shape == Shape::tri ? mesh.blocks[Shape::quad].size() : 0);
+}
+
+const Element& element_at(const Mesh& mesh, int number) {
+  const int quads = mesh.blocks[Shape::quad].size();
+  return number < quads ? mesh.blocks[Shape::quad].elements[number]
+                        : mesh.blocks[Shape::tri].elements[number - quads];
+}
+
+// The dual graph in compressed rows. A vertex is an element, or several that must stay together.
 struct Graph {
-  std::vector<idx_t> offsets{0};
+  Graph(const Mesh& mesh, const PartitionRequest& request)
+      : constraints(request.balances_each_shape && mesh.blocks[Shape::quad].size() > 0 &&
+                            mesh.blocks[Shape::tri].size() > 0
+                        ? 2
+                        : 1),
+        vertex_of(mesh.element_count(), -1) {
+    std::vector<int> by_vertex;
+    for (int first = 0; first < mesh.element_count(); ++first) {
+      if (vertex_of[first] >= 0) continue;
+      by_vertex.push_back(first);
+      vertex_of[first] = vertices;
+      for (std::size_t i = by_vertex.size() - 1;
+           request.keeps_periodic_pairs && i < by_vertex.size(); ++i) {
+        for (const FaceLink& link : element_at(mesh, by_vertex[i]).links) {
+          if (!link.periodic || vertex_of[number_in_mesh(mesh, link)] >= 0) continue;
+          vertex_of[by_vertex.emplace_back(number_in_mesh(mesh, link))] = vertices;
+        }
+      }
+      ++vertices;
+    }
+
+    offsets.resize(vertices + 1);
+    weights.resize(static_cast<std::size_t>(vertices) * constraints);
+    std::vector<idx_t> last_seen_from(vertices, -1);
+    for (const int number : by_vertex) {
+      const idx_t self = vertex_of[number];
+      const Shape shape = number < mesh.blocks[Shape::quad].size() ? Shape::quad : Shape::tri;
+      weights[self * constraints + static_cast<int>(shape) % constraints] += request.costs[shape];
+      for (const FaceLink& link : element_at(mesh, number).links) {
+        if (link.element == FaceLink::none) continue;
+        // A narrow periodic mesh has loops and double edges, which METIS does not allow.
+        const idx_t other = vertex_of[number_in_mesh(mesh, link)];
+        if (other != self && std::exchange(last_seen_from[other], self) != self)
+          neighbours.push_back(other);
+      }
+      offsets[self + 1] = static_cast<idx_t>(neighbours.size());
+    }
+  }
+
+  idx_t constraints;
+  idx_t vertices = 0;
+  std::vector<idx_t> vertex_of;  // by element
+  std::vector<idx_t> offsets;
   std::vector<idx_t> neighbours;
   std::vector<idx_t> weights;
 };
 
-Graph dual_graph(const Mesh& mesh, const PerShape<int>& costs) {
-  const int first_triangle = mesh.blocks[Shape::quad].size();
-  Graph graph;
-  for (const ElementBlock& block : mesh.blocks.values) {
-    for (const Element& element : block.elements) {
-      const auto self = static_cast<idx_t>(graph.weights.size());
-      for (const FaceLink& link : element.links) {
-        if (link.element == FaceLink::none) continue;
-        // A narrow periodic mesh has loops and double edges, which METIS does not allow.
-        const idx_t other = link.element + (link.shape == Shape::tri ? first_triangle : 0);
-        const auto row = graph.neighbours.begin() + graph.offsets.back();
-        if (other != self &&
-            std::find(row, graph.neighbours.end(), other) == graph.neighbours.end()) {
-          graph.neighbours.push_back(other);
-        }
-      }
-      graph.offsets.push_back(static_cast<idx_t>(graph.neighbours.size()));
-      graph.weights.push_back(costs[block.shape]);
-    }
-  }
-  return graph;
-}
-
-std::vector<idx_t> metis_parts(Graph graph, int ranks) {
+std::array<idx_t, METIS_NOPTIONS> metis_options(const std::map<std::string, int>& given) {
+  struct Option {
+    int index, least, most;
+  };
+  const std::map<std::string, Option> known{
+      {"minconn", {METIS_OPTION_MINCONN, 0, 1}},
+      {"ncuts", {METIS_OPTION_NCUTS, 1, 1000}},
+      {"niter", {METIS_OPTION_NITER, 1, 1000}},
+      {"seed", {METIS_OPTION_SEED, 0, std::numeric_limits<int>::max()}},
+      {"ufactor", {METIS_OPTION_UFACTOR, 1, 1000}}};
   std::array<idx_t, METIS_NOPTIONS> options{};
   METIS_SetDefaultOptions(options.data());
   options[METIS_OPTION_UFACTOR] = 5;  // per mille: every rank waits for the largest part
+  for (const auto& [name, value] : given) {
+    const auto found = known.find(name);
+    if (found == known.end()) {
+      throw bad_input(
+          "Squall does not support the METIS option '{}'; it has minconn, ncuts, niter, seed and "
+          "ufactor",
+          excerpt(name));
+    }
+    const auto [index, least, most] = found->second;
+    if (value < least || value > most)
+      throw bad_input("the METIS option {} goes from {} to {}", name, least, most);
+    options[index] = value;
+  }
+  return options;
+}
 
-  auto vertices = static_cast<idx_t>(graph.weights.size());
-  idx_t constraints = 1;
-  idx_t parts = ranks;
+std::vector<idx_t> metis_parts(Graph& graph, const PartitionRequest& request) {
+  auto options = metis_options(request.options);
+  auto parts = static_cast<idx_t>(request.shares.size());
+  std::vector<idx_t> result(graph.vertices);
+  if (parts == 1) return result;  // which METIS cannot make
+
+  const double total = std::accumulate(request.shares.begin(), request.shares.end(), 0.0);
+  std::vector<real_t> targets;
+  for (const int share : request.shares)
+    targets.insert(targets.end(), graph.constraints, static_cast<real_t>(share / total));
+  const bool are_equal =
+      std::count(request.shares.begin(), request.shares.end(), request.shares.front()) == parts;
   idx_t cut = 0;
-  std::vector<idx_t> result(vertices);
-  const int status = METIS_PartGraphKway(
-      &vertices, &constraints, graph.offsets.data(), graph.neighbours.data(), graph.weights.data(),
-      nullptr, nullptr, &parts, nullptr, nullptr, options.data(), &cut, result.data());
+  const int status = METIS_PartGraphKway(&graph.vertices, &graph.constraints, graph.offsets.data(),
+                                         graph.neighbours.data(), graph.weights.data(), nullptr,
+                                         nullptr, &parts, are_equal ? nullptr : targets.data(),
+                                         nullptr, options.data(), &cut, result.data());
   if (status != METIS_OK) throw bad_environment("METIS failed with status {}", status);
   return result;
 }
 
-// METIS leaves parts empty on tiny graphs. Each takes an element from the largest.
+// METIS leaves parts empty on tiny graphs. Each takes a vertex from the largest.
 void fill_empty_parts(std::vector<idx_t>& parts, int ranks) {
   std::vector<int> sizes(ranks);
   for (const idx_t part : parts) ++sizes[part];
@@ -72,21 +136,27 @@ void fill_empty_parts(std::vector<idx_t>& parts, int ranks) {
 
 }  // namespace
 
-Owners partition_mesh(const Mesh& mesh, int ranks, const PerShape<int>& costs) {
-  if (ranks > mesh.element_count()) {
-    throw bad_input("{} has {} elements, too few for {} ranks; use fewer ranks", mesh.file,
-                    mesh.element_count(), ranks);
+Owners partition_mesh(const Mesh& mesh, const PartitionRequest& request) {
+  const auto ranks = static_cast<int>(request.shares.size());
+  Graph graph(mesh, request);
+  if (ranks > graph.vertices) {
+    throw bad_input(
+        "{} has {} elements{}, too few for {} ranks; use fewer ranks", mesh.file, graph.vertices,
+        graph.vertices < mesh.element_count() ? " once periodic partners are joined" : "", ranks);
   }
-  std::vector<idx_t> parts(mesh.element_count());
-  if (ranks > 1) {  // METIS cannot make one part
-    parts = metis_parts(dual_graph(mesh, costs), ranks);
-    fill_empty_parts(parts, ranks);
-  }
-  const auto first_triangle = parts.begin() + mesh.blocks[Shape::quad].size();
+  std::vector<idx_t> parts = metis_parts(graph, request);
+  fill_empty_parts(parts, ranks);
   Owners owners;
-  owners[Shape::quad].assign(parts.begin(), first_triangle);
-  owners[Shape::tri].assign(first_triangle, parts.end());
+  auto vertex = graph.vertex_of.begin();
+  for (const Shape shape : all_shapes) {
+    owners[shape].resize(mesh.blocks[shape].size());
+    for (int& owner : owners[shape]) owner = parts[*vertex++];
+  }
   return owners;
+}
+
+Owners partition_mesh(const Mesh& mesh, int ranks, const PerShape<int>& costs) {
+  return partition_mesh(mesh, {std::vector(ranks, 1), costs});
 }
 
 }  // namespace squall

@@ -1,6 +1,7 @@
 // Divides a mesh among the ranks.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "mesh/mesh.hpp"
@@ -10,7 +11,18 @@ namespace squall {
 // The rank of each element.
 using Owners = PerShape<std::vector<int>>;
 
-// Balances the elements' costs and keeps the cut short, with METIS. No rank is left empty.
+struct PartitionRequest {
+  std::vector<int> shares;  // of the work, by part
+  PerShape<int> costs;
+  bool balances_each_shape = false;         // rather than the sum of the costs
+  bool keeps_periodic_pairs = false;        // in one part, as PyFR needs them
+  std::map<std::string, int> options = {};  // of METIS
+};
+
+// Balances the elements' costs and keeps the cut short, with METIS. No part is left empty.
+Owners partition_mesh(const Mesh& mesh, const PartitionRequest& request);
+
+// Into equal parts.
 Owners partition_mesh(const Mesh& mesh, int ranks, const PerShape<int>& costs);
 
 }  // namespace squall

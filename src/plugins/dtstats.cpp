@@ -1,51 +1,27 @@
 // [soln-plugin-dtstats]: a row for each attempt at a step.
 #include "io/name_pattern.hpp"
-#include "io/table.hpp"
-#include "plugins/plugins.hpp"
+#include "plugins/event_log.hpp"
 
 namespace squall {
 namespace {
 
-class StepLog final : public Observer {
+class StepLog final : public EventLog {
  public:
   StepLog(const Section& section, Simulation& simulation)
-      : flush_rows_(section.has("flushsteps") ? section.count("flushsteps")
-                                              : steps_between_pauses(simulation)) {
-    const std::string name = section.text("file");
-    if (name.empty()) throw section.error("file", "is empty");
-    const bool with_header = section.boolean("header", "true");
-    if (simulation.job().world().is_root()) {
-      file_.emplace(name, std::vector<std::string>{"n", "t", "dt", "action", "error"}, with_header);
-    }
-    simulation.listen([this](const Attempt& attempt) { add(attempt); });
-  }
-
-  void observe(Simulation& simulation) override {
-    if (rows_ - written_ >= flush_rows_) finish(simulation);
-  }
-
-  void finish(Simulation& simulation) override {
-    written_ = rows_;
-    simulation.job().world().together([&] {
-      if (file_) file_->append(std::exchange(lines_, {}));
+      : EventLog(section, simulation, {"n", "t", "dt", "action", "error"},
+                 steps_between_pauses(simulation)) {
+    simulation.listen([this, &course = simulation.course()](const Attempt& attempt) {
+      add({std::to_string(course.steps + course.rejections), format_real(attempt.time),
+           format_real(attempt.step), attempt.is_accepted ? "accept" : "reject",
+           attempt.error ? format_real(*attempt.error) : "None"});
     });
   }
 
  private:
-  void add(const Attempt& attempt) {
-    if (file_) {
-      lines_ += fmt::format("{},{},{},{},{}\n", rows_, format_real(attempt.time),
-                            format_real(attempt.step), attempt.is_accepted ? "accept" : "reject",
-                            attempt.error ? format_real(*attempt.error) : "None");
-    }
-    ++rows_;
+  // A row has the time at which its step starts.
+  double last_time(const Simulation& simulation) const override {
+    return std::nextafter(simulation.time(), -std::numeric_limits<double>::infinity());
   }
-
-  Index flush_rows_;
-  Index rows_ = 0;
-  Index written_ = 0;
-  std::string lines_;
-  std::optional<CsvFile> file_;  // on the root
 };
 
 }  // namespace

@@ -3,24 +3,13 @@
 
 #include <future>
 
-#include "io/solution_file.hpp"
 #include "plugins/output_schedule.hpp"
 #include "plugins/post_action.hpp"
-#include "plugins/region.hpp"
-#include "solver/statistics.hpp"
+#include "plugins/solution_output.hpp"
 
 namespace squall {
 
-struct FileContents {
-  std::string prefix;
-  std::vector<std::string> fields;
-  Precision precision;
-  PerShape<const std::byte*> rows;         // of the region's own elements: [element][field][point]
-  std::shared_ptr<const void> owner = {};  // of the rows
-  Ini stats = {};
-};
-
-// Everything here but the accessors is collective.
+// Everything here but the accessors and `begin` is collective.
 class FileSeries {
  public:
   // `origin` and `first` are as for OutputSchedule.
@@ -28,6 +17,8 @@ class FileSeries {
 
   const Region& region() const { return region_; }
   const OutputSchedule& schedule() const { return *schedule_; }
+
+  void begin() const;
 
   // Waits for the last file, then calls `make` for the contents of this one.
   void write(Simulation& simulation, const std::function<FileContents()>& make);
@@ -44,7 +35,6 @@ class FileSeries {
   std::optional<PostAction> post_action_;
   bool in_background_ = false;
   Performance at_last_file_;
-  FileContents contents_ = {};
   std::future<void> writing_;
 };
 

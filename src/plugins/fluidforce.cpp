@@ -19,11 +19,9 @@ std::optional<Reference> read_reference(const Section& section) {
   if (std::count_if(keys.begin(), keys.end(), [&](const char* key) { return section.has(key); }) ==
       0)
     return std::nullopt;
-  const double density = evaluate_constant(section, "ref-rho");
+  const double density = evaluate_positive(section, "ref-rho");
   const Point velocity{evaluate_constant(section, "ref-u"), evaluate_constant(section, "ref-v")};
-  const double size = evaluate_constant(section, "ref-length");
-  if (density <= 0) throw section.error("ref-rho", "must be positive");
-  if (size <= 0) throw section.error("ref-length", "must be positive");
+  const double size = evaluate_positive(section, "ref-length");
   if (length(velocity) == 0) throw section.error("ref-u", "and ref-v may not both be 0");
   return {
       {(1 / length(velocity)) * velocity, 0.5 * density * dot(velocity, velocity) * size, size}};

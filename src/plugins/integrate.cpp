@@ -9,8 +9,11 @@ namespace squall {
 namespace {
 
 Rule solution_point_rule(const ReferenceElement& element) {
-  const std::optional<Rule> tabulated = choose_rule(
-      element.shape, {.family = element.solution_family, .points = element.point_count()});
+  if (!element.listed_weights.empty()) return {element.solution_points, element.listed_weights};
+  const std::optional<Rule> tabulated =
+      element.has_listed_points ? std::nullopt
+                                : choose_rule(element.shape, {.family = element.quadrature_family,
+                                                              .points = element.point_count()});
   return tabulated.value_or(Rule{element.solution_points, element.basis.integrals()});
 }
 
@@ -22,7 +25,7 @@ struct Quadrature {
     const Discretisation& discretisation = simulation.discretisation();
     for (const Shape shape : discretisation.shapes()) {
       const ReferenceElement& reference = discretisation.reference(shape);
-      const std::optional<Rule> given = read_rule(section, shape, reference.solution_family);
+      const std::optional<Rule> given = read_rule(section, shape, reference.quadrature_family);
       const Rule rule = given ? *given : solution_point_rule(reference);
       const std::vector<int> rows = points.probe.add_rows(reference.basis.values(rule.points));
       const Geometry geometry = discretisation.geometry_at(shape, rule.points);

@@ -23,7 +23,7 @@ std::filesystem::path expand_home(const std::string& directory) {
 }  // namespace
 
 OutputSchedule::OutputSchedule(const Section& section, const TimeSettings& clock, double origin,
-                               int first)
+                               int first, const std::optional<Restart>& restart)
     : tolerance_(clock.tolerance()),
       origin_(origin),
       first_(first),
@@ -34,37 +34,50 @@ OutputSchedule::OutputSchedule(const Section& section, const TimeSettings& clock
     throw section.error("dt-out", fmt::format("{} is too small to tell times apart", interval_));
   }
   if (pattern_.empty()) throw section.error("basename", "is empty");
-  try {
-    std::filesystem::path previous = name(time_of(0), 0);
-    for (Index file = 1; file < most_names_checked; ++file) {
-      if (time_of(file) > clock.end + clock.tolerance()) break;
-      const std::filesystem::path current = name(time_of(file), file);
-      if (std::exchange(previous, current) != current) continue;
-      throw section.error("basename",
-                          fmt::format("the files for t = {:.9g} and {:.9g} would both "
-                                      "be {}; give {{t}} more digits, or use {{n}}",
-                                      time_of(file - 1), time_of(file), previous.string()));
+  if (restart) {
+    input_ = restart->path();
+    next_ = std::max<Index>(static_cast<Index>((restart->time() - origin) / interval_) - first, 0);
+    while (is_due(restart->time())) ++next_;
+    number_ = next_;
+  }
+  section.parse("basename",
+                [&](const std::string& /*pattern*/) { require_distinct_names(clock.end); });
+}
+
+void OutputSchedule::require_distinct_names(double end) const {
+  std::filesystem::path previous = name(next_time(), next_);
+  for (Index file = next_ + 1;
+       file < next_ + most_names_checked && time_of(file) <= end + tolerance_; ++file) {
+    const std::filesystem::path current = name(time_of(file), file);
+    if (std::exchange(previous, current) != current) continue;
+    throw std::invalid_argument(
+        fmt::format("the files for t = {:.9g} and {:.9g} would both be {}; give {{t}} more digits, "
+                    "or use {{n}}",
+                    time_of(file - 1), time_of(file), previous.string()));
+  }
+}
+
+std::filesystem::path OutputSchedule::take_name(double time) {
+  std::error_code ignored;
+  const bool has_number = name(time, 0) != name(time, 1);
+  while (input_ && has_number && std::filesystem::exists(name(time), ignored)) ++number_;
+  std::filesystem::path path = name(time);
+  // The end, or the start of a restart, may be so near a file's time that their names agree.
+  if (std::exchange(last_, path) == path ||
+      (input_ && std::filesystem::equivalent(path, *input_, ignored))) {
+    const std::string stem = path.stem().string();
+    for (Index suffix = number_;
+         suffix == number_ || (input_ && std::filesystem::equivalent(path, *input_, ignored));
+         ++suffix) {
+      path.replace_filename(fmt::format("{}-{}{}", stem, suffix, extension));
     }
-  } catch (const std::invalid_argument& problem) {
-    throw section.error("basename", problem.what());
   }
-}
-
-bool OutputSchedule::is_due(double time) const {
-  return time >= next_time() - tolerance_;
-}
-
-std::filesystem::path OutputSchedule::take(double time) {
-  std::filesystem::path path = name(time, next_++);
-  if (std::exchange(last_, path) ==
-      path) {  // the end is so near the last file that their names agree
-    path.replace_filename(fmt::format("{}-{}{}", path.stem().string(), next_ - 1, extension));
-  }
+  ++number_;
   return path;
 }
 
 void OutputSchedule::prepare_directory() const {
-  const std::filesystem::path directory = name(time_of(0), 0).parent_path() / ".";
+  const std::filesystem::path directory = name(next_time()).parent_path() / ".";
   std::error_code error;
   std::filesystem::create_directories(directory, error);
   if (error || access(directory.c_str(), W_OK) != 0) {
@@ -73,8 +86,8 @@ void OutputSchedule::prepare_directory() const {
   }
 }
 
-std::filesystem::path OutputSchedule::name(double time, Index file) const {
-  const std::string base = format_name(pattern_, time, file);
+std::filesystem::path OutputSchedule::name(double time, Index number) const {
+  const std::string base = format_name(pattern_, time, number);
   return directory_ / (base.ends_with(extension) ? base : base + extension);
 }
 

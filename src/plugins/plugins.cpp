@@ -44,8 +44,7 @@ Maker find_plugin(const Section& section) {
 // What a section writes to, in a form in which two spellings of one name agree.
 std::string output_of(const Section& section, const std::string& key) {
   const auto optional = [&](const std::string& other) {
-    const std::vector<std::string> keys = section.keys();
-    return std::count(keys.begin(), keys.end(), other) > 0 ? section.text(other) : std::string();
+    return section.as_written(other) ? section.text(other) : std::string();
   };
   if (optional(key).empty()) return {};
   std::filesystem::path path = std::filesystem::path(optional("basedir")) / optional(key);
@@ -57,6 +56,12 @@ std::string output_of(const Section& section, const std::string& key) {
 
 void check_plugin_sections(Config& config) {
   std::map<std::string, std::string> writers;  // by output
+  const auto claim = [&](const Section& section, const std::string& key) {
+    const auto [first, is_new] = writers.emplace(output_of(section, key), section.name());
+    if (is_new || first->first.empty()) return;
+    throw section.error(
+        key, fmt::format("[{}] writes there too; choose another name", excerpt(first->second)));
+  };
   for (const std::string& name : config.sections_starting(prefix)) {
     const Section section = config.section(name);
     if (is_renderer(name)) {
@@ -66,13 +71,10 @@ void check_plugin_sections(Config& config) {
       continue;
     }
     find_plugin(section);
-    for (const char* key : {"file", "basename"}) {
-      const auto [first, is_new] = writers.emplace(output_of(section, key), name);
-      if (is_new || first->first.empty()) continue;
-      throw section.error(
-          key, fmt::format("[{}] writes there too; choose another name", excerpt(first->second)));
-    }
+    for (const char* key : {"file", "basename"}) claim(section, key);
   }
+  for (const std::string& name : config.sections_starting("soln-bcs-"))
+    claim(config.section(name), "file");
 }
 
 Observers make_plugins(Config& config, Simulation& simulation) {
@@ -82,7 +84,12 @@ Observers make_plugins(Config& config, Simulation& simulation) {
     const Section section = config.section(name);
     observers.push_back({name.substr(prefix.size()), find_plugin(section)(section, simulation)});
   }
-  simulation.require_fit();
+  for (MassFlowControl& control : simulation.stepper().controls()) {
+    if (control.section().has("file"))
+      observers.push_back({"", make_mass_flow_log(control, simulation)});
+  }
+  std::stable_partition(observers.begin(), observers.end(),
+                        [](const auto& observer) { return !observer.value->file_name(0); });
   return observers;
 }
 

@@ -11,7 +11,8 @@ namespace squall {
 // without waiting for the mesh.
 void check_plugin_sections(Config& config);
 
-// One for each [soln-plugin-<name>] or [soln-plugin-<name>-<suffix>], in the order of the file.
+// One for each [soln-plugin-<name>] or [soln-plugin-<name>-<suffix>], in the order of the file,
+// but writers last, and one for each boundary that keeps a log.
 // This, and the functions below that take a section, are collective.
 Observers make_plugins(Config& config, Simulation& simulation);
 
@@ -27,11 +28,10 @@ std::unique_ptr<Observer> make_sampler(const Section& section, Simulation& simul
 std::unique_ptr<Observer> make_tavg(const Section& section, Simulation& simulation);
 std::unique_ptr<Observer> make_writer(const Section& section, Simulation& simulation);
 
-// A bar on a terminal, and occasional lines in a log.
-std::unique_ptr<Observer> make_progress(const Simulation& simulation, bool force_bar);
+std::unique_ptr<Observer> make_mass_flow_log(MassFlowControl& control, Simulation& simulation);
 
-// About a tenth of a second of stepping.
-Index steps_between_pauses(const Simulation& simulation);
+// A bar on a terminal, and occasional lines in a log.
+std::unique_ptr<Observer> make_progress(bool force_bar);
 
 // Makes a plugin whose constructor makes no MPI call, so that every rank hears of a refusal.
 template <class Plugin, class... Arguments>

@@ -28,27 +28,23 @@ std::string format_duration(double seconds) {
 
 class Progress final : public Observer {
  public:
-  Progress(const Simulation& simulation, bool bar)
-      : interval_(steps_between_pauses(simulation)), bar_(bar), next_report_(bar ? 0 : 5) {}
-
-  Index step_interval() const override { return interval_; }
+  explicit Progress(bool bar) : bar_(bar), next_report_(bar ? 0 : 5) {}
 
   void observe(Simulation& simulation) override {
-    if (simulation.steps() % interval_ == 0)
-      simulation.settle();  // the host must not run far ahead
     const double elapsed = stopwatch_.seconds();
-    if (simulation.steps() == 0 || elapsed < next_report_) return;
+    if (simulation.steps_taken() == 0 || elapsed < next_report_) return;
     // A log hears after 5 seconds, then ever less often, down to once in 5 minutes.
     next_report_ = elapsed + (bar_ ? 0.1 : std::min(elapsed, 300.0));
 
     const TimeSettings& clock = simulation.settings().time;
     const double done = (simulation.time() - clock.start) / (clock.end - clock.start);
+    const double speed = (simulation.time() - simulation.start_time()) / elapsed;
     const std::optional<double> drop = simulation.course().residual_drop;
     const std::string figures = fmt::format(
         "{:3.0f}%  t = {:<9.5g}  {:.3g} GDoF/s  {} left{}", std::floor(100 * done),
         simulation.time(),
         gdof_per_second(simulation, simulation.evaluations(), simulation.stepping_seconds()),
-        format_duration(elapsed * (1 - done) / done),
+        format_duration((clock.end - simulation.time()) / speed),
         drop ? fmt::format(" at most; residual down by {:.2g}", *drop) : "");
     if (bar_) {
       constexpr int width = 20;
@@ -61,22 +57,14 @@ class Progress final : public Observer {
 
  private:
   Stopwatch stopwatch_;
-  Index interval_;
   bool bar_;
   double next_report_;
 };
 
 }  // namespace
 
-Index steps_between_pauses(const Simulation& simulation) {
-  const Index per_rank = simulation.job().on_gpus() ? 8'000'000'000 : 40'000'000;
-  const Index work = simulation.discretisation().degrees_of_freedom() *
-                     std::ssize(simulation.settings().time.scheme);
-  return std::clamp<Index>(per_rank * simulation.job().world().size() / work, 1, 4800);
-}
-
-std::unique_ptr<Observer> make_progress(const Simulation& simulation, bool force_bar) {
-  return std::make_unique<Progress>(simulation, force_bar || output_is_terminal());
+std::unique_ptr<Observer> make_progress(bool force_bar) {
+  return std::make_unique<Progress>(force_bar || output_is_terminal());
 }
 
 }  // namespace squall

@@ -59,7 +59,7 @@ class ElementSet {
 
 Test read_test(const Section& section, const MeshPart& part, const ElementSet& set) {
   const std::string text = section.text("region", "*");
-  if (text == "*") return [](Shape /*shape*/, int /*element*/) { return true; };
+  if (text == "*") return {};
   if (text.find('(') == std::string::npos) {
     return
         [&set, boundary = find_boundary(part, text, section, "region")](Shape shape, int element) {
@@ -102,6 +102,13 @@ void add_rows(Region& region, Shape shape, const std::vector<bool>& members,
 
 }  // namespace
 
+Region whole_region(const DistributedMesh& mesh) {
+  Region region;
+  for (const Shape shape : all_shapes)
+    add_rows(region, shape, std::vector(mesh.part.blocks[shape].header.in_mesh, true), mesh);
+  return region;
+}
+
 Region read_region(const Section& section, const Simulation& simulation) {
   const Communicator& world = simulation.job().world();
   ElementSet set(world, simulation.mesh().part);
@@ -111,10 +118,10 @@ Region read_region(const Section& section, const Simulation& simulation) {
   world.together([&] {
     test = read_test(section, simulation.mesh().part, set);
     is_surface = section.word("region-type", {"volume", "surface"}, {}, "volume") == 1;
-    is_surface &= section.text("region") != "*";  // as in PyFR
     layers = section.integer("region-expand", 0, most_layers, "0");
   });
 
+  if (section.text("region") == "*") return whole_region(simulation.mesh());
   set.assign(test);
   if (is_surface) {
     set.assign([&](Shape shape, int element) {

@@ -15,6 +15,8 @@ struct Region {
   PerShape<std::vector<std::int64_t>> subsets;
 };
 
+Region whole_region(const DistributedMesh& mesh);
+
 // By region, region-type and region-expand. Collective.
 Region read_region(const Section& section, const Simulation& simulation);
 

@@ -84,8 +84,7 @@ class Sampler final : public Series {
   std::vector<double> collect(int rows) override {
     const Index count = probe_.size();
     const Index series = rows * variable_count;
-    std::vector<double> own(series * count);
-    if (count > 0) job_.device().copy(own.data(), values_.data(), own.size() * sizeof(double));
+    const std::vector<double> own = values_.download(series * count);
     std::vector<double> by_point(own.size());
     for (Index i = 0; i < std::ssize(own); ++i) by_point[i % count * series + i / count] = own[i];
 

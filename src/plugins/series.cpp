@@ -1,6 +1,7 @@
 #include "plugins/series.hpp"
 
 #include "base/text.hpp"
+#include "plugins/event_log.hpp"
 
 namespace squall {
 
@@ -15,8 +16,7 @@ Series::Series(const Section& section, const Simulation& simulation, Index row_v
 
 void Series::open_table(const Section& section, const Simulation& simulation,
                         const TableLayout& layout, bool may_be_hdf5) {
-  const std::string file = section.text("file");
-  if (file.empty()) throw section.error("file", "is empty");
+  const std::string file = read_file_name(section);
   const bool is_root = simulation.job().world().is_root();
   if (!may_be_hdf5) section.refuse("file-format", "csv");
   if (may_be_hdf5 && section.word("file-format", {"csv", "hdf5"}, {}, "csv") == 1) {
@@ -30,24 +30,42 @@ void Series::open_table(const Section& section, const Simulation& simulation,
   }
 }
 
+void Series::begin(const Simulation& simulation) {
+  if (table_) table_->begin(simulation.restart_time());
+}
+
 void Series::observe(Simulation& simulation) {
   const Index steps = simulation.steps();
-  if (steps % interval_ == 0 && (steps > 0 || starts_at_step_0())) {
+  if (steps % interval_ == 0 && (steps > 0 || starts_at_step_0()) && !simulation.is_at_restart()) {
     if (times_.empty()) first_step_ = steps;
     record(simulation, static_cast<int>(times_.size()));
     times_.push_back(simulation.time());
   }
-  if (std::ssize(times_) == capacity_ || steps - first_step_ >= patience_) finish(simulation);
+  if (std::ssize(times_) == capacity_ || steps - first_step_ >= patience_) flush(simulation);
 }
 
-void Series::finish(Simulation& simulation) {
+void Series::flush(Simulation& simulation) {
   if (times_.empty()) return;
   simulation.settle();
   const std::vector<double> times = std::exchange(times_, {});
   const std::vector<double> values = collect(static_cast<int>(times.size()));
-  simulation.job().world().together([&] {
-    if (table_) table_->append(times, values);
-  });
+  const auto append = [&](std::size_t first, std::size_t last) {
+    simulation.job().world().together([&] {
+      const std::size_t width = values.size() / times.size();
+      if (table_ && first < last)
+        table_->append(std::span(times).subspan(first, last - first),
+                       std::span(values).subspan(first * width, (last - first) * width));
+    });
+  };
+
+  // From a value that is not finite on, rows are written only if the solution is not the cause.
+  const auto bad =
+      std::find_if(values.begin(), values.end(), [](double x) { return !std::isfinite(x); });
+  const std::size_t sound = (bad - values.begin()) / (values.size() / times.size());
+  append(0, sound);
+  if (sound == times.size()) return;
+  simulation.require_finite();
+  append(sound, times.size());
 }
 
 Norm read_norm(const Section& section, const Section::Default& fallback) {

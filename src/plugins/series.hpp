@@ -8,12 +8,14 @@
 namespace squall {
 
 // Rows gather on the device, so that stepping need not wait for them. They are written when there
-// are `flushsteps` or the buffer is full, after about a second of stepping, and at the end.
+// are `flushsteps` or the buffer is full, after about a second of stepping, before a solution
+// file and at the end.
 class Series : public Observer {
  public:
   Index step_interval() const final { return interval_; }
+  void begin(const Simulation& simulation) final;
   void observe(Simulation& simulation) final;
-  void finish(Simulation& simulation) final;
+  void flush(Simulation& simulation) final;
 
  protected:
   // Reads nsteps and flushsteps. A row takes about so many values, over all the ranks.
@@ -31,7 +33,7 @@ class Series : public Observer {
   // Queues the work for a row.
   virtual void record(Simulation& simulation, int row) = 0;
 
-  // The table's values for the first so many rows, at least on the root. Collective.
+  // The table's values for the first so many rows, on every rank. Collective.
   virtual std::vector<double> collect(int rows) = 0;
 
   Index interval_;

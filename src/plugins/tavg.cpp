@@ -26,22 +26,33 @@ ExpressionField::Points region_points(const Discretisation& discretisation, cons
   return points;
 }
 
-// From [field][point] to each shape's [element][field][point].
-template <class T>
-void fill_rows(FileContents& contents, const Discretisation& discretisation, const Region& region,
-               const std::vector<double>& values, Index all_points) {
-  const Index fields = std::ssize(contents.fields);
-  const auto rows = std::make_shared<std::vector<T>>(fields * all_points);
-  T* next = rows->data();
+// Calls visit(shape, i) for each shape's [element][field][point], i being its place in
+// [field][point of the region].
+template <class Visit>
+void each_in_file_order(const Discretisation& discretisation, const Region& region, Index fields,
+                        const Visit& visit) {
+  Index all_points = 0;
+  for (const Shape shape : all_shapes)
+    all_points += std::ssize(region.own[shape]) * point_count(shape, discretisation.order());
   Index first = 0;
-  for (const Shape shape : discretisation.shapes()) {
-    contents.rows[shape] = reinterpret_cast<const std::byte*>(next);
-    const int points = discretisation.reference(shape).point_count();
+  for (const Shape shape : all_shapes) {
+    const int points = point_count(shape, discretisation.order());
     for (std::size_t row = 0; row < region.own[shape].size(); ++row, first += points) {
-      for (Index field = 0; field < fields; ++field)
-        next = std::copy_n(&values[field * all_points + first], points, next);
+      for (Index i = 0; i < fields * points; ++i)
+        visit(shape, i / points * all_points + first + i % points);
     }
   }
+}
+
+template <class T>
+void fill_rows(FileContents& contents, const Discretisation& discretisation, const Region& region,
+               const std::vector<double>& values) {
+  const auto rows = std::make_shared<PerShape<std::vector<T>>>();
+  each_in_file_order(
+      discretisation, region, std::ssize(contents.fields),
+      [&](Shape shape, Index i) { (*rows)[shape].push_back(static_cast<T>(values[i])); });
+  for (const Shape shape : all_shapes)
+    contents.rows[shape] = std::as_bytes(std::span((*rows)[shape])).data();
   contents.owner = rows;
 }
 
@@ -62,7 +73,14 @@ class TimeAverage final : public Observer {
         accumulate_(simulation.job().device()) {
     for (Buffer<double>* buffer : {&earlier_, &later_, &origins_, &sums_, &square_sums_})
       *buffer = Buffer<double>(simulation.job().device(), size_);
+    if (simulation.restart() && simulation.time() > start_ && !resume(section, simulation)) {
+      log::info(fmt::format(
+          "note: [{}] averages from t = {:.9g} on; only a checkpoint carries the sums so far",
+          excerpt(name_), simulation.time()));
+    }
   }
+
+  void begin(const Simulation& /*simulation*/) override { files_->begin(); }
 
   double next_time() const override {
     return window_start_ ? files_->schedule().next_time() : start_;
@@ -92,17 +110,64 @@ class TimeAverage final : public Observer {
 
   void finish(Simulation& /*simulation*/) override { files_->finish(); }
 
+  void keep(const Simulation& simulation, RestartData& data) const override {
+    if (!window_start_) return;
+    data.stats.push_back({name_,
+                          {{"window-start", format_real(*window_start_)},
+                           {"last-sample", format_real(last_time_)}}});
+    for (const auto& [name, buffer] : moments()) {
+      ElementArray& array =
+          data.by_element.emplace_back(empty_array(simulation.discretisation(), name));
+      const std::vector<double> values = buffer->download(size_);
+      each_in_file_order(simulation.discretisation(), files_->region(),
+                         std::ssize(fields_.averaged()),
+                         [&](Shape shape, Index i) { array.values[shape].push_back(values[i]); });
+    }
+  }
+
  private:
-  FileContents contents(const Simulation& simulation) const {
-    const auto fetch = [&](const Buffer<double>& buffer) {
+  std::vector<Named<const Buffer<double>*>> moments() const {
+    return {{"sample", &earlier_},
+            {"origin", &origins_},
+            {"sum", &sums_},
+            {"square-sum", &square_sums_}};
+  }
+
+  ElementArray empty_array(const Discretisation& discretisation, const std::string& name) const {
+    ElementArray array{fmt::format("{}-{}", name_, name), {}, {}, &files_->region().rows};
+    for (const Shape shape : all_shapes)
+      array.widths[shape] = fields_.averaged().size() * point_count(shape, discretisation.order());
+    return array;
+  }
+
+  bool resume(const Section& section, const Simulation& simulation) {
+    const Restart& restart = simulation.restart().value();
+    const Section saved = restart.stats(name_);
+    if (!saved.has("window-start") || !restart.keeps(section) ||
+        restart.is_interpolated(simulation.discretisation()))
+      return false;
+    const PerShape<RowOrder>& rows = files_->region().rows;
+    for (const auto& [name, buffer] : moments()) {
+      ElementArray array = empty_array(simulation.discretisation(), name);
+      if (!restart.read(array, {{rows[Shape::quad].own, rows[Shape::tri].own}},
+                        {{rows[Shape::quad].count, rows[Shape::tri].count}}))
+        return false;
       std::vector<double> values(size_);
-      if (size_ > 0)
-        simulation.job().device().copy(values.data(), buffer.data(), size_ * sizeof(double));
-      return values;
-    };
-    std::vector<double> means = fetch(origins_);
-    std::vector<double> deviations = fetch(square_sums_);
-    const std::vector<double> sums = fetch(sums_);
+      PerShape<std::size_t> next;
+      each_in_file_order(
+          simulation.discretisation(), files_->region(), std::ssize(fields_.averaged()),
+          [&](Shape shape, Index i) { values[i] = array.values[shape][next[shape]++]; });
+      buffer->upload(values);
+    }
+    window_start_ = saved.real("window-start");
+    last_time_ = saved.real("last-sample");
+    return true;
+  }
+
+  FileContents contents(const Simulation& simulation) const {
+    std::vector<double> means = origins_.download(size_);
+    std::vector<double> deviations = square_sums_.download(size_);
+    const std::vector<double> sums = sums_.download(size_);
     const double span = last_time_ - *window_start_;
     for (Index i = 0; i < size_; ++i) {
       const double shift = sums[i] / span;
@@ -112,10 +177,10 @@ class TimeAverage final : public Observer {
     const std::vector<double> values = fields_.evaluate(means, deviations);
 
     FileContents contents{"tavg", fields_.names(), precision_, {}};
-    (precision_ == Precision::single ? fill_rows<float>
-                                     : fill_rows<double>)(contents, simulation.discretisation(),
-                                                          files_->region(), values, field_.size());
-    contents.stats = {summary(simulation, std::span(values).last(values.size() / 2))};
+    (precision_ == Precision::single
+         ? fill_rows<float>
+         : fill_rows<double>)(contents, simulation.discretisation(), files_->region(), values);
+    contents.extras.stats = {summary(simulation, std::span(values).last(values.size() / 2))};
     return contents;
   }
 
@@ -169,9 +234,9 @@ class TimeAverage final : public Observer {
 std::unique_ptr<Observer> make_tavg(const Section& section, Simulation& simulation) {
   double start = 0;
   simulation.job().world().together(
-      [&] { start = std::max(section.real("tstart", "0.0"), simulation.time()); });
+      [&] { start = std::max(section.real("tstart", "0.0"), simulation.settings().time.start); });
   auto files = std::make_unique<FileSeries>(section, simulation, start, 1);
-  if (!files->schedule().is_due(simulation.settings().time.end)) {
+  if (!files->schedule().is_due(simulation.settings().time.end) && !simulation.restart()) {
     log::warning(section
                      .error("dt-out",
                             "the run ends before the first average is due, so none will be written")

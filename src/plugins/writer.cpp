@@ -8,7 +8,7 @@ namespace {
 class Writer final : public Observer {
  public:
   Writer(const Section& section, const Simulation& simulation)
-      : files_(section, simulation, simulation.time(), 0) {
+      : files_(section, simulation, simulation.settings().time.start, 0) {
     simulation.job().world().together([&] {
       if (section.boolean("write-gradients", "false")) section.refuse("write-gradients");
       if (files_.region().is_whole) return;
@@ -18,26 +18,31 @@ class Writer final : public Observer {
   }
 
   double next_time() const override { return files_.schedule().next_time(); }
+  void begin(const Simulation& /*simulation*/) override { files_.begin(); }
 
   void observe(Simulation& simulation) override {
-    if (!files_.schedule().is_due(simulation.time()) && !simulation.at_end()) return;
+    if (!is_due(simulation)) return;
     files_.write(simulation, [&] {
-      std::shared_ptr<const Snapshot> snapshot = subset_;
-      simulation.job().world().together([&] {
-        if (subset_) return subset_->read(simulation.stepper().solution());
-        snapshot = simulation.snapshot();
-      });
-      return FileContents{"soln",
-                          conserved_names,
-                          simulation.settings().precision,
-                          {{snapshot->rows(Shape::quad), snapshot->rows(Shape::tri)}},
-                          snapshot};
+      if (!subset_) return restart_contents(simulation);
+      subset_->read(simulation.stepper().solution());
+      return solution_contents(simulation.settings(), subset_);
     });
   }
 
+  bool will_save(const Simulation& simulation) const override {
+    return !subset_ && is_due(simulation);
+  }
   void finish(Simulation& /*simulation*/) override { files_.finish(); }
+  std::optional<std::filesystem::path> file_name(double time) const override {
+    return files_.schedule().name(time);
+  }
 
  private:
+  bool is_due(const Simulation& simulation) const {
+    return !simulation.is_at_restart() &&
+           (files_.schedule().is_due(simulation.time()) || simulation.at_end());
+  }
+
   std::shared_ptr<Snapshot> subset_;
   FileSeries files_;
 };

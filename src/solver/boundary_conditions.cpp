@@ -36,13 +36,9 @@ BoundaryCondition read_subsonic_outflow(const Section& section, const Settings& 
 }
 
 BoundaryCondition read_total_inflow(const Section& section, const Settings& settings) {
-  const auto positive = [&](const std::string& key) {
-    const double value = evaluate_constant(section, key);
-    if (value <= 0) throw section.error(key, fmt::format("must be positive, not {}", value));
-    return value;
-  };
-  const double pressure = positive("pt");
-  const double density = settings.gamma / (settings.gamma - 1) * pressure / positive("cpTt");
+  const double pressure = evaluate_positive(section, "pt");
+  const double density =
+      settings.gamma / (settings.gamma - 1) * pressure / evaluate_positive(section, "cpTt");
   const double angle = evaluate_constant(section, "theta") * std::numbers::pi / 180;
   return {BoundaryType::total_inflow,
           FlowField(section, {density, std::cos(angle), std::sin(angle), pressure})};

@@ -45,8 +45,9 @@ void BoundaryData<T>::update(Instant instant) const {
     kernel->launch(Queue::main, &field, points_of(boundary));
   }
   for (const MassFlowControl& control : controls_) {
-    (*set_pressure_)({values_of(control.boundary()), control.intercept(), control.slope(), instant},
-                     points_of(control.boundary()));
+    (*set_pressure_)(
+        {values_of(control.boundary()), control.state().intercept, control.state().slope, instant},
+        points_of(control.boundary()));
   }
 }
 

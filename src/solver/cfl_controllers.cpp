@@ -80,43 +80,29 @@ class WaveRates {
   Pointwise<ElementRates> kernel_;
 };
 
-Index steps_until(const Course& course, int interval) {
-  return interval - course.steps % interval;
-}
-
-SharedError divergence(const Course& course, const Settings& settings, std::string_view sign) {
-  return SharedError(
-      {ExitCode::diverged,
-       fmt::format(
-           "the solution diverged by t = {:.9g} (step {}): {}. Try a cfl smaller than {}{}.",
-           course.time, course.steps, sign, settings.time.cfl.number, shock_advice(settings))});
-}
-
 class CflController final : public Controller {
  public:
   explicit CflController(const Controlled& run) : run_(run), rates_(run) {}
 
   void advance(Course& course, double target, Index most_steps) override {
     const TimeSettings& time = run_.settings.time;
-    if (course.steps % time.cfl.interval == 0) {
+    if (course.steps % time.cfl.interval == 0 || course.next_step == 0) {
       rates_.update();
       const double step = rates_.least_step();
-      if (std::isnan(step))
-        throw divergence(course, run_.settings, "a density or a pressure is not positive");
+      if (std::isnan(step)) throw Breakdown("a density or a pressure is not positive");
       if (step < time.least_step || course.time + step == course.time) {
-        throw divergence(course, run_.settings, fmt::format("the step has shrunk to {:.3g}", step));
+        throw Breakdown(fmt::format("the step has shrunk to {:.3g}", step));
       }
-      step_ = std::min(step, time.most_step);
+      course.next_step = std::min(step, time.most_step);
     }
-    run_.take_steps(course, step_, target,
-                    std::min(most_steps, steps_until(course, time.cfl.interval)),
+    run_.take_steps(course, course.next_step, target,
+                    std::min(most_steps, steps_until(course.steps, time.cfl.interval)),
                     time.cfl.lookahead);
   }
 
  private:
   Controlled run_;
   WaveRates rates_;
-  double step_ = 0;
 };
 
 // The time advances by dt at each step, whatever the elements' own steps are.
@@ -129,34 +115,33 @@ class LocalCflController final : public Controller {
 
   void advance(Course& course, double target, Index most_steps) override {
     const CflSettings& cfl = run_.settings.time.cfl;
-    if (course.steps == 0) measure_residual(course);
-    if (course.steps % cfl.interval == 0) rates_.update();
-    run_.take_steps(course, run_.settings.time.step, target,
-                    std::min({most_steps, steps_until(course, cfl.interval),
-                              steps_until(course, cfl.residual_interval)}));
+    const bool is_fresh = std::exchange(course.next_step, run_.settings.time.step) == 0;
+    if (is_fresh) measure_residual(course);
+    if (is_fresh || course.steps % cfl.interval == 0) rates_.update();
+    run_.take_steps(course, course.next_step, target,
+                    std::min({most_steps, steps_until(course.steps, cfl.interval),
+                              steps_until(course.steps, cfl.residual_interval)}));
     if (course.steps % cfl.residual_interval != 0) return;
 
     const double residual = measure_residual(course);
-    course.residual_drop =
-        residual > 0 ? greatest_ / residual : std::numeric_limits<double>::infinity();
+    course.residual_drop = residual > 0 ? course.greatest_residual / residual
+                                        : std::numeric_limits<double>::infinity();
     if (course.residual_drop >= cfl.residual_drop) course.end = course.time;
   }
 
  private:
   // Of the density.
-  double measure_residual(const Course& course) {
+  double measure_residual(Course& course) {
     residual_.record(course.time, 0);
     const double residual = residual_.collect(1).front();
-    if (!std::isfinite(residual))
-      throw divergence(course, run_.settings, "its residual is not finite");
-    greatest_ = std::max(greatest_, residual);
+    if (!std::isfinite(residual)) throw Breakdown("its residual is not finite");
+    course.greatest_residual = std::max(course.greatest_residual, residual);
     return residual;
   }
 
   Controlled run_;
   WaveRates rates_;
   Residual residual_;
-  double greatest_ = 0;
 };
 
 }  // namespace

@@ -6,7 +6,13 @@
 
 namespace squall {
 
-// Its choices depend on the targets, but not on where else the run pauses.
+// Thrown on every rank by a controller that cannot go on, with the sign of it that it has seen.
+class Breakdown : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Its choices depend on the targets, but not on where else the run pauses. All that it remembers is
+// in the course.
 class Controller {
  public:
   virtual ~Controller() = default;

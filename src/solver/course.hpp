@@ -1,4 +1,4 @@
-// How far a run has come.
+// How far a run has come, and what its controller remembers.
 #pragma once
 
 #include <functional>
@@ -16,12 +16,18 @@ struct Attempt {
   std::optional<double> error = {};
 };
 
+// Counts go on across restarts.
 struct Course {
   double time;
   double end;  // tend, or the time at which the flow was found to be steady
   Index steps = 0;
   Index rejections = 0;
+
+  double next_step = 0;  // 0 until the controller has chosen one
+  double last_error = 1;
+  double greatest_residual = 0;
   std::optional<double> residual_drop = {};  // the factor so far, with local-cfl
+
   std::vector<std::function<void(const Attempt&)>> listeners = {};
 
   void record(const Attempt& attempt) {
@@ -30,5 +36,10 @@ struct Course {
     if (attempt.is_accepted) time += attempt.step;
   }
 };
+
+// From a count of steps to the next multiple of the interval.
+constexpr Index steps_until(Index steps, Index interval) {
+  return interval - steps % interval;
+}
 
 }  // namespace squall

@@ -6,7 +6,9 @@
 namespace squall {
 
 Discretisation::Discretisation(const MeshPart& part, Config& config, const Settings& settings)
-    : part_(part), order_(settings.order) {
+    : part_(part),
+      order_(settings.order),
+      suits_fused_kernels_(!settings.anti_aliasing.any() && !settings.flux_points.is_listed) {
   std::optional<Rule> face_rule;
   if (settings.anti_aliasing.surface_flux) {
     face_rule = read_anti_aliasing_rule(config.section("solver-interfaces-line"), on_line, order_);
@@ -16,10 +18,11 @@ Discretisation::Discretisation(const MeshPart& part, Config& config, const Setti
     shapes_.push_back(shape);
     const Section section = config.section(fmt::format("solver-elements-{}", shape_name(shape)));
     const ReferenceElement& element = references_[shape].emplace(
-        shape, order_, read_point_family(section, shape, order_), settings.flux_points, face_rule);
+        shape, order_, read_points(section, shape, order_), settings.flux_points, face_rule);
     geometries_[shape] = geometry_at(shape, element.solution_points, element.face_abscissae);
     if (settings.anti_aliasing.flux)
       flux_rules_[shape] = read_anti_aliasing_rule(section, shape, order_);
+    suits_fused_kernels_ &= !element.has_listed_points;
     require_untangled(shape);
   }
 }

@@ -18,6 +18,9 @@ class Discretisation {
   int order() const { return order_; }
   int face_points() const { return reference(shapes_.front()).face_points(); }
 
+  // They have no anti-aliasing, and count on the symmetries of the families of points.
+  bool suits_fused_kernels() const { return suits_fused_kernels_; }
+
   // Those of the whole mesh, of which this rank may lack one.
   const std::vector<Shape>& shapes() const { return shapes_; }
 
@@ -52,6 +55,7 @@ class Discretisation {
 
   const MeshPart& part_;
   int order_;
+  bool suits_fused_kernels_;
   std::vector<Shape> shapes_;
   PerShape<std::optional<ReferenceElement>> references_;
   PerShape<std::optional<Geometry>> geometries_;

@@ -17,6 +17,8 @@ class FilterTables {
             means_.data(), across_.data(), minima_.data()};
   }
 
+  const Buffer<T>& minima() const { return minima_; }
+
  private:
   EntropyLimits<T> limits_{};
   int check_points_ = 0;

@@ -3,7 +3,6 @@
 
 #include <optional>
 
-#include "io/table.hpp"
 #include "solver/surface_integrals.hpp"
 
 namespace squall {
@@ -11,6 +10,7 @@ namespace squall {
 struct MassFlowSettings {
   MassFlowSettings(const Section& section, const Settings& settings);
 
+  Section section;
   double pressure;  // at first
   double target;
   double smoothing;
@@ -18,38 +18,41 @@ struct MassFlowSettings {
   double start;
   int interval;  // of evaluations
   Rule rule;
-  std::optional<std::string> file;
-  int flush_rows = 0;
+};
+
+// In the order of its record in a solution file.
+struct MassFlowState {
+  double intercept = 0;
+  double slope = 0;
+  double mean_flow = 0;
+  double last_time = 0;  // 0 until there has been a measurement at another time
+  std::int64_t calls = 0;
 };
 
 // The pressure is a + b t. Every so many evaluations the line is bent, but keeps its value there,
 // so ghost states that have been made for that evaluation still hold.
 class MassFlowControl {
  public:
+  using Listener = std::function<void(double time, double mean_flow, double pressure)>;
+
   MassFlowControl(const Job& job, const Discretisation& discretisation, double gamma, int boundary,
                   const MassFlowSettings& settings);
 
   int boundary() const { return boundary_; }
-  double intercept() const { return intercept_; }
-  double slope() const { return slope_; }
+  const Section& section() const { return settings_.section; }
+  const MassFlowState& state() const { return state_; }
+  void restore(const MassFlowState& state) { state_ = state; }
+  void listen(Listener listener) { listener_ = std::move(listener); }
 
-  // At the start, and before each evaluation. Collective, as is `flush`.
+  // At a fresh start, and before each evaluation. Collective.
   void observe(double time, const SolutionViews& input);
-  void flush();
 
  private:
-  const Communicator& world_;
   int boundary_;
   MassFlowSettings settings_;
   SurfaceIntegrals integrals_;
-  double intercept_;
-  double slope_ = 0;
-  double mean_flow_ = 0;
-  double last_time_ = 0;  // 0 until there has been a measurement at another time
-  Index calls_ = 0;
-  std::unique_ptr<Table> log_;
-  std::vector<double> log_times_;
-  std::vector<double> log_values_;
+  MassFlowState state_;
+  Listener listener_;
 };
 
 }  // namespace squall

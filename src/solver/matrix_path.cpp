@@ -136,8 +136,10 @@ class MatrixPath final : public KernelPath<T> {
  public:
   using Arguments = typename KernelPath<T>::Arguments;
 
-  MatrixPath(Device& device, const Discretisation& discretisation, const Layout& layout)
+  MatrixPath(Device& device, const Discretisation& discretisation, const Layout& layout,
+             bool has_filter)
       : device_(device), discretisation_(discretisation) {
+    if (has_filter) filter_.emplace(device);
     for (const Shape shape : discretisation.shapes()) {
       if (discretisation.part().blocks[shape].size() == 0) continue;
       blocks_.emplace_back(device, discretisation, layout.blocks[shape], shape);
@@ -193,7 +195,7 @@ class MatrixPath final : public KernelPath<T> {
           stage.registers.update == Update::slope ? stage.registers.input : stage.registers.output;
       multiply(block, block.extrapolate, solution, block.traces.data(), false);
       if (stage.filter.pass != FilterPass::skip) {
-        filter_(
+        (*filter_)(
             {stage, block.elements, mode_counts(face_count(block.shape), discretisation_.order()),
              block.traces.data()},
             block.elements);
@@ -218,7 +220,7 @@ class MatrixPath final : public KernelPath<T> {
   Pointwise<VolumeFlux<T>> volume_flux_{device_};
   Pointwise<CommonFlux<T>> common_flux_{device_};
   Pointwise<UpdateSolution<T>> update_{device_};
-  Pointwise<FilterElements<T>> filter_{device_};
+  std::optional<Pointwise<FilterElements<T>>> filter_;
   Pointwise<PublishTraces<T>> publish_{device_};
 };
 
@@ -227,13 +229,13 @@ class MatrixPath final : public KernelPath<T> {
 template <class T>
 std::unique_ptr<KernelPath<T>> make_matrix_path(Device& device,
                                                 const Discretisation& discretisation,
-                                                const Layout& layout) {
-  return std::make_unique<MatrixPath<T>>(device, discretisation, layout);
+                                                const Layout& layout, bool has_filter) {
+  return std::make_unique<MatrixPath<T>>(device, discretisation, layout, has_filter);
 }
 
 template std::unique_ptr<KernelPath<float>> make_matrix_path(Device&, const Discretisation&,
-                                                             const Layout&);
+                                                             const Layout&, bool);
 template std::unique_ptr<KernelPath<double>> make_matrix_path(Device&, const Discretisation&,
-                                                              const Layout&);
+                                                              const Layout&, bool);
 
 }  // namespace squall

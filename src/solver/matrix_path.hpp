@@ -14,6 +14,6 @@ inline constexpr PatchLimits matrix_limits{1, most_faces};
 template <class T>
 std::unique_ptr<KernelPath<T>> make_matrix_path(Device& device,
                                                 const Discretisation& discretisation,
-                                                const Layout& layout);
+                                                const Layout& layout, bool has_filter);
 
 }  // namespace squall

@@ -7,17 +7,17 @@ namespace {
 
 class PiController final : public Controller {
  public:
-  explicit PiController(const Controlled& run)
-      : run_(run), time_(run.settings.time), step_(time_.step) {}
+  explicit PiController(const Controlled& run) : run_(run), time_(run.settings.time) {}
 
   void advance(Course& course, double target, Index /*most_steps*/) override {
+    if (course.next_step == 0) course.next_step = time_.step;
     while (!attempt(course, target)) {
     }
   }
 
  private:
   bool attempt(Course& course, double target) {
-    const double wanted = std::max(std::min(step_, time_.most_step), time_.least_step);
+    const double wanted = std::max(std::min(course.next_step, time_.most_step), time_.least_step);
     const bool lands = target - course.time <= wanted + time_.slack(wanted);
     const double step = lands ? target - course.time : wanted;
     const double error = measure(run_.stepper.attempt(course.time, step));
@@ -25,22 +25,17 @@ class PiController final : public Controller {
     // As in PyFR, the next step grows from this one even if it was cut to land.
     const PiSettings& pi = time_.pi;
     const double factor = pi.safety * std::pow(std::max(error, least_error), pi.exponent) *
-                          std::pow(last_error_, pi.memory_exponent);
-    step_ = step * std::clamp(factor, pi.least_factor, pi.most_factor);
+                          std::pow(course.last_error, pi.memory_exponent);
+    course.next_step = step * std::clamp(factor, pi.least_factor, pi.most_factor);
 
     const bool is_accepted = error < 1;
     course.record({course.time, step, is_accepted, error});
     if (is_accepted) {
       run_.stepper.accept();
-      last_error_ = std::max(error, least_error);
+      course.last_error = std::max(error, least_error);
       if (lands) course.time = target;
-    } else if (step <= time_.least_step || course.time + step_ == course.time) {
-      throw SharedError(
-          {ExitCode::diverged, fmt::format("at t = {:.9g} (step {}) even a step of {:.3g} has too "
-                                           "large an error. If the flow has "
-                                           "shocks, use the entropy filter with controller = cfl; "
-                                           "otherwise raise atol and rtol.",
-                                           course.time, course.steps, step)});
+    } else if (step <= time_.least_step || course.time + course.next_step == course.time) {
+      throw Breakdown(fmt::format("even a step of {:.3g} has too large an error", step));
     } else {
       run_.stepper.reject(course.time);
     }
@@ -57,8 +52,6 @@ class PiController final : public Controller {
 
   Controlled run_;
   const TimeSettings& time_;
-  double step_;
-  double last_error_ = 1;
 };
 
 }  // namespace

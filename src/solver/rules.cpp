@@ -1,5 +1,8 @@
 #include "solver/rules.hpp"
 
+#include "config/literal.hpp"
+#include "element/polynomials.hpp"
+
 namespace squall {
 namespace {
 
@@ -38,20 +41,78 @@ Rule require_rule(const Section& section, const std::string& key, Domain domain,
                        type_name(domain), degree));
 }
 
+bool is_list(const Section& section, const std::string& key) {
+  return section.has(key) && section.text(key).find_first_of("([") != std::string::npos;
+}
+
+// The two sides of a face count its points in opposite directions, so they must be symmetric.
+void arrange_on_line(std::vector<std::vector<double>>& rows) {
+  std::sort(rows.begin(), rows.end());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (std::abs(rows[i][0] + rows[rows.size() - 1 - i][0]) > 1e-12 ||
+        (i > 0 && rows[i][0] - rows[i - 1][0] < 1e-6)) {
+      throw std::invalid_argument("the points must differ, and be symmetric about 0");
+    }
+  }
+}
+
+Rule read_list(const Section& section, const std::string& key, Domain domain, bool needs_weights) {
+  constexpr std::size_t most_points = 400;
+  return section.parse(key, [&](const std::string& text) {
+    std::vector<std::vector<double>> rows = parse_tuples(text);
+    const std::size_t coordinates = domain ? 2 : 1;
+    const std::size_t width = needs_weights
+                                  ? coordinates + 1
+                                  : std::clamp(rows.front().size(), coordinates, coordinates + 1);
+    if (rows.size() > most_points || std::any_of(rows.begin(), rows.end(), [&](const auto& row) {
+          return row.size() != width;
+        })) {
+      throw std::invalid_argument(fmt::format("expected up to {} points, each as ({}, weight){}",
+                                              most_points, domain ? "x, y" : "x",
+                                              needs_weights ? "" : ", or all without weights"));
+    }
+    if (!domain) arrange_on_line(rows);
+    Rule rule;
+    for (const std::vector<double>& row : rows) {
+      const auto [x, y] = rule.points.emplace_back(Point{row[0], domain ? row[1] : 0});
+      if (width > coordinates) rule.weights.push_back(row.back());
+      if (std::max({std::abs(x), std::abs(y), domain == Shape::tri ? 1 + x + y : 0}) > 1 + 1e-6) {
+        throw std::invalid_argument(
+            "a point lies outside the reference element, whose coordinates go from -1 to 1");
+      }
+    }
+    return rule;
+  });
+}
+
+PointSet read_listed_points(const Section& section, const std::string& key, Domain domain,
+                            int order) {
+  const Rule rule = read_list(section, key, domain, false);
+  const int needed = domain ? point_count(*domain, order) : order + 1;
+  if (std::ssize(rule.points) != needed)
+    throw section.error(key, fmt::format("has {} points, but order {} needs {}", rule.points.size(),
+                                         order, needed));
+  if (domain && !can_interpolate(*domain, order, rule.points))
+    throw section.error(key, "these points do not determine a polynomial");
+  return {rule, domain == Shape::tri ? witherden_vincent : gauss_legendre, true};
+}
+
 }  // namespace
 
-PointFamily read_point_family(const Section& section, Domain domain, int order) {
+PointSet read_points(const Section& section, Domain domain, int order) {
   const std::string key = domain == on_line ? "flux-pts" : "soln-pts";
+  if (is_list(section, key)) return read_listed_points(section, key, domain, order);
   const Choices<PointFamily> choices = families(domain, false);
   const PointFamily family = section.choice(key, choices);
   if (order < lowest_order(family)) {
     throw section.error(key, fmt::format("{} needs an order of 1 or more; at order 0 use {}",
                                          choices.name_of(family), choices.built.front().name));
   }
-  return family;
+  return family_points(domain, family, order);
 }
 
 Rule read_anti_aliasing_rule(const Section& section, Domain domain, int order) {
+  if (is_list(section, "quad-pts")) return read_list(section, "quad-pts", domain, true);
   RuleRequest request;
   if (section.has("quad-pts")) request.family = section.choice("quad-pts", families(domain, true));
   if (section.has("quad-deg")) request.degree = section.integer("quad-deg", 0, highest_degree);
@@ -66,12 +127,13 @@ Rule read_anti_aliasing_rule(const Section& section, Domain domain, int order) {
 
 std::optional<Rule> read_rule(const Section& section, Domain domain, PointFamily family,
                               int default_degree) {
+  section.pass_over({"quad-deg", "quad-deg-" + type_name(domain)});
   // alpha-opt has no weights.
   RuleRequest request{.family = family == alpha_opt ? witherden_vincent : family};
   if (const std::string key = "quad-pts-" + type_name(domain); section.has(key)) {
+    if (is_list(section, key)) return read_list(section, key, domain, true);
     request.family = section.choice(key, families(domain, true));
   }
-  section.pass_over({"quad-deg"});
   for (const std::string& key : {"quad-deg-" + type_name(domain), std::string("quad-deg")}) {
     request.degree = section.has(key) ? section.integer(key, 0, highest_degree) : 0;
     if (request.degree > 0) return require_rule(section, key, domain, request);

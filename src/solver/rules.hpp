@@ -1,4 +1,4 @@
-// Reads the choice of points and of quadrature rules.
+// Reads the choice of points and of quadrature rules. A list of points may stand for any family.
 #pragma once
 
 #include "config/config.hpp"
@@ -7,7 +7,7 @@
 namespace squall {
 
 // soln-pts or flux-pts.
-PointFamily read_point_family(const Section& section, Domain domain, int order);
+PointSet read_points(const Section& section, Domain domain, int order);
 
 // By quad-deg, quad-pts and quad-npts.
 Rule read_anti_aliasing_rule(const Section& section, Domain domain, int order);

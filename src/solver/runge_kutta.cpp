@@ -40,9 +40,9 @@ const Scheme rk4_summed{
 //
 // In the plain form, register 0 holds that sum. The adaptive one keeps the latest h k_i instead,
 // and so needs to touch the error only at every other stage.
-SchemeFamily two_register(int order, const std::vector<double>& a, const std::vector<double>& b,
-                          const std::vector<double>& embedded) {
-  SchemeFamily family{order, {}, {}};
+SchemeFamily two_register(int order, double reach, const std::vector<double>& a,
+                          const std::vector<double>& b, const std::vector<double>& embedded) {
+  SchemeFamily family{order, reach, {}, {}};
   double summed = 0;
   for (std::size_t i = 0; i < b.size(); summed += b[i++]) {
     const bool is_last = i == a.size();
@@ -63,7 +63,7 @@ SchemeFamily two_register(int order, const std::vector<double>& a, const std::ve
 }
 
 const SchemeFamily rk34 =
-    two_register(3,
+    two_register(3, 2.785,
                  {11847461282814.0 / 36547543011857, 3943225443063.0 / 7078155732230,
                   -346793006927.0 / 4029903576067},
                  {1017324711453.0 / 9774461848756, 8237718856693.0 / 13685301971492,
@@ -72,7 +72,7 @@ const SchemeFamily rk34 =
                   27030193851939.0 / 9429696342944, -69544964788955.0 / 30262026368149});
 
 const SchemeFamily rk45 =
-    two_register(4,
+    two_register(4, 4.817,
                  {970286171893.0 / 4311952581923, 6584761158862.0 / 12103376702013,
                   2251764453980.0 / 15575788980749, 26877169314380.0 / 34165994151039},
                  {1153189308089.0 / 22510343858157, 1772645290293.0 / 4653164025191,
@@ -85,9 +85,9 @@ const SchemeFamily rk45 =
 }  // namespace
 
 const Choices<SchemeFamily>& schemes() {
-  static const Choices<SchemeFamily> choices{{{"euler", {1, forward_euler, forward_euler}},
-                                              {"tvd-rk3", {3, tvd_rk3, tvd_rk3}},
-                                              {"rk4", {4, rk4, rk4_summed}},
+  static const Choices<SchemeFamily> choices{{{"euler", {1, 2, forward_euler, forward_euler}},
+                                              {"tvd-rk3", {3, 2.513, tvd_rk3, tvd_rk3}},
+                                              {"rk4", {4, 2.785, rk4, rk4_summed}},
                                               {"rk34", rk34},
                                               {"rk45", rk45}}};
   return choices;

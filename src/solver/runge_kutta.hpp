@@ -31,6 +31,7 @@ inline constexpr int error_register = 3;
 // One method, in the form that each use needs.
 struct SchemeFamily {
   int order;
+  double reach;  // of its region of stability, along the negative real axis
   Scheme plain;
   Scheme filtered;       // for stage values that are changed before they are used
   Scheme adaptive = {};  // with an error estimate, if it has one

@@ -1,7 +1,5 @@
 #include "solver/settings.hpp"
 
-#include <sstream>
-
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "config/expression.hpp"
@@ -22,9 +20,7 @@ const Choices<RiemannSolver> riemann_solvers{{{"rusanov", RiemannSolver::rusanov
 
 AntiAliasing read_anti_aliasing(const Section& solver) {
   AntiAliasing chosen;
-  std::istringstream list(solver.text("anti-alias", "none"));
-  for (std::string item; std::getline(list, item, ',');) {
-    const std::string_view word = trim(item);
+  for (const std::string& word : split(solver.text("anti-alias", "none"), ',')) {
     chosen.flux |= word == "flux";
     chosen.surface_flux |= word == "surf-flux";
     if (word != "flux" && word != "surf-flux" && word != "none" && !word.empty()) {
@@ -59,7 +55,7 @@ std::optional<EntropyLimits<double>> read_entropy_filter(Config& config, const S
     throw solver.error("anti-alias", "cannot be used with the entropy filter; remove one");
 
   constexpr double most_bisections = 60;  // after which the bracket is below round-off
-  return {{section.limit("d-min", "1e-06"), section.limit("p-min", "1e-06"),
+  return {{section.non_negative("d-min", "1e-06"), section.non_negative("p-min", "1e-06"),
            section.limit("e-tol", "1e-06"), section.limit("f-tol", "0.0001"),
            static_cast<int>(std::min(section.limit("niters", "2"), most_bisections)),
            section.word("formulation", {"nonlinear", "linearised"}, {}, "nonlinear") == 0}};
@@ -71,7 +67,7 @@ std::optional<ModalFilterSettings> read_modal_filter(const Section& section) {
   const int interval = section.integer("nsteps", 0, most);
   section.pass_over({"alpha", "order", "cutoff"});
   if (interval == 0) return std::nullopt;
-  return {{interval, section.limit("alpha"), section.count("order"),
+  return {{interval, section.non_negative("alpha"), section.count("order"),
            section.integer("cutoff", 0, most)}};
 }
 
@@ -110,7 +106,7 @@ RiemannSettings read_riemann(const Section& section, const Settings& settings, d
 
 }  // namespace
 
-Settings read_settings(Config& config) {
+Settings read_settings(Config& config, std::optional<double> restart_time) {
   Settings settings;
   const Section solver = config.section("solver");
   solver.word("system", {"euler"}, {"navier-stokes", "ac-euler", "ac-navier-stokes"});
@@ -137,10 +133,10 @@ Settings read_settings(Config& config) {
   settings.modal_filter = read_modal_filter(config.section("soln-filter"));
   settings.source = read_source(config);
   settings.time = read_time_settings(config.section("solver-time-integrator"), epsilon,
-                                     settings.entropy_filter.has_value());
+                                     settings.entropy_filter.has_value(), restart_time);
   settings.riemann = read_riemann(config.section("solver-interfaces"), settings, epsilon);
   settings.flux_points =
-      read_point_family(config.section("solver-interfaces-line"), on_line, settings.order);
+      read_points(config.section("solver-interfaces-line"), on_line, settings.order);
   return settings;
 }
 
@@ -148,27 +144,6 @@ std::vector<std::string> with_coordinates(const std::vector<std::string>& variab
   std::vector<std::string> all{"x", "y", "t"};
   all.insert(all.end(), variables.begin(), variables.end());
   return all;
-}
-
-void pass_over_foreign_settings(Config& config) {
-  for (const char* prefix : {"constants", "backend-openmp", "backend-hip", "backend-opencl",
-                             "backend-metal", "solver-artificial-viscosity"}) {
-    for (const std::string& name : config.sections_starting(prefix)) {
-      config.section(name).pass_over(config.section(name).keys());
-    }
-  }
-  for (const char* prefix : {"solver-elements-", "solver-interfaces-"}) {
-    for (const std::string& name : config.sections_starting(prefix)) {
-      config.section(name).pass_over({"soln-pts", "flux-pts", "quad-deg", "quad-pts", "quad-npts"});
-    }
-  }
-  config.section("backend").pass_over({"memory-model", "autotune-ifac", "collect-wait-times",
-                                       "collect-wait-times-len", "rank-allocator"});
-  config.section("backend-cuda")
-      .pass_over({"cflags", "cublas-nkerns", "gimmik-nkerns", "gimmik-nbench", "gimmik-max-nnz",
-                  "block-1d", "block-2d"});
-  config.section("solver").pass_over({"viscosity-correction"});
-  config.section("solver-interfaces").pass_over({"ldg-beta", "ldg-tau", "p-min"});
 }
 
 }  // namespace squall

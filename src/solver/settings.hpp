@@ -3,7 +3,7 @@
 
 #include "config/program.hpp"
 #include "device/patch_kernel.hpp"
-#include "element/point_sets.hpp"
+#include "element/quadrature.hpp"
 #include "solver/time_settings.hpp"
 
 namespace squall {
@@ -41,7 +41,7 @@ struct Settings {
   double gamma = 0;
   int order = 0;
   RiemannSettings riemann = {};
-  PointFamily flux_points = PointFamily::gauss_legendre;
+  PointSet flux_points = {};
   AntiAliasing anti_aliasing;
   std::optional<EntropyLimits<double>> entropy_filter;
   std::optional<ModalFilterSettings> modal_filter;
@@ -49,18 +49,9 @@ struct Settings {
   TimeSettings time;
 };
 
-Settings read_settings(Config& config);
-
-// Ends a message about divergence.
-inline const char* shock_advice(const Settings& settings) {
-  return settings.entropy_filter ? ""
-                                 : "; if the flow has shocks, set shock-capturing = entropy-filter";
-}
+Settings read_settings(Config& config, std::optional<double> restart_time = {});
 
 // x, y and t, then these.
 std::vector<std::string> with_coordinates(const std::vector<std::string>& variables);
-
-// Settings of PyFR's that cannot change the answer, so that they raise no warning.
-void pass_over_foreign_settings(Config& config);
 
 }  // namespace squall

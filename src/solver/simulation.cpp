@@ -6,44 +6,66 @@
 #include "solver/rules.hpp"
 
 namespace squall {
+namespace {
+
+// Evaluations between checks for divergence, and between copies to the host. Each of those takes
+// about as long as ten to thirty of them.
+constexpr Index check_interval = 2'000;
+constexpr Index copy_interval = 20'000;
+
+}  // namespace
 
 Simulation::Simulation(const Job& job, Config& config, Settings settings, DistributedMesh mesh,
-                       Stopwatch since_launch)
+                       std::optional<Restart> restart, Stopwatch since_launch)
     : job_(job),
       config_(config),
       settings_(std::move(settings)),
       mesh_(std::move(mesh)),
-      course_{settings_.time.start, settings_.time.end},
-      finite_time_(course_.time),
+      restart_(std::move(restart)),
+      first_{{settings_.time.start, settings_.time.end}},
+      course_(first_.course),
       timings_{since_launch} {
   std::vector<BoundaryCondition> conditions;
   std::optional<PerShape<PatchFormat>> formats;
   job.world().together([&] {
     conditions = read_boundary_conditions(config, mesh_.part, settings_);
     discretisation_ = std::make_unique<Discretisation>(mesh_.part, config, settings_);
-    fill_initial_condition();
-    if (settings_.anti_aliasing.any()) return;
+    fill_first_solution();
+    if (!discretisation_->suits_fused_kernels()) return;
     formats = fused_formats(job.device(), *discretisation_, settings_.precision);
   });
   choose_kernels(formats);
+  stable_step_ = estimate_stable_step(job.world(), *discretisation_, settings_, *snapshot_);
   job.world().together([&] {
     stepper_ = make_stepper(job, *discretisation_, settings_, conditions, formats);
-    controller_ = make_controller({job, *discretisation_, settings_, *stepper_});
-    flag_ = {job.device(), 1, Memory::pinned};
-    flag_non_finite_.emplace(job.device());
+    const Controlled run{job, *discretisation_, settings_, *stepper_};
+    controller_ = make_controller(run);
+    watch_ = std::make_unique<DivergenceWatch>(run, *controller_, stable_step_);
+    if (restart_)
+      first_ = restart_->state(config, settings_, *discretisation_, stepper_->controls());
   });
-  require_fit();
-  snapshot_->write(stepper_->solution());
-  stepper_->start(time());
-  if (!settings_.entropy_filter) snapshot_steps_ = 0;
+  course_ = first_.course;
 }
 
-void Simulation::fill_initial_condition() {
+void Simulation::start() {
+  require_fit();
+  snapshot_->write(stepper_->solution());
+  stepper_->start(first_);
+  if (settings_.entropy_filter) snapshot_->read(stepper_->solution());
+  snapshot_steps_ = steps();
+  watch_->note_copy(state());
+}
+
+void Simulation::fill_first_solution() {
   const Section section = config_.section("soln-ics");
-  const FlowField flow(section);
   snapshot_ = std::make_shared<Snapshot>(job_.device(), *discretisation_, settings_.precision);
+  if (restart_) {
+    section.pass_over(section.keys());
+    return restart_->fill(*snapshot_, *discretisation_);
+  }
+  const FlowField flow(section);
   for (const Shape shape : discretisation_->shapes()) {
-    const PointFamily family = discretisation_->reference(shape).solution_family;
+    const PointFamily family = discretisation_->reference(shape).quadrature_family;
     snapshot_->fill(shape, flow, read_rule(section, shape, family), settings_.gamma, time());
   }
 }
@@ -80,8 +102,17 @@ void Simulation::require_fit() const {
 }
 
 void Simulation::advance(double target, Index most_steps) {
+  const Index stages = std::ssize(settings_.time.scheme);
+  if ((steps() - watch_->finite_steps()) * stages >= check_interval) require_finite();
+  if ((steps() - snapshot_steps_) * stages >= copy_interval) take_snapshot();
+
   if (!stepping_) stepping_.emplace();
-  controller_->advance(course_, target, most_steps);
+  watch_->note_target(target);
+  try {
+    controller_->advance(course_, target, most_steps);
+  } catch (const Breakdown& sign) {
+    fail(sign.what());
+  }
   if (!job_.device().is_asynchronous()) settle();
 }
 
@@ -91,46 +122,31 @@ void Simulation::settle() {
   stepping_.reset();
 }
 
-bool Simulation::is_finite() {
-  *flag_.data() = 0;
-  const SolutionViews solution = stepper_->solution();
-  for (const Shape shape : discretisation_->shapes()) {
-    const Index values =
-        Index{mesh_.part.blocks[shape].size()} * discretisation_->element_values(shape);
-    (*flag_non_finite_)({solution[shape], flag_.data()}, values);
-  }
-  job_.device().wait(Queue::main);
-  return *flag_.data() == 0;
-}
-
 void Simulation::require_finite() {
   settle();
-  if (finite_steps_ == steps()) return;
-  job_.world().together([&] {
-    if (is_finite()) return;
-    const TimeSettings& clock = settings_.time;
-    const bool has_cfl = clock.control == Control::cfl || clock.control == Control::local_cfl;
-    throw Error(ExitCode::diverged,
-                fmt::format("the solution diverged between t = {:.9g} and t = {:.9g} (step {}): "
-                            "{}, is not finite. Try a {} smaller than {}{}.",
-                            finite_time_, time(), steps(), snapshot()->find_non_finite().value(),
-                            has_cfl ? "cfl" : "dt", has_cfl ? clock.cfl.number : clock.step,
-                            shock_advice(settings_)));
-  });
-  finite_steps_ = steps();
-  finite_time_ = time();
+  if (failure_) throw SharedError(*failure_);
+  if (!watch_->is_finite(steps())) fail("");
+}
+
+void Simulation::fail(const std::string& sign) {
+  settle();
+  throw SharedError(failure_.emplace(watch_->explain(course_, *snapshot_, sign)));
 }
 
 std::shared_ptr<const Snapshot> Simulation::snapshot() {
-  if (snapshot_steps_ != steps()) {
-    if (snapshot_.use_count() > 1) {
-      snapshot_ = std::make_shared<Snapshot>(job_.device(), *discretisation_, settings_.precision);
-    }
-    settle();
-    snapshot_->read(stepper_->solution());
-    snapshot_steps_ = steps();
-  }
+  if (snapshot_steps_ != steps()) take_snapshot();
   return snapshot_;
+}
+
+void Simulation::take_snapshot() {
+  require_finite();
+  job_.world().together([&] {
+    if (snapshot_.use_count() == 1) return;
+    snapshot_ = std::make_shared<Snapshot>(job_.device(), *discretisation_, settings_.precision);
+  });
+  snapshot_->read(stepper_->solution());
+  snapshot_steps_ = steps();
+  watch_->note_copy(state());
 }
 
 }  // namespace squall

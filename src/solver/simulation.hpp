@@ -5,8 +5,8 @@
 
 #include "base/stopwatch.hpp"
 #include "parallel/distribute.hpp"
-#include "solver/controller.hpp"
-#include "solver/snapshot.hpp"
+#include "solver/divergence.hpp"
+#include "solver/restart.hpp"
 
 namespace squall {
 
@@ -19,9 +19,12 @@ struct Timings {
 // Everything here but the accessors and `settle` is collective.
 class Simulation {
  public:
-  // Reads the rest of the configuration, and puts the initial condition on the device.
+  // Reads the rest of the configuration and the first solution, but runs nothing on the device.
   Simulation(const Job& job, Config& config, Settings settings, DistributedMesh mesh,
-             Stopwatch since_launch);
+             std::optional<Restart> restart, Stopwatch since_launch);
+
+  // Refuses the run if more has been asked of the device than it has.
+  void start();
 
   const Job& job() const { return job_; }
   const Config& config() const { return config_; }
@@ -31,17 +34,31 @@ class Simulation {
   const Stepper& stepper() const { return *stepper_; }
   Stepper& stepper() { return *stepper_; }
   KernelChoice kernels() const { return kernels_; }
+  const StableStep& stable_step() const { return stable_step_; }  // of the first solution
 
   const Course& course() const { return course_; }
   double time() const { return course_.time; }
   Index steps() const { return course_.steps; }
-  Index evaluations() const {
-    return (course_.steps + course_.rejections) * std::ssize(settings_.time.scheme);
-  }
   bool at_end() const { return course_.time == course_.end; }
   void listen(std::function<void(const Attempt&)> listener) {
     course_.listeners.push_back(std::move(listener));
   }
+
+  // These four are of this run, and not of those that it continues.
+  double start_time() const { return first_.course.time; }
+  Index steps_taken() const { return course_.steps - first_.course.steps; }
+  Index steps_rejected() const { return course_.rejections - first_.course.rejections; }
+  Index evaluations() const {
+    return (steps_taken() + steps_rejected()) * std::ssize(settings_.time.scheme);
+  }
+
+  const std::optional<Restart>& restart() const { return restart_; }
+  std::optional<double> restart_time() const {
+    return restart_ ? std::optional(start_time()) : std::nullopt;
+  }
+
+  // An earlier run has then already written out the present solution.
+  bool is_at_restart() const { return restart_ && steps_taken() == 0; }
 
   Timings& timings() { return timings_; }
   const Timings& timings() const { return timings_; }
@@ -61,33 +78,34 @@ class Simulation {
   // Stops the run if the solution has diverged.
   void require_finite();
 
-  // Refuses the run if what has been asked of the device is more than it has.
-  void require_fit() const;
-
-  // The present solution. It stays as it is for as long as it is held.
+  // The present solution, which is finite. It stays as it is for as long as it is held.
   std::shared_ptr<const Snapshot> snapshot();
+  RunState state() { return stepper_->state(course_); }
 
  private:
+  void fill_first_solution();
   void choose_kernels(std::optional<PerShape<PatchFormat>>& formats);
-  void fill_initial_condition();
-  bool is_finite();
+  void require_fit() const;
+  void take_snapshot();
+  [[noreturn]] void fail(const std::string& sign);
 
   const Job& job_;
   Config& config_;
   Settings settings_;
   DistributedMesh mesh_;
+  std::optional<Restart> restart_;
   std::unique_ptr<Discretisation> discretisation_;
   KernelChoice kernels_ = KernelChoice::matrix;
   std::unique_ptr<Stepper> stepper_;
   std::unique_ptr<Controller> controller_;
+  std::unique_ptr<DivergenceWatch> watch_;
   std::shared_ptr<Snapshot> snapshot_;
-  std::optional<Index> snapshot_steps_;
-  Buffer<int> flag_;
-  std::optional<Pointwise<FlagNonFinite>> flag_non_finite_;
+  Index snapshot_steps_ = 0;
+  StableStep stable_step_{};
 
+  RunState first_;
   Course course_;
-  Index finite_steps_ = 0;  // when the solution was last seen to be finite, and the time then
-  double finite_time_;
+  std::optional<Error> failure_;
   Timings timings_;
   double settled_seconds_ = 0;
   std::optional<Stopwatch> stepping_;

@@ -63,20 +63,12 @@ void Snapshot::fill(Shape shape, const FlowField& flow, const std::optional<Rule
   });
 }
 
-std::optional<std::string> Snapshot::find_non_finite() const {
-  for (const Shape shape : discretisation_.shapes()) {
-    const PartBlock& block = discretisation_.part().blocks[shape];
-    const int values = discretisation_.element_values(shape);
-    for (Index i = 0; i < Index{block.size()} * values; ++i) {
-      if (std::isfinite(value(shape, i))) continue;
-      const auto element = static_cast<int>(i / values);
-      const auto point = static_cast<int>(i % (values / variable_count));
-      return fmt::format(
-          "element {}, near {}", block.elements[element].tag,
-          describe(discretisation_.geometry(shape).position(block.nodes_of(element), point)));
-    }
-  }
-  return std::nullopt;
+State<double> Snapshot::state(Shape shape, Index row, int point) const {
+  const int points = point_count(shape, discretisation_.order());
+  State<double> u{};
+  for (int i = 0; i < variable_count; ++i)
+    u[i] = value(shape, (row * variable_count + i) * points + point);
+  return u;
 }
 
 void Snapshot::set(Shape shape, Index i, double value) {

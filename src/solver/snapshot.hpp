@@ -6,9 +6,6 @@
 
 namespace squall {
 
-// Numbers within the rank's part, ascending.
-using ElementLists = PerShape<std::vector<int>>;
-
 // For each shape, [element][variable][point] in the run's precision, as in a solution file.
 class Snapshot {
  public:
@@ -17,23 +14,20 @@ class Snapshot {
 
   std::byte* rows(Shape shape) const { return rows_[shape].data(); }
   double value(Shape shape, Index i) const;
+  void set(Shape shape, Index i, double value);
+  State<double> state(Shape shape, Index row, int point) const;
 
   // Waits for the device.
   void read(const SolutionViews& solution);
 
-  // These three are for the whole of the rank's part.
+  // These two are for the whole of the rank's part.
   void write(const SolutionViews& solution) const;
 
   // Takes the flow's values at the solution points or, with a rule, their projection.
   void fill(Shape shape, const FlowField& flow, const std::optional<Rule>& rule, double gamma,
             double time);
 
-  // The first element with a value that is not finite, as "element 12, near (x, y)".
-  std::optional<std::string> find_non_finite() const;
-
  private:
-  void set(Shape shape, Index i, double value);
-
   Device& device_;
   const Discretisation& discretisation_;
   Precision precision_;

@@ -11,6 +11,23 @@ PerShape<PatchLimits> limits_of(const std::optional<PerShape<PatchFormat>>& form
   return {{(*formats)[Shape::quad].limits, (*formats)[Shape::tri].limits}};
 }
 
+template <class T>
+std::vector<double> by_element(const Buffer<T>& buffer, const RegisterFormat& format) {
+  const std::vector<T> by_place = buffer.download(format.place_count);
+  std::vector<double> values(format.places.size());
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = by_place[format.places[i]];
+  return values;
+}
+
+template <class T>
+void set_by_element(const Buffer<T>& buffer, const RegisterFormat& format,
+                    const std::vector<double>& values) {
+  std::vector<T> by_place(format.place_count);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    by_place[format.places[i]] = static_cast<T>(values[i]);
+  buffer.upload(by_place);
+}
+
 }  // namespace
 
 template <class T>
@@ -32,7 +49,7 @@ StageRunner<T>::StageRunner(const Job& job, const Discretisation& discretisation
                                .has_error_estimate = settings.time.control == Control::pi,
                                .has_local_steps = settings.time.control == Control::local_cfl};
   path_ = formats ? make_fused_path<T>(device_, discretisation, layout_, *formats, features)
-                  : make_matrix_path<T>(device_, discretisation, layout_);
+                  : make_matrix_path<T>(device_, discretisation, layout_, features.has_filter);
 
   Index error_parts = 0;
   for (const Shape shape : shapes_) {
@@ -110,6 +127,28 @@ template <class T>
 SlotSet<T> StageRunner<T>::slots(int set) const {
   return {local_slots_[set].data(), static_cast<State<T>*>(halo_.slots(set)), layout_.local_slots,
           slot_width_};
+}
+
+template <class T>
+void StageRunner<T>::save(RunState& state) const {
+  if (settings_.entropy_filter) state.entropies.emplace();
+  if (settings_.time.control == Control::local_cfl) state.local_steps.emplace();
+  for (const Shape shape : shapes_) {
+    if (state.entropies)
+      (*state.entropies)[shape] = by_element(blocks_[shape].filter.minima(), formats_[shape]);
+    if (state.local_steps)
+      (*state.local_steps)[shape] = by_element(blocks_[shape].local_steps, formats_[shape]);
+  }
+}
+
+template <class T>
+void StageRunner<T>::restore(const RunState& state) {
+  for (const Shape shape : shapes_) {
+    if (state.entropies)
+      set_by_element(blocks_[shape].filter.minima(), formats_[shape], (*state.entropies)[shape]);
+    if (state.local_steps)
+      set_by_element(blocks_[shape].local_steps, formats_[shape], (*state.local_steps)[shape]);
+  }
 }
 
 template <class T>

@@ -5,6 +5,7 @@
 #include "solver/boundary_data.hpp"
 #include "solver/filter_tables.hpp"
 #include "solver/registers.hpp"
+#include "solver/run_state.hpp"
 #include "solver/source_terms.hpp"
 
 namespace squall {
@@ -24,6 +25,10 @@ class StageRunner {
 
   // dU/dt into a register, with a clock whose step is 1. The traces stay as they were.
   void run_slope(int output, const Clock* clock);
+
+  // The values that elements carry from step to step.
+  void save(RunState& state) const;
+  void restore(const RunState& state);
 
   void reserve_registers(int count);
   void swap_registers(int a, int b);

@@ -29,11 +29,11 @@ IniSection integrator_section(const Simulation& simulation) {
   for (const auto& [name, seconds] : timings.plugins) {
     section.entries.push_back(entry("plugin-wall-time-" + name, format_real(seconds)));
   }
-  section.entries.insert(
-      section.entries.end(),
-      {entry("nsteps", simulation.steps() + simulation.course().rejections),
-       entry("nacptsteps", simulation.steps()), entry("nrjctsteps", simulation.course().rejections),
-       entry("nfevals", simulation.evaluations())});
+  section.entries.insert(section.entries.end(),
+                         {entry("nsteps", simulation.steps_taken() + simulation.steps_rejected()),
+                          entry("nacptsteps", simulation.steps_taken()),
+                          entry("nrjctsteps", simulation.steps_rejected()),
+                          entry("nfevals", simulation.evaluations())});
   if (const auto drop = simulation.course().residual_drop)
     section.entries.push_back(entry("residual-drop", *drop));
   return section;

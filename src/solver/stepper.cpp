@@ -20,10 +20,25 @@ class TypedStepper final : public Stepper {
       modal_filter_.emplace(device_, discretisation, stages_.formats(), *settings.modal_filter);
   }
 
-  void start(double time) override {
-    set_clock({time, 0});
-    for (MassFlowControl& control : stages_.controls()) control.observe(time, solution());
-    publish();
+  void start(const RunState& state) override {
+    steps_ = state.course.steps;
+    now_ = {state.course.time, 0};
+    set_clock_({clock_.data(), now_}, 1);
+    for (MassFlowControl& control : controls()) {
+      const auto saved = state.boundaries.find(control.boundary());
+      saved != state.boundaries.end() ? control.restore(saved->second)
+                                      : control.observe(now_.time, solution());
+    }
+    stages_.restore(state);
+    publish(state.entropies ? FilterPass::defer : FilterPass::apply);
+  }
+
+  RunState state(const Course& course) override {
+    RunState state{course};
+    for (const MassFlowControl& control : controls())
+      state.boundaries[control.boundary()] = control.state();
+    stages_.save(state);
+    return state;
   }
 
   void advance(double time, double step, Index steps) override {
@@ -63,10 +78,7 @@ class TypedStepper final : public Stepper {
     return stages_.views(slope_register);
   }
 
-  void flush() override {
-    for (MassFlowControl& control : stages_.controls()) control.flush();
-  }
-
+  std::vector<MassFlowControl>& controls() override { return stages_.controls(); }
   SolutionViews solution() const override { return stages_.views(0); }
   double* local_steps(Shape shape) const override { return stages_.local_steps(shape); }
   const RegisterFormat& format(Shape shape) const override { return stages_.formats()[shape]; }
@@ -117,9 +129,7 @@ class TypedStepper final : public Stepper {
     if (stages_.reads_time()) tick_clock_({clock_.data()}, 1);
   }
 
-  Index steps_until_filter() const {
-    return settings_.modal_filter->interval - steps_ % settings_.modal_filter->interval;
-  }
+  Index steps_until_filter() const { return steps_until(steps_, settings_.modal_filter->interval); }
 
   void end_step() {
     const bool is_due = modal_filter_ && steps_until_filter() == 1;
@@ -130,8 +140,8 @@ class TypedStepper final : public Stepper {
   }
 
   // Makes the slots those of the solution, at the clock's time.
-  void publish() {
-    stages_.run({}, clock_.data(), 0, FilterPass::apply);
+  void publish(FilterPass filter = FilterPass::apply) {
+    stages_.run({}, clock_.data(), 0, filter);
     stages_.finish_halo();
   }
 

@@ -6,6 +6,7 @@
 #include "parallel/job.hpp"
 #include "solver/boundary_conditions.hpp"
 #include "solver/registers.hpp"
+#include "solver/run_state.hpp"
 
 namespace squall {
 
@@ -16,7 +17,10 @@ class Stepper {
   virtual ~Stepper() = default;
 
   // Once the solution has been filled in.
-  virtual void start(double time) = 0;
+  virtual void start(const RunState& state) = 0;
+
+  // Between steps. Waits for the device, but is not collective.
+  virtual RunState state(const Course& course) = 0;
 
   // Time advances by adding `step` once for each.
   virtual void advance(double time, double step, Index steps) = 0;
@@ -31,9 +35,7 @@ class Stepper {
   virtual void reserve_slope() = 0;
   virtual SolutionViews slope(double time) = 0;
 
-  // Writes out what boundaries have logged.
-  virtual void flush() = 0;
-
+  virtual std::vector<MassFlowControl>& controls() = 0;
   virtual SolutionViews solution() const = 0;
   virtual double* local_steps(Shape shape) const = 0;  // by place; null without local-cfl
   virtual const RegisterFormat& format(Shape shape) const = 0;

@@ -5,7 +5,7 @@
 namespace squall {
 
 Rule read_surface_rule(const Section& section, const Settings& settings) {
-  return read_rule(section, on_line, settings.flux_points, 2 * settings.order + 2).value();
+  return read_rule(section, on_line, settings.flux_points.family, 2 * settings.order + 2).value();
 }
 
 struct SurfaceIntegrals::Plan {

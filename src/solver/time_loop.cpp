@@ -5,68 +5,93 @@
 #include "base/log.hpp"
 
 namespace squall {
-namespace {
 
-void notify(Simulation& simulation, const Observers& observers) {
+TimeLoop::TimeLoop(Simulation& simulation, const Observers& observers)
+    : simulation_(simulation), observers_(observers), interval_(steps_between_pauses(simulation)) {
   Timings& timings = simulation.timings();
+  simulation.job().world().together([&] {
+    for (const auto& [name, observer] : observers) {
+      observer->begin(simulation);
+      if (!name.empty()) timings.plugins.push_back({name, 0});
+    }
+  });
+  timings.setup = timings.since_launch.seconds();
+  guard([&] { notify(); });
+}
+
+void TimeLoop::advance_to(double time, const std::function<bool()>& wants_to_stop) {
+  guard([&] {
+    while (!simulation_.at_end() &&
+           simulation_.time() < time - simulation_.settings().time.tolerance()) {
+      advance_to_next_pause(time);
+      const bool is_own_pause = simulation_.steps() % interval_ == 0;
+      if (is_own_pause) simulation_.settle();  // the host must not run far ahead
+      notify();
+      if (is_own_pause && simulation_.job().world().any(wants_to_stop())) break;
+    }
+    simulation_.require_finite();
+  });
+}
+
+void TimeLoop::finish() {
+  if (const std::exception_ptr failure = finish_observers(nullptr)) std::rethrow_exception(failure);
+}
+
+void TimeLoop::guard(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const SharedError&) {
+    std::rethrow_exception(finish_observers(std::current_exception()));
+  }
+}
+
+void TimeLoop::notify() {
+  Timings& timings = simulation_.timings();
+  const auto idle_seconds = [&] {
+    return timings.since_launch.seconds() - simulation_.stepping_seconds();
+  };
   auto timing = timings.plugins.begin();
-  for (const auto& [name, observer] : observers) {
-    const auto idle_seconds = [&] {
-      return timings.since_launch.seconds() - simulation.stepping_seconds();
-    };
+  for (const auto& [name, observer] : observers_) {
     const double before = idle_seconds();
-    observer->observe(simulation);
+    if (observer->will_save(simulation_)) {
+      for (const auto& other : observers_) other.value->flush(simulation_);
+    }
+    observer->observe(simulation_);
     if (!name.empty()) (timing++)->value += std::max(0.0, idle_seconds() - before);
   }
 }
 
-void advance_to_next_pause(Simulation& simulation, const Observers& observers) {
-  const TimeSettings& clock = simulation.settings().time;
-  double target = clock.end;
-  Index most_steps = std::numeric_limits<Index>::max();
-  for (const auto& [name, observer] : observers) {
+void TimeLoop::advance_to_next_pause(double target) {
+  const TimeSettings& clock = simulation_.settings().time;
+  Index most_steps = steps_until(simulation_.steps(), interval_);
+  for (const auto& [name, observer] : observers_) {
     target = std::min(target, observer->next_time());
-    const Index interval = observer->step_interval();
-    most_steps = std::min(most_steps, interval - simulation.steps() % interval);
+    most_steps = std::min(most_steps, steps_until(simulation_.steps(), observer->step_interval()));
   }
-  simulation.advance(clock.end - target <= clock.tolerance() ? clock.end : target, most_steps);
+  simulation_.advance(clock.end - target <= clock.tolerance() ? clock.end : target, most_steps);
 }
 
-// Keeps the first error, and warns of any other.
-void attempt(std::exception_ptr& failure, const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const SharedError& error) {
-    if (failure) log::warning(error.what());
-    if (!failure) failure = std::current_exception();
-  }
-}
-
-}  // namespace
-
-void run_to_end(Simulation& simulation, const Observers& observers) {
-  Timings& timings = simulation.timings();
-  for (const auto& [name, observer] : observers) {
-    if (!name.empty()) timings.plugins.push_back({name, 0});
-  }
-  timings.setup = timings.since_launch.seconds();
-
-  std::exception_ptr failure;
-  attempt(failure, [&] {
-    notify(simulation, observers);
-    while (!simulation.at_end()) {
-      advance_to_next_pause(simulation, observers);
-      notify(simulation, observers);
+// Whatever has gone wrong, every observer may write out what it holds. The first error is kept, and
+// any other gets a warning.
+std::exception_ptr TimeLoop::finish_observers(std::exception_ptr failure) {
+  simulation_.settle();
+  for (const auto& [name, observer] : observers_) {
+    try {
+      observer->flush(simulation_);
+      observer->finish(simulation_);
+    } catch (const SharedError& error) {
+      if (failure && error.code() != ExitCode::diverged) log::warning(error.what());
+      if (!failure) failure = std::current_exception();
     }
-    simulation.require_finite();
-  });
+  }
+  return failure;
+}
 
-  // Whatever has gone wrong, every observer may write out what it holds.
-  simulation.settle();
-  attempt(failure, [&] { simulation.stepper().flush(); });
-  for (const auto& observer : observers)
-    attempt(failure, [&] { observer.value->finish(simulation); });
-  if (failure) std::rethrow_exception(failure);
+Index steps_between_pauses(const Simulation& simulation) {
+  const Index per_rank = simulation.job().on_gpus() ? 8'000'000'000 : 40'000'000;
+  const Index work = simulation.discretisation().degrees_of_freedom() *
+                     std::ssize(simulation.settings().time.scheme);
+  return std::clamp<Index>(per_rank * simulation.job().world().size() / work, 1, 4800);
 }
 
 }  // namespace squall

@@ -64,12 +64,14 @@ double TimeSettings::tolerance() const {
   return std::min(1e-3 * step, std::max(least_step, unit * (end - start) / step));
 }
 
-TimeSettings read_time_settings(const Section& section, double epsilon, bool is_filtered) {
+TimeSettings read_time_settings(const Section& section, double epsilon, bool is_filtered,
+                                std::optional<double> restart_time) {
   section.word("formulation", {"std", "explicit"}, {"dual", "implicit"}, "std");
   const SchemeFamily family = section.choice("scheme", schemes());
-  TimeSettings time{is_filtered ? family.filtered : family.plain, section.real("tstart", "0.0"),
-                    section.real("tend")};
-  if (time.end < time.start) {
+  TimeSettings time{is_filtered ? family.filtered : family.plain, family.reach,
+                    section.real("tstart", "0.0"), section.real("tend")};
+  time.start = std::min(time.start, restart_time.value_or(time.start));
+  if (time.end < time.start && !restart_time) {
     throw section.error("tend", fmt::format("{} is before tstart, {}", time.end, time.start));
   }
   const bool names_controller = section.has("controller");
@@ -91,6 +93,10 @@ TimeSettings read_time_settings(const Section& section, double epsilon, bool is_
     time.pi = read_pi(section, epsilon, family.order);
   } else if (time.control != Control::none) {
     time.cfl = read_cfl(section, time.control, family.order > 1);
+  }
+  if (restart_time && *restart_time > time.end + std::max(time.tolerance(), 0.0)) {
+    throw section.error(
+        "tend", fmt::format("{} is before the time of the solution, {}", time.end, *restart_time));
   }
   if (names_controller)
     section.pass_over({"dt", "atol", "rtol", "errest-norm", "safety-fact", "min-fact", "max-fact",

@@ -34,7 +34,8 @@ struct CflSettings {
 
 struct TimeSettings {
   Scheme scheme;
-  double start = 0;
+  double reach = 0;  // as in SchemeFamily
+  double start = 0;  // tstart, also after a restart, because output times count from it
   double end = 0;
   double step = 0;  // the first with `pi`; none with `cfl`
   double least_step = 0;
@@ -51,6 +52,7 @@ struct TimeSettings {
 };
 
 // `epsilon` is that of the run's precision.
-TimeSettings read_time_settings(const Section& section, double epsilon, bool is_filtered);
+TimeSettings read_time_settings(const Section& section, double epsilon, bool is_filtered,
+                                std::optional<double> restart_time);
 
 }  // namespace squall

@@ -8,7 +8,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   squall::log::mute();
   try {
-    squall::mesh_from_gmsh({bytes, size}, "mesh", {"wall"});
+    squall::mesh_from_gmsh({bytes, size}, "mesh", {{"wall"}});
   } catch (const squall::Error&) {
     // A refusal is a right answer.
   }

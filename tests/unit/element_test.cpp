@@ -36,7 +36,8 @@ TEST_P(Operators, GiveTheExactDivergenceOfAPolynomial) {
   const Point a{0.4, -0.7};
   const Point direction{1, 2};
   for (int k = std::max(lowest_order(solution), lowest_order(flux)); k <= highest_order; ++k) {
-    const ReferenceElement element(shape, k, solution, flux);
+    const ReferenceElement element(shape, k, family_points(shape, solution, k),
+                                   family_points(on_line, flux, k));
     const auto value = [&](Point x) { return std::pow(dot(a, x), k); };
     const int n = element.point_count();
     for (int i = 0; i < n; ++i) {

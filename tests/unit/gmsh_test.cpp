@@ -186,7 +186,7 @@ TEST(Gmsh, JoinsCopiedCurvesUnlessTheCaseGivesThemConditions) {
   const std::string text =
       edited(edited(version_2, "periodic_0_l", "In"), "periodic-0-r", "out") +
       "$Periodic\n1\n1 3 2\nAffine 1 0 0 2 0 1 0 0 0 0 1 0 0 0 0 1\n2\n3 1\n6 4\n$EndPeriodic\n";
-  const Mesh joined = mesh_from_gmsh(text, "m.msh", {"wall"});
+  const Mesh joined = mesh_from_gmsh(text, "m.msh", {{"wall"}});
   EXPECT_THAT(joined.boundaries, ElementsAre("wall"));
   EXPECT_TRUE(joined.blocks[Shape::quad].elements[0].links[3].periodic);
   EXPECT_THAT(mesh_from_gmsh(text, "m.msh", {"wall", "in"}).boundaries,

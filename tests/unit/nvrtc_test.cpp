@@ -24,7 +24,8 @@ void expect_compiles(const std::string& source, int architecture = hopper) {
 
 std::string fused_source(Shape shape, int order, Precision precision, PointFamily family,
                          RiemannSolver solver, bool general, bool adaptive = false) {
-  const ReferenceElement element(shape, order, family, PointFamily::gauss_legendre);
+  const ReferenceElement element(shape, order, family_points(shape, family, order),
+                                 family_points(on_line, PointFamily::gauss_legendre, order));
   return cuda::patch_source({shape,
                              order,
                              precision,

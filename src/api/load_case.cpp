@@ -1,0 +1,31 @@
+#include "api/load_case.hpp"
+
+#include "plugins/plugins.hpp"
+
+namespace squall {
+
+Config load_config(const CaseFiles& files) {
+  return files.config.empty() && !files.solution.empty() ? SolutionReader(files.solution).config()
+                                                         : Config::load(files.config);
+}
+
+MeshRequest mesh_request(const CaseFiles& files, const Config& config, int order) {
+  return {
+      files.mesh, {boundaries_with_conditions(config)}, element_costs(order), files.partitioning};
+}
+
+std::unique_ptr<Simulation> load_case(const Job& job, Config& config, const CaseFiles& files,
+                                      Stopwatch since_launch) {
+  Settings settings;
+  std::optional<Restart> restart;
+  job.world().together([&] {
+    if (!files.solution.empty()) restart.emplace(files.solution, files.force);
+    settings = read_settings(config, restart ? std::optional(restart->time()) : std::nullopt);
+    check_plugin_sections(config);
+  });
+  DistributedMesh mesh = distribute_mesh(job.world(), mesh_request(files, config, settings.order));
+  return std::make_unique<Simulation>(job, config, std::move(settings), std::move(mesh),
+                                      std::move(restart), since_launch);
+}
+
+}  // namespace squall

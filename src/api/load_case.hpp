@@ -1,0 +1,17 @@
+// From a case's files to a simulation that has not started.
+#pragma once
+
+#include "solver/simulation.hpp"
+
+namespace squall {
+
+// The .ini file, or else the settings in the solution.
+Config load_config(const CaseFiles& files);
+
+MeshRequest mesh_request(const CaseFiles& files, const Config& config, int order);
+
+// Collective.
+std::unique_ptr<Simulation> load_case(const Job& job, Config& config, const CaseFiles& files,
+                                      Stopwatch since_launch);
+
+}  // namespace squall

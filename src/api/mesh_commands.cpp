@@ -1,0 +1,154 @@
+#include "api/mesh_commands.hpp"
+
+#include <fmt/ranges.h>
+
+#include "api/command.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "base/version.hpp"
+#include "io/mesh_input.hpp"
+#include "io/pyfrm_writer.hpp"
+#include "io/table.hpp"
+#include "solver/discretisation.hpp"
+
+namespace squall {
+namespace {
+
+constexpr int most_parts = 1'000'000;
+
+int whole_number(const std::string& text, int least, int most, std::string_view what) {
+  const int number = parse_number<int>(text).value_or(least - 1);
+  if (number >= least && number <= most) return number;
+  throw bad_input("{} must be a whole number from {} to {}, not '{}'", what, least,
+                  with_commas(most), excerpt(text));
+}
+
+std::vector<int> read_shares(const std::string& text) {
+  if (text.find_first_of(":*") == std::string::npos)
+    return std::vector(whole_number(text, 1, most_parts, "the number of parts"), 1);
+  std::vector<int> shares;
+  for (const std::string& item : split(text, ':')) {
+    const std::size_t star = item.find('*');
+    const int repeats = star == std::string::npos ? 1
+                                                  : whole_number(item.substr(star + 1), 1,
+                                                                 most_parts, "the count after *");
+    shares.insert(shares.end(), repeats,
+                  whole_number(item.substr(0, star), 1, 1'000'000, "a part's weight"));
+    if (shares.size() > most_parts)
+      throw bad_input("there may be up to {} parts", with_commas(most_parts));
+  }
+  return shares;
+}
+
+PartitionRequest read_request(const PartitionOptions& options) {
+  constexpr int usual_order = 3;
+  PartitionRequest request{.shares = read_shares(options.parts),
+                           .costs = element_costs(usual_order),
+                           .keeps_periodic_pairs = true};
+  if (!options.element_weights.empty()) request.costs = {{1, 1}};
+  for (const std::string& item : options.element_weights) {
+    const std::vector<std::string> pair = split(item, ':');
+    if (item == "balanced") {
+      request.balances_each_shape = true;
+    } else if (pair.size() == 2 && (pair[0] == "quad" || pair[0] == "tri")) {
+      request.costs[pair[0] == "quad" ? Shape::quad : Shape::tri] =
+          whole_number(pair[1], 1, 100, "an element's weight");
+    } else {
+      throw bad_input("-e takes quad:WEIGHT, tri:WEIGHT or balanced, not '{}'", excerpt(item));
+    }
+  }
+  for (const std::string& item : options.metis_options) {
+    const std::vector<std::string> pair = split(item, ':');
+    if (pair.size() != 2) throw bad_input("--popt takes KEY:VALUE, not '{}'", excerpt(item));
+    request.options[pair[0]] =
+        whole_number(pair[1], 0, std::numeric_limits<int>::max(), "--popt " + excerpt(pair[0]));
+  }
+  return request;
+}
+
+const std::filesystem::path& imported(const std::filesystem::path& path) {
+  if (is_pyfrm(path) || !std::filesystem::exists(path)) return path;
+  throw bad_input(
+      "{} is not a .pyfrm file; make one with squall import, or just run it, for Squall divides a "
+      ".msh file by itself",
+      path.string());
+}
+
+}  // namespace
+
+ExitCode import_mesh(const ImportOptions& options) {
+  return run_alone([&] {
+    std::error_code ignored;
+    if (is_pyfrm(options.gmsh))
+      throw bad_input("{} has been imported already; give the .msh file first",
+                      options.gmsh.string());
+    if (options.pyfrm.extension() == ".msh" ||
+        std::filesystem::equivalent(options.gmsh, options.pyfrm, ignored)) {
+      throw bad_input("{} is the name of a Gmsh file; name a .pyfrm file to write",
+                      options.pyfrm.string());
+    }
+    const Mesh mesh =
+        read_gmsh(options.gmsh, {{}, !options.joins_named_curves, options.straightness});
+    write_pyfrm(options.pyfrm, mesh, creator());
+  });
+}
+
+ExitCode partition_add(const PartitionOptions& options) {
+  return run_alone([&] {
+    const PartitionRequest request = read_request(options);
+    const std::string name =
+        options.name.empty() ? std::to_string(request.shares.size()) : options.name;
+    if (name == "." || name.find('/') != std::string::npos)
+      throw bad_input("'{}' cannot name a partitioning; use letters and digits", excerpt(name));
+    Mesh mesh;
+    {
+      const PyfrmReader file(imported(options.mesh));
+      const std::vector<std::string> names = file.partitioning_names();
+      if (!options.force && std::count(names.begin(), names.end(), name) > 0) {
+        throw bad_input("{} already has a partitioning called '{}'; pass -f to replace it",
+                        options.mesh.string(), excerpt(name));
+      }
+      mesh = file.read();
+    }
+    add_partitioning(options.mesh, name, mesh, partition_mesh(mesh, request),
+                     static_cast<int>(request.shares.size()));
+  });
+}
+
+ExitCode partition_list(const PartitionOptions& options) {
+  return run_alone([&] {
+    const PyfrmReader file(imported(options.mesh));
+    log::info(fmt::format("name{}parts", options.separator));
+    for (const std::string& name : file.partitioning_names()) {
+      log::info(fmt::format("{}{}{}", csv_line({name}), options.separator,
+                            file.partitioning(name).parts.size()));
+    }
+  });
+}
+
+ExitCode partition_info(const PartitionOptions& options) {
+  return run_alone([&] {
+    const PyfrmReader file(imported(options.mesh));
+    const StoredPartitioning stored = file.partitioning(options.name);
+    const auto print = [&](std::string line, const auto& cell) {
+      for (const Shape shape : all_shapes) {
+        if (file.element_count(shape) > 0)
+          line += fmt::format("{}{}", options.separator, cell(shape));
+      }
+      log::info(line);
+    };
+    print("part", shape_name);
+    for (std::size_t part = 0; part < stored.parts.size(); ++part) {
+      print(std::to_string(part), [&](Shape shape) { return stored.parts[part][shape].count; });
+    }
+  });
+}
+
+ExitCode partition_remove(const PartitionOptions& options) {
+  return run_alone([&] {
+    PyfrmReader(imported(options.mesh)).require_partitioning(options.name);
+    remove_partitioning(options.mesh, options.name);
+  });
+}
+
+}  // namespace squall

@@ -1,0 +1,21 @@
+// Ascending lists of numbers.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+namespace squall {
+
+inline void sort_unique(std::vector<int>& list) {
+  std::sort(list.begin(), list.end());
+  list.erase(std::unique(list.begin(), list.end()), list.end());
+}
+
+// -1 if the number is not there.
+inline int position_in(const std::vector<int>& list, int number) {
+  if (number >= 0 && number < std::ssize(list) && list[number] == number) return number;
+  const auto found = std::lower_bound(list.begin(), list.end(), number);
+  return found != list.end() && *found == number ? static_cast<int>(found - list.begin()) : -1;
+}
+
+}  // namespace squall

@@ -1,0 +1,18 @@
+// Reads a mesh from a file of either kind.
+#pragma once
+
+#include "io/gmsh.hpp"
+#include "io/pyfrm_reader.hpp"
+
+namespace squall {
+
+inline bool is_pyfrm(const std::filesystem::path& path) {
+  return path.extension() == ".pyfrm" || is_hdf5(path);
+}
+
+// The options are for a Gmsh file.
+inline Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options) {
+  return is_pyfrm(path) ? PyfrmReader(path).read() : read_gmsh(path, options);
+}
+
+}  // namespace squall

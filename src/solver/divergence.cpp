@@ -1,0 +1,98 @@
+#include "solver/divergence.hpp"
+
+namespace squall {
+
+DivergenceWatch::DivergenceWatch(const Controlled& run, Controller& controller,
+                                 const StableStep& start)
+    : run_(run),
+      controller_(controller),
+      start_(start),
+      flag_(run.job.device(), 1, Memory::pinned),
+      flag_non_finite_(run.job.device()) {}
+
+void DivergenceWatch::note_copy(const RunState& state) {
+  at_copy_ = state;
+  at_copy_.course.listeners.clear();
+  finite_steps_ = state.course.steps;
+  targets_.clear();
+}
+
+void DivergenceWatch::note_target(double target) {
+  if (targets_.empty() || targets_.back() != target) targets_.push_back(target);
+}
+
+bool DivergenceWatch::is_finite(Index steps) {
+  if (steps == finite_steps_) return true;
+  *flag_.data() = 0;
+  const SolutionViews solution = run_.stepper.solution();
+  for (const Shape shape : run_.discretisation.shapes()) {
+    const Index elements = run_.discretisation.part().blocks[shape].size();
+    flag_non_finite_({solution[shape], flag_.data()},
+                     elements * run_.discretisation.element_values(shape));
+  }
+  run_.job.device().wait(Queue::main);
+  if (run_.job.world().any(*flag_.data() != 0)) return false;
+  finite_steps_ = steps;
+  return true;
+}
+
+Course DivergenceWatch::repeat(const Course& failed, const Snapshot& copy) {
+  for (MassFlowControl& control : run_.stepper.controls()) control.listen({});
+  copy.write(run_.stepper.solution());
+  run_.stepper.start(at_copy_);
+  Course course = at_copy_.course;
+  auto target = targets_.begin();
+  try {
+    while (course.steps < failed.steps &&
+           (course.steps < finite_steps_ || is_finite(course.steps))) {
+      while (target + 1 < targets_.end() && *target <= course.time) ++target;
+      controller_.advance(course, *target, std::max<Index>(finite_steps_ - course.steps, 1));
+    }
+  } catch (const Breakdown&) {
+    // The controller has come to the same step again.
+  }
+  return course;
+}
+
+std::string DivergenceWatch::advice(const Course& course) const {
+  const TimeSettings& clock = run_.settings.time;
+  const char* const shocks = run_.settings.entropy_filter
+                                 ? ""
+                                 : " If the flow has shocks, set shock-capturing = entropy-filter.";
+  if (clock.control == Control::pi)
+    return "If the flow has shocks, use the entropy filter with controller = cfl; otherwise raise "
+           "atol and rtol.";
+  if (clock.control == Control::local_cfl)
+    return fmt::format("Try a cfl smaller than {}.{}", clock.cfl.number, shocks);
+
+  const bool is_fixed = clock.control == Control::none;
+  const double step = is_fixed ? clock.step : course.next_step;
+  const std::string comparison =
+      fmt::format("dt = {:.3g} is {:.2g} times the stable step, estimated at the start as {:.3g}.",
+                  step, step / start_.step, start_.step);
+  if (!is_fixed)
+    return fmt::format("{} Try a cfl smaller than {}.{}", comparison, clock.cfl.number, shocks);
+  if (step > start_.step)
+    return fmt::format("{} Use a dt below that, or controller = cfl.{}", comparison, shocks);
+  return fmt::format(
+      "{} Look at the mesh and the boundaries there, or try controller = cfl, which follows the "
+      "flow as it speeds up.{}",
+      comparison, shocks);
+}
+
+SharedError DivergenceWatch::explain(const Course& failed, const Snapshot& copy, std::string sign) {
+  Course course = failed;
+  if (!is_finite(failed.steps)) {
+    course = repeat(failed, copy);
+    sign = "it is not finite";
+  }
+  Snapshot solution(run_.job.device(), run_.discretisation, run_.settings.precision);
+  solution.read(run_.stepper.solution());
+  const StableStep worst =
+      estimate_stable_step(run_.job.world(), run_.discretisation, run_.settings, solution);
+  return SharedError({ExitCode::diverged,
+                      fmt::format("the solution diverged at t = {:.9g} (step {}), in {}: {}. {}",
+                                  course.time, course.steps, worst.place(), sign, advice(course))});
+}
+
+}  // namespace squall

@@ -1,0 +1,83 @@
+#include "solver/stable_step.hpp"
+
+#include <mutex>
+
+#include "base/parallel_for.hpp"
+#include "kernels/physics/wave_rate.hpp"
+
+namespace squall {
+namespace {
+
+// The spectral radius of the scheme over the wave rate, by order: the reach of rk4 over the longest
+// stable step that `tools/validate.py radii` finds on uniform meshes.
+constexpr PerShape<std::array<double, highest_order + 1>> radii{
+    {{{1, 3, 5.92, 9.58, 13.9, 18.9, 24.5, 30.7, 37.6},
+      {1, 3, 5.92, 9.58, 13.9, 18.9, 24.5, 30.7, 37.6}}}};
+
+// A triangle has a third pair of directions, and all three count alike.
+double point_rate(Shape shape, const Gas<double>& gas, const State<double>& u,
+                  const PointMetric& metric) {
+  const Point xi = (1 / metric.jacobian) * metric.xi;
+  const Point eta = (1 / metric.jacobian) * metric.eta;
+  const double rate = wave_rate(gas, u, xi, eta);
+  return shape == Shape::quad ? rate : 0.5 * rate + 0.25 * wave_rate(gas, u, xi + eta, xi + eta);
+}
+
+struct Candidate {
+  enum Health { not_finite, not_physical, sound };
+
+  Health health = sound;
+  StableStep estimate{std::numeric_limits<double>::infinity(), 0, {0, 0}};
+
+  bool operator<(const Candidate& other) const {
+    const auto key = [](const Candidate& c) {
+      return std::tuple(c.health, c.health == sound ? c.estimate.step : 0, c.estimate.element);
+    };
+    return key(*this) < key(other);
+  }
+};
+
+}  // namespace
+
+std::string StableStep::place() const {
+  return fmt::format("element {}, near {}", element, describe(position));
+}
+
+StableStep estimate_stable_step(const Communicator& world, const Discretisation& discretisation,
+                                const Settings& settings, const Snapshot& solution) {
+  const Gas<double> gas{settings.gamma};
+  Candidate least;
+  std::mutex mutex;
+  for (const Shape shape : discretisation.shapes()) {
+    const PartBlock& block = discretisation.part().blocks[shape];
+    const double reach = settings.time.reach / radii[shape][settings.order];
+    parallel_for(block.size(), 1024, [&](Index first, Index last) {
+      Candidate own;
+      std::vector<PointMetric> metrics;
+      for (auto element = static_cast<int>(first); element < last; ++element) {
+        discretisation.metrics(shape, element, metrics);
+        for (int point = 0; point < std::ssize(metrics); ++point) {
+          const State<double> u = solution.state(shape, element, point);
+          Candidate candidate{
+              Candidate::sound,
+              {reach / point_rate(shape, gas, u, metrics[point]), block.elements[element].tag, {}}};
+          if (!(u[0] > 0 && candidate.estimate.step > 0)) {
+            candidate.health = std::isfinite(u[0] + u[1] + u[2] + u[3]) ? Candidate::not_physical
+                                                                        : Candidate::not_finite;
+            candidate.estimate.step = std::numeric_limits<double>::quiet_NaN();
+          }
+          if (!(candidate < own)) continue;
+          own = candidate;
+          own.estimate.position =
+              discretisation.geometry(shape).position(block.nodes_of(element), point);
+        }
+      }
+      const std::scoped_lock lock(mutex);
+      least = std::min(least, own);
+    });
+  }
+  const std::vector<Candidate> ranks = world.all(least);
+  return std::min_element(ranks.begin(), ranks.end())->estimate;
+}
+
+}  // namespace squall

@@ -1,0 +1,22 @@
+// Estimates the longest step with which a solution stays stable.
+#pragma once
+
+#include "parallel/communicator.hpp"
+#include "solver/snapshot.hpp"
+
+namespace squall {
+
+struct StableStep {
+  double step;  // not a number if the solution is nowhere near physical there
+  std::int64_t element;
+  Point position;
+
+  // "element 12, near (x, y)"
+  std::string place() const;
+};
+
+// The least over the mesh, a value that is not finite counting as less than any. Collective.
+StableStep estimate_stable_step(const Communicator& world, const Discretisation& discretisation,
+                                const Settings& settings, const Snapshot& solution);
+
+}  // namespace squall

@@ -49,6 +49,8 @@ endif()
 
 add_library(squall_core STATIC ${sources})
 squall_compile_by_folder(squall_core)
+set_target_properties(squall_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(squall_core PRIVATE -fno-semantic-interposition)
 target_include_directories(squall_core PUBLIC include src .)
 target_compile_definitions(squall_core PRIVATE EIGEN_DONT_PARALLELIZE)
 set_source_files_properties(src/base/version.cpp PROPERTIES
@@ -67,7 +69,8 @@ if(SQUALL_SANITIZE)
 endif()
 target_link_libraries(squall_core
   PUBLIC fmt::fmt MPI::MPI_CXX OpenMP::OpenMP_CXX
-  PRIVATE Eigen3::Eigen HDF5::HDF5 hdf5::hdf5_hl INIH METIS XXHASH Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE Eigen3::Eigen HDF5::HDF5 hdf5::hdf5_hl INIH METIS XXHASH nlohmann_json::nlohmann_json
+          Threads::Threads ${CMAKE_DL_LIBS})
 if(SQUALL_HAS_CUDA)
   # CUDA::nvrtc would bring in the driver library, without which the program could not start.
   target_link_libraries(squall_core PRIVATE CUDA::cudart_static ${CUDA_nvrtc_LIBRARY})

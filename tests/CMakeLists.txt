@@ -1,11 +1,13 @@
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp support/*.cpp)
 if(NOT SQUALL_HAS_CUDA)
-  list(FILTER unit_sources EXCLUDE REGEX "nvrtc_test.cpp$")
+  list(FILTER unit_sources EXCLUDE REGEX "(nvrtc|generated_code)_test.cpp$")
 endif()
 add_executable(unit_tests ${unit_sources})
 squall_compile_by_folder(unit_tests)
 target_compile_options(unit_tests PRIVATE -O1)  # the emulated kernels are slow to optimise
 target_include_directories(unit_tests PRIVATE .)
+target_compile_definitions(unit_tests PRIVATE SQUALL_COMPILER="${CMAKE_CXX_COMPILER}"
+                                              SQUALL_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit_tests PRIVATE squall_core GTest::gtest GTest::gmock)
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 

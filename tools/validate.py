@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import argparse
 import configparser
+import json
 import math
 import subprocess
 import tempfile
@@ -15,8 +16,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+import meshgen
+
 ROOT = Path(__file__).resolve().parents[1]
 CLOCK = "solver-time-integrator"
+DIVERGED = 3
 
 Reals = NDArray[np.float64]
 Changes = Mapping[str, Mapping[str, object]]
@@ -59,17 +63,47 @@ class Runner:
             subprocess.run(["gmsh", "-2", "-v", "1", *options, geometry, "-o", path], check=True)
         return path
 
-    def run(self, mesh: Path, config: str, table: str, changes: Changes) -> dict[str, Reals]:
-        """The columns of one of the run's CSV files."""
+    def call(
+        self, words: list[str], mesh: Path, config: str, changes: Changes, folder: str
+    ) -> subprocess.CompletedProcess[str]:
         ini = configparser.RawConfigParser(inline_comment_prefixes=";")
         ini.optionxform = str  # type: ignore[method-assign,assignment]
         ini.read(ROOT / "configs" / f"{config}.ini")
         ini.read_dict(changes)
+        with open(Path(folder, "case.ini"), "w") as file:
+            ini.write(file)
+        command = [*self.squall, *words, str(mesh.resolve()), "case.ini"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        if done.returncode not in (0, DIVERGED):
+            raise SystemExit(done.stderr)
+        return done
+
+    def limit_over_estimate(self, mesh: Path, config: str, changes: Changes) -> float:
+        """The longest step that survives 1,000 of them, to 1%, over the one that `check` gives."""
+
+        def with_step(dt: float) -> Changes:
+            clock = {**changes.get(CLOCK, {}), "controller": "none", "dt": dt, "tend": 1000 * dt}
+            return {
+                **changes,
+                CLOCK: clock,
+                "soln-plugin-writer": {"dt-out": 1e9, "basename": "{n}"},
+            }
+
         with tempfile.TemporaryDirectory() as folder:
-            with open(Path(folder, "case.ini"), "w") as file:
-                ini.write(file)
-            command = [*self.squall, "run", str(mesh.resolve()), "case.ini"]
-            subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+            report = self.call(["check", "--json"], mesh, config, with_step(1), folder)
+            estimate = json.loads(report.stdout)["step"]["stable"]
+            low, high = 0.25, 4.0
+            while high > 1.01 * low:
+                middle = math.sqrt(low * high)
+                done = self.call(["run"], mesh, config, with_step(middle * estimate), folder)
+                low, high = (low, middle) if done.returncode else (middle, high)
+        return low
+
+    def run(self, mesh: Path, config: str, table: str, changes: Changes) -> dict[str, Reals]:
+        """The columns of one of the run's CSV files."""
+        with tempfile.TemporaryDirectory() as folder:
+            if (done := self.call(["run"], mesh, config, changes, folder)).returncode:
+                raise SystemExit(done.stderr)
             header, *rows = Path(folder, table).read_text().splitlines()
         columns = np.loadtxt(rows, delimiter=",", ndmin=2).T
         return dict(zip(header.split(","), columns, strict=True))
@@ -140,10 +174,51 @@ def airfoil(runner: Runner, config: str, refinements: tuple[int, ...]) -> list[s
     return lines
 
 
+def uniform_limits(runner: Runner) -> list[str]:
+    """Noise in a uniform stream. The estimate was fitted to these cases."""
+    noise = {"rho": "1 + 1e-3*sin(97*x + 31*y*y)", "u": 0.3, "v": 0.1, "p": "1 + 1e-3*sin(83*x*y)"}
+    lines = ["| Shape |" + "".join(f" {order} |" for order in range(9)), "|---|" + "--:|" * 9]
+    for shape in ("quad", "tri"):
+        runner.meshes.mkdir(parents=True, exist_ok=True)
+        mesh = meshgen.box(4, shape)
+        mesh.positions = np.add.outer(np.linspace(-10, 10, 5), 1j * np.linspace(-10, 10, 5))
+        mesh.write(path := runner.meshes / f"uniform-{shape}.msh")
+        changes: Changes = {"soln-ics": noise, "solver-interfaces": {"riemann-solver": "rusanov"}}
+        ratios = [
+            runner.limit_over_estimate(path, "vortex", {**changes, "solver": {"order": order}})
+            for order in range(9)
+        ]
+        lines.append(f"| {shape} |" + "".join(f" {ratio:.2f} |" for ratio in ratios))
+    return lines
+
+
+def case_limits(runner: Runner) -> list[str]:
+    runner.meshes.mkdir(parents=True, exist_ok=True)
+    meshgen.box(12, "mixed", 2).write(mixed := runner.meshes / "mixed-12.msh")
+    shipped = ROOT / "meshes"
+    cases = [
+        ("vortex", shipped / "vortex.msh", "vortex", 3, "rk4"),
+        ("vortex", shipped / "vortex.msh", "vortex", 2, "tvd-rk3"),
+        ("vortex, curved and mixed", mixed, "vortex", 4, "rk45"),
+        ("vortex, curved and mixed", mixed, "vortex", 1, "rk34"),
+        ("bump", shipped / "bump.msh", "bump", 3, "rk4"),
+        ("airfoil, C-mesh", shipped / "naca0012.msh", "naca0012", 3, "rk4"),
+        ("airfoil, triangles", runner.mesh("naca0012", structured=0), "naca0012", 2, "rk4"),
+    ]
+    lines = ["| Case | Order | Scheme | Limit over estimate |", "|---|--:|---|--:|"]
+    for name, mesh, config, order, scheme in cases:
+        changes: Changes = {"solver": {"order": order}, CLOCK: {"scheme": scheme}}
+        ratio = runner.limit_over_estimate(mesh, config, changes)
+        lines.append(f"| {name} | {order} | `{scheme}` | {ratio:.2f} |")
+    return lines
+
+
 STUDIES: dict[str, Callable[[Runner], list[str]]] = {
     "sod": sod,
     "bump": bump,
     "moments": moments,
+    "uniform-limits": uniform_limits,
+    "case-limits": case_limits,
     "subsonic": lambda runner: airfoil(runner, "steady", (1, 2)),
     "transonic": lambda runner: airfoil(runner, "transonic", (1, 2, 4)),
 }

@@ -14,8 +14,6 @@
 namespace squall {
 namespace {
 
-constexpr int most_parts = 1'000'000;
-
 int whole_number(const std::string& text, int least, int most, std::string_view what) {
   const int number = parse_number<int>(text).value_or(least - 1);
   if (number >= least && number <= most) return number;
@@ -41,7 +39,6 @@ std::vector<int> read_shares(const std::string& text) {
 }
 
 PartitionRequest read_request(const PartitionOptions& options) {
-  constexpr int usual_order = 3;
   PartitionRequest request{.shares = read_shares(options.parts),
                            .costs = element_costs(usual_order),
                            .keeps_periodic_pairs = true};
@@ -118,10 +115,10 @@ ExitCode partition_add(const PartitionOptions& options) {
 ExitCode partition_list(const PartitionOptions& options) {
   return run_alone([&] {
     const PyfrmReader file(imported(options.mesh));
-    log::info(fmt::format("name{}parts", options.separator));
+    log::result(fmt::format("name{}parts", options.separator));
     for (const std::string& name : file.partitioning_names()) {
-      log::info(fmt::format("{}{}{}", csv_line({name}), options.separator,
-                            file.partitioning(name).parts.size()));
+      log::result(fmt::format("{}{}{}", csv_line({name}), options.separator,
+                              file.partitioning(name).parts.size()));
     }
   });
 }
@@ -135,7 +132,7 @@ ExitCode partition_info(const PartitionOptions& options) {
         if (file.element_count(shape) > 0)
           line += fmt::format("{}{}", options.separator, cell(shape));
       }
-      log::info(line);
+      log::result(line);
     };
     print("part", shape_name);
     for (std::size_t part = 0; part < stored.parts.size(); ++part) {

@@ -13,15 +13,14 @@ namespace squall {
 namespace {
 
 void print_row(std::string_view label, const std::string& text) {
-  log::info(fmt::format("{:<9}{}", label, text));
+  log::info(labelled(label, text));
 }
 
 std::string describe_mesh(const Discretisation& discretisation) {
   std::vector<std::string> counts;
   for (const Shape shape : discretisation.shapes()) {
-    counts.push_back(fmt::format("{} {}",
-                                 with_commas(discretisation.part().blocks[shape].header.in_mesh),
-                                 shape == Shape::quad ? "quadrilaterals" : "triangles"));
+    counts.push_back(
+        counted(discretisation.part().blocks[shape].header.in_mesh, shape_noun(shape)));
   }
   return fmt::format("{}: {}", discretisation.part().file, fmt::join(counts, ", "));
 }
@@ -57,15 +56,23 @@ std::string describe_patches(const Simulation& simulation) {
 
 }  // namespace
 
+std::string labelled(std::string_view label, const std::string& text) {
+  return fmt::format("{:<9}{}", label, text);
+}
+
+std::string describe_case(const Simulation& simulation) {
+  const Settings& settings = simulation.settings();
+  return fmt::format("{}: order {}, {} precision, {} degrees of freedom",
+                     simulation.config().file(), settings.order,
+                     precisions.name_of(settings.precision),
+                     with_commas(simulation.discretisation().degrees_of_freedom()));
+}
+
 void print_banner(const Simulation& simulation) {
   const Job& job = simulation.job();
-  const Settings& settings = simulation.settings();
   log::info(fmt::format("Squall {}", version()));
   print_row("mesh", describe_mesh(simulation.discretisation()));
-  print_row("case", fmt::format("{}: order {}, {} precision, {} degrees of freedom",
-                                simulation.config().file(), settings.order,
-                                settings.precision == Precision::single ? "single" : "double",
-                                with_commas(simulation.discretisation().degrees_of_freedom())));
+  print_row("case", describe_case(simulation));
   if (const std::optional<std::string>& name = simulation.mesh().partitioning;
       name && job.world().size() > 1) {
     print_row("parts", fmt::format("the file's partitioning '{}'", excerpt(*name)));

@@ -1,6 +1,7 @@
 // squall run and squall restart
 #include <fmt/ranges.h>
 
+#include "api/advice.hpp"
 #include "api/command.hpp"
 #include "api/load_case.hpp"
 #include "api/report.hpp"
@@ -72,6 +73,8 @@ ExitCode run(const RunOptions& options) {
         report_unused_settings(config);
         simulation->start();
         print_banner(*simulation);
+        advise_on_step(*simulation);
+        advise_on_ranks(*simulation);
         try {
           const ExitCode code = run_case(options, job, *simulation, observers);
           print_summary(*simulation);

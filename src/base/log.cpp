@@ -1,12 +1,17 @@
 #include "base/log.hpp"
 
+#include <cerrno>
 #include <cstdio>
+#include <cstring>
 #include <string>
+
+#include "base/errors.hpp"
 
 namespace squall::log {
 namespace {
 
 bool muted = false;
+bool output_is_kept = false;
 bool transient_shown = false;
 
 // A failure to print is no reason to stop a run.
@@ -27,8 +32,18 @@ void mute() {
   muted = true;
 }
 
+void keep_output_for_results() {
+  output_is_kept = true;
+}
+
+void result(std::string_view lines) {
+  put_line(stdout, "", lines);
+  if (std::ferror(stdout) != 0)
+    throw bad_environment("cannot write the results: {}", std::strerror(errno));
+}
+
 void info(std::string_view line) {
-  if (!muted) put_line(stdout, "", line);
+  if (!muted) put_line(output_is_kept ? stderr : stdout, "", line);
 }
 
 void warning(std::string_view line) {

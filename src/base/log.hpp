@@ -8,6 +8,12 @@ namespace squall::log {
 // Silences information and warnings, as on every rank but the first.
 void mute();
 
+// Sends information to standard error, so that a script reads only results.
+void keep_output_for_results();
+
+// Throws if it cannot be written.
+void result(std::string_view lines);
+
 void info(std::string_view line);
 void warning(std::string_view line);
 void error(std::string_view line);

@@ -27,6 +27,9 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ca
 // 1234567 as "1,234,567".
 std::string with_commas(long long number);
 
+// "1 face" or "1,234 faces".
+std::string counted(long long number, std::string_view noun);
+
 std::optional<std::string> environment_variable(const std::string& name);
 
 // The number that the whole text spells, in any locale.

@@ -30,6 +30,15 @@ void add_partitioning_option(CLI::App& command, std::optional<std::string>& name
   command.add_option("-P,--pname", name, "One of a .pyfrm file's partitionings")->type_name("NAME");
 }
 
+void add_format_options(CLI::App& command, ListingFormat& format) {
+  command.add_flag_callback(
+      "--csv", [&format] { format = ListingFormat::csv; }, "Print CSV");
+  command
+      .add_flag_callback(
+          "--json", [&format] { format = ListingFormat::json; }, "Print JSON")
+      ->excludes("--csv");
+}
+
 void add_force_option(CLI::App& command, bool& force) {
   command.add_flag("--force", force, "Take a solution of another mesh with as many elements");
 }

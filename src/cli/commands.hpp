@@ -3,12 +3,14 @@
 
 #include <CLI/App.hpp>
 
+#include "io/listing.hpp"
 #include "squall/squall.hpp"
 
 namespace squall::cli {
 
 // Each adds subcommands that leave their result in `code`.
 void add_run_and_restart(CLI::App& app, ExitCode& code, const std::string& program);
+void add_check(CLI::App& app, ExitCode& code);
 void add_import(CLI::App& app, ExitCode& code);
 void add_partition(CLI::App& app, ExitCode& code);
 void add_devices(CLI::App& app, ExitCode& code);
@@ -22,6 +24,7 @@ void add_file(CLI::App& command, const std::string& name, std::filesystem::path&
 
 void add_backend_option(CLI::App& command, Backend& backend);
 void add_partitioning_option(CLI::App& command, std::optional<std::string>& name);
+void add_format_options(CLI::App& command, ListingFormat& format);
 void add_force_option(CLI::App& command, bool& force);
 
 }  // namespace squall::cli

@@ -15,6 +15,7 @@ ExitCode parse_and_run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   ExitCode code = ExitCode::done;
   add_run_and_restart(app, code, argv[0]);
+  add_check(app, code);
   add_import(app, code);
   add_partition(app, code);
   add_devices(app, code);

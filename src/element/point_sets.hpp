@@ -20,6 +20,10 @@ enum class PointFamily {
 
 inline constexpr int highest_order = 8;
 
+constexpr PointFamily usual_family(Shape shape) {
+  return shape == Shape::quad ? PointFamily::gauss_legendre : PointFamily::williams_shunn;
+}
+
 // Families with points at the corners have no set of one point.
 constexpr int lowest_order(PointFamily family) {
   return family == PointFamily::gauss_legendre || family == PointFamily::williams_shunn ? 0 : 1;

@@ -32,6 +32,9 @@ struct PerShape {
 constexpr std::string_view shape_name(Shape shape) {
   return shape == Shape::quad ? "quad" : "tri";
 }
+constexpr std::string_view shape_noun(Shape shape) {
+  return shape == Shape::quad ? "quadrilateral" : "triangle";
+}
 constexpr int face_count(Shape shape) {
   return shape == Shape::quad ? 4 : 3;
 }

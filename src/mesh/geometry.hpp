@@ -26,6 +26,9 @@ struct PointMetric {
   Point eta;
   double jacobian;
 
+  // Of S; on a curved element it is not quite the Jacobian that the scheme uses.
+  double determinant() const { return cross(xi, eta); }
+
   // In the order of MetricComponent.
   std::array<double, metric_components> components() const {
     return {xi.x, xi.y, eta.x, eta.y, 1 / jacobian};

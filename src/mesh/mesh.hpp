@@ -72,6 +72,11 @@ struct Mesh {
 
   int element_count() const { return blocks[Shape::quad].size() + blocks[Shape::tri].size(); }
 
+  void gather_nodes(Shape shape, int element, std::vector<Point>& positions) const {
+    positions.clear();
+    for (const int node : blocks[shape].nodes_of(element)) positions.push_back(nodes[node]);
+  }
+
   std::string file;
   std::string uuid;
   std::vector<Point> nodes;
@@ -79,7 +84,8 @@ struct Mesh {
   std::vector<std::string> boundaries;  // in lower case
 };
 
-// A position as messages give it.
+// A position, and an element at one, as messages give them.
 std::string describe(Point point);
+std::string describe(std::int64_t element, Point point);
 
 }  // namespace squall

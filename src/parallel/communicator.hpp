@@ -41,6 +41,7 @@ class Communicator {
   static constexpr int root = 0;
 
   static Communicator world() { return {MPI_COMM_WORLD, false}; }
+  static Communicator self() { return {MPI_COMM_SELF, false}; }
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;
   ~Communicator();

@@ -51,6 +51,12 @@ DistributedMesh divide_on_root(const Communicator& world, const MeshRequest& req
 
 }  // namespace
 
+DistributedMesh undivided(const Mesh& mesh) {
+  DistributedMesh whole{.part = {}, .owners = partition_mesh(mesh, 1, {{1, 1}})};
+  whole.part = MeshCutter(mesh, whole.owners, 1).part(0);
+  return whole;
+}
+
 std::optional<std::string> choose_partitioning(const MeshRequest& request, int ranks) {
   if (!is_pyfrm(request.path)) {
     if (!request.partitioning) return std::nullopt;

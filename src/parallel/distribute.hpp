@@ -27,6 +27,9 @@ struct MeshRequest {
 // ranks read their own parts. Otherwise the root reads the whole mesh and divides it.
 DistributedMesh distribute_mesh(const Communicator& world, const MeshRequest& request);
 
+// As one rank has it.
+DistributedMesh undivided(const Mesh& mesh);
+
 // The partitioning that so many ranks would take from the file.
 std::optional<std::string> choose_partitioning(const MeshRequest& request, int ranks);
 

@@ -36,6 +36,12 @@ class Job {
   // may quietly stage through the host if the GPU's context comes later.
   Job(const Communicator& world, const DeviceSettings& settings, GpuClaim claim);
 
+  // With a device that is no GPU.
+  Job(const Communicator& world, std::unique_ptr<Device> device)
+      : Job(world, {Backend::cpu, {}}, {}) {
+    device_ = std::move(device);
+  }
+
   const Communicator& world() const { return world_; }
   Device& device() const { return *device_; }
   const std::vector<Seat>& seats() const { return seats_; }

@@ -11,6 +11,8 @@ namespace squall {
 // The rank of each element.
 using Owners = PerShape<std::vector<int>>;
 
+inline constexpr int most_parts = 1'000'000;
+
 struct PartitionRequest {
   std::vector<int> shares;  // of the work, by part
   PerShape<int> costs;

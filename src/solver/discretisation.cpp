@@ -4,6 +4,27 @@
 #include "solver/rules.hpp"
 
 namespace squall {
+namespace {
+
+void require_untangled(const MeshPart& part, Shape shape, const Geometry& geometry) {
+  const PartBlock& block = part.blocks[shape];
+  parallel_for(block.size(), 1024, [&](Index first, Index last) {
+    std::vector<PointMetric> points;
+    for (auto element = static_cast<int>(first); element < last; ++element) {
+      geometry.metrics(block.nodes_of(element), points);
+      for (int point = 0; point < std::ssize(points); ++point) {
+        if (points[point].jacobian > 0 && std::isfinite(points[point].jacobian)) continue;
+        throw bad_input(
+            "{}: element {} is tangled: its Jacobian is {:.3g} at {}; refine the mesh "
+            "there, or smooth it (Gmsh's Mesh.HighOrderOptimize)",
+            part.file, block.elements[element].tag, points[point].jacobian,
+            describe(geometry.position(block.nodes_of(element), point)));
+      }
+    }
+  });
+}
+
+}  // namespace
 
 Discretisation::Discretisation(const MeshPart& part, Config& config, const Settings& settings)
     : part_(part),
@@ -23,7 +44,7 @@ Discretisation::Discretisation(const MeshPart& part, Config& config, const Setti
     if (settings.anti_aliasing.flux)
       flux_rules_[shape] = read_anti_aliasing_rule(section, shape, order_);
     suits_fused_kernels_ &= !element.has_listed_points;
-    require_untangled(shape);
+    require_untangled(part, shape, geometry(shape));
   }
 }
 
@@ -67,22 +88,15 @@ Point Discretisation::left_normal(const ElementFace& face, int point) const {
               left.face * face_points() + (reversed ? face_points() - 1 - point : point));
 }
 
-void Discretisation::require_untangled(Shape shape) const {
-  const PartBlock& block = part_.blocks[shape];
-  parallel_for(block.size(), 1024, [&](Index first, Index last) {
-    std::vector<PointMetric> points;
-    for (auto element = static_cast<int>(first); element < last; ++element) {
-      metrics(shape, element, points);
-      for (int point = 0; point < std::ssize(points); ++point) {
-        if (points[point].jacobian > 0 && std::isfinite(points[point].jacobian)) continue;
-        throw bad_input(
-            "{}: element {} is tangled: its Jacobian is {:.3g} at {}; refine the mesh "
-            "there, or smooth it (Gmsh's Mesh.HighOrderOptimize)",
-            part_.file, block.elements[element].tag, points[point].jacobian,
-            describe(geometry(shape).position(block.nodes_of(element), point)));
-      }
-    }
-  });
+void require_untangled(const MeshPart& part, int order) {
+  for (const Shape shape : all_shapes) {
+    require_untangled(part, shape,
+                      {shape,
+                       order,
+                       part.blocks[shape].header.order,
+                       solution_points(shape, usual_family(shape), order),
+                       {}});
+  }
 }
 
 // A stage is bound by memory traffic, which follows the solution points, with a little for faces.

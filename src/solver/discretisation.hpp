@@ -51,8 +51,6 @@ class Discretisation {
   Point left_normal(const ElementFace& face, int point) const;
 
  private:
-  void require_untangled(Shape shape) const;
-
   const MeshPart& part_;
   int order_;
   bool suits_fused_kernels_;
@@ -61,6 +59,12 @@ class Discretisation {
   PerShape<std::optional<Geometry>> geometries_;
   PerShape<std::optional<Rule>> flux_rules_;
 };
+
+// For what must be judged without a case.
+inline constexpr int usual_order = 3;
+
+// Refuses elements whose Jacobian is not positive at the usual solution points of the order.
+void require_untangled(const MeshPart& part, int order);
 
 // The relative time that an element takes, for partitioning.
 PerShape<int> element_costs(int order);

@@ -36,15 +36,14 @@ bool DivergenceWatch::is_finite(Index steps) {
   return true;
 }
 
-Course DivergenceWatch::repeat(const Course& failed, const Snapshot& copy) {
+Course DivergenceWatch::repeat(Index most_steps, const Snapshot& copy) {
   for (MassFlowControl& control : run_.stepper.controls()) control.listen({});
   copy.write(run_.stepper.solution());
   run_.stepper.start(at_copy_);
   Course course = at_copy_.course;
   auto target = targets_.begin();
   try {
-    while (course.steps < failed.steps &&
-           (course.steps < finite_steps_ || is_finite(course.steps))) {
+    while (course.steps < most_steps && (course.steps < finite_steps_ || is_finite(course.steps))) {
       while (target + 1 < targets_.end() && *target <= course.time) ++target;
       controller_.advance(course, *target, std::max<Index>(finite_steps_ - course.steps, 1));
     }
@@ -80,16 +79,23 @@ std::string DivergenceWatch::advice(const Course& course) const {
       comparison, shocks);
 }
 
-SharedError DivergenceWatch::explain(const Course& failed, const Snapshot& copy, std::string sign) {
-  Course course = failed;
-  if (!is_finite(failed.steps)) {
-    course = repeat(failed, copy);
-    sign = "it is not finite";
-  }
+StableStep DivergenceWatch::worst_element() const {
   Snapshot solution(run_.job.device(), run_.discretisation, run_.settings.precision);
   solution.read(run_.stepper.solution());
-  const StableStep worst =
-      estimate_stable_step(run_.job.world(), run_.discretisation, run_.settings, solution);
+  return estimate_stable_step(run_.job.world(), run_.discretisation, run_.settings, solution);
+}
+
+SharedError DivergenceWatch::explain(const Course& failed, const Snapshot& copy, std::string sign) {
+  const bool is_lost = !is_finite(failed.steps);
+  const Course course = is_lost ? repeat(failed.steps, copy) : failed;
+  StableStep worst = worst_element();
+  if (is_lost) {
+    sign = "it is not finite";
+    // That spreads by an element a stage, so trouble a step earlier shows better where it began.
+    repeat(course.steps - 1, copy);
+    if (const StableStep before = worst_element(); !(before.step > 0.5 * start_.step))
+      worst = before;
+  }
   return SharedError({ExitCode::diverged,
                       fmt::format("the solution diverged at t = {:.9g} (step {}), in {}: {}. {}",
                                   course.time, course.steps, worst.place(), sign, advice(course))});

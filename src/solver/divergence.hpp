@@ -27,7 +27,8 @@ class DivergenceWatch {
   SharedError explain(const Course& failed, const Snapshot& copy, std::string sign);
 
  private:
-  Course repeat(const Course& failed, const Snapshot& copy);
+  Course repeat(Index most_steps, const Snapshot& copy);
+  StableStep worst_element() const;
   std::string advice(const Course& course) const;
 
   Controlled run_;

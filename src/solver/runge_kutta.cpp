@@ -87,7 +87,7 @@ const SchemeFamily rk45 =
 const Choices<SchemeFamily>& schemes() {
   static const Choices<SchemeFamily> choices{{{"euler", {1, 2, forward_euler, forward_euler}},
                                               {"tvd-rk3", {3, 2.513, tvd_rk3, tvd_rk3}},
-                                              {"rk4", {4, 2.785, rk4, rk4_summed}},
+                                              {"rk4", {4, rk4_reach, rk4, rk4_summed}},
                                               {"rk34", rk34},
                                               {"rk45", rk45}}};
   return choices;

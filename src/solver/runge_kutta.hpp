@@ -28,6 +28,8 @@ using Scheme = std::vector<Stage>;
 inline constexpr int proposal_register = 1;
 inline constexpr int error_register = 3;
 
+inline constexpr double rk4_reach = 2.785;
+
 // One method, in the form that each use needs.
 struct SchemeFamily {
   int order;

@@ -8,11 +8,11 @@
 namespace squall {
 namespace {
 
-// The spectral radius of the scheme over the wave rate, by order: the reach of rk4 over the longest
-// stable step that `tools/validate.py radii` finds on uniform meshes.
-constexpr PerShape<std::array<double, highest_order + 1>> radii{
-    {{{1, 3, 5.92, 9.58, 13.9, 18.9, 24.5, 30.7, 37.6},
-      {1, 3, 5.92, 9.58, 13.9, 18.9, 24.5, 30.7, 37.6}}}};
+// The spectral radius of the scheme over the wave rate. This fits the limits that are found by
+// running uniform meshes with Rusanov's flux; see docs/validation.md.
+double spectral_radius(Shape shape, int order) {
+  return 0.5 * (order + 1) * (order + 2) + (shape == Shape::tri ? 1 : 0);
+}
 
 // A triangle has a third pair of directions, and all three count alike.
 double point_rate(Shape shape, const Gas<double>& gas, const State<double>& u,
@@ -39,10 +39,6 @@ struct Candidate {
 
 }  // namespace
 
-std::string StableStep::place() const {
-  return fmt::format("element {}, near {}", element, describe(position));
-}
-
 StableStep estimate_stable_step(const Communicator& world, const Discretisation& discretisation,
                                 const Settings& settings, const Snapshot& solution) {
   const Gas<double> gas{settings.gamma};
@@ -50,7 +46,7 @@ StableStep estimate_stable_step(const Communicator& world, const Discretisation&
   std::mutex mutex;
   for (const Shape shape : discretisation.shapes()) {
     const PartBlock& block = discretisation.part().blocks[shape];
-    const double reach = settings.time.reach / radii[shape][settings.order];
+    const double reach = settings.time.reach / spectral_radius(shape, settings.order);
     parallel_for(block.size(), 1024, [&](Index first, Index last) {
       Candidate own;
       std::vector<PointMetric> metrics;

@@ -11,8 +11,7 @@ struct StableStep {
   std::int64_t element;
   Point position;
 
-  // "element 12, near (x, y)"
-  std::string place() const;
+  std::string place() const { return describe(element, position); }
 };
 
 // The least over the mesh, a value that is not finite counting as less than any. Collective.

@@ -19,6 +19,7 @@ void read_every_way(const squall::Section& section, const std::string& key) {
   using namespace squall;
   allow_refusal([&] { section.real(key); });
   allow_refusal([&] { section.parse(key, parse_points); });
+  allow_refusal([&] { section.parse(key, parse_tuples); });
   allow_refusal([&] { section.parse(key, parse_area)({0.5, 0.5}); });
   allow_refusal([&] { section.parse(key, split_words); });
   allow_refusal([&] {

@@ -13,10 +13,11 @@ import numpy as np
 import meshgen
 
 ROOT = Path(__file__).resolve().parents[2]
+DATA = ROOT / "tests" / "data"
 SQUALL = os.path.abspath(os.environ.get("SQUALL", ROOT / "build" / "squall"))
 MPIEXEC = os.environ.get("MPIEXEC") or "mpiexec"
 CLOCK, WRITER = "solver-time-integrator", "soln-plugin-writer"
-ENVIRONMENT = {
+DEFAULTS = {
     "OMP_WAIT_POLICY": "passive",  # tests run side by side
     "OMPI_MCA_hwloc_base_binding_policy": "none",
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
@@ -28,18 +29,29 @@ ENVIRONMENT = {
 }
 
 
+def environment():
+    return DEFAULTS | dict(os.environ)
+
+
 def squall(*args, cwd=None, ranks=1, env=None, **options):
     launcher = [MPIEXEC, "-n", str(ranks)] if ranks > 1 else []
     return subprocess.run(
         [*launcher, SQUALL, *map(str, args)],
         cwd=cwd,
-        env=ENVIRONMENT | dict(os.environ) | (env or {}),
+        env=environment() | (env or {}),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
         timeout=600,
         **options,
     )
+
+
+def assert_error(result, code, *words):
+    assert result.returncode == code, result.stderr
+    assert result.stderr.count("error: ") == 1
+    for word in words:
+        assert word in result.stderr
 
 
 @functools.cache
@@ -69,7 +81,7 @@ class Solution:
             self.data = {shape: array[()] for shape, array in arrays.items()}
             self.points = {shape: array.attrs["pts"] for shape, array in arrays.items()}
         self.time = self.stats.getfloat(CLOCK, "tcurr")
-        self.performance = self.stats["performance"]
+        self.performance = dict(self.stats).get("performance")
 
     def states(self):
         """[variable, point], over all elements."""
@@ -95,10 +107,22 @@ class Case:
     def set(self, section, **keys):
         self.ini.read_dict({section: {key.replace("_", "-"): v for key, v in keys.items()}})
 
-    def launch(self, mesh="mesh.msh", **options):
+    def save(self):
         with open(self.folder / "case.ini", "w") as file:
             self.ini.write(file)
-        return squall("run", "-b", self.backend, mesh, "case.ini", cwd=self.folder, **options)
+        return "case.ini"
+
+    def command(self, *words, **options):
+        return squall(*words, cwd=self.folder, **options)
+
+    def output(self, *words, **options):
+        """What a successful command prints."""
+        result = self.command(*words, **options)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def launch(self, *flags, mesh="mesh.msh", **options):
+        return self.command("run", "-b", self.backend, *flags, mesh, self.save(), **options)
 
     def solutions(self):
         paths = (path for path in self.folder.rglob("*.pyfrs") if not is_average(path))
@@ -113,11 +137,14 @@ class Case:
             key: cells if key in texts else cells.astype(float) for key, cells in columns.items()
         }
 
-    def run(self, **options):
-        """The solutions that a successful run writes, earliest first."""
+    def clear(self):
         for old in [*self.folder.rglob("*.pyfrs"), *self.folder.glob("*.csv")]:
             old.unlink()
-        self.result = self.launch(**options)
+
+    def run(self, *flags, **options):
+        """The solutions that a successful run writes, earliest first."""
+        self.clear()
+        self.result = self.launch(*flags, **options)
         assert self.result.returncode == 0, self.result.stderr
         return self.solutions()
 

@@ -4,9 +4,7 @@ import numpy as np
 import pytest
 
 import meshgen
-from harness import CLOCK, ROOT, WRITER, squall
-
-DATA = ROOT / "tests" / "data"
+from harness import CLOCK, DATA, ROOT, WRITER, squall
 
 
 def sampled(case, **options):
@@ -86,3 +84,43 @@ def test_shipped_configs_as_windows_saves_them(cpu_case, config):
         results.append((solution.config, solution.states().tobytes()))
         solution.path.unlink()
     assert results[0] == results[1]
+
+
+def test_settings_of_other_back_ends_get_one_line(cpu_case):
+    cpu_case.set(CLOCK, dt=0.05)
+    cpu_case.set("backend-openmp", cc="gcc")
+    cpu_case.set("backend", rank_allocator="linear")
+    cpu_case.run()
+    (line,) = [line for line in cpu_case.result.stdout.splitlines() if "passed over" in line]
+    assert "[backend-openmp]" in line
+    assert "rank-allocator" in line
+    assert not cpu_case.result.stderr
+
+
+def test_listed_points_serve_as_a_family_does(cpu_case):
+    cpu_case.set("solver", order=1)
+    expected = cpu_case.run()[-1]
+    cpu_case.set("solver-interfaces-line", flux_pts=f"[({-(3**-0.5)},), ({3**-0.5},)]")
+    for shape, points in expected.points.items():
+        cpu_case.set(f"solver-elements-{shape}", soln_pts=list(map(tuple, points.tolist())))
+    assert np.abs(cpu_case.run()[-1].states() - expected.states()).max() < 1e-13
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_random_expressions_agree_between_the_gpu_and_the_cpu(gpu_case, seed):
+    random = np.random.default_rng(seed)
+    forms = ["sin({})", "tanh({})*{}", "hypot({}, {})", "({} - {})", "atan2({}, 2 + abs({}))"]
+    forms += ["exp(cos({}))", "max({}, {})", "{}/(1 + pow({}, 2))", "log1p(abs({}))", "erf(-{})"]
+
+    def expression(depth):
+        if depth == 0:
+            return random.choice(["x", "y", "t", "rho", "u", "p", "0.3", "pi"])
+        return random.choice(forms).format(expression(depth - 1), expression(depth - 1))
+
+    terms = {f"int_{i}": expression(3) for i in range(30)}
+    gpu_case.set("soln-plugin-integrate", nsteps=5, file="terms", **terms)
+    tables = []
+    for gpu_case.backend in ("cuda", "cpu"):
+        gpu_case.run()
+        tables.append(np.array(list(gpu_case.table("terms.csv").values())))
+    assert tables[0] == pytest.approx(tables[1], rel=1e-11, abs=1e-10)

@@ -95,8 +95,9 @@ def test_divergence_exits_with_3_and_writes_no_nans(case, ranks, nsteps):
     case.set("soln-plugin-nancheck", nsteps=nsteps)
     result = case.launch(ranks=ranks)
     assert result.returncode == 3
-    (step,) = re.findall(r"diverged .* \(step (\d+)\): element \d+, near \(", result.stderr)
-    assert int(step) % min(nsteps, 10) == 0
+    assert re.findall(r"diverged .* \(step (\d+)\), in element \d+, near \(", result.stderr) == [
+        "1"
+    ]
     assert [solution.time for solution in case.solutions()] == [0]
 
 

@@ -3,14 +3,11 @@
 import pytest
 
 import meshgen
-from harness import CLOCK, WRITER, squall
+from harness import CLOCK, WRITER, assert_error, squall
 
 
 def assert_refused(case, result, code, *words):
-    assert result.returncode == code, result.stderr
-    assert result.stderr.count("error: ") == 1
-    for word in words:
-        assert word in result.stderr
+    assert_error(result, code, *words)
     assert not case.solutions()
 
 

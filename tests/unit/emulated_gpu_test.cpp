@@ -71,9 +71,10 @@ std::vector<double> solve(const Case& c, const std::string& backend_keys,
   claim.device->set_capacity(capacity);
   const Job job(world, {}, std::move(claim));
   Config config(case_text(c, backend_keys), "case.ini");
-  Simulation simulation(job, config, read_settings(config),
-                        distribute_mesh(world, [&] { return box_mesh(c.box); }, {}), {});
-  run_to_end(simulation, {});
+  Simulation simulation(job, config, read_settings(config), undivided(box_mesh(c.box)), {}, {});
+  simulation.start();
+  const Observers none;
+  TimeLoop(simulation, none).advance_to(simulation.course().end, [] { return false; });
 
   std::vector<double> values;
   const std::shared_ptr<const Snapshot> snapshot = simulation.snapshot();

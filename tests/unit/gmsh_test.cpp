@@ -189,7 +189,7 @@ TEST(Gmsh, JoinsCopiedCurvesUnlessTheCaseGivesThemConditions) {
   const Mesh joined = mesh_from_gmsh(text, "m.msh", {{"wall"}});
   EXPECT_THAT(joined.boundaries, ElementsAre("wall"));
   EXPECT_TRUE(joined.blocks[Shape::quad].elements[0].links[3].periodic);
-  EXPECT_THAT(mesh_from_gmsh(text, "m.msh", {"wall", "in"}).boundaries,
+  EXPECT_THAT(mesh_from_gmsh(text, "m.msh", {{"wall", "in"}}).boundaries,
               ElementsAre("in", "out", "wall"));
   EXPECT_THAT(mesh_refusal("6 2 1 0", "6 2.5 0.9 0", text), HasSubstr("not rotations"));
 }

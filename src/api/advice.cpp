@@ -1,0 +1,56 @@
+#include "api/advice.hpp"
+
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "solver/scaling_model.hpp"
+
+namespace squall {
+
+void advise_on_step(const Simulation& simulation) {
+  constexpr double least_share = 0.1;
+  constexpr double most_share = 1.25;  // the estimate errs on the safe side
+  const TimeSettings& clock = simulation.settings().time;
+  const StableStep& stable = simulation.stable_step();
+  const bool is_forward_euler = clock.scheme.size() == 1 && simulation.settings().order >= 2;
+  if (is_forward_euler) {
+    log::warning(
+        fmt::format("scheme = euler amplifies waves at order {}, so it is safe only at tiny steps; "
+                    "rk4 can take steps of about {:.2g}",
+                    simulation.settings().order, stable.step * rk4_reach / clock.reach));
+  }
+  if (clock.control != Control::none) return;
+  if (clock.step > most_share * stable.step) {
+    log::warning(
+        fmt::format("dt = {:g} is {:.3g} times the estimated stable step, {:.3g}, which is set by "
+                    "{}; the run may diverge",
+                    clock.step, clock.step / stable.step, stable.step, stable.place()));
+  } else if (clock.step < least_share * stable.step && !is_forward_euler) {
+    log::warning(
+        fmt::format("dt = {:g} is {:.3g} times smaller than the estimated stable step, {:.3g}; a "
+                    "longer one, or controller = cfl, would finish sooner",
+                    clock.step, stable.step / clock.step, stable.step));
+  }
+}
+
+void advise_on_ranks(const Simulation& simulation) {
+  constexpr Index least_on_cpu = 10'000;  // degrees of freedom; see docs/performance.md
+  const int ranks = simulation.job().world().size();
+  const Index freedoms = simulation.discretisation().degrees_of_freedom();
+  if (ranks == 1) return;
+  const std::string lead =
+      fmt::format("{} ranks have only {} degrees of freedom each, too few to pay for their halos",
+                  ranks, with_commas(freedoms / ranks));
+  if (!simulation.job().on_gpus()) {
+    if (freedoms / ranks < least_on_cpu) log::warning(lead + "; squall scale finds the best count");
+    return;
+  }
+  const ScalingModel model(freedoms, simulation.settings().precision);
+  if (ranks <= model.useful_gpus() || simulation.kernels() != KernelChoice::fused) return;
+  log::warning(
+      fmt::format("{}: an estimated efficiency of {:.0f}%, where {} would keep {:.0f}% or more; "
+                  "squall scale measures it",
+                  lead, 100 * model.efficiency(ranks), counted(model.useful_gpus(), "GPU"),
+                  100 * useful_efficiency));
+}
+
+}  // namespace squall

@@ -1,0 +1,22 @@
+// A GPU on paper: it counts the memory that a case would ask of a real one, and runs nothing.
+#pragma once
+
+#include "device/block_format.hpp"
+#include "device/cpu/cpu_device.hpp"
+
+namespace squall {
+
+class PaperGpu final : public CpuDevice {
+ public:
+  PaperGpu() { set_capacity(0); }
+
+  using CpuDevice::build;
+  std::unique_ptr<Kernel> build(const PatchKernelSpec& /*spec*/) override { return nullptr; }
+
+  std::optional<PatchFormat> patch_format(Shape shape, int order, Precision /*precision*/,
+                                          int elements) const override {
+    return block_format(shape, order, block_limits(shape, order, elements));
+  }
+};
+
+}  // namespace squall

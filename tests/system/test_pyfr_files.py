@@ -1,0 +1,76 @@
+"""Meshes and solutions in PyFR's formats, including stored ones that every release must open."""
+
+import shutil
+
+import h5py
+import numpy as np
+import pytest
+
+import meshgen
+from harness import DATA, Solution, assert_error
+
+
+def test_an_imported_mesh_gives_the_same_bits_in_any_partitioning(cpu_case):
+    cpu_case.use(meshgen.box(8, "mixed", 2))
+    expected = cpu_case.run()[-1].states()
+    cpu_case.output("import", "mesh.msh", "mesh.pyfrm")
+    cpu_case.output("partition", "add", "mesh.pyfrm", "1:3", "uneven", "-e", "balanced")
+    for options, ranks in [([], 1), ([], 3), (["-P", "uneven"], 2)]:
+        last = cpu_case.run(*options, mesh="mesh.pyfrm", ranks=ranks)[-1]
+        assert np.array_equal(last.states(), expected)
+    with h5py.File(last.path) as file:
+        assert np.mean(file["soln/p3-tri-parts"]) == pytest.approx(0.75, abs=0.1)
+    assert_error(cpu_case.launch("-P", "uneven", mesh="mesh.pyfrm", ranks=3), 2, "uneven")
+
+
+def test_partition_commands(cpu_case):
+    cpu_case.use(meshgen.box(6, "quad", periodic=False))
+    cpu_case.output("import", "mesh.msh", "m.pyfrm")
+    cpu_case.output("partition", "add", "m.pyfrm", 2)
+    assert_error(cpu_case.command("partition", "add", "m.pyfrm", 2), 2, "-f")
+    cpu_case.output("partition", "add", "-f", "m.pyfrm", 2)
+    assert cpu_case.output("partition", "list", "m.pyfrm") == "name\tparts\n1\t1\n2\t2\n"
+    info = cpu_case.output("partition", "info", "-s", ",", "m.pyfrm", 2)
+    assert info == "part,quad\n0,18\n1,18\n"
+    cpu_case.output("partition", "remove", "m.pyfrm", 2)
+    assert_error(cpu_case.command("partition", "info", "m.pyfrm", 2), 2, "'2'")
+    assert_error(cpu_case.command("partition", "add", "m.pyfrm", 37), 2, "36")
+    assert_error(cpu_case.command("partition", "list", "mesh.msh"), 2, "squall import")
+    assert_error(cpu_case.command("import", "mesh.msh", "mesh.msh"), 2, ".pyfrm")
+
+
+@pytest.mark.parametrize("ranks", [1, 2])
+@pytest.mark.parametrize(
+    ("mesh", "start", "end"),
+    [
+        ("pyfr-3.1.pyfrm", "pyfr-3.1-middle.pyfrs", "pyfr-3.1-end.pyfrs"),
+        ("squall-1.pyfrm", "squall-1-middle.pyfrs", "pyfr-3.1-end.pyfrs"),
+    ],
+)
+def test_stored_files_reach_pyfrs_answer(case, mesh, start, end, ranks):
+    """They hold the state of the pi controller and of a mass-flow boundary too."""
+    case.output("restart", "-b", case.backend, DATA / mesh, DATA / start, ranks=ranks)
+    assert np.abs(case.solutions()[-1].states() - Solution(DATA / end).states()).max() < 1e-10
+
+
+def test_a_stored_checkpoint_completes_its_average(cpu_case):
+    cpu_case.output("restart", DATA / "squall-1.pyfrm", DATA / "squall-1-checkpoint.pyfrs")
+    with h5py.File(cpu_case.folder / "mean.pyfrs") as file:
+        assert np.allclose(file["tavg/p1-quad"][()], 25)  # of t, from 0 to 50
+
+
+@pytest.mark.parametrize("mesh", ["pyfr-3.1.pyfrm", "squall-1.pyfrm"])
+def test_a_damaged_mesh_is_refused(cpu_case, mesh):
+    whole = (DATA / mesh).read_bytes()
+    (cpu_case.folder / "cut.pyfrm").write_bytes(whole[: len(whole) // 2])
+    assert_error(cpu_case.command("check", "cut.pyfrm"), 2, "cut.pyfrm")
+
+
+def test_a_mesh_with_a_wrong_number_in_it_is_refused(cpu_case):
+    for field in ("nodes", "faces"):
+        path = shutil.copy(DATA / "squall-1.pyfrm", cpu_case.folder / "bad.pyfrm")
+        with h5py.File(path, "r+") as file:
+            records = file["eles/quad"][()]
+            (records["nodes"] if field == "nodes" else records["faces"]["off"])[1] = 10**6
+            file["eles/quad"][...] = records
+        assert_error(cpu_case.command("check", path), 2, "bad.pyfrm")

@@ -1,0 +1,72 @@
+// The code that is generated for a GPU must compute what the host's interpreter does.
+#include <gtest/gtest.h>
+
+#include <fstream>
+#include <random>
+
+#include "base/child_process.hpp"
+#include "base/shared_library.hpp"
+#include "config/expression.hpp"
+#include "device/cuda/sources.hpp"
+#include "kernels/field.hpp"
+
+namespace squall::test {
+namespace {
+
+std::string random_expression(std::mt19937& random, int depth) {
+  const auto pick = [&](const auto& items) { return items[random() % std::size(items)]; };
+  const auto inner = [&] { return random_expression(random, depth - 1); };
+  if (depth == 0) return pick(std::array{"x", "y", "t", "pi", "0.3", "2", "1e-2", "-x"});
+  if (random() % 2 == 0) {
+    std::string text = "(" + inner();
+    text += pick(std::array{" + ", " - ", "*", "/", "//", " %% ", "*-"});
+    return text + inner() + ")";
+  }
+  const Operation operation = pick(all_operations().subspan(4));  // the functions
+  std::string text = std::string(operation.name) + "(" + inner();
+  return text + (operation.arity == 2 ? ", " + inner() : "") + ")";
+}
+
+TEST(GeneratedCode, AgreesWithTheInterpreterOnRandomExpressions) {
+  std::mt19937 random(5);
+  std::string text = "[s]\n";
+  std::vector<std::string> keys;
+  for (int i = 0; i < 300; ++i) {
+    text += keys.emplace_back(fmt::format("k{}", i)) + " = " +
+            random_expression(random, 1 + i % 4) + "\n";
+  }
+  Config config(text, "case.ini");
+  const Program program =
+      parse_expressions(config.section("s"), {keys.begin(), keys.end()}, {"x", "y", "t"});
+
+  const std::string stem = fmt::format("{}generated-{}", testing::TempDir(), getpid());
+  std::ofstream(stem + ".cpp") << cuda::field_source(program, Precision::double_);
+  ASSERT_EQ(run_program({SQUALL_COMPILER, "-std=c++20", "-shared", "-fPIC", "-fno-builtin",
+                         "-ffp-contract=off", "-I" SQUALL_SOURCE "/tests/support/on_host",
+                         "-I" SQUALL_SOURCE, stem + ".cpp", "-o", stem + ".so"}),
+            std::nullopt);
+  const auto kernel =
+      SharedLibrary(stem + ".so", "").function<void(FieldArguments, Index)>(cuda::entry_name);
+  for (const char* extension : {".cpp", ".so"}) std::filesystem::remove(stem + extension);
+
+  std::uniform_real_distribution<double> coordinate(-2, 2);
+  std::vector<Vec2<double>> points(20);
+  for (Vec2<double>& point : points) point = {coordinate(random), coordinate(random)};
+  const Clock clock{0.7, 0};
+  const std::vector<double> expected = program.evaluate(points, 0.7);
+  std::vector<double> values(expected.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    kernel({points.data(), {&clock, 0}, nullptr, 1, values.data(), 1}, std::ssize(points));
+  }
+
+  std::size_t finite = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    finite += std::isfinite(expected[i]) ? 1 : 0;
+    if (std::isnan(expected[i]) && std::isnan(values[i])) continue;
+    ASSERT_EQ(values[i], expected[i]) << config.section("s").text(keys[i % keys.size()]);
+  }
+  EXPECT_GT(finite, values.size() / 2);
+}
+
+}  // namespace
+}  // namespace squall::test

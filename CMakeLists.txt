@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(squall VERSION 0.1.0 LANGUAGES C CXX)  # C is for finding HDF5
+project(squall VERSION 0.1.0 DESCRIPTION "2D compressible flow by flux reconstruction, on GPUs or CPUs"
+        LANGUAGES C CXX)  # C is for finding HDF5
 
 set(SQUALL_CUDA AUTO CACHE STRING "Build the GPU back end: AUTO, ON or OFF")
 option(SQUALL_TESTS "Build the tests" OFF)
@@ -8,6 +9,8 @@ option(SQUALL_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)  # for this folder alone
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -53,8 +56,11 @@ set_target_properties(squall_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(squall_core PRIVATE -fno-semantic-interposition)
 target_include_directories(squall_core PUBLIC include src .)
 target_compile_definitions(squall_core PRIVATE EIGEN_DONT_PARALLELIZE)
-set_source_files_properties(src/base/version.cpp PROPERTIES
-                            COMPILE_DEFINITIONS SQUALL_VERSION="${PROJECT_VERSION}")
+string(JOIN ", " built_with "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+       "Eigen ${Eigen3_VERSION}" "fmt ${fmt_VERSION}" "CLI11 ${CLI11_VERSION}"
+       "nlohmann/json ${nlohmann_json_VERSION}" inih stb TinyXML-2 xxHash)
+set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "SQUALL_VERSION=\"${PROJECT_VERSION}\";SQUALL_BUILT_WITH=\"${built_with}\"")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/device/cpu/simd_avx2.cpp PROPERTIES
                               COMPILE_OPTIONS "-mavx2;-mfma")
@@ -69,8 +75,8 @@ if(SQUALL_SANITIZE)
 endif()
 target_link_libraries(squall_core
   PUBLIC fmt::fmt MPI::MPI_CXX OpenMP::OpenMP_CXX
-  PRIVATE Eigen3::Eigen HDF5::HDF5 hdf5::hdf5_hl INIH METIS XXHASH nlohmann_json::nlohmann_json
-          Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE Eigen3::Eigen HDF5::HDF5 hdf5::hdf5_hl INIH METIS STB TINYXML2 XXHASH
+          nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 if(SQUALL_HAS_CUDA)
   # CUDA::nvrtc would bring in the driver library, without which the program could not start.
   target_link_libraries(squall_core PRIVATE CUDA::cudart_static ${CUDA_nvrtc_LIBRARY})
@@ -80,6 +86,8 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(squall ${cli_sources})
 squall_compile_by_folder(squall)
 target_link_libraries(squall PRIVATE squall_core CLI11::CLI11)
+
+include(cmake/Install.cmake)
 
 if(SQUALL_TESTS)
   enable_testing()

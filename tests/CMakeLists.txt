@@ -18,15 +18,15 @@ target_link_libraries(fuzz_targets PRIVATE squall_core)
 
 # The distribution's packages serve /usr/bin/python3, which need not be the first on the path.
 foreach(python ${Python3_EXECUTABLE} python3 /usr/bin/python3)
-  execute_process(COMMAND ${python} -c "import h5py, numpy, pytest, xdist" RESULT_VARIABLE failed ERROR_QUIET)
+  execute_process(COMMAND ${python} -c "import h5py, numpy, pytest, vtkmodules, xdist" RESULT_VARIABLE failed ERROR_QUIET)
   if(NOT failed)
     set(test_python ${python})
     break()
   endif()
 endforeach()
 if(NOT test_python)
-  message(FATAL_ERROR "The tests need Python 3 with h5py, NumPy and pytest-xdist (Debian and Ubuntu: "
-                      "python3-h5py python3-pytest-xdist). Install them, or set Python3_EXECUTABLE.")
+  message(FATAL_ERROR "The tests need Python 3 with h5py, pytest-xdist and VTK (Debian and Ubuntu: "
+                      "python3-h5py python3-pytest-xdist python3-vtk9). Install them, or set Python3_EXECUTABLE.")
 endif()
 add_test(NAME system COMMAND ${test_python} -m pytest -q -rsf -n 3 -p no:cacheprovider
                              ${CMAKE_CURRENT_SOURCE_DIR}/system)

@@ -9,14 +9,17 @@ ROOT = Path(__file__).resolve().parents[1]
 
 # Each may include only itself and those before it.
 LAYERS = ["squall", "kernels/physics", "kernels", "base", "config", "element", "mesh", "partition"]
-LAYERS += ["io", "device", "parallel", "solver", "plugins", "api", "cli"]
+LAYERS += ["io", "device", "parallel", "solver", "plugins", "post", "api", "cli"]
 
 LIBRARY_HOMES = {
-    r"cuda.*|cublas.*|nvrtc\.h": "device/cuda/",
+    r"cuda.*|cublas.*|nvrtc\.h|nvtx3/.*": "device/cuda/",
     r"mpi\.h": "parallel/",
     r"hdf5(_hl)?\.h": "io/hdf5_",
     r"metis\.h": "partition/ranks.cpp",
     r"ini\.h": "config/ini.cpp",
+    r"tinyxml2\.h": "io/xml_writer.cpp",
+    r"stb/.*": "io/image.cpp",
+    r"nlohmann/.*": "io/listing.cpp",
     r"CLI/.*": "cli/",
 }
 

@@ -24,8 +24,9 @@ struct CaseFiles {
 struct RunOptions : CaseFiles {
   Backend backend = Backend::automatic;
   bool progress_bar = false;  // draw it even where the output does not look like a terminal
-  std::optional<double> wall_limit = {};  // seconds, after which it stops with a checkpoint
-  std::string program = "squall";         // for the command that resumes it
+  std::optional<double> wall_limit = {};          // seconds, after which it stops with a checkpoint
+  std::filesystem::path checkpoint_name_to = {};  // a file to put the checkpoint's name in
+  std::string program = "squall";                 // for the command that resumes it
 };
 
 std::string_view version();

@@ -25,6 +25,11 @@ SQUALL_INLINE Primitive<T> load_primitive(const T* values) {
 }
 
 template <class T>
+SQUALL_INLINE T dynamic_pressure(T density, Vec2<T> velocity) {
+  return T(0.5) * density * dot(velocity, velocity);
+}
+
+template <class T>
 struct Gas {
   T gamma;
 

@@ -53,7 +53,25 @@ ExitCode run_on_devices(Backend backend, const std::function<Config()>& load,
   });
 }
 
+bool is_one_of_several_ranks() {
+  const auto is_several = [](const char* name) {
+    return environment_variable(name).value_or("1") != "1";
+  };
+  return is_several("OMPI_COMM_WORLD_SIZE") || is_several("PMI_SIZE");
+}
+
 ExitCode run_alone(const std::function<void()>& work) {
+  if (!is_one_of_several_ranks()) return run_without_mpi(work);
+  return run_on_ranks([&](const Communicator& world) {
+    log::warning(fmt::format("this command uses only the first of its {} ranks", world.size()));
+    world.together([&] {
+      if (world.is_root()) work();
+    });
+    return ExitCode::done;
+  });
+}
+
+ExitCode run_without_mpi(const std::function<void()>& work) {
   try {
     work();
     return ExitCode::done;

@@ -30,7 +30,12 @@ ExitCode run_on_ranks(const std::function<ExitCode(const Communicator& world)>& 
 ExitCode run_on_devices(Backend backend, const std::function<Config()>& load,
                         const std::function<ExitCode(const Job&, Config&)>& work);
 
-// Without MPI.
+ExitCode run_without_mpi(const std::function<void()>& work);
+
+// Known before MPI starts, from the launcher.
+bool is_one_of_several_ranks();
+
+// Without MPI, unless there are several ranks; only the first then does the work.
 ExitCode run_alone(const std::function<void()>& work);
 
 }  // namespace squall

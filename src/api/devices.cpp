@@ -28,6 +28,7 @@ ExitCode report_devices(Backend backend, const std::filesystem::path& config) {
   const auto load = [&] { return config.empty() ? Config("", "") : Config::load(config); };
   return run_on_devices(backend, load, [](const Job& job, Config& /*config*/) {
     log::info(seat_table(job.seats(), {}) + '\n');
+    if (const auto warning = distance_warning(job.seats())) log::warning(*warning);
     if (const std::string& problem = job.seats().front().problem; !problem.empty()) {
       log::info(fmt::format("No GPU: {}.", problem));
     }

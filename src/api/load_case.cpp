@@ -1,5 +1,6 @@
 #include "api/load_case.hpp"
 
+#include "device/profile_range.hpp"
 #include "plugins/plugins.hpp"
 
 namespace squall {
@@ -16,6 +17,7 @@ MeshRequest mesh_request(const CaseFiles& files, const Config& config, int order
 
 std::unique_ptr<Simulation> load_case(const Job& job, Config& config, const CaseFiles& files,
                                       Stopwatch since_launch) {
+  const ProfileRange range("set-up");
   Settings settings;
   std::optional<Restart> restart;
   job.world().together([&] {

@@ -7,6 +7,7 @@
 #include "api/report.hpp"
 #include "base/child_process.hpp"
 #include "base/log.hpp"
+#include "base/pending_file.hpp"
 #include "base/stop_signals.hpp"
 #include "base/text.hpp"
 #include "plugins/checkpoint.hpp"
@@ -53,6 +54,10 @@ ExitCode run_case(const RunOptions& options, const Job& job, Simulation& simulat
         fmt::format("The case has no writer, so its last state is in {}.", checkpoint.string()));
     return ExitCode::done;
   }
+  job.world().together([&] {
+    if (job.world().is_root() && !options.checkpoint_name_to.empty())
+      write_lines(options.checkpoint_name_to, checkpoint);
+  });
   log::info(fmt::format("Stopped at t = {:.9g}, with a checkpoint. To go on:\n  {}",
                         simulation.time(), resuming_command(options, job, checkpoint)));
   return ExitCode::checkpointed;

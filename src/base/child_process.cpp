@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <memory>
 #include <sstream>
 #include <stdexcept>
 
@@ -27,6 +28,31 @@ std::vector<char*> child_environment() {
   }
   kept.push_back(nullptr);
   return kept;
+}
+
+ProgramResult spawn_and_wait(std::vector<std::string>& words, char* const* environment,
+                             std::FILE* output) {
+  std::vector<char*> arguments(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (output != nullptr) posix_spawn_file_actions_adddup2(&files, fileno(output), stream);
+  }
+  pid_t child = 0;
+  const int error =
+      posix_spawnp(&child, arguments.front(), &files, nullptr, arguments.data(), environment);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) return {fmt::format("could not start: {}", std::strerror(error))};
+
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (WIFSIGNALED(status)) return {fmt::format("was ended by signal {}", WTERMSIG(status))};
+  if (WEXITSTATUS(status) == 0) return {std::nullopt, 0};
+  return {fmt::format("exited with status {}", WEXITSTATUS(status)), WEXITSTATUS(status)};
 }
 
 }  // namespace
@@ -84,24 +110,16 @@ bool is_program(const std::string& name) {
 }
 
 std::optional<std::string> run_program(std::vector<std::string> words) {
-  std::vector<char*> arguments(words.size() + 1);
-  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+  return spawn_and_wait(words, child_environment().data(), nullptr).failure;
+}
 
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, arguments.front(), &files, nullptr, arguments.data(),
-                                 child_environment().data());
-  posix_spawn_file_actions_destroy(&files);
-  if (error != 0) return fmt::format("could not start: {}", std::strerror(error));
-
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  if (WIFSIGNALED(status)) return fmt::format("was ended by signal {}", WTERMSIG(status));
-  if (WEXITSTATUS(status) != 0) return fmt::format("exited with status {}", WEXITSTATUS(status));
-  return std::nullopt;
+ProgramResult capture_program(std::vector<std::string> words) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
+  if (!file) return {fmt::format("could not start: {}", std::strerror(errno))};
+  ProgramResult result = spawn_and_wait(words, environ, file.get());
+  std::rewind(file.get());
+  for (int c = 0; (c = std::fgetc(file.get())) != EOF;) result.output += static_cast<char>(c);
+  return result;
 }
 
 }  // namespace squall

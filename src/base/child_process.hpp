@@ -19,6 +19,16 @@ std::string join_words(const std::vector<std::string>& words);
 bool is_program(const std::string& name);
 
 // Waits for the program. If it could not start or did not succeed, says what happened.
+// It does not see the variables of MPI's launcher.
 std::optional<std::string> run_program(std::vector<std::string> words);
+
+struct ProgramResult {
+  std::optional<std::string> failure;
+  int status = -1;
+  std::string output = {};  // on both streams
+};
+
+// The same, but with the whole environment.
+ProgramResult capture_program(std::vector<std::string> words);
 
 }  // namespace squall

@@ -1,7 +1,9 @@
 // A file that appears whole or not at all.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
+#include <functional>
 
 namespace squall {
 
@@ -22,5 +24,11 @@ class PendingFile {
   std::filesystem::path target_;
   std::filesystem::path temporary_;
 };
+
+// Through such a file. `write` need not look for errors.
+void write_file(const std::filesystem::path& path, const std::function<void(std::FILE*)>& write);
+
+// Adds the last end of line.
+void write_lines(const std::filesystem::path& path, const std::string& lines);
 
 }  // namespace squall

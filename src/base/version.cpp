@@ -6,4 +6,8 @@ std::string_view version() {
   return SQUALL_VERSION;
 }
 
+std::string_view built_with() {
+  return SQUALL_BUILT_WITH;
+}
+
 }  // namespace squall

@@ -1,5 +1,7 @@
 #include "cli/commands.hpp"
 
+#include <fmt/ranges.h>
+
 namespace squall::cli {
 
 CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& purpose,
@@ -14,6 +16,29 @@ void add_file(CLI::App& command, const std::string& name, std::filesystem::path&
     path = text;
   };
   command.add_option_function<std::string>(name, keep, purpose)->required()->type_name("FILE");
+}
+
+void add_view_files(CLI::App& command, ViewFiles& files, const std::string& output) {
+  add_file(command, "MESH", files.mesh, ".msh or .pyfrm file");
+  add_file(command, "SOLN", files.solutions.emplace_back(), ".pyfrs file");
+  add_file(command, "OUT", files.output, output);
+  add_force_option(command, files.force);
+}
+
+void add_numbers(CLI::App& command, const std::string& name, const std::vector<std::string>& labels,
+                 const std::string& purpose,
+                 const std::function<void(const std::vector<double>&)>& take) {
+  const auto check = [name, take](const std::vector<double>& numbers) {
+    if (!std::all_of(numbers.begin(), numbers.end(),
+                     [](double number) { return std::isfinite(number); }))
+      throw CLI::ValidationError(name, "takes only finite numbers");
+    take(numbers);
+  };
+  command.add_option_function<std::vector<double>>(name, check, purpose)
+      ->expected(static_cast<int>(labels.size()))
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->option_text(fmt::to_string(fmt::join(labels, " ")));
 }
 
 void add_backend_option(CLI::App& command, Backend& backend) {

@@ -3,14 +3,17 @@
 
 #include <CLI/App.hpp>
 
-#include "io/listing.hpp"
-#include "squall/squall.hpp"
+#include "api/view_commands.hpp"
 
 namespace squall::cli {
 
 // Each adds subcommands that leave their result in `code`.
 void add_run_and_restart(CLI::App& app, ExitCode& code, const std::string& program);
 void add_check(CLI::App& app, ExitCode& code);
+void add_stats(CLI::App& app, ExitCode& code);
+void add_scale(CLI::App& app, ExitCode& code);
+void add_export(CLI::App& app, ExitCode& code);
+void add_plot(CLI::App& app, ExitCode& code);
 void add_import(CLI::App& app, ExitCode& code);
 void add_partition(CLI::App& app, ExitCode& code);
 void add_devices(CLI::App& app, ExitCode& code);
@@ -21,6 +24,14 @@ CLI::App& add_command(CLI::App& parent, const std::string& name, const std::stri
 // A required argument.
 void add_file(CLI::App& command, const std::string& name, std::filesystem::path& path,
               const std::string& purpose);
+
+// A mesh, one solution and an output.
+void add_view_files(CLI::App& command, ViewFiles& files, const std::string& output);
+
+// An option with a finite number for each label, between spaces or commas.
+void add_numbers(CLI::App& command, const std::string& name, const std::vector<std::string>& labels,
+                 const std::string& purpose,
+                 const std::function<void(const std::vector<double>&)>& take);
 
 void add_backend_option(CLI::App& command, Backend& backend);
 void add_partitioning_option(CLI::App& command, std::optional<std::string>& name);

@@ -1,6 +1,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "api/libraries.hpp"
 #include "base/errors.hpp"
 #include "base/log.hpp"
 #include "cli/commands.hpp"
@@ -11,11 +12,17 @@ namespace {
 
 ExitCode parse_and_run(int argc, char** argv) {
   CLI::App app("Squall: 2D compressible flow by flux reconstruction, on GPUs or CPUs", "squall");
-  app.set_version_flag("-V,--version", fmt::format("squall {}", version()));
+  app.set_version_flag("-V,--version", describe_versions,
+                       "Print the version, and those of the libraries");
+  app.footer("Example:\n  squall run mesh.msh case.ini\n\nEach command has its own --help.");
   app.require_subcommand(0, 1);
   ExitCode code = ExitCode::done;
   add_run_and_restart(app, code, argv[0]);
   add_check(app, code);
+  add_stats(app, code);
+  add_scale(app, code);
+  add_export(app, code);
+  add_plot(app, code);
   add_import(app, code);
   add_partition(app, code);
   add_devices(app, code);
@@ -26,8 +33,13 @@ ExitCode parse_and_run(int argc, char** argv) {
     app.exit(request);
   } catch (const CLI::ParseError& error) {
     const MpiSession mpi;  // so that only one rank complains
+    std::string command = "squall";
+    for (const CLI::App* at = &app; !at->get_subcommands().empty();) {
+      at = at->get_subcommands().front();
+      command += ' ' + at->get_name();
+    }
     if (Communicator::world().is_root())
-      log::error(fmt::format("{}; see squall --help", error.what()));
+      log::error(fmt::format("{}; see {} --help", error.what(), command));
     return ExitCode::bad_input;
   }
   return code;

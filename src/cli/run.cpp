@@ -18,6 +18,10 @@ void add_run_options(CLI::App& command, RunOptions& options) {
           "--wall-limit", set_limit,
           "Stop with a checkpoint after this long: seconds, 45m, 2h or [D-]H:MM:SS")
       ->type_name("TIME");
+  command
+      .add_option("--checkpoint-name-to", options.checkpoint_name_to,
+                  "For scripts: put the name of any checkpoint in this file")
+      ->type_name("FILE");
 }
 
 }  // namespace

@@ -11,7 +11,8 @@ namespace squall {
 
 struct Gpu {
   std::string name;
-  std::string uuid;  // as nvidia-smi -L prints it
+  std::string uuid;      // as nvidia-smi -L prints it
+  std::string bus = {};  // its PCI address, as sysfs has it
 };
 
 struct GpuInventory {
@@ -20,6 +21,8 @@ struct GpuInventory {
 };
 
 GpuInventory find_gpus();
+
+std::string cuda_versions();
 
 // Creates the GPU's context, and makes it the calling thread's.
 std::unique_ptr<Device> open_gpu(int index);

@@ -1,6 +1,7 @@
 // Takes the place of cuda/ in a build without CUDA.
 #include "base/errors.hpp"
 #include "device/gpus.hpp"
+#include "device/profile_range.hpp"
 
 namespace squall {
 
@@ -11,5 +12,12 @@ GpuInventory find_gpus() {
 std::unique_ptr<Device> open_gpu(int /*index*/) {
   throw bad_environment("{}", find_gpus().why_none);
 }
+
+std::string cuda_versions() {
+  return "no CUDA";
+}
+
+void ProfileRange::push(const char* /*name*/) {}
+void ProfileRange::pop() {}
 
 }  // namespace squall

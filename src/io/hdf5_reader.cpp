@@ -206,6 +206,14 @@ Error Hdf5Reader::error(const std::string& path, std::string_view problem) const
   return bad_input("{}: /{} {}", label_, excerpt(path), problem);
 }
 
+std::string hdf5_version() {
+  unsigned major = 0;
+  unsigned minor = 0;
+  unsigned release = 0;
+  H5get_libversion(&major, &minor, &release);
+  return fmt::format("HDF5 {}.{}.{}", major, minor, release);
+}
+
 bool is_hdf5(const std::filesystem::path& path) {
   std::string start(8, '\0');
   std::error_code ignored;

@@ -101,4 +101,6 @@ class Hdf5Reader {
 // By its first bytes.
 bool is_hdf5(const std::filesystem::path& path);
 
+std::string hdf5_version();
+
 }  // namespace squall

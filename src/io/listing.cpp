@@ -92,4 +92,10 @@ std::string as_json(const std::vector<Fact>& facts, const Listing& listing) {
   return root.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
 }
 
+std::string as_format(ListingFormat format, const Listing& listing,
+                      const std::vector<Fact>& facts) {
+  if (format == ListingFormat::json) return as_json(facts, listing);
+  return format == ListingFormat::csv ? as_csv(listing) : as_text(listing);
+}
+
 }  // namespace squall

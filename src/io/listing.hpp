@@ -14,8 +14,8 @@ using Cell = std::variant<std::monostate, std::string, long long, double>;
 
 struct Listing {
   struct Column {
-    std::string key;      // for scripts
-    std::string heading;  // for people
+    std::string key;           // for scripts
+    std::string heading = {};  // for people
   };
 
   std::vector<Column> columns;
@@ -37,5 +37,9 @@ std::string as_csv(const std::vector<Fact>& facts);
 
 // One object. Any rows are objects in its array "rows".
 std::string as_json(const std::vector<Fact>& facts, const Listing& listing = {});
+
+// Only JSON has room for the facts.
+std::string as_format(ListingFormat format, const Listing& listing,
+                      const std::vector<Fact>& facts = {});
 
 }  // namespace squall

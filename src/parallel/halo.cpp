@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/stopwatch.hpp"
+#include "device/profile_range.hpp"
 
 namespace squall {
 
@@ -59,6 +60,7 @@ void Halo::send() {
 void Halo::finish() {
   if (in_flight_ == nullptr) return;
   if (device_.is_asynchronous()) send();
+  const ProfileRange range("halo wait");
   const Stopwatch stopwatch;
   MPI_Waitall(static_cast<int>(in_flight_->size()), in_flight_->data(), MPI_STATUSES_IGNORE);
   seconds_waited_ += stopwatch.seconds();

@@ -28,6 +28,7 @@ std::vector<Seat> all_seats(const Communicator& world, const Seat& own) {
     share(member);
   }
   for (const auto member : {&Seat::threads, &Seat::visible_gpus, &Seat::gpu_index}) share(member);
+  for (const auto member : {&Seat::cores, &Seat::gpu_cores}) share(member);
   return seats;
 }
 
@@ -57,6 +58,7 @@ GpuClaim claim_gpu(const DeviceSettings& settings, int local_rank) {
       seat.gpu_index = index;
       seat.gpu_name = gpus[index].name;
       seat.gpu_uuid = gpus[index].uuid;
+      seat.gpu_cores = cores_near("/sys/bus/pci/devices/" + gpus[index].bus);
       seat.problem.clear();
       break;
     } catch (const Error& error) {
@@ -74,6 +76,7 @@ Job::Job(const Communicator& world, const DeviceSettings& settings, GpuClaim cla
     if (!claim.attempted) claim = claim_gpu(settings, node.rank());
   });
   claim.seat.host = host_name();
+  claim.seat.cores = allowed_cores();
   claim.seat.threads = claim_threads(node);
   seats_ = all_seats(world, claim.seat);
   world.together([&] { require_one_backend(settings.backend, seats_); });

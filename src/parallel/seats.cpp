@@ -58,6 +58,31 @@ std::optional<std::string> sharing_warning(const std::vector<Seat>& seats) {
   return std::nullopt;
 }
 
+bool is_crowded(const std::vector<Seat>& seats) {
+  if (seats.front().has_gpu()) return sharing_warning(seats).has_value();
+  std::map<std::string, std::pair<std::size_t, CoreSet>> hosts;
+  for (const Seat& seat : seats) {
+    ++hosts[seat.host].first;
+    hosts[seat.host].second |= seat.cores;
+  }
+  return std::any_of(hosts.begin(), hosts.end(), [](const auto& host) {
+    return host.second.first > host.second.second.count();
+  });
+}
+
+std::optional<std::string> distance_warning(const std::vector<Seat>& seats) {
+  const auto is_far = [](const Seat& seat) {
+    return seat.gpu_cores.any() && (seat.cores & ~seat.gpu_cores).any();
+  };
+  const auto first = std::find_if(seats.begin(), seats.end(), is_far);
+  if (first == seats.end()) return std::nullopt;
+  return fmt::format(
+      "{} may run on another NUMA node than the GPU, which slows halos and launches: rank {} has "
+      "cores {}, and its GPU is nearest {}. Start the ranks through squall-bind",
+      counted(std::count_if(first, seats.end(), is_far), "rank"), first - seats.begin(),
+      format_cores(first->cores), format_cores(first->gpu_cores));
+}
+
 std::string seat_table(const std::vector<Seat>& seats, const std::vector<int>& elements) {
   std::size_t host_width = 4;
   std::size_t device_width = 6;
@@ -67,15 +92,15 @@ std::string seat_table(const std::vector<Seat>& seats, const std::vector<int>& e
   }
   const auto row = [&](const std::string& rank, const std::string& host, const std::string& device,
                        const std::string& count) {
-    if (elements.empty()) return fmt::format("{:>4}  {:<{}}  {}", rank, host, host_width, device);
     return fmt::format("{:>4}  {:<{}}  {:<{}}  {:>10}", rank, host, host_width, device,
                        device_width, count);
   };
 
-  std::string table = row("rank", "host", "device", "elements");
+  std::string table = row("rank", "host", "device", elements.empty() ? "cores" : "elements");
   for (std::size_t rank = 0; rank < seats.size(); ++rank) {
-    table += '\n' + row(std::to_string(rank), seats[rank].host, describe_device(seats[rank]),
-                        elements.empty() ? "" : with_commas(elements[rank]));
+    table += '\n' +
+             row(std::to_string(rank), seats[rank].host, describe_device(seats[rank]),
+                 elements.empty() ? format_cores(seats[rank].cores) : with_commas(elements[rank]));
   }
   return table;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "parallel/cores.hpp"
 #include "squall/squall.hpp"
 
 namespace squall {
@@ -17,6 +18,8 @@ struct Seat {
   std::string gpu_name;
   std::string gpu_uuid;
   std::string problem;  // why it has no GPU, if it looked for one
+  CoreSet cores = {};
+  CoreSet gpu_cores = {};  // those on its GPU's NUMA node, if that is known
 
   bool has_gpu() const { return gpu_index >= 0; }
 };
@@ -29,7 +32,13 @@ std::vector<std::string> distinct_gpus(const std::vector<Seat>& seats);
 
 std::optional<std::string> sharing_warning(const std::vector<Seat>& seats);
 
-// A line for each rank. `elements` may be empty.
+// Whether ranks take turns on a GPU or, on CPUs, a host has more of them than cores.
+bool is_crowded(const std::vector<Seat>& seats);
+
+// About ranks with cores on another NUMA node than their GPU.
+std::optional<std::string> distance_warning(const std::vector<Seat>& seats);
+
+// A line for each rank, which ends with its elements or, if there are none, its cores.
 std::string seat_table(const std::vector<Seat>& seats, const std::vector<int>& elements);
 
 }  // namespace squall

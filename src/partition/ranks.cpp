@@ -159,4 +159,8 @@ Owners partition_mesh(const Mesh& mesh, int ranks, const PerShape<int>& costs) {
   return partition_mesh(mesh, {std::vector(ranks, 1), costs});
 }
 
+std::string metis_version() {
+  return fmt::format("METIS {}.{}.{}", METIS_VER_MAJOR, METIS_VER_MINOR, METIS_VER_SUBMINOR);
+}
+
 }  // namespace squall

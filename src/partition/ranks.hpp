@@ -27,4 +27,6 @@ Owners partition_mesh(const Mesh& mesh, const PartitionRequest& request);
 // Into equal parts.
 Owners partition_mesh(const Mesh& mesh, int ranks, const PerShape<int>& costs);
 
+std::string metis_version();
+
 }  // namespace squall

@@ -23,8 +23,7 @@ std::optional<Reference> read_reference(const Section& section) {
   const Point velocity{evaluate_constant(section, "ref-u"), evaluate_constant(section, "ref-v")};
   const double size = evaluate_positive(section, "ref-length");
   if (length(velocity) == 0) throw section.error("ref-u", "and ref-v may not both be 0");
-  return {
-      {(1 / length(velocity)) * velocity, 0.5 * density * dot(velocity, velocity) * size, size}};
+  return {{(1 / length(velocity)) * velocity, dynamic_pressure(density, velocity) * size, size}};
 }
 
 // A `boundary` key leaves the suffix free, so that one boundary can have several instances.

@@ -106,6 +106,14 @@ RiemannSettings read_riemann(const Section& section, const Settings& settings, d
 
 }  // namespace
 
+double read_gamma(Config& config) {
+  const Section constants = config.section("constants");
+  const double gamma = evaluate_constant(constants, "gamma");
+  if (gamma <= 1)
+    throw constants.error("gamma", fmt::format("must be greater than 1, not {}", gamma));
+  return gamma;
+}
+
 Settings read_settings(Config& config, std::optional<double> restart_time) {
   Settings settings;
   const Section solver = config.section("solver");
@@ -119,11 +127,7 @@ Settings read_settings(Config& config, std::optional<double> restart_time) {
   const double epsilon =
       settings.precision == Precision::single ? round_off<float> : round_off<double>;
 
-  const Section constants = config.section("constants");
-  settings.gamma = evaluate_constant(constants, "gamma");
-  if (settings.gamma <= 1) {
-    throw constants.error("gamma", fmt::format("must be greater than 1, not {}", settings.gamma));
-  }
+  settings.gamma = read_gamma(config);
 
   settings.anti_aliasing = read_anti_aliasing(solver);
   if (settings.anti_aliasing.any() && settings.kernels == KernelChoice::fused) {

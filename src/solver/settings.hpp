@@ -49,6 +49,7 @@ struct Settings {
   TimeSettings time;
 };
 
+double read_gamma(Config& config);
 Settings read_settings(Config& config, std::optional<double> restart_time = {});
 
 // x, y and t, then these.

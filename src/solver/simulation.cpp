@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "device/profile_range.hpp"
 #include "solver/rules.hpp"
 
 namespace squall {
@@ -56,6 +57,14 @@ void Simulation::start() {
   watch_->note_copy(state());
 }
 
+void Simulation::rewind(const Snapshot& first) {
+  require_finite();
+  course_ = first_.course;
+  first.write(stepper_->solution());
+  stepper_->start(first_);
+  take_snapshot();
+}
+
 void Simulation::fill_first_solution() {
   const Section section = config_.section("soln-ics");
   snapshot_ = std::make_shared<Snapshot>(job_.device(), *discretisation_, settings_.precision);
@@ -106,6 +115,7 @@ void Simulation::advance(double target, Index most_steps) {
   if ((steps() - watch_->finite_steps()) * stages >= check_interval) require_finite();
   if ((steps() - snapshot_steps_) * stages >= copy_interval) take_snapshot();
 
+  const ProfileRange range("steps");
   if (!stepping_) stepping_.emplace();
   watch_->note_target(target);
   try {
@@ -117,6 +127,7 @@ void Simulation::advance(double target, Index most_steps) {
 }
 
 void Simulation::settle() {
+  const ProfileRange range("wait for device");
   job_.device().wait(Queue::main);
   settled_seconds_ = stepping_seconds();
   stepping_.reset();
@@ -139,6 +150,7 @@ std::shared_ptr<const Snapshot> Simulation::snapshot() {
 }
 
 void Simulation::take_snapshot() {
+  const ProfileRange range("copy solution");
   require_finite();
   job_.world().together([&] {
     if (snapshot_.use_count() == 1) return;

@@ -26,6 +26,9 @@ class Simulation {
   // Refuses the run if more has been asked of the device than it has.
   void start();
 
+  // Goes back to the start, of which this is the snapshot. Observers would not follow.
+  void rewind(const Snapshot& first);
+
   const Job& job() const { return job_; }
   const Config& config() const { return config_; }
   const Settings& settings() const { return settings_; }

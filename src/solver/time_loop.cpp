@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/log.hpp"
+#include "device/profile_range.hpp"
 
 namespace squall {
 
@@ -52,6 +53,7 @@ void TimeLoop::notify() {
   };
   auto timing = timings.plugins.begin();
   for (const auto& [name, observer] : observers_) {
+    const ProfileRange range(name.empty() ? "progress" : name.c_str());
     const double before = idle_seconds();
     if (observer->will_save(simulation_)) {
       for (const auto& other : observers_) other.value->flush(simulation_);

@@ -10,7 +10,7 @@ from harness import Case, has_gpu
 def own_session_directory():
     """Two of Open MPI's launchers that share one may remove it under each other."""
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["OMPI_MCA_orte_tmpdir_base"] = folder
+        os.environ.update(OMPI_MCA_orte_tmpdir_base=folder)
         yield
 
 

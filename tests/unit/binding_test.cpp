@@ -1,6 +1,7 @@
 // Which rank gets which GPU, over made-up nodes.
 #include "device/binding.hpp"
 
+#include <fstream>
 #include <map>
 
 #include "parallel/cuda_awareness.hpp"
@@ -122,6 +123,24 @@ TEST(Threads, ShareCoresWithoutOversubscribing) {
   EXPECT_EQ(fair_thread_count(socket, {socket, socket, socket, socket << 12}), 4);
   EXPECT_EQ(fair_thread_count(socket, std::vector(5, socket)), 2);
   EXPECT_EQ(fair_thread_count(CoreSet(1), std::vector(3, CoreSet(1))), 1);
+}
+
+TEST(Cores, WarnsOfRanksFarFromTheirGpus) {
+  const auto device = std::filesystem::path(testing::TempDir()) / fmt::format("gpu-{}", getpid());
+  std::filesystem::create_directory(device);
+  std::ofstream(device / "local_cpulist") << "4-7,12\n";
+  std::vector<Seat> seats(2);
+  seats[0].cores = 0b00110000;
+  seats[1].cores = 0b00001011;
+  EXPECT_EQ(distance_warning(seats), std::nullopt);
+
+  seats[0].gpu_cores = seats[1].gpu_cores = cores_near(device);
+  std::filesystem::remove_all(device);
+  EXPECT_THAT(distance_warning(seats).value_or(""),
+              HasSubstr("rank 1 has cores 0-1,3, and its GPU is nearest 4-7,12."));
+  seats.pop_back();
+  EXPECT_EQ(distance_warning(seats), std::nullopt);
+  EXPECT_TRUE(cores_near(device).none());
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Lists the GPUs.
 #include <fmt/format.h>
+#include <nvrtc.h>
 
 #include "base/text.hpp"
 #include "device/binding.hpp"
@@ -36,9 +37,24 @@ GpuInventory find_gpus() {
   for (int index = 0; index < count; ++index) {
     cudaDeviceProp properties{};
     cuda::check(cudaGetDeviceProperties(&properties, index));
-    inventory.gpus.push_back({properties.name, format_uuid(properties.uuid)});
+    inventory.gpus.push_back({properties.name, format_uuid(properties.uuid),
+                              fmt::format("{:04x}:{:02x}:{:02x}.0", properties.pciDomainID,
+                                          properties.pciBusID, properties.pciDeviceID)});
   }
   return inventory;
+}
+
+std::string cuda_versions() {
+  const auto dotted = [](int version) {
+    return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+  };
+  int driver = 0;
+  int major = 0;
+  int minor = 0;
+  cudaDriverGetVersion(&driver);
+  nvrtcVersion(&major, &minor);
+  return fmt::format("CUDA {}, NVRTC {}.{}, {}", dotted(CUDART_VERSION), major, minor,
+                     driver == 0 ? "no driver" : "a driver for " + dotted(driver));
 }
 
 }  // namespace squall

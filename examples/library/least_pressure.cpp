@@ -1,0 +1,27 @@
+// Follows the point of least pressure in each rank's part of a case.
+//   least_pressure meshes/vortex.msh configs/vortex.ini
+#include <algorithm>
+#include <iostream>
+#include <squall/case.hpp>
+
+int main(int argc, char** argv) {
+  if (argc != 3) {
+    std::cerr << "usage: least_pressure MESH CASE.ini\n";
+    return 2;
+  }
+  try {
+    squall::Case flow({.mesh = argv[1], .config = argv[2]});
+    while (!flow.at_end()) {
+      flow.advance_to(flow.time() + 4);
+      const auto least = std::ranges::min(flow.solution(), {}, &squall::SolutionPoint::p);
+      std::cout << "t = " << flow.time() << ": p = " << least.p << " at " << least.x << ", "
+                << least.y << '\n';
+    }
+    const squall::Statistics statistics = flow.statistics();
+    if (flow.rank() == 0)
+      std::cout << statistics.steps << " steps at " << statistics.gdof_per_second << " GDoF/s\n";
+  } catch (const squall::Error& error) {
+    std::cerr << error.what() << '\n';
+    return static_cast<int>(error.code());
+  }
+}

@@ -1,0 +1,57 @@
+// A case that a program advances and reads by itself.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "squall/squall.hpp"
+
+namespace squall {
+
+struct SolutionPoint {
+  std::int64_t element;  // its number in the mesh file
+  double x, y;
+  double rho, u, v, p;
+};
+
+// Since the case was loaded, and over all the ranks.
+struct Statistics {
+  std::int64_t steps;
+  std::int64_t rejected_steps;
+  std::int64_t evaluations;
+  std::int64_t degrees_of_freedom;
+  int ranks;
+  int gpus;
+  double stepping_seconds;
+  double gdof_per_second;
+};
+
+// Under a launcher, every rank makes the same calls. MPI is started if it is not running, and then
+// lasts until the program ends. Failures are thrown as Error.
+class Case {
+ public:
+  explicit Case(const CaseFiles& files, Backend backend = Backend::automatic);
+  Case(Case&& other) noexcept;
+  Case& operator=(Case&& other) noexcept;
+  ~Case();
+
+  double time() const;
+  bool at_end() const;
+  int rank() const;
+
+  // Lands on that time, or on the end of the run if that is sooner. The case's plugins work as in
+  // `squall run`, and their files are whole when this returns.
+  void advance_to(double time);
+
+  // At the solution points of this rank's elements: quadrilaterals, then triangles.
+  std::vector<SolutionPoint> solution();
+
+  Statistics statistics() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace squall

@@ -1,0 +1,11 @@
+// squall --version
+#pragma once
+
+#include <string>
+
+namespace squall {
+
+// Squall's version, then a line for each library in use.
+std::string describe_versions();
+
+}  // namespace squall

@@ -1,0 +1,134 @@
+#include "api/view_commands.hpp"
+
+#include <fmt/ranges.h>
+
+#include "api/command.hpp"
+#include "base/child_process.hpp"
+#include "base/log.hpp"
+#include "base/pending_file.hpp"
+#include "base/text.hpp"
+#include "io/mesh_input.hpp"
+#include "post/timings.hpp"
+#include "solver/boundary_conditions.hpp"
+
+namespace squall {
+namespace {
+
+// This also keeps a forgotten argument from costing a solution.
+void require_extension(const std::filesystem::path& output,
+                       const std::vector<std::string>& extensions) {
+  if (std::count(extensions.begin(), extensions.end(), lower_case(output.extension().string())) > 0)
+    return;
+  throw bad_input("the name of the file to write, '{}', must end in {}", output.string(),
+                  fmt::join(extensions, " or "));
+}
+
+// Which periodic curves are joined depends on the case.
+Mesh mesh_of(const std::filesystem::path& mesh, const SolutionReader& solution) {
+  Config config = solution.config();
+  return read_mesh(mesh, {boundaries_with_conditions(config)});
+}
+
+struct Conversion {
+  std::filesystem::path solution;
+  std::filesystem::path output;
+};
+
+std::vector<Conversion> read_batch(const std::filesystem::path& path) {
+  std::vector<Conversion> pairs;
+  int number = 0;
+  for (const std::string& line : split(read_text_file(path, 1 << 26), '\n')) {
+    ++number;
+    try {
+      const std::vector<std::string> words = split_words(line);
+      if (words.empty()) continue;
+      if (words.size() != 2) throw std::invalid_argument("expected a solution and a file to write");
+      pairs.push_back({words[0], words[1]});
+    } catch (const std::invalid_argument& problem) {
+      throw bad_input("{}:{}: {}", path.string(), number, problem.what());
+    }
+    require_extension(pairs.back().output, {".vtu", ".pvtu"});
+  }
+  if (pairs.empty()) throw bad_input("{} names no solutions", path.string());
+  return pairs;
+}
+
+std::vector<Conversion> number_by_time(const ViewFiles& files) {
+  std::multimap<double, std::filesystem::path> by_time;
+  for (const std::filesystem::path& solution : files.solutions)
+    by_time.emplace(SolutionReader(solution).time(), solution);
+  std::vector<Conversion> series;
+  for (const auto& [time, solution] : by_time) {
+    series.push_back(
+        {solution, files.output.parent_path() /
+                       fmt::format("{}-{:04d}.vtu", files.output.stem().string(), series.size())});
+  }
+  return series;
+}
+
+}  // namespace
+
+ExitCode export_volume(const ViewFiles& files, const GridOptions& options,
+                       const std::filesystem::path& batch) {
+  return run_alone([&] {
+    const bool is_batch = files.output == "-" && files.solutions == std::vector{files.output};
+    if (!is_batch && !batch.empty())
+      throw bad_input("with -b, give - - for the solution and the file to write");
+    if (!is_batch) require_extension(files.output, {".vtu", ".pvtu", ".pvd"});
+    const bool is_series = files.solutions.size() > 1 || files.output.extension() == ".pvd";
+    std::vector<Conversion> conversions{{files.solutions.front(), files.output}};
+    if (is_batch) conversions = read_batch(batch.empty() || batch == "-" ? "/dev/stdin" : batch);
+    if (is_series) conversions = number_by_time(files);
+
+    const Mesh mesh = mesh_of(files.mesh, SolutionReader(conversions.front().solution));
+    std::vector<std::pair<double, std::string>> written;
+    for (const auto& [solution, output] : conversions) {
+      const StoredFlow flow(mesh, SolutionReader(solution), files.force);
+      write_vtk(output, volume_grid(flow, options));
+      written.emplace_back(flow.time(), output.filename());
+    }
+    if (!is_series) return;
+    const auto index = std::filesystem::path(files.output).replace_extension(".pvd");
+    write_vtk_series(index, written);
+    log::info(
+        fmt::format("{} is a series of {}.", index.string(), counted(std::ssize(written), "file")));
+  });
+}
+
+ExitCode export_boundary(const ViewFiles& files, ProfileOptions options) {
+  return run_alone([&] {
+    require_extension(files.output, {".csv"});
+    const SolutionReader solution(files.solutions.front());
+    const Mesh mesh = mesh_of(files.mesh, solution);
+    Config config = solution.config();
+    const auto found = options.free_stream ? std::nullopt : find_free_stream(config);
+    if (found) options.free_stream = found->value;
+    write_lines(files.output, as_csv(wall_profile({mesh, solution, files.force}, config, options)));
+    if (found) {
+      const auto& [rho, velocity, p] = found->value;
+      log::info(
+          fmt::format("The free stream is that of [{}]: rho = {:g}, u = {:g}, v = {:g}, p = {:g}.",
+                      excerpt(found->name), rho, velocity.x, velocity.y, p));
+    } else if (!options.free_stream) {
+      log::warning(
+          "the case has no uniform, moving free stream, so there is no column cp; give one with "
+          "--free-stream RHO U V P");
+    }
+  });
+}
+
+ExitCode plot(const ViewFiles& files, const PictureOptions& options) {
+  return run_alone([&] {
+    require_extension(files.output, {".png"});
+    const SolutionReader solution(files.solutions.front());
+    const Mesh mesh = mesh_of(files.mesh, solution);
+    draw_picture({mesh, solution, files.force}, options).write_png(files.output);
+  });
+}
+
+ExitCode report_timings(const std::vector<std::filesystem::path>& solutions, ListingFormat format) {
+  if (format != ListingFormat::text) log::keep_output_for_results();
+  return run_alone([&] { log::result(as_format(format, tabulate_timings(solutions))); });
+}
+
+}  // namespace squall

@@ -1,0 +1,46 @@
+#include "api/view_commands.hpp"
+#include "cli/commands.hpp"
+
+namespace squall::cli {
+namespace {
+
+// Any narrower, and its ticks could not be told apart.
+bool is_interval(double low, double high) {
+  return high - low > 1e-9 * std::max({std::abs(low), std::abs(high), 1e-90}) && high - low < 1e90;
+}
+
+}  // namespace
+
+void add_plot(CLI::App& app, ExitCode& code) {
+  CLI::App& command = add_command(
+      app, "plot", "Draw a field of a solution",
+      "squall plot mesh.msh flow-2.00.pyfrs mach.png -f mach --window -0.5 1.5 -0.6 0.6");
+  const auto files = std::make_shared<ViewFiles>();
+  const auto options = std::make_shared<PictureOptions>();
+  add_view_files(command, *files, ".png file to write");
+  command.add_option("-f,--field", options->field,
+                     "density (the default), velocity, u, v, pressure, mach or vorticity");
+  add_numbers(command, "--window", {"XMIN", "XMAX", "YMIN", "YMAX"}, "By default the whole mesh",
+              [options](const std::vector<double>& ends) {
+                if (!is_interval(ends[0], ends[1]) || !is_interval(ends[2], ends[3]))
+                  throw CLI::ValidationError("--window",
+                                             "expected XMIN XMAX YMIN YMAX, each pair ascending");
+                options->window = {{ends[0], ends[2]}, {ends[1], ends[3]}};
+              });
+  add_numbers(command, "--range", {"LOW", "HIGH"},
+              "Of the colours; by default that of the values in view",
+              [options](const std::vector<double>& ends) {
+                if (!is_interval(ends[0], ends[1]))
+                  throw CLI::ValidationError("--range", "LOW must be below HIGH");
+                options->range = {ends[0], ends[1]};
+              });
+  command.add_option("--size", options->size, "Pixels along the window's longer side")
+      ->check(CLI::Range(100, 8000))
+      ->capture_default_str();
+  command.add_flag("--mesh", options->shows_mesh, "Draw the elements' edges");
+  command.add_flag("--partitions", options->shows_partitions,
+                   "Draw the borders between the run's ranks");
+  command.callback([=, &code] { code = plot(*files, *options); });
+}
+
+}  // namespace squall::cli

@@ -1,0 +1,91 @@
+// A solution file as fields that can be taken at any point of its mesh.
+#pragma once
+
+#include "element/polynomials.hpp"
+#include "io/solution_reader.hpp"
+#include "mesh/mesh.hpp"
+
+namespace squall {
+
+// A scalar or a vector among a sample's values.
+struct FlowQuantity {
+  std::string name;
+  std::string title;  // as PyFR's VTK files have it
+  int first;
+  int components = 1;
+};
+
+// As in PyFR, it is the primitive variables at the solution points that are interpolated.
+class StoredFlow {
+ public:
+  struct Block {
+    int order = 0;
+    std::vector<int> elements;  // of the mesh, by row
+    std::vector<int> ranks;
+    std::vector<double> values;  // [row][field][point]
+    std::optional<NodalBasis> basis;
+    std::optional<NodalBasis> map;
+  };
+
+  // With `force`, the mesh need only have as many elements as the solution.
+  StoredFlow(const Mesh& mesh, const SolutionReader& file, bool force);
+
+  const Mesh& mesh() const { return mesh_; }
+  const std::string& file() const { return file_; }
+  double time() const { return time_; }
+  const Block& block(Shape shape) const { return blocks_[shape]; }
+  std::vector<Shape> shapes() const;
+
+  // Empty unless the file holds the conserved variables.
+  std::optional<double> gamma() const { return gamma_; }
+
+  // A sample has the file's fields, then for a gas its Mach number and vorticity.
+  int stored_fields() const { return stored_fields_; }
+  const std::vector<FlowQuantity>& quantities() const { return quantities_; }
+
+  // One of those, or one of rho, u, v and p.
+  FlowQuantity quantity(const std::string& name) const;
+
+  // By element of the mesh; -1 for one that the file lacks.
+  PerShape<std::vector<int>> rows() const;
+
+ private:
+  void make_primitive(Block& block) const;
+
+  const Mesh& mesh_;
+  std::string file_;
+  double time_;
+  std::optional<double> gamma_;
+  int stored_fields_;
+  std::vector<FlowQuantity> quantities_;
+  PerShape<Block> blocks_;
+};
+
+// Takes a flow at given reference points of any of its elements of one shape.
+class FlowSampler {
+ public:
+  // Without gradients, the vorticity is left as 0.
+  FlowSampler(const StoredFlow& flow, Shape shape, std::span<const Point> points,
+              bool with_gradients);
+
+  void enter(int row);
+
+  // These are of the element that was last entered.
+  Point position(int point) const;
+  const std::vector<double>& values(int point);
+  Point gradient(int field, int point) const;
+
+ private:
+  const double* stored(int field) const;
+
+  const StoredFlow& flow_;
+  Shape shape_;
+  Matrix to_points_;
+  Matrix map_to_points_;
+  std::vector<Matrix> derivatives_;  // of the solution along xi and eta, then of the map
+  int row_ = -1;
+  std::vector<Point> nodes_;
+  std::vector<double> values_;
+};
+
+}  // namespace squall

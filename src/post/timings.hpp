@@ -1,0 +1,13 @@
+// How fast runs went, from the /stats of their files.
+#pragma once
+
+#include <filesystem>
+
+#include "io/listing.hpp"
+
+namespace squall {
+
+// A row for each file, run by run and in order of time, with the figures since the file before it.
+Listing tabulate_timings(const std::vector<std::filesystem::path>& files);
+
+}  // namespace squall

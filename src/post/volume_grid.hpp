@@ -1,0 +1,18 @@
+// A flow as a VTK grid.
+#pragma once
+
+#include "io/vtk_file.hpp"
+#include "post/stored_flow.hpp"
+
+namespace squall {
+
+struct GridOptions {
+  std::vector<std::string> fields;  // none stands for all
+  std::optional<int> order;         // of the cells' points; by default the solution's
+  bool is_subdivided = false;       // into straight cells
+  bool is_double = false;
+};
+
+VtkGrid volume_grid(const StoredFlow& flow, const GridOptions& options);
+
+}  // namespace squall

@@ -1,0 +1,147 @@
+#include "post/wall_profile.hpp"
+
+#include <fmt/ranges.h>
+
+#include "base/text.hpp"
+#include "config/expression.hpp"
+#include "solver/settings.hpp"
+
+namespace squall {
+namespace {
+
+std::vector<int> chosen_boundaries(const StoredFlow& flow, Config& config,
+                                   const std::vector<std::string>& wanted) {
+  const std::vector<std::string>& names = flow.mesh().boundaries;
+  const std::string known =
+      names.empty() ? "it has none" : excerpt(fmt::format("it has {}", fmt::join(names, ", ")));
+  const auto position = [&](const std::string& name) {
+    return static_cast<int>(std::find(names.begin(), names.end(), lower_case(name)) -
+                            names.begin());
+  };
+  std::vector<int> chosen;
+  for (const std::string& name : wanted) {
+    if (chosen.emplace_back(position(name)) == std::ssize(names))
+      throw bad_input("{} has no boundary '{}' ({})", flow.mesh().file, excerpt(name), known);
+  }
+  if (!wanted.empty()) return chosen;
+
+  const std::string prefix = "soln-bcs-";
+  for (const std::string& section : config.sections_starting(prefix)) {
+    const int boundary = position(section.substr(prefix.size()));
+    if (boundary < std::ssize(names) && config.section(section).text("type").ends_with("wall"))
+      chosen.push_back(boundary);
+  }
+  if (chosen.empty())
+    throw bad_input("{} has no wall; name a boundary of {} ({})", flow.file(), flow.mesh().file,
+                    known);
+  return chosen;
+}
+
+// A face's `element` is here a row of the flow.
+std::vector<ElementFace> faces_in_order(const StoredFlow& flow, int boundary) {
+  const Mesh& mesh = flow.mesh();
+  const auto node = [&](const ElementFace& face, int end) {
+    return mesh.blocks[face.shape].corner(flow.block(face.shape).elements[face.element],
+                                          face.face + end);
+  };
+  std::multimap<int, ElementFace> by_start;
+  std::set<int> ends;
+  for (const Shape shape : flow.shapes()) {
+    for (int row = 0; row < std::ssize(flow.block(shape).elements); ++row) {
+      const Element& element = mesh.blocks[shape].elements[flow.block(shape).elements[row]];
+      for (int face = 0; face < face_count(shape); ++face) {
+        if (element.links[face].boundary != boundary) continue;
+        by_start.emplace(node({shape, row, face}, 0), ElementFace{shape, row, face});
+        ends.insert(node({shape, row, face}, 1));
+      }
+    }
+  }
+
+  std::vector<int> starts;
+  for (const auto& [start, face] : by_start) starts.push_back(start);
+  const auto precedence = [&](int at) {
+    return std::tuple(ends.contains(at), -mesh.nodes[at].x, at);
+  };
+  std::sort(starts.begin(), starts.end(),
+            [&](int a, int b) { return precedence(a) < precedence(b); });
+  std::vector<ElementFace> faces;
+  for (const int start : starts) {
+    for (auto next = by_start.find(start); next != by_start.end();
+         next = by_start.find(node(faces.back(), 1))) {
+      faces.push_back(next->second);
+      by_start.erase(next);
+    }
+  }
+  return faces;
+}
+
+// Face after face, each anticlockwise round the element.
+std::vector<Point> outline_points(Shape shape, int divisions) {
+  std::vector<Point> points;
+  for (int face = 0; face < face_count(shape); ++face) {
+    for (int i = 0; i <= divisions; ++i)
+      points.push_back(
+          face_point(shape, face, (runs_anticlockwise(face) ? 1 : -1) * (2.0 * i / divisions - 1)));
+  }
+  return points;
+}
+
+}  // namespace
+
+std::optional<Named<Primitive<double>>> find_free_stream(Config& config) {
+  std::vector<std::string> sections = config.sections_starting("soln-bcs-");
+  std::erase_if(sections, [&](const std::string& name) {
+    const std::string type = config.section(name).text("type", "");
+    return type != "char-riem-inv" && type != "sup-in-fa";
+  });
+  sections.emplace_back("soln-ics");
+  for (const std::string& name : sections) {
+    const Section section = config.section(name);
+    if (!std::all_of(primitive_names.begin(), primitive_names.end(),
+                     [&](const std::string& key) { return section.has(key); }))
+      continue;
+    const Program state = parse_expressions(
+        section, {primitive_names.begin(), primitive_names.end()}, with_coordinates({}));
+    if (state.reads_input_from(0)) continue;
+    const Primitive<double> stream =
+        load_primitive(state.evaluate(std::array{Point{0, 0}}, 0).data());
+    if (length(stream.velocity) > 0) return {{name, stream}};
+  }
+  return std::nullopt;
+}
+
+Listing wall_profile(const StoredFlow& flow, Config& config, const ProfileOptions& options) {
+  const int pressure = flow.quantity("pressure").first;
+  const std::vector<int> boundaries = chosen_boundaries(flow, config, options.boundaries);
+  const int divisions =
+      options.divisions.value_or(std::max(flow.block(flow.shapes().front()).order, 1));
+  PerShape<std::optional<FlowSampler>> samplers;
+  for (const Shape shape : flow.shapes())
+    samplers[shape].emplace(flow, shape, outline_points(shape, divisions), false);
+
+  Listing profile{{{"x"}, {"y"}, {"p"}}};
+  if (options.free_stream) profile.columns.push_back({"cp"});
+  if (boundaries.size() > 1) profile.columns.push_back({"boundary"});
+  for (const int boundary : boundaries) {
+    const std::string& name = flow.mesh().boundaries[boundary];
+    const std::vector<ElementFace> faces = faces_in_order(flow, boundary);
+    if (faces.empty())
+      throw bad_input("{} holds only a region, which has no part of '{}'", flow.file(),
+                      excerpt(name));
+    for (const auto& [shape, element, face] : faces) {
+      FlowSampler& sampler = samplers[shape].value();
+      sampler.enter(element);
+      for (int point = face * (divisions + 1); point < (face + 1) * (divisions + 1); ++point) {
+        const double p = sampler.values(point)[pressure];
+        std::vector<Cell> row{sampler.position(point).x, sampler.position(point).y, p};
+        if (const auto& far = options.free_stream)
+          row.emplace_back((p - far->pressure) / dynamic_pressure(far->density, far->velocity));
+        if (boundaries.size() > 1) row.emplace_back(name);
+        profile.rows.push_back(std::move(row));
+      }
+    }
+  }
+  return profile;
+}
+
+}  // namespace squall

@@ -1,0 +1,24 @@
+// A flow along its boundaries.
+#pragma once
+
+#include "io/listing.hpp"
+#include "kernels/physics/gas.hpp"
+#include "post/stored_flow.hpp"
+
+namespace squall {
+
+// The first uniform, moving state that a case gives: at a far field or supersonic inlet, or else
+// as its initial condition.
+std::optional<Named<Primitive<double>>> find_free_stream(Config& config);
+
+struct ProfileOptions {
+  std::vector<std::string> boundaries;  // none stands for the case's walls
+  std::optional<int> divisions;         // of each face; by default the solution's order
+  std::optional<Primitive<double>> free_stream;
+};
+
+// The points follow each boundary with the fluid on their left, and a closed one from its greatest
+// x. Both faces that meet at a node give it a row.
+Listing wall_profile(const StoredFlow& flow, Config& config, const ProfileOptions& options);
+
+}  // namespace squall

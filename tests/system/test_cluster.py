@@ -1,4 +1,4 @@
-"""The job script, the launch wrapper and the shell's completion, with mocks of a cluster's tools."""
+"""The job script, the launch wrapper and completion, with mocks of a cluster's tools."""
 
 import os
 import re

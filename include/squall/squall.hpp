@@ -1,5 +1,6 @@
-// Squall's main commands as functions. Each starts and ends MPI unless that is running already;
-// under a launcher every rank calls it. Errors are printed, once, and returned as the exit code.
+// Squall's main commands as functions. Each starts and ends MPI unless that is running already, and
+// MPI starts only once in a process: a program that makes several calls starts it itself.
+// Under a launcher every rank calls it. Errors are printed, once, and returned as the exit code.
 #pragma once
 
 #include <filesystem>

@@ -17,8 +17,7 @@ namespace {
 // This also keeps a forgotten argument from costing a solution.
 void require_extension(const std::filesystem::path& output,
                        const std::vector<std::string>& extensions) {
-  if (std::count(extensions.begin(), extensions.end(), lower_case(output.extension().string())) > 0)
-    return;
+  if (std::count(extensions.begin(), extensions.end(), output.extension().string()) > 0) return;
   throw bad_input("the name of the file to write, '{}', must end in {}", output.string(),
                   fmt::join(extensions, " or "));
 }

@@ -57,8 +57,7 @@ Hdf5Reader::Handle Hdf5Reader::make_type(const Hdf5Type& type) const {
   }
   if (type.kind == Hdf5Type::boolean) {  // as h5py has it
     const hid_t choice = check(H5Tenum_create(H5T_NATIVE_INT8));
-    for (const std::int8_t value : {0, 1})
-      H5Tenum_insert(choice, value == 0 ? "FALSE" : "TRUE", &value);
+    for (const bool value : {false, true}) H5Tenum_insert(choice, value ? "TRUE" : "FALSE", &value);
     return Handle(choice);
   }
   const std::array numbers{H5T_NATIVE_INT16, H5T_NATIVE_UINT16, H5T_NATIVE_INT32,

@@ -17,7 +17,8 @@ std::vector<std::string> config_history(const Simulation& simulation) {
 
 }  // namespace
 
-FileContents solution_contents(const Settings& settings, std::shared_ptr<const Snapshot> snapshot) {
+FileContents solution_contents(const Settings& settings,
+                               const std::shared_ptr<const Snapshot>& snapshot) {
   return {"soln",
           conserved_names,
           settings.precision,

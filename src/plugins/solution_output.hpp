@@ -15,7 +15,8 @@ struct FileContents {
   RestartData extras = {};
 };
 
-FileContents solution_contents(const Settings& settings, std::shared_ptr<const Snapshot> snapshot);
+FileContents solution_contents(const Settings& settings,
+                               const std::shared_ptr<const Snapshot>& snapshot);
 
 // The whole solution, and all that the solver needs to go on from it. Collective.
 FileContents restart_contents(Simulation& simulation);

@@ -8,6 +8,6 @@
 namespace squall {
 
 // A row for each file, run by run and in order of time, with the figures since the file before it.
-Listing tabulate_timings(const std::vector<std::filesystem::path>& files);
+Listing tabulate_timings(const std::vector<std::filesystem::path>& paths);
 
 }  // namespace squall

@@ -67,7 +67,7 @@ RestartData restart_data(const RunState& state, const Settings& settings, const 
 
 std::vector<Point> stored_points(const SolutionReader& file, Config& config, Shape shape) {
   const int order = file.block(shape).order;
-  const std::vector<Point> points = file.points(shape);
+  std::vector<Point> points = file.points(shape);
   if (points.empty())
     return read_points(config.section(fmt::format("solver-elements-{}", shape_name(shape))), shape,
                        order)

@@ -39,11 +39,12 @@ TEST(GeneratedCode, AgreesWithTheInterpreterOnRandomExpressions) {
   const Program program =
       parse_expressions(config.section("s"), {keys.begin(), keys.end()}, {"x", "y", "t"});
 
+  const std::string source = SQUALL_SOURCE;
   const std::string stem = fmt::format("{}generated-{}", testing::TempDir(), getpid());
   std::ofstream(stem + ".cpp") << cuda::field_source(program, Precision::double_);
   ASSERT_EQ(run_program({SQUALL_COMPILER, "-std=c++20", "-shared", "-fPIC", "-fno-builtin",
-                         "-ffp-contract=off", "-I" SQUALL_SOURCE "/tests/support/on_host",
-                         "-I" SQUALL_SOURCE, stem + ".cpp", "-o", stem + ".so"}),
+                         "-ffp-contract=off", "-I" + source + "/tests/support/on_host",
+                         "-I" + source, stem + ".cpp", "-o", stem + ".so"}),
             std::nullopt);
   const auto kernel =
       SharedLibrary(stem + ".so", "").function<void(FieldArguments, Index)>(cuda::entry_name);

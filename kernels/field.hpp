@@ -12,7 +12,8 @@ SQUALL_INLINE Index field_offset(Index i, Index run, int components = variable_c
   return i + (i / run) * (components - 1) * run;
 }
 
-// The inputs are x, y, t, then a state's four variables.
+// The inputs are x, y, t, then a state's four variables; if there is only one run, any more may
+// follow.
 struct FieldArguments {
   static constexpr int time_input = 2;
 

@@ -1,7 +1,7 @@
 // Kernels that look at the solution at a list of points. Each takes a point's index.
 #pragma once
 
-#include "kernels/physics/gas.hpp"
+#include "kernels/physics/viscous_flux.hpp"
 #include "kernels/transfer.hpp"
 
 namespace squall {
@@ -61,7 +61,41 @@ struct SampleStates {
   }
 };
 
-enum SurfaceTerm : int { force_x, force_y, force_moment, mass_flow, surface_terms };
+struct GradientProbeView {
+  ProbeView states, x, y;
+
+  SQUALL_INLINE Neighbourhood<double> flow(Index i) const {
+    return {states.state(i), {x.state(i), y.state(i)}};
+  }
+};
+
+struct SampleGradients {
+  GradientProbeView probe;
+  Gas<double> gas;
+  bool as_primitives;
+  Index count;
+  double* values;  // [variable][x, y][point]
+
+  SQUALL_INLINE void operator()(Index i) const {
+    const Neighbourhood<double> flow = probe.flow(i);
+    const Gradient<State<double>> gradient =
+        as_primitives ? primitive_gradient(gas, flow) : flow.gradient;
+    store_state(values + i, 2 * count, gradient.x);
+    store_state(values + count + i, 2 * count, gradient.y);
+  }
+};
+
+// Those from `friction_x` on are only for a viscous flow.
+enum SurfaceTerm : int {
+  force_x,
+  force_y,
+  force_moment,
+  mass_flow,
+  friction_x,
+  friction_y,
+  friction_moment,
+  surface_terms
+};
 
 struct SurfacePoint {
   Vec2<double> area;  // the quadrature weight times the normal, out of the fluid
@@ -81,6 +115,22 @@ struct SampleSurface {
     const Vec2<double> force = gas.primitive(u).pressure * point.area;
     store_state(terms + i, count,
                 {{force.x, force.y, cross(point.arm, force), dot(u.momentum(), point.area)}});
+  }
+};
+
+struct SampleFriction {
+  GradientProbeView probe;
+  Viscosity<double> viscosity;
+  const SurfacePoint* points;
+  Index count;
+  double* terms;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    const SurfacePoint point = points[i];
+    const Vec2<double> force = viscosity.flux(probe.flow(i)).along(point.area).momentum();
+    terms[friction_x * count + i] = force.x;
+    terms[friction_y * count + i] = force.y;
+    terms[friction_moment * count + i] = cross(point.arm, force);
   }
 };
 

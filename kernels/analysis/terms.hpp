@@ -1,6 +1,7 @@
 // Kernels that turn values at points into the terms of norms and of averages in time.
 #pragma once
 
+#include "kernels/physics/viscous_rate.hpp"
 #include "kernels/physics/wave_rate.hpp"
 #include "kernels/transfer.hpp"
 
@@ -63,6 +64,7 @@ struct ElementRates {
   Index count;
   const double* gradients;  // of xi and eta, [point][component][position]
   Gas<double> gas;
+  ViscousRate viscous;
   double* rates;
 
   double courant;
@@ -76,7 +78,9 @@ struct ElementRates {
       SQUALL_UNROLL_BY(4)
       for (int point = 0; point < solution.points; ++point) {
         const State<double> g = load_state(gradients + 4 * point * count + i, count);
-        rate = greater(rate, wave_rate(gas, state(point), {g[0], g[1]}, {g[2], g[3]}));
+        const State<double> u = state(point);
+        rate = greater(rate, wave_rate(gas, u, {g[0], g[1]}, {g[2], g[3]}) +
+                                 viscous.at(u, {g[0], g[1]}, {g[2], g[3]}));
       }
     });
     rates[i] = rate;

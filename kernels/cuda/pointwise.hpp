@@ -6,5 +6,5 @@
 #include "kernels/analysis/terms.hpp"
 #include "kernels/cuda/launch.hpp"
 #include "kernels/field.hpp"
-#include "kernels/matrix/pointwise.hpp"
+#include "kernels/matrix/viscous.hpp"
 #include "kernels/transfer.hpp"

@@ -80,7 +80,10 @@ struct BlockFaces {
     load_normals(arguments.tables, patch, thread.geometry.slab, thread.index, thread.work);
     thread.geometry.load_map(arguments.tables, patch, thread.element());
     if (arguments.stage.registers.update != Update::none) {
-      receive(arguments.stage.inbox, thread.index, thread.work, traces);
+      each_received(arguments.stage.inbox, thread.index, thread.work,
+                    [&](int item, const State<T>& trace) {
+                      traces.set(ElementFaces * Limits.elements + item / N, item % N, trace);
+                    });
     } else {
       load_destinations(arguments.tables, patch, thread.index, thread.work);
     }
@@ -94,22 +97,43 @@ struct BlockFaces {
     }
   }
 
-  SQUALL_INLINE static void solve(const StageArguments<T>& stage, int thread, const Work& work,
-                                  Traces& traces) {
+  // Calls visit(round, face, left point, right point) for the thread's flux points on the first so
+  // many faces.
+  template <class Visit>
+  SQUALL_INLINE static void each_point(int thread, const Work& work, int faces,
+                                       const Visit& visit) {
     SQUALL_UNROLL
     for (int round = 0; round < face_rounds; ++round) {
       const int item = round * Threads + thread;
       const PatchFace face = work.faces[round];
-      if (item < face_count * N && face.left() != PatchFace::unused) {
-        const int point = item % N;
-        const int right_point = face.right_point(point, N);
-        const State<T> flux =
-            riemann_flux(stage.riemann, stage.gas, traces.get(face.left(), point),
-                         traces.get(face.right(), right_point), work.normals[round]);
-        traces.set(face.left(), point, flux);
-        traces.set(face.right(), right_point, -flux);
-      }
+      if (item < min(faces, face_count) * N && face.left() != PatchFace::unused)
+        visit(round, face, item % N, face.right_point(item % N, N));
     }
+  }
+
+  // Calls take(perimeter face * N + point, its state) for the thread's part of the perimeter.
+  template <class Take>
+  SQUALL_INLINE static void each_received(const SlotSet<T>& slots, int thread, const Work& work,
+                                          const Take& take) {
+    SQUALL_UNROLL
+    for (int round = 0; round < perimeter_rounds; ++round) {
+      const int item = round * Threads + thread;
+      const int slot = work.perimeter[round].read_slot;
+      if (item < Limits.perimeter * N && slot != PerimeterFace::unused)
+        take(item, load_once(slots.face(slot) + item % N));
+    }
+  }
+
+  SQUALL_INLINE static void solve(const StageArguments<T>& stage, int thread, const Work& work,
+                                  Traces& traces) {
+    each_point(thread, work, face_count,
+               [&](int round, PatchFace face, int point, int right_point) {
+                 const State<T> flux =
+                     riemann_flux(stage.riemann, stage.gas, traces.get(face.left(), point),
+                                  traces.get(face.right(), right_point), work.normals[round]);
+                 traces.set(face.left(), point, flux);
+                 traces.set(face.right(), right_point, -flux);
+               });
   }
 
   // `trace(position, point)` gives the trace of the stage's output.
@@ -158,19 +182,6 @@ struct BlockFaces {
       const int face = face_of(thread, round, face_count);
       work.normals[round] =
           load_once(normals + (slab < 0 ? face : face * N + (round * Threads + thread) % N));
-    }
-  }
-
-  SQUALL_INLINE static void receive(const SlotSet<T>& inbox, int thread, const Work& work,
-                                    Traces& traces) {
-    SQUALL_UNROLL
-    for (int round = 0; round < perimeter_rounds; ++round) {
-      const int item = round * Threads + thread;
-      const int slot = work.perimeter[round].read_slot;
-      if (item < Limits.perimeter * N && slot != PerimeterFace::unused) {
-        traces.set(ElementFaces * Limits.elements + item / N, item % N,
-                   load_once(inbox.face(slot) + item % N));
-      }
     }
   }
 

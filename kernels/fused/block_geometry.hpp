@@ -6,6 +6,12 @@
 
 namespace squall {
 
+template <class T>
+struct ElementMetric {
+  Vec2<T> xi, eta;  // the rows of S
+  T inverse_jacobian;
+};
+
 // For a patch of `Elements` elements with `Points` solution points each.
 template <class T, int Elements, int Points>
 struct BlockGeometry {
@@ -32,6 +38,31 @@ struct BlockGeometry {
 
   SQUALL_INLINE T stored_metric(const PatchTables<T>& tables, int offset) const {
     return load_once(tables.curved_metrics + Index{slab} * slab_values + offset);
+  }
+
+  // At a point of a quadrilateral, whose stored terms are at `offset(component)`.
+  template <class Offset>
+  SQUALL_INLINE ElementMetric<T> metric(const PatchTables<T>& tables, T xi, T eta,
+                                        const Offset& offset) const {
+    return is_curved() ? stored(tables, offset) : straight(map.along_xi(eta), map.along_eta(xi));
+  }
+
+  // The same, of a triangle.
+  template <class Offset>
+  SQUALL_INLINE ElementMetric<T> metric(const PatchTables<T>& tables, const Offset& offset) const {
+    return is_curved() ? stored(tables, offset) : straight(map.a, map.b);
+  }
+
+ private:
+  SQUALL_INLINE static ElementMetric<T> straight(const Vec2<T>& along_xi,
+                                                 const Vec2<T>& along_eta) {
+    return {metric_xi(along_eta), metric_eta(along_xi), reciprocal(cross(along_xi, along_eta))};
+  }
+
+  template <class Offset>
+  SQUALL_INLINE ElementMetric<T> stored(const PatchTables<T>& tables, const Offset& offset) const {
+    const auto get = [&](int component) { return stored_metric(tables, offset(component)); };
+    return {{get(xi_x), get(xi_y)}, {get(eta_x), get(eta_y)}, get(inverse_jacobian)};
   }
 };
 

@@ -30,6 +30,10 @@ struct TriOperators {
   constexpr int points() const { return n * (n + 1) / 2; }
   constexpr int flux_points() const { return 3 * n; }
 
+  // The faces on which the normal's component along xi (axis 0) or eta is -1, and +1.
+  static constexpr int entry_face(int axis) { return axis == 0 ? 2 : 0; }
+  static constexpr int exit_face = 1;
+
   constexpr int extrapolate(int to, int from) const { return from * flux_points() + to; }
   constexpr int lift(int to, int from) const { return (flux_points() + from) * points() + to; }
 

@@ -27,15 +27,16 @@ struct PatchFace {
 
   unsigned bits;
 
-  static constexpr PatchFace between(unsigned left, unsigned right, bool reversed) {
-    return {left | (reversed ? 1U << 16 : 0) | right << 17};
+  static constexpr PatchFace between(unsigned left, unsigned right, bool reversed, FaceKind kind) {
+    return {left | static_cast<unsigned>(kind) << 16 | (reversed ? 1U << 18 : 0) | right << 19};
   }
 
   SQUALL_INLINE int left() const { return static_cast<int>(bits & 0xffff); }
-  SQUALL_INLINE int right() const { return static_cast<int>(bits >> 17); }
+  SQUALL_INLINE int right() const { return static_cast<int>(bits >> 19); }
+  SQUALL_INLINE FaceKind kind() const { return static_cast<FaceKind>(bits >> 16 & 3); }
 
   // Whether the right side counts its points the other way.
-  SQUALL_INLINE bool reversed() const { return (bits & 1U << 16) != 0; }
+  SQUALL_INLINE bool reversed() const { return (bits & 1U << 18) != 0; }
 
   SQUALL_INLINE int right_point(int left_point, int points) const {
     return reversed() ? points - 1 - left_point : left_point;
@@ -48,6 +49,14 @@ struct PerimeterFace {
   int read_slot;
   int write_slot;
   int position;  // of the patch's own side
+};
+
+// How many of a patch's first elements and faces a viscous pass must take.
+struct alignas(16) PassExtent {
+  int sharing_faces;  // whose shares it publishes
+  int faces;          // where it needs the common solution
+  int elements;       // where it needs the gradient
+  int read_elements;  // those, and their neighbours
 };
 
 template <class T>
@@ -65,6 +74,8 @@ struct PatchTables {
   const Vec2<T>* curved_normals;  // [slab][face][flux point]
   const T* curved_metrics;        // [slab], then as the kernel lays them out
 
+  const PassExtent* sharing;  // [patch], for the Navier-Stokes equations
+
   SQUALL_INLINE int slab(Index patch) const { return slabs != nullptr ? slabs[patch] : -1; }
 
   // One for each of the patch's faces, or with a slab one for each of their n flux points.
@@ -79,6 +90,12 @@ struct PatchArguments {
   PatchTables<T> tables;
   int first_patch;
   int direction;  // +1 or -1: turning round at each stage finds the last patches still in cache
+
+  SQUALL_INLINE PassExtent extent(Index patch) const {
+    constexpr int all = 1 << 20;
+    return stage.viscous.pass == ViscousPass::shares ? tables.sharing[patch]
+                                                     : PassExtent{0, all, all, all};
+  }
 
   // Stores what one of an element's `parts` workers has found of the error.
   SQUALL_INLINE void store_error(Index patch, int capacity, int element, int part, int parts,

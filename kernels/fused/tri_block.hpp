@@ -6,40 +6,13 @@
 // for all four variables, which uses each coefficient four times.
 #pragma once
 
-#include "kernels/fused/block_faces.hpp"
-#include "kernels/fused/block_filter.hpp"
-#include "kernels/fused/block_geometry.hpp"
-#include "kernels/fused/operators.hpp"
+#include "kernels/fused/tri_gradients.hpp"
 #include "kernels/update.hpp"
 
 namespace squall {
 
-struct TriBlockLayout {
-  int n;
-  PatchLimits limits;
-
-  constexpr int points() const { return TriOperators{n}.points(); }
-  constexpr int members() const { return variable_count; }  // threads to an element
-  constexpr int threads() const { return limits.elements * members(); }
-  static constexpr int element_stride() { return 1; }
-
-  // Offsets within a patch, such that threads read side by side.
-  constexpr int state(int variable, int point) const {
-    return point * threads() + variable * limits.elements;
-  }
-  constexpr int metric(int component, int point) const {
-    return (component * points() + point) * limits.elements;
-  }
-
-  constexpr int shared_bytes(int value_bytes, bool filtered) const {
-    const int filter = filtered ? filter_shared_values(limits.elements, members()) : 0;
-    return value_bytes * (filter + 2 * points() * threads() +
-                          variable_count * n * trace_stride(limits, 3, n, value_bytes));
-  }
-};
-
 // N flux points to a face.
-template <class T, int N, PatchLimits Limits>
+template <class T, int N, PatchLimits Limits, bool Viscous>
 class TriBlock {
  public:
   using Real = T;
@@ -47,16 +20,17 @@ class TriBlock {
   static constexpr int points = TriOperators{N}.points();
   using Faces = BlockFaces<T, N, 3, Limits, threads>;
   using Filter = BlockFilter<T, N, 3, Limits.elements, variable_count>;
+  using Gradients = TriGradients<T, N, Limits>;
 
-  struct Shared {
+  struct Shared : IfViscous<Viscous, typename Gradients::Shared> {
     // [point][variable, element]: the xi fluxes, which replace the solution, then the eta fluxes
     T volume[2 * points][threads];
     typename Faces::Traces traces;
     typename Filter::Shared filter;  // last, so that a launch without it can leave it out
   };
-  static_assert(sizeof(Shared) == TriBlockLayout{N, Limits}.shared_bytes(sizeof(T), true));
+  static_assert(sizeof(Shared) == TriBlockLayout{N, Limits}.shared_bytes(sizeof(T), true, Viscous));
 
-  struct Thread {
+  struct Thread : IfViscous<Viscous, typename Gradients::Viscous::Work> {
     int index;
     BlockGeometry<T, Limits.elements, points> geometry;
     typename Faces::Work work;
@@ -80,6 +54,7 @@ class TriBlock {
     block.each([&](Thread& thread) {
       Faces::load_before_solution(arguments_, patch_, thread);
       filter().load_links(thread);
+      if constexpr (Viscous) thread.extent = arguments_.extent(patch_);
     });
     block.await_previous_stage();
     block.each([&](Thread& thread) { load_solution(thread); });
@@ -87,8 +62,13 @@ class TriBlock {
 
     if (stage.registers.update != Update::none) {
       block.sync();
+      if constexpr (Viscous) {
+        gradients().run(block);
+        if (stage.viscous.is_preliminary()) return;
+        block.sync();
+      }
       block.each([&](Thread& thread) {
-        Faces::solve(stage, thread.index, thread.work, shared_.traces);
+        if constexpr (!Viscous) Faces::solve(stage, thread.index, thread.work, shared_.traces);
         volume_fluxes(thread);
       });
       block.sync();
@@ -108,10 +88,13 @@ class TriBlock {
 
  private:
   static constexpr int flux_points = TriOperators{N}.flux_points();
-  static constexpr bool by_quarters = N > 4;
+  static constexpr bool by_quarters = N > most_cached_face_points;
 
   SQUALL_INLINE static constexpr TriOperators op() { return {N}; }
   SQUALL_INLINE Filter filter() const { return {arguments_, patch_, shared_.filter}; }
+  SQUALL_INLINE Gradients gradients() const {
+    return {arguments_, operators_, patch_, &shared_.volume[0][0], shared_.traces, shared_};
+  }
   SQUALL_INLINE Index first_value() const { return patch_ * points * threads; }
 
   SQUALL_INLINE static int position(const Thread& thread, int flux_point) {
@@ -134,6 +117,7 @@ class TriBlock {
     for (int i = 0; i < points; ++i) thread.solution[i] = input[i * threads];
     filter().load_entropies(thread);
     Faces::load_after_solution(arguments_, patch_, thread, shared_.traces);
+    if constexpr (Viscous) Gradients::Viscous::receive(stage, thread, shared_.outer_shares);
     filter().store_bound(thread);
     share_solution(thread);
   }
@@ -146,18 +130,6 @@ class TriBlock {
   // All four variables at a point of the thread's element.
   SQUALL_INLINE T* volume_state(const Thread& thread, int point) const {
     return &shared_.volume[0][0] + point * threads + thread.element();
-  }
-
-  // sums[i] += the sum over `from` of coefficients[from * Rows + i] input(from)
-  template <int Rows, int Columns, class Value, int Count, class Input>
-  SQUALL_INLINE static void accumulate(const T* coefficients, const Input& input,
-                                       Value (&sums)[Count]) {
-    SQUALL_UNROLL_BY((by_quarters ? 3 : Columns))
-    for (int from = 0; from < Columns; ++from) {
-      const Value value = input(from);
-      SQUALL_UNROLL
-      for (int i = 0; i < Count; ++i) sums[i] = madd(coefficients[from * Rows + i], value, sums[i]);
-    }
   }
 
   // The last quarter overlaps the one before it, so as not to pass the last row.
@@ -185,7 +157,7 @@ class TriBlock {
       const T* matrix = operators_ + op().extrapolate(0, 0);
       if constexpr (by_quarters) {
         State<T> sums[(flux_points + 3) / 4] = {};
-        accumulate<flux_points, points>(
+        accumulate<N, flux_points, points>(
             matrix + first_row(thread, flux_points),
             [&](int point) { return load_state(volume_state(thread, point), Limits.elements); },
             sums);
@@ -194,7 +166,7 @@ class TriBlock {
         });
       } else {
         T sums[flux_points] = {};
-        accumulate<flux_points, points>(
+        accumulate<N, flux_points, points>(
             matrix, [&](int point) { return thread.solution[point]; }, sums);
         SQUALL_UNROLL
         for (int row = 0; row < flux_points; ++row) trace(thread, row) = sums[row];
@@ -208,8 +180,8 @@ class TriBlock {
     const auto sum_rows = [this](int first, const auto& common, const auto& volume, auto& sums) {
       SQUALL_UNROLL
       for (auto& sum : sums) sum = {};
-      accumulate<points, flux_points>(operators_ + op().lift(first, 0), common, sums);
-      accumulate<points, 2 * points>(operators_ + op().divergence(first, 0), volume, sums);
+      accumulate<N, points, flux_points>(operators_ + op().lift(first, 0), common, sums);
+      accumulate<N, points, 2 * points>(operators_ + op().divergence(first, 0), volume, sums);
     };
     if constexpr (by_quarters) {
       block.each([&, sum_rows](Thread& thread) {
@@ -253,8 +225,15 @@ class TriBlock {
       T* const xi_flux = volume_state(thread, point);
       const State<T> u = load_state(xi_flux, Limits.elements);
       const Primitive<T> w = arguments_.stage.gas.primitive(u);
-      store_state(xi_flux, Limits.elements, euler_flux(u, w, xi));
-      store_state(xi_flux + points * threads, Limits.elements, euler_flux(u, w, eta));
+      State<T> fluxes[] = {euler_flux(u, w, xi), euler_flux(u, w, eta)};
+      if constexpr (Viscous) {
+        const ViscousFlux<T> viscous =
+            arguments_.stage.viscous.viscosity.flux(gradients().at(thread.element(), point));
+        fluxes[0] = viscous.added_to(fluxes[0], xi);
+        fluxes[1] = viscous.added_to(fluxes[1], eta);
+      }
+      store_state(xi_flux, Limits.elements, fluxes[0]);
+      store_state(xi_flux + points * threads, Limits.elements, fluxes[1]);
     }
   }
 

@@ -18,6 +18,47 @@ struct MatrixFace {
   int write_slot;
   bool is_left;
   bool reversed;  // the neighbour counts its flux points the other way
+  FaceKind kind;
+};
+
+template <class T>
+struct MatrixFaces {
+  struct Sides {
+    State<T> left, right;
+  };
+
+  Index elements;
+  int points;               // to a face
+  const MatrixFace* faces;  // [face][element]
+  const Vec2<T>* normals;   // the left element's, [flux point][element]
+
+  SQUALL_INLINE int point(Index i) const { return static_cast<int>(i / elements) % points; }
+  SQUALL_INLINE MatrixFace face(Index i) const {
+    return faces[static_cast<int>(i / elements) / points * elements + i % elements];
+  }
+
+  // An element's own value, and the one that has come from across the face.
+  SQUALL_INLINE Sides sides(Index i, const State<T>& own, const SlotSet<T>& slots) const {
+    const MatrixFace link = face(i);
+    const State<T> other =
+        slots.face(link.read_slot)[link.reversed ? points - 1 - point(i) : point(i)];
+    return {select(link.is_left, own, other), select(link.is_left, other, own)};
+  }
+};
+
+// Those of the i-th point, in a table of [point][MetricComponent][element].
+template <class T>
+struct StoredMetric {
+  const T* table;
+  Index i;
+  Index elements;
+
+  SQUALL_INLINE T get(int component) const {
+    return table[field_offset(i, elements, metric_components) + component * elements];
+  }
+  SQUALL_INLINE Vec2<T> xi() const { return {get(xi_x), get(xi_y)}; }
+  SQUALL_INLINE Vec2<T> eta() const { return {get(eta_x), get(eta_y)}; }
+  SQUALL_INLINE T inverse_jacobian() const { return get(squall::inverse_jacobian); }
 };
 
 // S F(u) at the solution or quadrature points: every point's xi component, then every point's eta
@@ -28,18 +69,17 @@ struct VolumeFlux {
   Index elements;
   int points;
   const T* solution;
-  const T* metrics;  // [point][MetricComponent][element]
+  const T* metrics;
   T* flux;
 
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, elements);
-    const T* metric = metrics + field_offset(i, elements, metric_components);
+    const StoredMetric<T> metric{metrics, i, elements};
     const State<T> u = load_state(solution + at, elements);
     const Primitive<T> w = gas.primitive(u);
-    const Vec2<T> xi{metric[xi_x * elements], metric[xi_y * elements]};
-    const Vec2<T> eta{metric[eta_x * elements], metric[eta_y * elements]};
-    store_state(flux + at, elements, euler_flux(u, w, xi));
-    store_state(flux + at + elements * variable_count * points, elements, euler_flux(u, w, eta));
+    store_state(flux + at, elements, euler_flux(u, w, metric.xi()));
+    store_state(flux + at + elements * variable_count * points, elements,
+                euler_flux(u, w, metric.eta()));
   }
 };
 
@@ -47,24 +87,14 @@ struct VolumeFlux {
 template <class T>
 struct CommonFlux {
   StageArguments<T> stage;
-  Index elements;
-  int face_points;
-  const MatrixFace* faces;  // [face][element]
-  const Vec2<T>* normals;   // the left element's, [flux point][element]
+  MatrixFaces<T> faces;
   T* traces;
 
   SQUALL_INLINE void operator()(Index i) const {
-    const int flux_point = static_cast<int>(i / elements);
-    const int point = flux_point % face_points;
-    const MatrixFace face = faces[flux_point / face_points * elements + i % elements];
-    T* const trace = traces + field_offset(i, elements);
-
-    const State<T> own = load_state(trace, elements);
-    const State<T> other =
-        stage.inbox.face(face.read_slot)[face.reversed ? face_points - 1 - point : point];
-    const State<T> flux = riemann_flux(stage.riemann, stage.gas, select(face.is_left, own, other),
-                                       select(face.is_left, other, own), normals[i]);
-    store_state(trace, elements, select(face.is_left, flux, -flux));
+    T* const trace = traces + field_offset(i, faces.elements);
+    const auto [left, right] = faces.sides(i, load_state(trace, faces.elements), stage.inbox);
+    const State<T> flux = riemann_flux(stage.riemann, stage.gas, left, right, faces.normals[i]);
+    store_state(trace, faces.elements, select(faces.face(i).is_left, flux, -flux));
   }
 };
 
@@ -78,11 +108,11 @@ struct UpdateSolution {
 
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, elements);
-    const T* metric = metrics + field_offset(i, elements, metric_components);
+    const StoredMetric<T> metric{metrics, i, elements};
     const T step = registers.step(i % elements);
     State<T> u = load_state(registers.input + at, elements);
     State<T> increment =
-        (-step * metric[inverse_jacobian * elements]) * load_state(divergence + at, elements);
+        (-step * metric.inverse_jacobian()) * load_state(divergence + at, elements);
     ErrorNorm<T> error;
     update_registers(registers, at, elements, step, u.values, increment.values, error);
     if (registers.measures_error())
@@ -128,18 +158,15 @@ struct FilterElements {
 template <class T>
 struct PublishTraces {
   StageArguments<T> stage;
-  Index elements;
-  int face_points;
-  const MatrixFace* faces;
+  MatrixFaces<T> faces;
   const T* traces;
 
   SQUALL_INLINE void operator()(Index i) const {
-    const int flux_point = static_cast<int>(i / elements);
-    const MatrixFace face = faces[flux_point / face_points * elements + i % elements];
-    stage.outbox.publish(stage.gas, face.write_slot, flux_point % face_points, face_points,
-                         load_state(traces + field_offset(i, elements), elements));
-    if (stage.filter.pass != FilterPass::skip && flux_point % face_points == 0) {
-      stage.outbox.publish_entropy(face.write_slot, stage.filter.minima[i % elements]);
+    const int slot = faces.face(i).write_slot;
+    stage.outbox.publish(stage.gas, slot, faces.point(i), faces.points,
+                         load_state(traces + field_offset(i, faces.elements), faces.elements));
+    if (stage.filter.pass != FilterPass::skip && faces.point(i) == 0) {
+      stage.outbox.publish_entropy(slot, stage.filter.minima[i % faces.elements]);
     }
   }
 };

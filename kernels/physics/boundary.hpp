@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/physics/boundary/characteristic.hpp"
+#include "kernels/physics/boundary/no_slip_wall.hpp"
 #include "kernels/physics/boundary/slip_wall.hpp"
 #include "kernels/physics/boundary/total_inflow.hpp"
 #include "kernels/physics/boundary/vacuum.hpp"
@@ -16,6 +17,8 @@ enum class BoundaryType : int {
   subsonic_inflow,
   subsonic_outflow,
   total_inflow,
+  adiabatic_wall,
+  isothermal_wall,
 };
 
 // The state beyond a boundary, which the Riemann solver then meets as it would a neighbour's.
@@ -27,6 +30,8 @@ SQUALL_INLINE State<T> ghost_state(BoundaryType type, const Gas<T>& gas, const S
   Primitive<T> ghost = given;
   switch (type) {
     case BoundaryType::slip_wall: return ghost_slip_wall(inside, n);
+    case BoundaryType::adiabatic_wall: return ghost_adiabatic_wall(inside);
+    case BoundaryType::isothermal_wall: ghost = ghost_isothermal_wall(near, given); break;
     case BoundaryType::supersonic_outflow: return inside;
     case BoundaryType::supersonic_inflow: break;
     case BoundaryType::characteristic: ghost = ghost_characteristic(gas, near, given, n); break;

@@ -95,9 +95,11 @@ using std::abs;
 using std::isfinite;
 using std::isnan;
 using std::ldexp;
+using std::log10;
 using std::max;
 using std::min;
 using std::pow;
+using std::sin;
 using std::sqrt;
 
 // a b + c

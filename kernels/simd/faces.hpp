@@ -9,6 +9,65 @@
 
 namespace squall {
 
+template <class T>
+SQUALL_INLINE const PatchFace* patch_faces(const SimdPlan<T>& plan, const PatchTables<T>& tables,
+                                           Index patch) {
+  return tables.faces + patch * plan.limits.faces(plan.element_faces);
+}
+
+// Copies slots to the positions beyond the perimeter, and calls note(own position) for each.
+template <class V, class T, class Note>
+SQUALL_INLINE void receive_slots(const SimdPlan<T>& plan, const PatchTables<T>& tables, Index patch,
+                                 const SlotSet<T> slots, const FaceValues<V> values,
+                                 const Note& note) {
+  const int n = plan.n;
+  const int first_position = plan.element_faces * plan.limits.elements;
+  each_perimeter_face(plan, tables, patch, [&](const PerimeterFace& face, int number) {
+    note(face.position);
+    const State<T>* slot = slots.face(face.read_slot);
+    for (int point = 0; point < n; ++point)
+      store_state(lane_values(values, first_position + number, point), V::lanes, slot[point]);
+  });
+}
+
+// Of a pack of faces. A lane past the end of the table has the first again.
+template <class V>
+struct PackNormals {
+  using T = typename V::Scalar;
+
+  SQUALL_INLINE PackNormals(const SimdPlan<T>& plan, const PatchTables<T>& tables, Index patch,
+                            int pack) {
+    const int slab = tables.slab(patch);
+    const int most = plan.limits.faces(plan.element_faces);
+    vary = slab >= 0;
+    normals = tables.normals_of(patch, slab, most, plan.n);
+    const typename V::Lanes faces = V::lane_numbers() + pack * V::lanes;
+    places = (faces < most) & (faces * (vary ? 2 * plan.n : 2));
+  }
+
+  SQUALL_INLINE Vec2<V> at(int point) const {
+    return {V::gather(&normals[point].x, places), V::gather(&normals[point].y, places)};
+  }
+
+  bool vary;  // along a face
+  const Vec2<T>* normals;
+  typename V::Lanes places;
+};
+
+template <class V, class T>
+SQUALL_INLINE FaceTraits<typename V::Lanes> pack_traits(const SimdPlan<T>& plan,
+                                                        const PatchTables<T>& tables, Index patch,
+                                                        int pack) {
+  const PatchFace* const faces = patch_faces(plan, tables, patch);
+  const int last = plan.limits.faces(plan.element_faces) - 1;
+  const V kinds = V::from_lanes([&](int lane) {
+    return static_cast<int>(faces[std::min(pack * V::lanes + lane, last)].kind());
+  });
+  const auto from = [&](FaceKind kind) { return kinds >= V(static_cast<int>(kind)); };
+  return {from(FaceKind::open), from(FaceKind::slip_wall), from(FaceKind::no_slip_wall),
+          V::any(from(FaceKind::no_slip_wall))};
+}
+
 // Returns the number of faces. An idle lane keeps an earlier patch's link, which is as good as any.
 template <class V>
 SQUALL_INLINE int link_faces(const PatchFace* faces, int most, const SimdScratch<V> scratch) {
@@ -24,7 +83,8 @@ SQUALL_INLINE int link_faces(const PatchFace* faces, int most, const SimdScratch
   return number;
 }
 
-// From the scratch's traces to its face fluxes. Returns the number of packs of them.
+// From the scratch's traces to its face fluxes, less any viscous shares, and common solutions.
+// Returns the number of packs of them.
 template <class V, class T>
 [[gnu::noinline, gnu::flatten]] int solve_faces(const SimdPlan<T>& plan,
                                                 const PatchArguments<T>& arguments, Index patch,
@@ -38,33 +98,34 @@ template <class V, class T>
   };
 
   const int n = plan.n;
-  const int most = plan.limits.faces(plan.element_faces);
-  const int faces = link_faces(arguments.tables.faces + patch * most, most, scratch);
+  const int most = std::min(plan.limits.faces(plan.element_faces), arguments.extent(patch).faces);
+  const int faces = link_faces(patch_faces(plan, arguments.tables, patch), most, scratch);
   const int packs = (faces + V::lanes - 1) / V::lanes;
-  const int slab = arguments.tables.slab(patch);
-  const Vec2<T>* normals = arguments.tables.normals_of(patch, slab, most, n);
-  const int normal_stride = slab < 0 ? 2 : 2 * n;
-  const Lanes last_normal = Lanes{} + normal_stride * (faces - 1);
   const Gas<V> gas{V(arguments.stage.gas.gamma)};
+  const Ldg<V> ldg = arguments.stage.viscous.ldg.template as<V>();
+  const bool is_viscous = plan.is_viscous;
 
   with_riemann_solver(arguments.stage.riemann, [&](const auto& flux) {
-    Lanes at = normal_stride * V::lane_numbers();
-    const auto normal = [&](int point) -> Vec2<V> {
-      return {V::gather(&normals[point].x, at), V::gather(&normals[point].y, at)};
-    };
-    for (int pack = 0; pack < packs; ++pack, at += normal_stride * V::lanes) {
-      at = at < last_normal ? at : last_normal;
+    for (int pack = 0; pack < packs; ++pack) {
+      const PackNormals<V> normals(plan, arguments.tables, patch, pack);
       Walk<V> lefts(scratch.traces, scratch.lefts + pack * V::lanes, n);
       Walk<V> rights(scratch.traces, scratch.rights + pack * V::lanes, n);
+      FaceTraits<Lanes> traits{};
+      if (is_viscous) traits = pack_traits<V>(plan, arguments.tables, patch, pack);
 
       // A flux is a long chain of dependent operations, so the next one's gathers go ahead of it.
-      Operands next{lefts.next(), rights.next(), normal(0)};
+      Operands next{lefts.next(), rights.next(), normals.at(0)};
       for (int point = 0; point < n; ++point) {
         const Operands now = next;
-        if (point + 1 < n) {
-          next = {lefts.next(), rights.next(), slab < 0 ? now.normal : normal(point + 1)};
+        if (point + 1 < n)
+          next = {lefts.next(), rights.next(), normals.vary ? normals.at(point + 1) : now.normal};
+        State<V> common = flux(gas, now.left, now.right, now.normal);
+        if (is_viscous) {
+          common = common + ldg.penalty(now.left, now.right, now.normal, traits);
+          scratch.common_solutions(pack, point) =
+              ldg.common_solution(gas, now.left, now.right, traits);
         }
-        scratch.face_fluxes(pack, point) = flux(gas, now.left, now.right, now.normal);
+        scratch.face_fluxes(pack, point) = common;
         prefetcher.tick();
       }
     }

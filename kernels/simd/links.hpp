@@ -20,6 +20,12 @@ SQUALL_INLINE Item lane_index(Item item) {
   return (item - lane) * variable_count + lane;
 }
 
+// An item's first value at a flux point; the others follow, `lanes` apart.
+template <class V>
+SQUALL_INLINE typename V::Scalar* lane_values(FaceValues<V> values, int item, int point) {
+  return reinterpret_cast<typename V::Scalar*>(&values(0, point)) + lane_index<V>(item);
+}
+
 // Gathers the n states of what each lane's link names, in the order of the points at its own end.
 template <class V>
 class Walk {
@@ -38,16 +44,25 @@ class Walk {
   }
 
   SQUALL_INLINE State<V> next() {
-    const auto gather = [&](int i) { return V::gather(values_ + i * V::lanes, at_); };
-    State<V> state{{gather(0), gather(1), gather(2), gather(3)}};
+    State<V> state = gather(values_);
     at_ += step_;
     return state;
+  }
+
+  // What `next` would give from other states that are laid out alike.
+  SQUALL_INLINE State<V> beside(FaceValues<V> states) const {
+    return gather(reinterpret_cast<const T*>(states.first));
   }
 
   // Along a face's fluxes: the one out of the position.
   SQUALL_INLINE State<V> next_outflow() { return sign_ * next(); }
 
  private:
+  SQUALL_INLINE State<V> gather(const T* values) const {
+    const auto variable = [&](int i) { return V::gather(values + i * V::lanes, at_); };
+    return {{variable(0), variable(1), variable(2), variable(3)}};
+  }
+
   const T* values_;
   Lanes at_;
   Lanes step_;

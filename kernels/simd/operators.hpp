@@ -8,26 +8,38 @@
 
 namespace squall {
 
-// What the divergence of one pack of elements is made from.
+// A pack of elements, and the common values on its faces.
 template <class V>
-struct PackFluxes {
-  Gas<V> gas;
+struct PackElements {
   const State<V>* solution;
-  const PackMetric<V>* metrics;
-  FaceValues<V> face_fluxes;
+  FaceValues<V> common;
   const typename V::Lane* links;  // of the elements' first faces
   int link_stride;
 
   SQUALL_INLINE Walk<V> walk(int face, int n) const {
-    return {face_fluxes, links + face * link_stride, n};
+    return {common, links + face * link_stride, n};
   }
+};
+
+// What the divergence of one pack of elements is made from.
+template <class V>
+struct PackFluxes : PackElements<V> {
+  Gas<V> gas;
+  const PackMetric<V>* metrics;
+  const State<V>* viscous;  // [point][xi, eta]; may be null
 
   // Returns the xi flux at a point, and stores the eta flux.
   SQUALL_INLINE State<V> volume(int point, State<V>* eta_fluxes) const {
-    const State<V> u = solution[point];
+    const State<V> u = this->solution[point];
     const Primitive<V> w = gas.primitive(u);
-    eta_fluxes[point] = euler_flux(u, w, metrics[point].eta());
-    return euler_flux(u, w, metrics[point].xi());
+    State<V> xi = euler_flux(u, w, metrics[point].xi());
+    State<V> eta = euler_flux(u, w, metrics[point].eta());
+    if (viscous != nullptr) {
+      xi = xi + viscous[2 * point];
+      eta = eta + viscous[2 * point + 1];
+    }
+    eta_fluxes[point] = eta;
+    return xi;
   }
 };
 
@@ -44,6 +56,10 @@ struct PackOperators {
 
   void (*diverge)(const Plan& plan, const PackFluxes<V>& fluxes, State<V>* divergence,
                   Prefetcher& prefetcher);
+
+  // The solution's corrected derivatives: every point's along xi, then every point's along eta.
+  void (*differentiate)(const Plan& plan, const PackElements<V>& pack, State<V>* slopes,
+                        Prefetcher& prefetcher);
 };
 
 template <class V, int N>
@@ -91,32 +107,52 @@ struct QuadPacks {
   }
 
   // Gathers, fluxes and sums each wait on a different part of the core, so they share one loop.
+  // `ends(walk, end)` takes what leaves by one end of a line from the walk along that face.
+  template <class Ends, class Input, class Output>
+  SQUALL_INLINE static void along(const Lines& lines, const T* table, const PackElements<V>& pack,
+                                  const Ends& ends, const Input& input, const Output& output,
+                                  Prefetcher& prefetcher) {
+    Walk<V> near = pack.walk(lines.near_face, N);
+    Walk<V> far = pack.walk(lines.far_face, N);
+#pragma GCC unroll 1
+    for (int line = 0; line < N; ++line) {
+      const State<V> leaving[] = {ends(near, 0), ends(far, 1)};
+      prefetcher.tick();
+      sum_terms<V, N>([&](int i, const State<V>& sum) { output(lines.point(line, i), sum); },
+                      Term{N, [&](int to, int from) { return table[op.divergence(to, from)]; },
+                           each_once<V, N>([&](int i) { return input(lines.point(line, i)); })},
+                      Term{2, [&](int i, int end) { return table[op.lift(from_end(end, i))]; },
+                           [&](int end) { return leaving[end]; }});
+      prefetcher.tick();
+    }
+  }
+
   [[gnu::flatten]] static void diverge(const SimdPlan<T>& plan, const PackFluxes<V>& pack,
                                        State<V>* result, Prefetcher& prefetcher) {
-    const T* table = plan.operators;
     const PackFluxes<V> fluxes = pack;
-    const auto differentiate = [&](const Lines& lines, const auto& flux, const auto& output) {
-      Walk<V> near = fluxes.walk(lines.near_face, N);
-      Walk<V> far = fluxes.walk(lines.far_face, N);
-#pragma GCC unroll 1
-      for (int line = 0; line < N; ++line) {
-        const State<V> ends[] = {near.next_outflow(), far.next_outflow()};
-        prefetcher.tick();
-        sum_terms<V, N>([&](int i, const State<V>& sum) { output(lines.point(line, i), sum); },
-                        Term{N, [&](int to, int from) { return table[op.divergence(to, from)]; },
-                             each_once<V, N>([&](int i) { return flux(lines.point(line, i)); })},
-                        Term{2, [&](int i, int end) { return table[op.lift(from_end(end, i))]; },
-                             [&](int end) { return ends[end]; }});
-        prefetcher.tick();
-      }
-    };
+    const auto outflow = [](Walk<V>& face, int /*end*/) { return face.next_outflow(); };
     State<V> eta_fluxes[N * N];
-    differentiate(
-        rows, [&](int point) { return fluxes.volume(point, eta_fluxes); },
-        [&](int point, const State<V>& sum) { result[point] = sum; });
-    differentiate(
-        columns, [&](int point) { return eta_fluxes[point]; },
-        [&](int point, const State<V>& sum) { result[point] = result[point] + sum; });
+    along(
+        rows, plan.operators, fluxes, outflow,
+        [&](int point) { return fluxes.volume(point, eta_fluxes); },
+        [&](int point, const State<V>& sum) { result[point] = sum; }, prefetcher);
+    along(
+        columns, plan.operators, fluxes, outflow, [&](int point) { return eta_fluxes[point]; },
+        [&](int point, const State<V>& sum) { result[point] = result[point] + sum; }, prefetcher);
+  }
+
+  [[gnu::flatten]] static void differentiate(const SimdPlan<T>& plan,
+                                             const PackElements<V>& elements, State<V>* slopes,
+                                             Prefetcher& prefetcher) {
+    const PackElements<V> pack = elements;
+#pragma GCC unroll 1
+    for (int axis = 0; axis < 2; ++axis) {
+      along(
+          axis == 0 ? rows : columns, plan.operators, pack,
+          [](Walk<V>& face, int end) { return end == 0 ? -face.next() : face.next(); },
+          [&](int point) { return pack.solution[point]; },
+          [&](int point, const State<V>& sum) { slopes[axis * N * N + point] = sum; }, prefetcher);
+    }
   }
 
   [[gnu::noinline]] static void along_faces(const T* matrix, FaceValues<V> values, int faces) {
@@ -188,6 +224,33 @@ struct TriPacks {
         Term{2 * op.points(), [&](int to, int from) { return table[op.divergence(to, from)]; },
              [&](int i) { return volume[i]; }});
   }
+
+  [[gnu::flatten]] static void differentiate(const SimdPlan<T>& plan, const PackElements<V>& pack,
+                                             State<V>* slopes, Prefetcher& prefetcher) {
+    State<V> common[op.flux_points()];
+    for (int face = 0; face < 3; ++face) {
+      Walk<V> walk = pack.walk(face, N);
+      for (int i = 0; i < N; ++i)
+        common[face * N + i] = face == op.exit_face ? walk.next() : -walk.next();
+    }
+    const T* table = plan.operators;
+#pragma GCC unroll 1
+    for (int axis = 0; axis < 2; ++axis) {
+      const int first =
+          N * std::min(op.entry_face(axis), op.exit_face);  // the two are side by side
+      sum_terms<V, op.points()>(
+          [&](int i, const State<V>& sum) {
+            slopes[axis * op.points() + i] = sum;
+            prefetcher.tick();
+          },
+          Term{2 * N, [&](int to, int from) { return table[op.lift(to, first + from)]; },
+               [&](int i) { return common[first + i]; }},
+          Term{
+              op.points(),
+              [&](int to, int from) { return table[op.divergence(to, axis * op.points() + from)]; },
+              [&](int i) { return pack.solution[i]; }});
+    }
+  }
 };
 
 // For N flux points to a face, or fewer.
@@ -198,8 +261,9 @@ PackOperators<V> pack_operators(int element_faces, int n) {
   }
   using Quad = QuadPacks<V, N>;
   using Tri = TriPacks<V, N>;
-  if (element_faces == 4) return {Quad::extrapolate, Quad::align, Quad::diverge};
-  return {Tri::extrapolate, Tri::align, Tri::diverge};
+  if (element_faces == 4)
+    return {Quad::extrapolate, Quad::align, Quad::diverge, Quad::differentiate};
+  return {Tri::extrapolate, Tri::align, Tri::diverge, Tri::differentiate};
 }
 
 }  // namespace squall

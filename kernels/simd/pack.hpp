@@ -49,6 +49,12 @@ class Pack {
     return numbers;
   }
 
+  SQUALL_INLINE static bool any(Lanes mask) {
+    Lane found = 0;
+    for (int lane = 0; lane < lanes; ++lane) found |= mask[lane];
+    return found != 0;
+  }
+
   SQUALL_INLINE static Pack gather(const T* values, Lanes places) {
     if constexpr (is_avx512) {
       using Words [[gnu::vector_size(Bytes)]] = long long;

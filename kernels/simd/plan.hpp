@@ -6,6 +6,7 @@
 namespace squall {
 
 constexpr int most_simd_elements = 128;
+constexpr unsigned every_face = 0xf;  // a bit for each
 
 template <class T>
 struct SimdPlan {
@@ -13,6 +14,7 @@ struct SimdPlan {
   int n;  // flux points to a face
   int points;
   bool aligned;  // a quadrilateral's flux points are the ends of its lines of solution points
+  bool is_viscous;
   PatchLimits limits;
   const T* operators;
 
@@ -26,7 +28,10 @@ struct SimdPlan {
 
   // The size of a SimdScratch.
   SQUALL_INLINE int scratch_values(int lanes) const {
-    const int states = (position_packs(lanes) + face_packs(lanes)) * n + points;
+    const int viscous = (2 * position_packs(lanes) + face_packs(lanes)) * n +
+                        2 * points * (1 + limits.elements / lanes);
+    const int states =
+        (position_packs(lanes) + face_packs(lanes)) * n + points + (is_viscous ? viscous : 0);
     const int links = position_packs(lanes) + 2 * face_packs(lanes);
     return lanes * (variable_count * states + metric_components * points + links);
   }
@@ -51,6 +56,11 @@ struct FaceValues {
   SQUALL_INLINE State<V>& operator()(int face, int point) const {
     return first[face * face_stride + point * point_stride];
   }
+
+  // From values by position, in a patch of so many elements, to those of one pack of them by face.
+  SQUALL_INLINE FaceValues of_pack(int pack, int elements) const {
+    return {first + pack, elements / V::lanes, point_stride};
+  }
 };
 
 // A thread's working memory, for packs of type V.
@@ -66,7 +76,14 @@ struct SimdScratch {
         metrics(reinterpret_cast<V*>(divergence + plan.points)),
         links(reinterpret_cast<Lane*>(metrics + metric_components * plan.points)),
         lefts(links + plan.position_packs(V::lanes) * V::lanes),
-        rights(lefts + plan.face_packs(V::lanes) * V::lanes) {}
+        rights(lefts + plan.face_packs(V::lanes) * V::lanes) {
+    if (!plan.is_viscous) return;
+    gradient = reinterpret_cast<State<V>*>(rights + plan.face_packs(V::lanes) * V::lanes);
+    gradient_x = {gradient + 2 * plan.points, 1, traces.point_stride};
+    gradient_y = {&gradient_x(0, plan.n), 1, traces.point_stride};
+    common_solutions = {&gradient_y(0, plan.n), 1, face_fluxes.point_stride};
+    viscous_fluxes = &common_solutions(0, plan.n);
+  }
 
   FaceValues<V> traces;  // by position: the input's, then the output's
   FaceValues<V> face_fluxes;
@@ -78,6 +95,13 @@ struct SimdScratch {
   Lane* links;  // from each position to its face
   Lane* lefts;  // from each face to its positions
   Lane* rights;
+
+  // For the Navier-Stokes equations.
+  State<V>* gradient = nullptr;  // of one pack: every point's first component, then its second
+  FaceValues<V> gradient_x{};    // by position
+  FaceValues<V> gradient_y{};
+  FaceValues<V> common_solutions{};    // by face
+  State<V>* viscous_fluxes = nullptr;  // [pack][point][xi, eta]
 };
 
 // Takes a patch through a stage, and meanwhile fetches the one that is likely to come next.

@@ -17,6 +17,13 @@ template <class V, class T>
     prefetcher.add(stage.inbox.face(face.read_slot), stage.inbox.width);
   });
 
+  if (stage.viscous.pass == ViscousPass::fluxes) {
+    each_perimeter_face(plan, tables, patch, [&](const PerimeterFace& face, int /*number*/) {
+      prefetcher.add(stage.viscous.shares.face(face.read_slot), n);
+    });
+  }
+
+  const PassExtent extent = arguments.extent(next);
   const auto add = [&](const auto* table, Index entry, int count) {
     prefetcher.add(table + entry * count, count);
   };
@@ -26,14 +33,23 @@ template <class V, class T>
   const StageRegisters<T>& registers = stage.registers;
   add(tables.perimeter, next, plan.limits.perimeter);
   add(tables.faces, next, faces);
-  add(registers.input, next, values);
+  const auto add_packs = [&](const T* table, Index entry, int components, int wanted) {
+    const int first = std::min((wanted + V::lanes - 1) / V::lanes * V::lanes, elements);
+    prefetcher.add(table + entry * elements * components * plan.points,
+                   first * components * plan.points);
+  };
+  add_packs(registers.input, next, variable_count, extent.read_elements);
   const int slab = tables.slab(next);
   prefetcher.add(tables.normals_of(next, slab, faces, n), slab < 0 ? faces : faces * n);
   if (slab < 0) {
     add(tables.straight_maps, next, elements * StraightMap<T>::components);
   } else {
-    add(tables.curved_metrics, slab, elements * metric_components * plan.points);
+    add_packs(tables.curved_metrics, slab, metric_components, extent.elements);
   }
+  // For each pack, roughly: one tick a point, and one a flux point.
+  const int ticks = packs * (plan.points + plan.element_faces * n);
+  if (stage.viscous.is_preliminary()) return prefetcher.start(ticks);
+
   const T* base = reads_base(registers.update) ? registers.base : registers.input;
   const T* extra = reads_extra(registers.update) ? registers.extra : registers.input;
   if (base != registers.input) add(base, next, values);
@@ -43,8 +59,7 @@ template <class V, class T>
   }
   if (uses_error(registers.update)) add(registers.error.values, next, values);
   if (registers.source != nullptr) add(registers.source, next, values);
-  // For each pack, roughly: one tick a point, and one a flux point.
-  prefetcher.start(packs * (plan.points + plan.element_faces * n));
+  prefetcher.start(plan.is_viscous ? 2 * ticks : ticks);
 }
 
 }  // namespace squall

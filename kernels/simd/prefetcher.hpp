@@ -39,7 +39,7 @@ class Prefetcher {
  private:
   static constexpr int line = 64;
   static constexpr int tick_bytes = 4 * line;
-  static constexpr int most_runs = 128;
+  static constexpr int most_runs = 192;
 
   // This may pass the end of a run, which does no harm.
   SQUALL_INLINE void fetch() {

@@ -9,6 +9,7 @@
 #include "kernels/simd/operators.hpp"
 #include "kernels/simd/pack.hpp"
 #include "kernels/simd/prefetch_list.hpp"
+#include "kernels/simd/viscous.hpp"
 #include "kernels/update.hpp"
 
 namespace squall {
@@ -28,15 +29,18 @@ class SimdPatch {
 
  private:
   static constexpr int lanes = V::lanes;
-  static constexpr unsigned every_face = 0xf;
 
   SimdPatch(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int patch, T* scratch)
       : plan_(plan),
         arguments_(arguments),
         operators_(pack_operators<V, MostFacePoints>(plan.element_faces, plan.n)),
         patch_(patch),
-        packs_((arguments.tables.sizes[patch] + lanes - 1) / lanes),
+        packs_(packs_for(arguments.extent(patch).read_elements)),
         scratch_(plan, scratch) {}
+
+  int packs_for(int elements) const {
+    return (std::min(elements, arguments_.tables.sizes[patch_]) + lanes - 1) / lanes;
+  }
 
   void run_stage() {
     const StageRegisters<T>& registers = arguments_.stage.registers;
@@ -48,25 +52,37 @@ class SimdPatch {
     }
 
     receive();
-    operators_.align(plan_, scratch_.face_fluxes,
-                     solve_faces(plan_, arguments_, patch_, scratch_, prefetcher_));
+    const int face_packs = solve_faces(plan_, arguments_, patch_, scratch_, prefetcher_);
+    if (plan_.is_viscous) take_viscous_terms(face_packs);
+    if (arguments_.stage.viscous.is_preliminary()) return;
+    operators_.align(plan_, scratch_.face_fluxes, face_packs);
     for (int pack = 0; pack < packs_; ++pack) {
       const PackMetric<V>* metrics =
           pack_metrics(plan_, arguments_.tables, patch_, pack,
                        reinterpret_cast<PackMetric<V>*>(scratch_.metrics));
-      operators_.diverge(plan_,
-                         {{V(arguments_.stage.gas.gamma)},
-                          states(registers.input, pack),
-                          metrics,
-                          scratch_.face_fluxes,
-                          scratch_.links + pack * lanes,
-                          plan_.limits.elements},
-                         scratch_.divergence, prefetcher_);
+      operators_.diverge(
+          plan_,
+          {{states(registers.input, pack), scratch_.face_fluxes, scratch_.links + pack * lanes,
+            plan_.limits.elements},
+           {V(arguments_.stage.gas.gamma)},
+           metrics,
+           plan_.is_viscous ? scratch_.viscous_fluxes + 2 * plan_.points * pack : nullptr},
+          scratch_.divergence, prefetcher_);
       update(metrics, pack);
       extrapolate(registers.output, pack, is_filtered() ? every_face : perimeter_faces_[pack]);
       if (is_filtered()) filter(pack);
     }
     publish();
+  }
+
+  void take_viscous_terms(int face_packs) {
+    const SimdViscous<V> viscous{plan_, arguments_, operators_, patch_, scratch_, prefetcher_};
+    const PassExtent extent = arguments_.extent(patch_);
+    operators_.align(plan_, scratch_.common_solutions, face_packs);
+    for (int pack = 0; pack < packs_for(extent.elements); ++pack) viscous.differentiate(pack);
+    const ViscousPass pass = arguments_.stage.viscous.pass;
+    if (pass == ViscousPass::shares) viscous.publish_shares(extent.sharing_faces);
+    if (pass == ViscousPass::fluxes) viscous.add_shares(face_packs);
   }
 
   Index first_value(int pack) const { return first_place(pack) * variable_count * plan_.points; }
@@ -78,7 +94,7 @@ class SimdPatch {
   Index first_place(int pack) const { return patch_ * plan_.limits.elements + pack * lanes; }
 
   FaceValues<V> traces_of(int pack) const {
-    return {&scratch_.traces(pack, 0), plan_.limits.elements / lanes, scratch_.traces.point_stride};
+    return scratch_.traces.of_pack(pack, plan_.limits.elements);
   }
 
   void extrapolate(const T* solution, int pack, unsigned wanted) {
@@ -103,24 +119,12 @@ class SimdPatch {
     }
   }
 
-  // A position's first value at a flux point; the others follow, `lanes` apart.
-  SQUALL_INLINE T* trace(int position, int point) const {
-    return reinterpret_cast<T*>(&scratch_.traces(0, point)) + lane_index<V>(position);
-  }
-
   [[gnu::noinline]] void receive() {
-    const int n = plan_.n;
-    const SlotSet<T> inbox = arguments_.stage.inbox;
     const unsigned capacity = plan_.limits.elements;
-    const int first_position = plan_.element_faces * plan_.limits.elements;
-    each_perimeter_face(
-        plan_, arguments_.tables, patch_, [&](const PerimeterFace& face, int number) {
-          perimeter_faces_[face.position % capacity / lanes] |= 1U << face.position / capacity;
-          const State<T>* slot = inbox.face(face.read_slot);
-          for (int point = 0; point < n; ++point) {
-            store_state(trace(first_position + number, point), lanes, slot[point]);
-          }
-        });
+    receive_slots(plan_, arguments_.tables, patch_, arguments_.stage.inbox, scratch_.traces,
+                  [&](unsigned position) {
+                    perimeter_faces_[position % capacity / lanes] |= 1U << position / capacity;
+                  });
   }
 
   [[gnu::noinline]] void publish() const {
@@ -129,8 +133,9 @@ class SimdPatch {
     each_perimeter_face(
         plan_, arguments_.tables, patch_, [&](const PerimeterFace face, int /*number*/) {
           for (int point = 0; point < n; ++point) {
-            stage.outbox.publish(stage.gas, face.write_slot, point, n,
-                                 load_state(trace(face.position, point), lanes));
+            stage.outbox.publish(
+                stage.gas, face.write_slot, point, n,
+                load_state(lane_values(scratch_.traces, face.position, point), lanes));
           }
           if (!is_filtered()) return;
           const Index place = first_place(0) + face.position % plan_.limits.elements;
@@ -165,7 +170,7 @@ class SimdPatch {
   const PatchArguments<T>& arguments_;
   PackOperators<V> operators_;
   Index patch_;
-  int packs_;  // that hold elements
+  int packs_;  // that hold elements which the pass reads
   SimdScratch<V> scratch_;
   unsigned perimeter_faces_[most_simd_elements / lanes] = {};  // by pack, a bit for each face
   alignas(V) T bounds_[most_simd_elements];

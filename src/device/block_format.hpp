@@ -10,14 +10,14 @@ struct BlockShape {
   int shared_bytes;
 };
 
-// The patches that run fastest, for a rank that has so many elements of the shape.
-PatchLimits block_limits(Shape shape, int order, int elements);
+// The patches that run fastest.
+PatchLimits block_limits(const PatchRequest& request);
 
 PatchFormat block_format(Shape shape, int order, PatchLimits limits);
 BlockShape block_shape(Shape shape, int order, Precision precision, PatchLimits limits,
-                       bool filtered);
+                       bool filtered, bool viscous);
 
 // The registers that a thread needs so as not to spill.
-int block_registers(Shape shape, int order, Precision precision);
+int block_registers(const PatchKernelSpec& spec);
 
 }  // namespace squall

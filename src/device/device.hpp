@@ -76,9 +76,8 @@ class Device {
   // The kernel takes FieldArguments, whose states and values have this precision.
   virtual std::unique_ptr<Kernel> build(const Program& field, Precision precision) = 0;
 
-  // How a fused kernel wants so many elements; empty if the device has none for them.
-  virtual std::optional<PatchFormat> patch_format(Shape shape, int order, Precision precision,
-                                                  int elements) const = 0;
+  // How a fused kernel wants the elements; empty if the device has none for them.
+  virtual std::optional<PatchFormat> patch_format(const PatchRequest& request) const = 0;
 
   // On the main queue.
   virtual void multiply(const Product& product) = 0;

@@ -13,9 +13,8 @@ class PaperGpu final : public CpuDevice {
   using CpuDevice::build;
   std::unique_ptr<Kernel> build(const PatchKernelSpec& /*spec*/) override { return nullptr; }
 
-  std::optional<PatchFormat> patch_format(Shape shape, int order, Precision /*precision*/,
-                                          int elements) const override {
-    return block_format(shape, order, block_limits(shape, order, elements));
+  std::optional<PatchFormat> patch_format(const PatchRequest& request) const override {
+    return block_format(request.shape, request.order, block_limits(request));
   }
 };
 

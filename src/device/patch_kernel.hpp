@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "element/shape.hpp"
@@ -25,6 +26,15 @@ inline PatchLimits patch_limits(Shape shape, int elements) {
   return {elements, 8 * static_cast<int>(side)};
 }
 
+// A rank's elements of one shape.
+struct PatchRequest {
+  Shape shape;
+  int order;
+  Precision precision;
+  int elements;
+  bool is_viscous;
+};
+
 struct PatchFormat {
   // An offset within a patch. It is the sum of a term in the place and a term in the other two.
   using Offset = std::function<int(int place, int component, int point)>;
@@ -43,6 +53,12 @@ struct StageFeatures {
   bool has_source;
   bool has_error_estimate;
   bool has_local_steps;
+
+  struct Viscous {
+    Ldg<double> ldg;
+    bool follows_sutherland;
+  };
+  std::optional<Viscous> viscous = {};
 };
 
 // The kernel takes PatchArguments. It may count on what is said here of their values.
@@ -55,6 +71,7 @@ struct PatchKernelSpec {
   bool aligned;  // a quadrilateral's flux points are the ends of its lines of solution points
   bool has_slabs;
   StageFeatures features;
+  bool is_preliminary = false;  // it is for the viscous passes that are not the stage itself
 };
 
 }  // namespace squall

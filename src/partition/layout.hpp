@@ -15,6 +15,8 @@ struct FaceSlots {
   int write = none;  // where the face's own trace goes
 };
 
+enum class SharingRole : std::uint8_t { publisher, neighbour, none };  // see sharing.hpp
+
 struct BlockLayout {
   int capacity = 1;           // places in a patch
   std::vector<int> elements;  // by place; some are no_element
@@ -22,6 +24,7 @@ struct BlockLayout {
   int perimeter = 0;          // no patch has more faces on its perimeter
   int halo_patches = 0;       // the first so many read from and write to other ranks
   std::vector<std::array<FaceSlots, most_faces>> slots;  // by element
+  std::vector<SharingRole> roles;  // by element, for the Navier-Stokes equations
 
   int patch_count() const { return static_cast<int>(elements.size()) / capacity; }
 };

@@ -1,4 +1,4 @@
-// [soln-plugin-fluidforce-<boundary>]: the pressure force on a boundary.
+// [soln-plugin-fluidforce-<boundary>]: the forces on a boundary.
 #include "config/expression.hpp"
 #include "config/literal.hpp"
 #include "plugins/series.hpp"
@@ -41,14 +41,20 @@ class FluidForce final : public Series {
   FluidForce(const Section& section, Simulation& simulation)
       : Series(section, simulation, 0),
         has_moment_(section.has("morigin")),
+        is_viscous_(simulation.settings().viscous.has_value()),
         reference_(read_reference(section)),
-        integrals_(simulation.job(), simulation.discretisation(), simulation.settings().gamma,
-                   {read_boundary(section, simulation.mesh().part),
-                    read_surface_rule(section, simulation.settings()),
-                    has_moment_ ? section.parse("morigin", parse_point) : Point{0, 0}},
-                   capacity()) {
+        integrals_(
+            simulation.job(), simulation.discretisation(), simulation.settings().gamma,
+            {read_boundary(section, simulation.mesh().part),
+             read_surface_rule(section, simulation.settings()),
+             has_moment_ ? section.parse("morigin", parse_point) : Point{0, 0},
+             is_viscous_ ? std::optional(simulation.settings().viscous->viscosity) : std::nullopt},
+            capacity()) {
     std::vector<std::string> columns{"px", "py"};
     if (has_moment_) columns.emplace_back("mpz");
+    if (is_viscous_) simulation.stepper().reserve_gradient();
+    if (is_viscous_) columns.insert(columns.end(), {"vx", "vy"});
+    if (is_viscous_ && has_moment_) columns.emplace_back("mvz");
     if (reference_) columns.insert(columns.end(), {"cl", "cd"});
     if (reference_ && has_moment_) columns.emplace_back("cm");
     open_table(section, simulation, {columns}, true);
@@ -56,17 +62,24 @@ class FluidForce final : public Series {
 
  private:
   void record(Simulation& simulation, int row) override {
-    integrals_.record(simulation.stepper().solution(), row);
+    Stepper& stepper = simulation.stepper();
+    integrals_.record(stepper.solution(), row);
+    if (is_viscous_) integrals_.record_friction(stepper.solution(), stepper.gradient(), row);
   }
 
   std::vector<double> collect(int rows) override {
     const std::vector<double> sums = integrals_.collect(rows);
     std::vector<double> values;
-    for (std::size_t first = 0; first < sums.size(); first += surface_terms) {
-      const Point force{sums[first + force_x], sums[first + force_y]};
-      const double moment = sums[first + force_moment];
-      values.insert(values.end(), {force.x, force.y});
-      if (has_moment_) values.push_back(moment);
+    for (std::size_t first = 0; first < sums.size(); first += integrals_.terms()) {
+      Point force{0, 0};
+      double moment = 0;
+      const auto add = [&](const double* part) {  // x, y and the moment
+        values.insert(values.end(), part, part + (has_moment_ ? 3 : 2));
+        force = force + Point{part[0], part[1]};
+        moment += part[2];
+      };
+      add(&sums[first + force_x]);
+      if (is_viscous_) add(&sums[first + friction_x]);
       if (!reference_) continue;
       values.push_back(cross(reference_->direction, force) / reference_->force);
       values.push_back(dot(reference_->direction, force) / reference_->force);
@@ -77,6 +90,7 @@ class FluidForce final : public Series {
   }
 
   bool has_moment_;
+  bool is_viscous_;
   std::optional<Reference> reference_;
   SurfaceIntegrals integrals_;
 };

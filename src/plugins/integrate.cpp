@@ -55,7 +55,7 @@ class Integrate final : public Series {
       : Series(section, simulation, all_points * std::ssize(keys)),
         columns_(static_cast<int>(keys.size())),
         norm_(read_norm(section, {})),
-        field_(simulation.job().device(), section, keys, quadrature.points),
+        field_(simulation, section, keys, quadrature.points),
         weights_(simulation.job().device(), quadrature.weights),
         tallies_(simulation.job(), capacity() * columns_, field_.size()),
         weigh_(simulation.job().device()) {

@@ -1,8 +1,8 @@
 // [soln-plugin-sampler]: the solution at given points.
 #include "config/literal.hpp"
 #include "partition/locate.hpp"
+#include "plugins/point_values.hpp"
 #include "plugins/series.hpp"
-#include "solver/probe.hpp"
 
 namespace squall {
 namespace {
@@ -62,28 +62,26 @@ class Sampler final : public Series {
       : Series(section, simulation, variable_count * std::ssize(samples.points)),
         job_(simulation.job()),
         as_primitives_(section.word("format", {"primitive", "conservative"}, {}, "primitive") == 0),
+        has_gradients_(section.boolean("sample-gradients", "false")),
         gathered_(samples.gathered),
-        probe_(job_.device(), plan_probe(simulation.discretisation(), samples.own)),
-        values_(job_.device(), capacity() * variable_count * probe_.size()),
-        sample_(job_.device()) {
-    if (section.boolean("sample-gradients", "false")) section.refuse("sample-gradients");
+        probe_(job_.device(), plan_probe(simulation.discretisation(), samples.own), as_primitives_,
+               has_gradients_),
+        values_(job_.device(), capacity() * probe_.size() * probe_.variables()) {
+    if (has_gradients_) require_gradients(simulation, section, "sample-gradients");
+    const std::vector<std::string>& names = as_primitives_ ? primitive_names : conserved_names;
     open_table(section, simulation,
-               {as_primitives_ ? primitive_names : conserved_names, samples.points}, true);
+               {has_gradients_ ? with_gradients(names) : names, samples.points}, true);
   }
 
  private:
   void record(Simulation& simulation, int row) override {
-    sample_({probe_.view(simulation.stepper().solution()),
-             {simulation.settings().gamma},
-             as_primitives_,
-             probe_.size(),
-             values_.data() + row * variable_count * probe_.size()},
-            probe_.size());
+    probe_.sample(simulation, values_.data() + row * probe_.size() * probe_.variables());
   }
 
   std::vector<double> collect(int rows) override {
     const Index count = probe_.size();
-    const Index series = rows * variable_count;
+    const Index variables = probe_.variables();
+    const Index series = rows * variables;
     const std::vector<double> own = values_.download(series * count);
     std::vector<double> by_point(own.size());
     for (Index i = 0; i < std::ssize(own); ++i) by_point[i % count * series + i / count] = own[i];
@@ -91,19 +89,19 @@ class Sampler final : public Series {
     const std::vector<double> all = job_.world().joined<double>(by_point);
     std::vector<double> table(all.size());
     for (Index i = 0; i < std::ssize(all); ++i) {
-      const Index row = i % series / variable_count;
-      table[(row * std::ssize(gathered_) + gathered_[i / series]) * variable_count +
-            i % variable_count] = all[i];
+      const Index row = i % series / variables;
+      table[(row * std::ssize(gathered_) + gathered_[i / series]) * variables + i % variables] =
+          all[i];
     }
     return table;
   }
 
   const Job& job_;
   bool as_primitives_;
+  bool has_gradients_;
   std::vector<int> gathered_;
-  Probe probe_;
+  PointValues probe_;
   Buffer<double> values_;  // [row][variable][point]
-  Pointwise<SampleStates> sample_;
 };
 
 }  // namespace

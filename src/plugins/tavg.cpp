@@ -67,7 +67,7 @@ class TimeAverage final : public Observer {
         precision_(section.choice("precision", precisions, "single")),
         fields_(section),
         files_(std::move(files)),
-        field_(simulation.job().device(), section, fields_.averaged(),
+        field_(simulation, section, fields_.averaged(),
                region_points(simulation.discretisation(), files_->region())),
         size_(std::ssize(fields_.averaged()) * field_.size()),
         accumulate_(simulation.job().device()) {

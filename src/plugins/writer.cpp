@@ -1,19 +1,24 @@
 // [soln-plugin-writer]: solution files, from the start to the end.
 #include "plugins/file_series.hpp"
 #include "plugins/plugins.hpp"
+#include "plugins/point_values.hpp"
 
 namespace squall {
 namespace {
 
 class Writer final : public Observer {
  public:
-  Writer(const Section& section, const Simulation& simulation)
+  Writer(const Section& section, Simulation& simulation)
       : files_(section, simulation, simulation.settings().time.start, 0) {
     simulation.job().world().together([&] {
-      if (section.boolean("write-gradients", "false")) section.refuse("write-gradients");
-      if (files_.region().is_whole) return;
-      subset_ = std::make_shared<Snapshot>(simulation.job().device(), simulation.discretisation(),
-                                           simulation.settings().precision, files_.region().own);
+      const auto make_snapshot = [&] {
+        return std::make_shared<Snapshot>(simulation.job().device(), simulation.discretisation(),
+                                          simulation.settings().precision, files_.region().own);
+      };
+      if (!files_.region().is_whole) subset_ = make_snapshot();
+      if (!section.boolean("write-gradients", "false")) return;
+      require_gradients(simulation, section, "write-gradients");
+      gradient_ = {make_snapshot(), make_snapshot()};
     });
   }
 
@@ -23,9 +28,11 @@ class Writer final : public Observer {
   void observe(Simulation& simulation) override {
     if (!is_due(simulation)) return;
     files_.write(simulation, [&] {
-      if (!subset_) return restart_contents(simulation);
-      subset_->read(simulation.stepper().solution());
-      return solution_contents(simulation.settings(), subset_);
+      if (subset_) subset_->read(simulation.stepper().solution());
+      FileContents contents = subset_ ? solution_contents(simulation.settings(), subset_)
+                                      : restart_contents(simulation);
+      if (gradient_.x) add_gradients(contents, simulation);
+      return contents;
     });
   }
 
@@ -43,7 +50,32 @@ class Writer final : public Observer {
            (files_.schedule().is_due(simulation.time()) || simulation.at_end());
   }
 
+  void add_gradients(FileContents& contents, Simulation& simulation) const {
+    const Gradient<SolutionViews> views = simulation.stepper().gradient();
+    gradient_.x->read(views.x);
+    gradient_.y->read(views.y);
+    const auto rows = std::make_shared<PerShape<std::vector<std::byte>>>();
+    for (const Shape shape : all_shapes) {
+      const std::size_t bytes = point_count(shape, simulation.settings().order) *
+                                std::size_t(value_bytes(contents.precision));
+      std::vector<std::byte>& joined = (*rows)[shape];
+      const auto append = [&](const std::byte* fields, std::size_t first, std::size_t count) {
+        joined.insert(joined.end(), fields + first * bytes, fields + (first + count) * bytes);
+      };
+      for (std::size_t field = 0; field < variable_count * files_.region().own[shape].size();
+           ++field) {
+        if (field % variable_count == 0) append(contents.rows[shape], field, variable_count);
+        append(gradient_.x->rows(shape), field, 1);
+        append(gradient_.y->rows(shape), field, 1);
+      }
+      contents.rows[shape] = joined.data();
+    }
+    contents.fields = with_gradients(contents.fields);
+    contents.owner = rows;
+  }
+
   std::shared_ptr<Snapshot> subset_;
+  Gradient<std::shared_ptr<Snapshot>> gradient_;
   FileSeries files_;
 };
 

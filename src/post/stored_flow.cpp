@@ -12,7 +12,8 @@ StoredFlow::StoredFlow(const Mesh& mesh, const SolutionReader& file, bool force)
     : mesh_(mesh),
       file_(file.file().label()),
       time_(file.time()),
-      stored_fields_(static_cast<int>(file.fields().size())) {
+      stored_fields_(static_cast<int>(file.fields().size())),
+      has_gradients_(file.fields() == with_gradients(conserved_names)) {
   file.require_mesh(
       {mesh.file, mesh.uuid, {{mesh.blocks[Shape::quad].size(), mesh.blocks[Shape::tri].size()}}},
       force);
@@ -134,6 +135,31 @@ const std::vector<double>& FlowSampler::values(int point) {
     if (!derivatives_.empty()) values_[fields + 1] = gradient(2, point).x - gradient(1, point).y;
   }
   return values_;
+}
+
+Neighbourhood<double> FlowSampler::neighbourhood(int point) {
+  const Gas<double> gas{flow_.gamma().value()};
+  const double* const sample = values(point).data();
+  const Primitive<double> w = load_primitive(sample);
+  if (flow_.has_gradients())
+    return {gas.conserved(w),
+            {load_state(sample + variable_count, 2), load_state(sample + variable_count + 1, 2)}};
+
+  const std::array slopes{gradient(0, point), gradient(1, point), gradient(2, point),
+                          gradient(3, point)};
+  const auto along = [&](double Point::*axis) {
+    const Point change{slopes[1].*axis, slopes[2].*axis};
+    return make_state(slopes[0].*axis, madd(slopes[0].*axis, w.velocity, w.density * change),
+                      slopes[3].*axis / (gas.gamma - 1) +
+                          dynamic_pressure(slopes[0].*axis, w.velocity) +
+                          w.density * dot(w.velocity, change));
+  };
+  return {gas.conserved(w), {along(&Point::x), along(&Point::y)}};
+}
+
+Point FlowSampler::tangent(int point, Point direction) const {
+  return direction.x * combine(derivatives_[2], point, nodes_) +
+         direction.y * combine(derivatives_[3], point, nodes_);
 }
 
 }  // namespace squall

@@ -3,6 +3,7 @@
 
 #include "element/polynomials.hpp"
 #include "io/solution_reader.hpp"
+#include "kernels/physics/viscous_flux.hpp"
 #include "mesh/mesh.hpp"
 
 namespace squall {
@@ -39,6 +40,9 @@ class StoredFlow {
   // Empty unless the file holds the conserved variables.
   std::optional<double> gamma() const { return gamma_; }
 
+  // Whether those of the conserved variables follow them.
+  bool has_gradients() const { return has_gradients_; }
+
   // A sample has the file's fields, then for a gas its Mach number and vorticity.
   int stored_fields() const { return stored_fields_; }
   const std::vector<FlowQuantity>& quantities() const { return quantities_; }
@@ -57,6 +61,7 @@ class StoredFlow {
   double time_;
   std::optional<double> gamma_;
   int stored_fields_;
+  bool has_gradients_;
   std::vector<FlowQuantity> quantities_;
   PerShape<Block> blocks_;
 };
@@ -72,10 +77,14 @@ class FlowSampler {
 
   // These are of the element that was last entered.
   Point position(int point) const;
+  Point tangent(int point, Point direction) const;  // the map's derivative; needs gradients
   const std::vector<double>& values(int point);
-  Point gradient(int field, int point) const;
+
+  // Of a gas. The gradient is the file's if it has one, and otherwise that of the polynomials.
+  Neighbourhood<double> neighbourhood(int point);
 
  private:
+  Point gradient(int field, int point) const;
   const double* stored(int field) const;
 
   const StoredFlow& flow_;

@@ -86,6 +86,38 @@ std::vector<Point> outline_points(Shape shape, int divisions) {
   return points;
 }
 
+struct WallColumns {
+  std::vector<Listing::Column> names() const {
+    std::vector<Listing::Column> columns{{"x"}, {"y"}, {"p"}};
+    if (far) columns.push_back({"cp"});
+    if (viscosity) columns.push_back({"tau"});
+    if (viscosity && far) columns.push_back({"cf"});
+    return columns;
+  }
+
+  // `onward` is along the wall in reference coordinates, with the fluid on its left.
+  std::vector<Cell> values(FlowSampler& sampler, int point, Point onward) const {
+    const double p = sampler.values(point)[pressure];
+    std::vector<Cell> row{sampler.position(point).x, sampler.position(point).y, p};
+    const double unit = far ? dynamic_pressure(far->density, far->velocity) : 1;
+    if (far) row.emplace_back((p - far->pressure) / unit);
+    if (!viscosity) return row;
+
+    const Point along = sampler.tangent(point, onward);
+    const Point pull =
+        viscosity->flux(sampler.neighbourhood(point)).along({along.y, -along.x}).momentum();
+    const double downstream = dot(along, far ? far->velocity : Point{1, 0}) < 0 ? -1 : 1;
+    const double stress = downstream * dot(pull, along) / dot(along, along);
+    row.emplace_back(stress);
+    if (far) row.emplace_back(stress / unit);
+    return row;
+  }
+
+  int pressure;  // its place in a sample
+  std::optional<Primitive<double>> far;
+  std::optional<Viscosity<double>> viscosity;
+};
+
 }  // namespace
 
 std::optional<Named<Primitive<double>>> find_free_stream(Config& config) {
@@ -111,16 +143,16 @@ std::optional<Named<Primitive<double>>> find_free_stream(Config& config) {
 }
 
 Listing wall_profile(const StoredFlow& flow, Config& config, const ProfileOptions& options) {
-  const int pressure = flow.quantity("pressure").first;
   const std::vector<int> boundaries = chosen_boundaries(flow, config, options.boundaries);
   const int divisions =
       options.divisions.value_or(std::max(flow.block(flow.shapes().front()).order, 1));
   PerShape<std::optional<FlowSampler>> samplers;
   for (const Shape shape : flow.shapes())
-    samplers[shape].emplace(flow, shape, outline_points(shape, divisions), false);
+    samplers[shape].emplace(flow, shape, outline_points(shape, divisions), true);
+  const WallColumns columns{flow.quantity("pressure").first, options.free_stream,
+                            read_viscosity(config, read_gamma(config))};
 
-  Listing profile{{{"x"}, {"y"}, {"p"}}};
-  if (options.free_stream) profile.columns.push_back({"cp"});
+  Listing profile{columns.names()};
   if (boundaries.size() > 1) profile.columns.push_back({"boundary"});
   for (const int boundary : boundaries) {
     const std::string& name = flow.mesh().boundaries[boundary];
@@ -129,15 +161,11 @@ Listing wall_profile(const StoredFlow& flow, Config& config, const ProfileOption
       throw bad_input("{} holds only a region, which has no part of '{}'", flow.file(),
                       excerpt(name));
     for (const auto& [shape, element, face] : faces) {
-      FlowSampler& sampler = samplers[shape].value();
-      sampler.enter(element);
+      samplers[shape]->enter(element);
+      const Point normal = face_normal(shape, face);
       for (int point = face * (divisions + 1); point < (face + 1) * (divisions + 1); ++point) {
-        const double p = sampler.values(point)[pressure];
-        std::vector<Cell> row{sampler.position(point).x, sampler.position(point).y, p};
-        if (const auto& far = options.free_stream)
-          row.emplace_back((p - far->pressure) / dynamic_pressure(far->density, far->velocity));
-        if (boundaries.size() > 1) row.emplace_back(name);
-        profile.rows.push_back(std::move(row));
+        profile.rows.push_back(columns.values(*samplers[shape], point, {-normal.y, normal.x}));
+        if (boundaries.size() > 1) profile.rows.back().emplace_back(name);
       }
     }
   }

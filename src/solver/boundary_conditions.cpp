@@ -44,7 +44,31 @@ BoundaryCondition read_total_inflow(const Section& section, const Settings& sett
           FlowField(section, {density, std::cos(angle), std::sin(angle), pressure})};
 }
 
+void require_viscosity(const Section& section, const Settings& settings) {
+  if (settings.viscous) return;
+  throw section.error(
+      "type",
+      fmt::format(
+          "{} needs system = navier-stokes; the wall of the Euler equations is slp-adia-wall",
+          section.text("type")));
+}
+
+BoundaryCondition read_adiabatic_wall(const Section& section, const Settings& settings) {
+  require_viscosity(section, settings);
+  return {BoundaryType::adiabatic_wall};
+}
+
+BoundaryCondition read_isothermal_wall(const Section& section, const Settings& settings) {
+  require_viscosity(section, settings);
+  for (const char* key : {"u", "v"}) section.text(key, "0");
+  const double pressure =
+      (settings.gamma - 1) / settings.gamma * evaluate_positive(section, "cpTw");
+  return {BoundaryType::isothermal_wall, FlowField(section, {1.0, "u", "v", pressure})};
+}
+
 const Choices<Reader> kinds{{{"slp-adia-wall", read_nothing<BoundaryType::slip_wall>},
+                             {"no-slp-adia-wall", read_adiabatic_wall},
+                             {"no-slp-isot-wall", read_isothermal_wall},
                              {"char-riem-inv", read_flow<BoundaryType::characteristic>},
                              {"char-riem-inv-mass-flow", read_mass_flow},
                              {"sup-in-fa", read_flow<BoundaryType::supersonic_inflow>},
@@ -52,7 +76,7 @@ const Choices<Reader> kinds{{{"slp-adia-wall", read_nothing<BoundaryType::slip_w
                              {"sub-in-frv", read_subsonic_inflow},
                              {"sub-in-ftpttang", read_total_inflow},
                              {"sub-out-fp", read_subsonic_outflow}},
-                            {"char-riem-inv-pressure", "no-slp-adia-wall", "no-slp-isot-wall"}};
+                            {"char-riem-inv-pressure"}};
 
 const std::string prefix = "soln-bcs-";
 

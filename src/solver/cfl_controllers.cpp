@@ -1,9 +1,10 @@
 // controller = cfl and local-cfl: steps of cfl/((2 order + 1) rate), the rate being that of the
-// fastest wave in the mesh or in each element.
+// fastest wave, and of any diffusion, in the mesh or in each element.
 #include "base/parallel_for.hpp"
 #include "kernels/analysis/terms.hpp"
 #include "solver/controller.hpp"
 #include "solver/residual.hpp"
+#include "solver/stable_step.hpp"
 
 namespace squall {
 namespace {
@@ -34,6 +35,7 @@ class WaveRates {
                block.count,
                block.gradients.data(),
                {run_.settings.gamma},
+               viscous_rate(run_.settings, block.shape),
                rates,
                courant(),
                block.places.data(),

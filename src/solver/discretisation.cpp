@@ -29,7 +29,7 @@ void require_untangled(const MeshPart& part, Shape shape, const Geometry& geomet
 Discretisation::Discretisation(const MeshPart& part, Config& config, const Settings& settings)
     : part_(part),
       order_(settings.order),
-      suits_fused_kernels_(!settings.anti_aliasing.any() && !settings.flux_points.is_listed) {
+      suits_fused_kernels_(!settings.needs_matrices() && !settings.flux_points.is_listed) {
   std::optional<Rule> face_rule;
   if (settings.anti_aliasing.surface_flux) {
     face_rule = read_anti_aliasing_rule(config.section("solver-interfaces-line"), on_line, order_);

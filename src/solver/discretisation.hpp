@@ -18,7 +18,7 @@ class Discretisation {
   int order() const { return order_; }
   int face_points() const { return reference(shapes_.front()).face_points(); }
 
-  // They have no anti-aliasing, and count on the symmetries of the families of points.
+  // They lack some options, and count on the symmetries of the families of points.
   bool suits_fused_kernels() const { return suits_fused_kernels_; }
 
   // Those of the whole mesh, of which this rank may lack one.

@@ -18,12 +18,13 @@ class DevicePatchTables {
         slabs_(device, host.slabs),
         is_curved_(device, host.is_curved),
         curved_normals_(device, host.curved_normals),
-        curved_metrics_(device, host.curved_metrics) {}
+        curved_metrics_(device, host.curved_metrics),
+        sharing_(device, host.sharing) {}
 
   PatchTables<T> view() const {
-    return {sizes_.data(),     faces_.data(),          perimeter_.data(),
-            normals_.data(),   straight_maps_.data(),  slabs_.data(),
-            is_curved_.data(), curved_normals_.data(), curved_metrics_.data()};
+    return {sizes_.data(),          faces_.data(),  perimeter_.data(), normals_.data(),
+            straight_maps_.data(),  slabs_.data(),  is_curved_.data(), curved_normals_.data(),
+            curved_metrics_.data(), sharing_.data()};
   }
 
  private:
@@ -36,6 +37,7 @@ class DevicePatchTables {
   Buffer<int> is_curved_;
   Buffer<Vec2<T>> curved_normals_;
   Buffer<T> curved_metrics_;
+  Buffer<PassExtent> sharing_;
 };
 
 template <class T>
@@ -44,24 +46,27 @@ class FusedPath final : public KernelPath<T> {
   using Arguments = typename KernelPath<T>::Arguments;
 
   FusedPath(Device& device, const Discretisation& discretisation, const Layout& layout,
-            const PerShape<PatchFormat>& formats, const StageFeatures& features)
+            const PerShape<PatchFormat>& formats, const StageFeatures& features,
+            const std::vector<FaceKind>& boundaries)
       : device_(device), discretisation_(discretisation), layout_(layout), formats_(formats) {
     Index values = 0;
     for (const Shape shape : discretisation.shapes()) {
       if (layout.blocks[shape].patch_count() == 0) continue;
       formats_[shape].limits.perimeter = layout.blocks[shape].perimeter;
-      DevicePatchTables<T> tables(device,
-                                  {discretisation, layout.blocks[shape], shape, formats_[shape]});
+      DevicePatchTables<T> tables(device, {discretisation, layout.blocks[shape], shape,
+                                           formats_[shape], features, boundaries});
       const ReferenceElement& reference = discretisation.reference(shape);
-      const PatchKernelSpec spec{.shape = shape,
-                                 .order = reference.order,
-                                 .precision = precision_of<T>,
-                                 .limits = formats_[shape].limits,
-                                 .operators = operator_table(reference),
-                                 .aligned = flux_points_aligned(reference),
-                                 .has_slabs = tables.view().slabs != nullptr,
-                                 .features = features};
-      blocks_.push_back({shape, std::move(tables), device.build(spec)});
+      PatchKernelSpec spec{.shape = shape,
+                           .order = reference.order,
+                           .precision = precision_of<T>,
+                           .limits = formats_[shape].limits,
+                           .operators = operator_table(reference),
+                           .aligned = flux_points_aligned(reference),
+                           .has_slabs = tables.view().slabs != nullptr,
+                           .features = features};
+      blocks_.push_back({shape, std::move(tables), device.build(spec), nullptr});
+      spec.is_preliminary = true;
+      if (features.viscous) blocks_.back().preliminary = device.build(spec);
       values +=
           Index{discretisation.part().blocks[shape].size()} * discretisation.element_values(shape);
     }
@@ -115,13 +120,15 @@ class FusedPath final : public KernelPath<T> {
     Shape shape;
     DevicePatchTables<T> tables;
     std::unique_ptr<Kernel> kernel;
+    std::unique_ptr<Kernel> preliminary;
   };
 
   void launch(const Block& block, const Arguments& stage, Queue queue, int first, int last) const {
     if (first == last) return;
     const PatchArguments<T> arguments{stage[block.shape], block.tables.view(),
                                       backwards_ ? last - 1 : first, backwards_ ? -1 : 1};
-    block.kernel->launch(queue, &arguments, last - first);
+    (arguments.stage.viscous.is_preliminary() ? block.preliminary : block.kernel)
+        ->launch(queue, &arguments, last - first);
   }
 
   Device& device_;
@@ -139,17 +146,21 @@ template <class T>
 std::unique_ptr<KernelPath<T>> make_fused_path(Device& device, const Discretisation& discretisation,
                                                const Layout& layout,
                                                const PerShape<PatchFormat>& formats,
-                                               const StageFeatures& features) {
-  return std::make_unique<FusedPath<T>>(device, discretisation, layout, formats, features);
+                                               const StageFeatures& features,
+                                               const std::vector<FaceKind>& boundaries) {
+  return std::make_unique<FusedPath<T>>(device, discretisation, layout, formats, features,
+                                        boundaries);
 }
 
 template std::unique_ptr<KernelPath<float>> make_fused_path(Device&, const Discretisation&,
                                                             const Layout&,
                                                             const PerShape<PatchFormat>&,
-                                                            const StageFeatures&);
+                                                            const StageFeatures&,
+                                                            const std::vector<FaceKind>&);
 template std::unique_ptr<KernelPath<double>> make_fused_path(Device&, const Discretisation&,
                                                              const Layout&,
                                                              const PerShape<PatchFormat>&,
-                                                             const StageFeatures&);
+                                                             const StageFeatures&,
+                                                             const std::vector<FaceKind>&);
 
 }  // namespace squall

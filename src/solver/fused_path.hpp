@@ -11,6 +11,7 @@ template <class T>
 std::unique_ptr<KernelPath<T>> make_fused_path(Device& device, const Discretisation& discretisation,
                                                const Layout& layout,
                                                const PerShape<PatchFormat>& formats,
-                                               const StageFeatures& features);
+                                               const StageFeatures& features,
+                                               const std::vector<FaceKind>& boundaries);
 
 }  // namespace squall

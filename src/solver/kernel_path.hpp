@@ -30,7 +30,12 @@ struct RegisterFormat {
   }
 };
 
-// A stage comes in two parts, so that the halo can travel during the first.
+inline FaceKind kind_of(const FaceLink& link, const std::vector<FaceKind>& boundaries) {
+  return link.on_boundary() ? boundaries[link.boundary] : FaceKind::interior;
+}
+
+// A stage, or a pass of a viscous one, comes in two parts, so that the halo can travel during the
+// first.
 template <class T>
 class KernelPath {
  public:

@@ -14,6 +14,7 @@ inline constexpr PatchLimits matrix_limits{1, most_faces};
 template <class T>
 std::unique_ptr<KernelPath<T>> make_matrix_path(Device& device,
                                                 const Discretisation& discretisation,
-                                                const Layout& layout, bool has_filter);
+                                                const Layout& layout, const Settings& settings,
+                                                const std::vector<FaceKind>& boundaries);
 
 }  // namespace squall

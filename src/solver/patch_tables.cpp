@@ -9,11 +9,14 @@ template <class T>
 class TableBuilder {
  public:
   TableBuilder(const Discretisation& discretisation, const BlockLayout& layout, Shape shape,
-               const PatchFormat& format, HostPatchTables<T>& tables)
+               const PatchFormat& format, const StageFeatures& features,
+               const std::vector<FaceKind>& boundaries, HostPatchTables<T>& tables)
       : discretisation_(discretisation),
         layout_(layout),
         shape_(shape),
         format_(format),
+        viscous_(features.viscous),
+        boundaries_(boundaries),
         tables_(tables),
         capacity_(format.limits.elements),
         most_faces_(format.limits.faces(face_count(shape))),
@@ -35,6 +38,7 @@ class TableBuilder {
     tables_.is_curved.resize(slabs > 0 ? patches * capacity_ : 0);
     tables_.curved_normals.resize(slabs * most_faces_ * discretisation_.face_points());
     tables_.curved_metrics.resize(slabs * slab_values_);
+    tables_.sharing.resize(viscous_ ? patches : 0);
 
     parallel_for(patches, 16, [&](Index first, Index last) {
       for (Index patch = first; patch < last; ++patch) {
@@ -66,28 +70,65 @@ class TableBuilder {
     return false;
   }
 
-  // Faces go in the order of their positions, so that neighbouring threads use different banks.
-  void fill_faces(Index patch) {
-    int faces = 0;
-    int perimeter = 0;
+  // Each face once, in the order of their positions, so that neighbouring threads use different
+  // banks.
+  std::vector<ElementFace> faces_of(Index patch) const {
+    std::vector<ElementFace> faces;
     for (int face = 0; face < face_count(shape_); ++face) {
       for (const int element : elements_of(patch)) {
-        const FaceLink& link = discretisation_.link({shape_, element, face});
-        const auto [read, write] = layout_.slots[element][face];
-        const int own = position(element, face);
-        int other = 0;
-        if (read != FaceSlots::none) {
-          tables_.perimeter[patch * format_.limits.perimeter + perimeter] = {read, write, own};
-          other = face_count(shape_) * capacity_ + perimeter++;
-        } else if (link.is_left) {
-          other = position(link.element, link.face);
-        } else {
-          continue;
-        }
-        tables_.faces[patch * most_faces_ + faces] = PatchFace::between(
-            link.is_left ? own : other, link.is_left ? other : own, link.reverses(face));
-        fill_normals(patch, faces++, {shape_, element, face});
+        if (layout_.slots[element][face].read != FaceSlots::none ||
+            discretisation_.link({shape_, element, face}).is_left)
+          faces.push_back({shape_, element, face});
       }
+    }
+    return faces;
+  }
+
+  // Puts the faces that a pass for shares needs first.
+  PassExtent sharing_extent(Index patch, std::vector<ElementFace>& faces) const {
+    const auto is_publisher = [&](int element) {
+      return layout_.roles[element] == SharingRole::publisher;
+    };
+    const auto sharing =
+        std::stable_partition(faces.begin(), faces.end(), [&](const ElementFace& face) {
+          return publishes_share(discretisation_.link(face), layout_.slots[face.element][face.face],
+                                 sharing_sides(viscous_->ldg));
+        });
+    const auto needed = std::stable_partition(sharing, faces.end(), [&](const ElementFace& face) {
+      return is_publisher(face.element) ||
+             (layout_.slots[face.element][face.face].read == FaceSlots::none &&
+              is_publisher(discretisation_.link(face).element));
+    });
+    const auto up_to = [&](SharingRole role) {
+      const std::span<const int> elements = elements_of(patch);
+      return static_cast<int>(std::count_if(elements.begin(), elements.end(), [&](int element) {
+        return layout_.roles[element] <= role;
+      }));
+    };
+    return {static_cast<int>(sharing - faces.begin()), static_cast<int>(needed - faces.begin()),
+            up_to(SharingRole::publisher), up_to(SharingRole::neighbour)};
+  }
+
+  void fill_faces(Index patch) {
+    std::vector<ElementFace> faces = faces_of(patch);
+    if (viscous_) tables_.sharing[patch] = sharing_extent(patch, faces);
+    int number = 0;
+    int perimeter = 0;
+    for (const ElementFace& face : faces) {
+      const FaceLink& link = discretisation_.link(face);
+      const auto [read, write] = layout_.slots[face.element][face.face];
+      const int own = position(face.element, face.face);
+      int other = 0;
+      if (read == FaceSlots::none) {
+        other = position(link.element, link.face);
+      } else {
+        tables_.perimeter[patch * format_.limits.perimeter + perimeter] = {read, write, own};
+        other = face_count(shape_) * capacity_ + perimeter++;
+      }
+      tables_.faces[patch * most_faces_ + number] =
+          PatchFace::between(link.is_left ? own : other, link.is_left ? other : own,
+                             link.reverses(face.face), kind_of(link, boundaries_));
+      fill_normals(patch, number++, face);
     }
   }
 
@@ -137,6 +178,8 @@ class TableBuilder {
   const BlockLayout& layout_;
   Shape shape_;
   const PatchFormat& format_;
+  const std::optional<StageFeatures::Viscous>& viscous_;
+  const std::vector<FaceKind>& boundaries_;
   HostPatchTables<T>& tables_;
   int capacity_;
   int most_faces_;
@@ -147,8 +190,10 @@ class TableBuilder {
 
 template <class T>
 HostPatchTables<T>::HostPatchTables(const Discretisation& discretisation, const BlockLayout& layout,
-                                    Shape shape, const PatchFormat& format) {
-  TableBuilder<T>(discretisation, layout, shape, format, *this).build();
+                                    Shape shape, const PatchFormat& format,
+                                    const StageFeatures& features,
+                                    const std::vector<FaceKind>& boundaries) {
+  TableBuilder<T>(discretisation, layout, shape, format, features, boundaries, *this).build();
 }
 
 template struct HostPatchTables<float>;

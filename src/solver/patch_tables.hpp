@@ -3,15 +3,21 @@
 
 #include <vector>
 
-#include "solver/discretisation.hpp"
+#include "partition/sharing.hpp"
+#include "solver/kernel_path.hpp"
 
 namespace squall {
+
+inline SharingSides sharing_sides(const Ldg<double>& ldg) {
+  return {ldg.left_weight != 0, ldg.right_weight != 0};
+}
 
 // PatchTables, on the host.
 template <class T>
 struct HostPatchTables {
   HostPatchTables(const Discretisation& discretisation, const BlockLayout& layout, Shape shape,
-                  const PatchFormat& format);
+                  const PatchFormat& format, const StageFeatures& features,
+                  const std::vector<FaceKind>& boundaries);
 
   std::vector<int> sizes;
   std::vector<PatchFace> faces;
@@ -22,6 +28,7 @@ struct HostPatchTables {
   std::vector<int> is_curved;
   std::vector<Vec2<T>> curved_normals;
   std::vector<T> curved_metrics;
+  std::vector<PassExtent> sharing;
 };
 
 }  // namespace squall

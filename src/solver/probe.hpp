@@ -47,6 +47,11 @@ class Probe {
     return {solution[Shape::quad], solution[Shape::tri], points_.data(), weights_.data()};
   }
 
+  GradientProbeView view(const SolutionViews& solution,
+                         const Gradient<SolutionViews>& gradient) const {
+    return {view(solution), view(gradient.x), view(gradient.y)};
+  }
+
  private:
   Index size_;
   Buffer<ProbePoint> points_;

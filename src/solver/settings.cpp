@@ -34,13 +34,16 @@ AntiAliasing read_anti_aliasing(const Section& solver) {
   return chosen;
 }
 
-std::optional<EntropyLimits<double>> read_entropy_filter(Config& config, const Settings& settings) {
+void read_shock_capturing(Config& config, Settings& settings) {
   const Section solver = config.section("solver");
   const Section section = config.section("solver-entropy-filter");
   const bool is_named = solver.has("shock-capturing");
   const std::size_t choice = solver.word(
       "shock-capturing", {"none", "entropy-filter", "artificial-viscosity"}, {}, "none");
-  if (choice == 2) {
+  if (choice == 2 && settings.viscous) {
+    settings.viscous->artificial =
+        read_artificial_viscosity(config.section("solver-artificial-viscosity"), settings.order);
+  } else if (choice == 2) {
     log::warning(solver
                      .error("shock-capturing",
                             "artificial-viscosity does nothing for the Euler equations; "
@@ -49,16 +52,17 @@ std::optional<EntropyLimits<double>> read_entropy_filter(Config& config, const S
   }
   if (choice != 1 || settings.order == 0) {
     if (is_named) section.pass_over(section.keys());
-    return std::nullopt;
+    return;
   }
   if (settings.anti_aliasing.any())
     throw solver.error("anti-alias", "cannot be used with the entropy filter; remove one");
 
   constexpr double most_bisections = 60;  // after which the bracket is below round-off
-  return {{section.non_negative("d-min", "1e-06"), section.non_negative("p-min", "1e-06"),
-           section.limit("e-tol", "1e-06"), section.limit("f-tol", "0.0001"),
-           static_cast<int>(std::min(section.limit("niters", "2"), most_bisections)),
-           section.word("formulation", {"nonlinear", "linearised"}, {}, "nonlinear") == 0}};
+  settings.entropy_filter = {
+      {section.non_negative("d-min", "1e-06"), section.non_negative("p-min", "1e-06"),
+       section.limit("e-tol", "1e-06"), section.limit("f-tol", "0.0001"),
+       static_cast<int>(std::min(section.limit("niters", "2"), most_bisections)),
+       section.word("formulation", {"nonlinear", "linearised"}, {}, "nonlinear") == 0}};
 }
 
 std::optional<ModalFilterSettings> read_modal_filter(const Section& section) {
@@ -117,7 +121,9 @@ double read_gamma(Config& config) {
 Settings read_settings(Config& config, std::optional<double> restart_time) {
   Settings settings;
   const Section solver = config.section("solver");
-  solver.word("system", {"euler"}, {"navier-stokes", "ac-euler", "ac-navier-stokes"});
+  settings.gamma = read_gamma(config);
+  if (const auto viscosity = read_viscosity(config, settings.gamma))
+    settings.viscous = {*viscosity, read_ldg(config.section("solver-interfaces"))};
   settings.order = solver.integer("order", 0, highest_order);
 
   const Section backend = config.section("backend");
@@ -127,13 +133,13 @@ Settings read_settings(Config& config, std::optional<double> restart_time) {
   const double epsilon =
       settings.precision == Precision::single ? round_off<float> : round_off<double>;
 
-  settings.gamma = read_gamma(config);
-
   settings.anti_aliasing = read_anti_aliasing(solver);
-  if (settings.anti_aliasing.any() && settings.kernels == KernelChoice::fused) {
-    throw backend.error("kernels", "the fused kernels have no anti-aliasing; use auto or matrix");
+  read_shock_capturing(config, settings);
+  if (settings.needs_matrices() && settings.kernels == KernelChoice::fused) {
+    throw backend.error(
+        "kernels",
+        "the fused kernels have no anti-aliasing or artificial viscosity; use auto or matrix");
   }
-  settings.entropy_filter = read_entropy_filter(config, settings);
   settings.modal_filter = read_modal_filter(config.section("soln-filter"));
   settings.source = read_source(config);
   settings.time = read_time_settings(config.section("solver-time-integrator"), epsilon,
@@ -147,6 +153,13 @@ Settings read_settings(Config& config, std::optional<double> restart_time) {
 std::vector<std::string> with_coordinates(const std::vector<std::string>& variables) {
   std::vector<std::string> all{"x", "y", "t"};
   all.insert(all.end(), variables.begin(), variables.end());
+  return all;
+}
+
+std::vector<std::string> with_gradients(const std::vector<std::string>& names) {
+  std::vector<std::string> all = names;
+  for (const std::string& name : names)
+    all.insert(all.end(), {"grad_" + name + "_x", "grad_" + name + "_y"});
   return all;
 }
 

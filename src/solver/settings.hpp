@@ -5,6 +5,7 @@
 #include "device/patch_kernel.hpp"
 #include "element/quadrature.hpp"
 #include "solver/time_settings.hpp"
+#include "solver/viscous_settings.hpp"
 
 namespace squall {
 
@@ -35,10 +36,14 @@ struct ModalFilterSettings {
 };
 
 struct Settings {
+  // Whether it asks for what only the matrix path has.
+  bool needs_matrices() const { return anti_aliasing.any() || (viscous && viscous->artificial); }
+
   Precision precision = Precision::double_;
   KernelChoice kernels = KernelChoice::automatic;
   bool periodic_halo = false;
   double gamma = 0;
+  std::optional<ViscousSettings> viscous;
   int order = 0;
   RiemannSettings riemann = {};
   PointSet flux_points = {};
@@ -54,5 +59,8 @@ Settings read_settings(Config& config, std::optional<double> restart_time = {});
 
 // x, y and t, then these.
 std::vector<std::string> with_coordinates(const std::vector<std::string>& variables);
+
+// These, then grad_<name>_x and grad_<name>_y for each.
+std::vector<std::string> with_gradients(const std::vector<std::string>& names);
 
 }  // namespace squall

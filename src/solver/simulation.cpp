@@ -33,7 +33,7 @@ Simulation::Simulation(const Job& job, Config& config, Settings settings, Distri
     discretisation_ = std::make_unique<Discretisation>(mesh_.part, config, settings_);
     fill_first_solution();
     if (!discretisation_->suits_fused_kernels()) return;
-    formats = fused_formats(job.device(), *discretisation_, settings_.precision);
+    formats = fused_formats(job.device(), *discretisation_, settings_);
   });
   choose_kernels(formats);
   stable_step_ = estimate_stable_step(job.world(), *discretisation_, settings_, *snapshot_);

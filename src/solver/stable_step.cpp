@@ -15,12 +15,13 @@ double spectral_radius(Shape shape, int order) {
 }
 
 // A triangle has a third pair of directions, and all three count alike.
-double point_rate(Shape shape, const Gas<double>& gas, const State<double>& u,
-                  const PointMetric& metric) {
+double point_rate(Shape shape, const Gas<double>& gas, const ViscousRate& viscous,
+                  const State<double>& u, const PointMetric& metric) {
   const Point xi = (1 / metric.jacobian) * metric.xi;
   const Point eta = (1 / metric.jacobian) * metric.eta;
   const double rate = wave_rate(gas, u, xi, eta);
-  return shape == Shape::quad ? rate : 0.5 * rate + 0.25 * wave_rate(gas, u, xi + eta, xi + eta);
+  return viscous.at(u, xi, eta) +
+         (shape == Shape::quad ? rate : 0.5 * rate + 0.25 * wave_rate(gas, u, xi + eta, xi + eta));
 }
 
 struct Candidate {
@@ -39,6 +40,22 @@ struct Candidate {
 
 }  // namespace
 
+// The penalty dissipates as Rusanov's flux would at a speed of 2 tau. The spectral radius of the
+// second derivative is fitted as that of the first is.
+ViscousRate viscous_rate(const Settings& settings, Shape shape) {
+  if (!settings.viscous) return {};
+  const auto& [viscosity, ldg, artificial] = *settings.viscous;
+  const double square = std::pow(settings.order + 1, 2);
+  const double bias = std::max(1.0, std::pow(ldg.left_weight - ldg.right_weight, 2));
+  const double radius = bias * (0.4 * square + 0.6) * square * (shape == Shape::tri ? 0.5 : 1);
+  return {true,
+          shape == Shape::tri,
+          viscosity,
+          artificial ? artificial->most : 0,
+          2 * std::abs(ldg.tau),
+          radius / spectral_radius(shape, settings.order)};
+}
+
 StableStep estimate_stable_step(const Communicator& world, const Discretisation& discretisation,
                                 const Settings& settings, const Snapshot& solution) {
   const Gas<double> gas{settings.gamma};
@@ -47,6 +64,7 @@ StableStep estimate_stable_step(const Communicator& world, const Discretisation&
   for (const Shape shape : discretisation.shapes()) {
     const PartBlock& block = discretisation.part().blocks[shape];
     const double reach = settings.time.reach / spectral_radius(shape, settings.order);
+    const ViscousRate viscous = viscous_rate(settings, shape);
     parallel_for(block.size(), 1024, [&](Index first, Index last) {
       Candidate own;
       std::vector<PointMetric> metrics;
@@ -54,9 +72,10 @@ StableStep estimate_stable_step(const Communicator& world, const Discretisation&
         discretisation.metrics(shape, element, metrics);
         for (int point = 0; point < std::ssize(metrics); ++point) {
           const State<double> u = solution.state(shape, element, point);
-          Candidate candidate{
-              Candidate::sound,
-              {reach / point_rate(shape, gas, u, metrics[point]), block.elements[element].tag, {}}};
+          Candidate candidate{Candidate::sound,
+                              {reach / point_rate(shape, gas, viscous, u, metrics[point]),
+                               block.elements[element].tag,
+                               {}}};
           if (!(u[0] > 0 && candidate.estimate.step > 0)) {
             candidate.health = std::isfinite(u[0] + u[1] + u[2] + u[3]) ? Candidate::not_physical
                                                                         : Candidate::not_finite;

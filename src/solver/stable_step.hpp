@@ -1,6 +1,7 @@
 // Estimates the longest step with which a solution stays stable.
 #pragma once
 
+#include "kernels/physics/viscous_rate.hpp"
 #include "parallel/communicator.hpp"
 #include "solver/snapshot.hpp"
 
@@ -13,6 +14,8 @@ struct StableStep {
 
   std::string place() const { return describe(element, position); }
 };
+
+ViscousRate viscous_rate(const Settings& settings, Shape shape);
 
 // The least over the mesh, a value that is not finite counting as less than any. Collective.
 StableStep estimate_stable_step(const Communicator& world, const Discretisation& discretisation,

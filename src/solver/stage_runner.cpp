@@ -2,6 +2,7 @@
 
 #include "solver/fused_path.hpp"
 #include "solver/matrix_path.hpp"
+#include "solver/patch_tables.hpp"
 
 namespace squall {
 namespace {
@@ -42,14 +43,29 @@ StageRunner<T>::StageRunner(const Job& job, const Discretisation& discretisation
       layout_(make_layout(discretisation.part(), limits_of(formats), settings.periodic_halo)),
       boundaries_(job, discretisation, layout_, conditions, settings),
       halo_(job, layout_.neighbours, slot_width_ * sizeof(State<T>)) {
-  const StageFeatures features{.riemann = settings.riemann,
-                               .has_boundaries = !layout_.boundary_faces.empty(),
-                               .has_filter = settings.entropy_filter.has_value(),
-                               .has_source = settings.source.has_value(),
-                               .has_error_estimate = settings.time.control == Control::pi,
-                               .has_local_steps = settings.time.control == Control::local_cfl};
-  path_ = formats ? make_fused_path<T>(device_, discretisation, layout_, *formats, features)
-                  : make_matrix_path<T>(device_, discretisation, layout_, features.has_filter);
+  StageFeatures features{.riemann = settings.riemann,
+                         .has_boundaries = !layout_.boundary_faces.empty(),
+                         .has_filter = settings.entropy_filter.has_value(),
+                         .has_source = settings.source.has_value(),
+                         .has_error_estimate = settings.time.control == Control::pi,
+                         .has_local_steps = settings.time.control == Control::local_cfl};
+  if (const auto& viscous = settings.viscous) {
+    features.viscous = {viscous->ldg, viscous->viscosity.follows_sutherland};
+    if (formats) order_for_sharing(layout_, discretisation.part(), sharing_sides(viscous->ldg));
+    const int width = discretisation.face_points();
+    share_halo_.emplace(job, layout_.neighbours, width * sizeof(State<T>));
+    local_shares_ = {device_, static_cast<std::size_t>(layout_.local_slots) * width};
+    viscous_ = {ViscousPass::none,
+                viscous->viscosity.as<T>(),
+                viscous->ldg.as<T>(),
+                {local_shares_.data(), static_cast<State<T>*>(share_halo_->slots(0)),
+                 layout_.local_slots, width}};
+  }
+  std::vector<FaceKind> kinds(conditions.size());
+  std::transform(conditions.begin(), conditions.end(), kinds.begin(),
+                 [](const BoundaryCondition& condition) { return face_kind(condition.type); });
+  path_ = formats ? make_fused_path<T>(device_, discretisation, layout_, *formats, features, kinds)
+                  : make_matrix_path<T>(device_, discretisation, layout_, settings, kinds);
 
   Index error_parts = 0;
   for (const Shape shape : shapes_) {
@@ -72,21 +88,44 @@ StageRunner<T>::StageRunner(const Job& job, const Discretisation& discretisation
 
 template <class T>
 void StageRunner<T>::run(const Stage& stage, const Clock* clock, double start, FilterPass filter) {
-  const PerShape<StageArguments<T>> arguments = prepare(stage, {clock, start}, filter);
+  const Arguments arguments = prepare(stage, {clock, start}, filter);
   boundaries_.update({clock, stage.next_time});
-  path_->begin(arguments);  // while the last stage's halo is on its way
-  halo_.finish();
+  const Queue queue = run_passes(arguments, stage.update != Update::none);
   inbox_ = 1 - inbox_;
-  halo_.start(inbox_, path_->finish(arguments));
+  halo_.start(inbox_, queue);
+}
+
+template <class T>
+Queue StageRunner<T>::run_passes(const Arguments& stage, bool takes_derivative) {
+  if (!share_halo_ || !takes_derivative) return run_pass(stage, ViscousPass::none, halo_);
+  share_halo_->start(0, run_pass(stage, ViscousPass::shares, halo_));
+  return run_pass(stage, ViscousPass::fluxes, *share_halo_);
+}
+
+template <class T>
+Queue StageRunner<T>::run_pass(Arguments arguments, ViscousPass pass, Halo& awaited) {
+  for (StageArguments<T>& stage : arguments.values) {
+    stage.viscous.pass = pass;
+    if (stage.viscous.is_preliminary()) stage.filter.pass = FilterPass::skip;
+  }
+  path_->begin(arguments);  // while the halo is on its way
+  awaited.finish();
+  return path_->finish(arguments);
 }
 
 template <class T>
 void StageRunner<T>::run_slope(int output, const Clock* clock) {
-  PerShape<StageArguments<T>> arguments =
-      prepare({Update::slope, 0, output}, {clock, 0}, FilterPass::skip);
+  Arguments arguments = prepare({Update::slope, 0, output}, {clock, 0}, FilterPass::skip);
   for (StageArguments<T>& stage : arguments.values) stage.registers.local_steps = nullptr;
-  path_->begin(arguments);
-  path_->finish(arguments);
+  run_passes(arguments, true);
+}
+
+template <class T>
+void StageRunner<T>::run_gradient(int x, int y) {
+  Arguments arguments =
+      prepare({.update = Update::none, .input = 0, .output = x, .extra = y}, {}, FilterPass::skip);
+  for (StageArguments<T>& stage : arguments.values) stage.registers.update = Update::slope;
+  run_pass(arguments, ViscousPass::gradients, halo_);
 }
 
 template <class T>
@@ -118,7 +157,8 @@ PerShape<StageArguments<T>> StageRunner<T>::prepare(const Stage& stage, Instant 
          registers[stage.output], source, instant.clock, block.local_steps.data(), error},
         slots(inbox_),
         boundaries_.outbox(slots(1 - inbox_)),
-        block.filter.arguments(settings_.entropy_filter ? filter : FilterPass::skip)};
+        block.filter.arguments(settings_.entropy_filter ? filter : FilterPass::skip),
+        viscous_};
   }
   return arguments;
 }

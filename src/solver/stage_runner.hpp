@@ -26,6 +26,9 @@ class StageRunner {
   // dU/dt into a register, with a clock whose step is 1. The traces stay as they were.
   void run_slope(int output, const Clock* clock);
 
+  // The corrected gradient of the Navier-Stokes equations, into two registers.
+  void run_gradient(int x, int y);
+
   // The values that elements carry from step to step.
   void save(RunState& state) const;
   void restore(const RunState& state);
@@ -45,7 +48,9 @@ class StageRunner {
   double* local_steps(Shape shape) const { return blocks_[shape].local_steps.data(); }
   const PerShape<RegisterFormat>& formats() const { return formats_; }
   const Layout& layout() const { return layout_; }
-  double halo_seconds() const { return halo_.seconds_waited(); }
+  double halo_seconds() const {
+    return halo_.seconds_waited() + (share_halo_ ? share_halo_->seconds_waited() : 0);
+  }
 
  private:
   struct Block {
@@ -55,6 +60,12 @@ class StageRunner {
     Buffer<double> local_steps;
     Index first_error = 0;
   };
+
+  using Arguments = typename KernelPath<T>::Arguments;
+
+  // These two return the queue on which the outgoing halo is written.
+  Queue run_passes(const Arguments& stage, bool takes_derivative);
+  Queue run_pass(Arguments arguments, ViscousPass pass, Halo& awaited);
 
   PerShape<StageArguments<T>> prepare(const Stage& stage, Instant instant, FilterPass filter);
   SlotSet<T> slots(int set) const;
@@ -66,6 +77,9 @@ class StageRunner {
   Layout layout_;
   BoundaryData<T> boundaries_;
   Halo halo_;
+  std::optional<Halo> share_halo_;
+  Buffer<State<T>> local_shares_;
+  ViscousArguments<T> viscous_{};
   std::unique_ptr<KernelPath<T>> path_;
   PerShape<RegisterFormat> formats_;
   PerShape<Block> blocks_;

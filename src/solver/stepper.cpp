@@ -78,6 +78,13 @@ class TypedStepper final : public Stepper {
     return stages_.views(slope_register);
   }
 
+  void reserve_gradient() override { stages_.reserve_registers(slope_register + 2); }
+
+  Gradient<SolutionViews> gradient() override {
+    stages_.run_gradient(slope_register, slope_register + 1);
+    return {stages_.views(slope_register), stages_.views(slope_register + 1)};
+  }
+
   std::vector<MassFlowControl>& controls() override { return stages_.controls(); }
   SolutionViews solution() const override { return stages_.views(0); }
   double* local_steps(Shape shape) const override { return stages_.local_steps(shape); }
@@ -161,11 +168,12 @@ class TypedStepper final : public Stepper {
 }  // namespace
 
 Formats fused_formats(const Device& device, const Discretisation& discretisation,
-                      Precision precision) {
+                      const Settings& settings) {
   PerShape<PatchFormat> formats;
   for (const Shape shape : discretisation.shapes()) {
     const std::optional<PatchFormat> format = device.patch_format(
-        shape, discretisation.order(), precision, discretisation.part().blocks[shape].size());
+        {shape, discretisation.order(), settings.precision,
+         discretisation.part().blocks[shape].size(), settings.viscous.has_value()});
     if (!format) return std::nullopt;
     formats[shape] = *format;
   }

@@ -35,6 +35,11 @@ class Stepper {
   virtual void reserve_slope() = 0;
   virtual SolutionViews slope(double time) = 0;
 
+  // With viscosity: the corrected gradient. It lasts until the next step or slope, and is not
+  // collective.
+  virtual void reserve_gradient() = 0;
+  virtual Gradient<SolutionViews> gradient() = 0;
+
   virtual std::vector<MassFlowControl>& controls() = 0;
   virtual SolutionViews solution() const = 0;
   virtual double* local_steps(Shape shape) const = 0;  // by place; null without local-cfl
@@ -46,7 +51,7 @@ class Stepper {
 // The formats of the fused kernels, if the device has one for every shape in the mesh.
 std::optional<PerShape<PatchFormat>> fused_formats(const Device& device,
                                                    const Discretisation& discretisation,
-                                                   Precision precision);
+                                                   const Settings& settings);
 
 // On the fused path if `formats` is given, and otherwise on the matrix path.
 std::unique_ptr<Stepper> make_stepper(const Job& job, const Discretisation& discretisation,

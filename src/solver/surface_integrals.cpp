@@ -35,24 +35,36 @@ struct SurfaceIntegrals::Plan {
 
 SurfaceIntegrals::SurfaceIntegrals(const Job& job, const Discretisation& discretisation,
                                    double gamma, const Surface& surface, int rows)
-    : SurfaceIntegrals(job, gamma, Plan(discretisation, surface), rows) {}
+    : SurfaceIntegrals(job, gamma, surface.viscosity, Plan(discretisation, surface), rows) {}
 
-SurfaceIntegrals::SurfaceIntegrals(const Job& job, double gamma, const Plan& plan, int rows)
+SurfaceIntegrals::SurfaceIntegrals(const Job& job, double gamma,
+                                   const std::optional<Viscosity<double>>& viscosity,
+                                   const Plan& plan, int rows)
     : gas_{gamma},
+      viscosity_(viscosity),
       probe_(job.device(), plan.probe),
       points_(job.device(), plan.points),
-      tallies_(job, rows * surface_terms, probe_.size()),
-      sample_(job.device()) {}
+      tallies_(job, rows * terms(), probe_.size()),
+      sample_(job.device()) {
+  if (viscosity) sample_friction_.emplace(job.device());
+}
 
 void SurfaceIntegrals::record(const SolutionViews& solution, int row) const {
-  sample_({probe_.view(solution), gas_, points_.data(), probe_.size(),
-           tallies_.terms(row * surface_terms)},
-          probe_.size());
+  sample_(
+      {probe_.view(solution), gas_, points_.data(), probe_.size(), tallies_.terms(row * terms())},
+      probe_.size());
+}
+
+void SurfaceIntegrals::record_friction(const SolutionViews& solution,
+                                       const Gradient<SolutionViews>& gradient, int row) const {
+  (*sample_friction_)({probe_.view(solution, gradient), *viscosity_, points_.data(), probe_.size(),
+                       tallies_.terms(row * terms())},
+                      probe_.size());
 }
 
 std::vector<double> SurfaceIntegrals::collect(int rows) const {
   std::vector<double> sums;
-  for (const Tally& tally : tallies_.collect(rows * surface_terms)) sums.push_back(tally.sum());
+  for (const Tally& tally : tallies_.collect(rows * terms())) sums.push_back(tally.sum());
   return sums;
 }
 

@@ -1,4 +1,4 @@
-// The pressure force on a boundary, its moment, and the mass that flows through.
+// The forces on a boundary, their moments, and the mass that flows through.
 #pragma once
 
 #include "parallel/tallies.hpp"
@@ -14,7 +14,8 @@ class SurfaceIntegrals {
   struct Surface {
     int boundary;
     Rule rule;
-    Point origin;  // of moments
+    Point origin;                                     // of moments
+    std::optional<Viscosity<double>> viscosity = {};  // if friction is wanted
   };
 
   // There is room for so many rows, each of which is one look at the solution.
@@ -22,19 +23,26 @@ class SurfaceIntegrals {
                    const Surface& surface, int rows);
 
   void record(const SolutionViews& solution, int row) const;
+  void record_friction(const SolutionViews& solution, const Gradient<SolutionViews>& gradient,
+                       int row) const;
 
-  // [row][SurfaceTerm]. Collective, and waits for the device.
+  int terms() const { return viscosity_ ? surface_terms : friction_x; }
+
+  // [row][SurfaceTerm, of `terms()`]. Collective, and waits for the device.
   std::vector<double> collect(int rows) const;
 
  private:
   struct Plan;
-  SurfaceIntegrals(const Job& job, double gamma, const Plan& plan, int rows);
+  SurfaceIntegrals(const Job& job, double gamma, const std::optional<Viscosity<double>>& viscosity,
+                   const Plan& plan, int rows);
 
   Gas<double> gas_;
+  std::optional<Viscosity<double>> viscosity_;
   Probe probe_;
   Buffer<SurfacePoint> points_;
   Tallies tallies_;
   Pointwise<SampleSurface> sample_;
+  std::optional<Pointwise<SampleFriction>> sample_friction_;
 };
 
 }  // namespace squall

@@ -107,27 +107,32 @@ class EmulatedKernel final : public Kernel {
   std::mt19937 random_{1};
 };
 
-template <class T, int N>
+template <class T, int N, bool Viscous = false>
 std::unique_ptr<Kernel> emulate(const PatchKernelSpec& spec) {
   if (spec.shape == Shape::tri)
-    return std::make_unique<EmulatedKernel<TriBlock<T, N, limits>>>(spec);
-  if (spec.aligned) return std::make_unique<EmulatedKernel<QuadBlock<T, N, limits, true>>>(spec);
-  return std::make_unique<EmulatedKernel<QuadBlock<T, N, limits, false>>>(spec);
+    return std::make_unique<EmulatedKernel<TriBlock<T, N, limits, Viscous>>>(spec);
+  if (spec.aligned)
+    return std::make_unique<EmulatedKernel<QuadBlock<T, N, limits, Viscous, true>>>(spec);
+  return std::make_unique<EmulatedKernel<QuadBlock<T, N, limits, Viscous, false>>>(spec);
 }
 
 }  // namespace
 
 std::unique_ptr<Kernel> EmulatedGpu::build(const PatchKernelSpec& spec) {
   if (spec.limits.perimeter != limits.perimeter) throw std::logic_error("the mesh is too regular");
+  if (spec.features.viscous)
+    return spec.order == 4 ? emulate<double, 5, true>(spec) : emulate<double, 4, true>(spec);
   if (spec.precision == Precision::single) return emulate<float, 4>(spec);
   if (spec.order == 0) return emulate<double, 1>(spec);
   if (spec.order == 4) return emulate<double, 5>(spec);
   return spec.order == 2 ? emulate<double, 3>(spec) : emulate<double, 4>(spec);
 }
 
-std::optional<PatchFormat> EmulatedGpu::patch_format(Shape shape, int order, Precision precision,
-                                                     int /*elements*/) const {
-  const bool built = order == 3 || (precision == Precision::double_ && order != 1 && order <= 4);
+std::optional<PatchFormat> EmulatedGpu::patch_format(const PatchRequest& request) const {
+  const auto& [shape, order, precision, elements, is_viscous] = request;
+  const bool built = precision == Precision::single
+                         ? order == 3 && !is_viscous
+                         : order <= 4 && (is_viscous ? order >= 3 : order != 1);
   if (!built) return std::nullopt;
   return block_format(shape, order, limits);
 }

@@ -8,13 +8,13 @@
 
 namespace squall::test {
 
-// It has kernels for orders 0, 2, 3 and 4 in double precision, and for order 3 in single precision.
+// It has kernels for orders 0, 2, 3 and 4 in double precision, and for order 3 in single precision;
+// the viscous ones only for orders 3 and 4 in double precision.
 class EmulatedGpu : public CpuDevice {
  public:
   using CpuDevice::build;
   std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) override;
-  std::optional<PatchFormat> patch_format(Shape shape, int order, Precision precision,
-                                          int elements) const override;
+  std::optional<PatchFormat> patch_format(const PatchRequest& request) const override;
 };
 
 }  // namespace squall::test

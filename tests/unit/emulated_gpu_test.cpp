@@ -21,6 +21,8 @@ struct Case {
   const char* solver_keys = "";
   const char* clock_keys = "";
   const char* sections = "";
+  const char* ldg_beta = nullptr;  // for the Navier-Stokes equations
+  const char* wall = "slp-adia-wall";
 };
 
 std::string case_text(const Case& c, const std::string& backend_keys) {
@@ -35,8 +37,12 @@ precision = {}
 {}
 [constants]
 gamma = 1.4
+mu = 0.002
+Pr = 0.7
+cpTref = 3
+cpTs = 1
 [solver]
-system = euler
+system = {}
 order = {}
 {}
 [solver-time-integrator]
@@ -46,6 +52,8 @@ dt = 0.0006
 {}
 [solver-interfaces]
 riemann-solver = {}
+ldg-beta = {}
+ldg-tau = 0.1
 [solver-interfaces-line]
 flux-pts = {}
 [solver-elements-quad]
@@ -53,12 +61,14 @@ soln-pts = {}
 [solver-elements-tri]
 soln-pts = williams-shunn
 [soln-bcs-bottom]
-type = slp-adia-wall
+type = {}
 [soln-bcs-top]
 type = char-riem-inv{}
 [soln-ics]{}{})",
-                     c.precision, backend_keys, c.order, c.solver_keys, c.scheme, c.clock_keys,
-                     c.riemann_solver, c.flux_points, c.quad_points, flow, flow, c.sections);
+                     c.precision, backend_keys, c.ldg_beta != nullptr ? "navier-stokes" : "euler",
+                     c.order, c.solver_keys, c.scheme, c.clock_keys, c.riemann_solver,
+                     c.ldg_beta != nullptr ? c.ldg_beta : "0", c.flux_points, c.quad_points, c.wall,
+                     flow, flow, c.sections);
 }
 
 std::vector<double> solve(const Case& c, const std::string& backend_keys,
@@ -72,17 +82,28 @@ std::vector<double> solve(const Case& c, const std::string& backend_keys,
   const Job job(world, {}, std::move(claim));
   Config config(case_text(c, backend_keys), "case.ini");
   Simulation simulation(job, config, read_settings(config), undivided(box_mesh(c.box)), {}, {});
+  if (c.ldg_beta != nullptr) simulation.stepper().reserve_gradient();
   simulation.start();
   const Observers none;
   TimeLoop(simulation, none).advance_to(simulation.course().end, [] { return false; });
 
   std::vector<double> values;
-  const std::shared_ptr<const Snapshot> snapshot = simulation.snapshot();
-  for (const Shape shape : simulation.discretisation().shapes()) {
-    const int count = simulation.mesh().part.blocks[shape].size() *
-                      simulation.discretisation().element_values(shape);
-    for (int i = 0; i < count; ++i) values.push_back(snapshot->value(shape, i));
-  }
+  const auto add = [&](const SolutionViews& views, double scale) {
+    Snapshot snapshot(job.device(), simulation.discretisation(), simulation.settings().precision);
+    snapshot.read(views);
+    for (const Shape shape : simulation.discretisation().shapes()) {
+      const int count = simulation.mesh().part.blocks[shape].size() *
+                        simulation.discretisation().element_values(shape);
+      for (int i = 0; i < count; ++i) values.push_back(scale * snapshot.value(shape, i));
+    }
+  };
+  add(simulation.stepper().solution(), 1);
+  if (c.ldg_beta == nullptr) return values;
+  const double spacing =
+      1.0 / (c.box.columns * (c.order + 1) * (c.order + 1));  // of the closest points
+  const Gradient<SolutionViews> gradient = simulation.stepper().gradient();
+  add(gradient.x, spacing);
+  add(gradient.y, spacing);
   return values;
 }
 
@@ -154,7 +175,27 @@ INSTANTIATE_TEST_SUITE_P(
              .clock_keys = "controller = local-cfl"},
         Case{.name = "source",
              .box = curved,
-             .sections = "[solver-source-terms]\nrhou = 9*x*rho\nE = 300*t*y"}),
+             .sections = "[solver-source-terms]\nrhou = 9*x*rho\nE = 300*t*y"},
+        Case{.name = "viscous", .box = curved, .ldg_beta = "0.5", .wall = "no-slp-adia-wall"},
+        Case{.name = "viscous_from_the_right",
+             .box = straight,
+             .flux_points = lobatto,
+             .ldg_beta = "-0.5"},
+        Case{.name = "viscous_from_both_sides",
+             .box = curved,
+             .order = 4,
+             .solver_keys = "viscosity-correction = sutherland",
+             .ldg_beta = "0.1",
+             .wall = "no-slp-isot-wall\ncpTw = 3\nu = 0.2"},
+        Case{.name = "viscous_filtered",
+             .box = curved,
+             .solver_keys = filtered,
+             .sections = high_floors,
+             .ldg_beta = "0.5"},
+        Case{.name = "viscous_local_steps",
+             .box = curved,
+             .clock_keys = "controller = local-cfl",
+             .ldg_beta = "0"}),
     [](const auto& info) { return info.param.name; });
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include "kernels/analysis/probe.hpp"
 #include "kernels/analysis/tally.hpp"
 #include "kernels/analysis/terms.hpp"
-#include "kernels/matrix/pointwise.hpp"
+#include "kernels/matrix/viscous.hpp"
 #include "kernels/transfer.hpp"
 
 namespace squall::test {
@@ -22,31 +22,46 @@ void expect_compiles(const std::string& source, int architecture = hopper) {
   EXPECT_TRUE(cuda::compile(source, architecture).starts_with("\177ELF")) << source;
 }
 
-std::string fused_source(Shape shape, int order, Precision precision, PointFamily family,
-                         RiemannSolver solver, bool general, bool adaptive = false) {
+PatchKernelSpec fused_spec(Shape shape, int order, Precision precision, PointFamily family,
+                           RiemannSolver solver, bool general, bool adaptive = false) {
   const ReferenceElement element(shape, order, family_points(shape, family, order),
                                  family_points(on_line, PointFamily::gauss_legendre, order));
-  return cuda::patch_source({shape,
-                             order,
-                             precision,
-                             block_limits(shape, order, 1 << 20),
-                             operator_table(element),
-                             flux_points_aligned(element),
-                             general,
-                             {{solver, 0}, general, general, general, adaptive, general}},
-                            1);
+  return {shape,
+          order,
+          precision,
+          block_limits({shape, order, precision, 1 << 20, false}),
+          operator_table(element),
+          flux_points_aligned(element),
+          general,
+          {{solver, 0}, general, general, general, adaptive, general}};
+}
+
+void expect_compiles(const PatchKernelSpec& spec, int architecture = hopper) {
+  expect_compiles(cuda::patch_source(spec, 1), architecture);
 }
 
 TEST(Nvrtc, CompilesFusedKernels) {
   using enum PointFamily;
   using enum Precision;
   using enum RiemannSolver;
-  expect_compiles(fused_source(Shape::quad, 3, double_, gauss_legendre, rusanov, false));
-  expect_compiles(fused_source(Shape::quad, 2, single, gauss_legendre_lobatto, hllc, true), ampere);
-  expect_compiles(fused_source(Shape::quad, 0, double_, gauss_legendre, exact, false));
-  expect_compiles(fused_source(Shape::tri, 3, double_, williams_shunn, roem, true));
-  expect_compiles(fused_source(Shape::tri, 4, single, williams_shunn, roe, false, true));
-  expect_compiles(fused_source(Shape::tri, 1, single, alpha_opt, hll, false), ampere);
+  expect_compiles(fused_spec(Shape::quad, 3, double_, gauss_legendre, rusanov, false));
+  expect_compiles(fused_spec(Shape::quad, 2, single, gauss_legendre_lobatto, hllc, true), ampere);
+  expect_compiles(fused_spec(Shape::quad, 0, double_, gauss_legendre, exact, false));
+  expect_compiles(fused_spec(Shape::tri, 3, double_, williams_shunn, roem, true));
+  expect_compiles(fused_spec(Shape::tri, 4, single, williams_shunn, roe, false, true));
+  expect_compiles(fused_spec(Shape::tri, 1, single, alpha_opt, hll, false), ampere);
+}
+
+TEST(Nvrtc, CompilesViscousKernels) {
+  for (const Shape shape : all_shapes) {
+    const bool is_quad = shape == Shape::quad;
+    PatchKernelSpec spec = fused_spec(shape, 2, is_quad ? Precision::double_ : Precision::single,
+                                      usual_family(shape), RiemannSolver::rusanov, true);
+    spec.features.viscous = {{is_quad ? 1 : 0.6, is_quad ? 0 : 0.4, 0.1}, !is_quad};
+    expect_compiles(spec);
+    spec.is_preliminary = true;
+    expect_compiles(spec);
+  }
 }
 
 TEST(Nvrtc, CompilesPointwiseKernels) {
@@ -62,6 +77,14 @@ TEST(Nvrtc, CompilesPointwiseKernels) {
                                      &typeid(UpdateSolution<double>),
                                      &typeid(FilterElements<float>),
                                      &typeid(PublishTraces<float>),
+                                     &typeid(SenseShocks<float>),
+                                     &typeid(CommonSolution<double>),
+                                     &typeid(PhysicalGradient<float>),
+                                     &typeid(PublishShares<double>),
+                                     &typeid(AddViscousVolumeFlux<float>),
+                                     &typeid(AddViscousCommonFlux<double>),
+                                     &typeid(SampleGradients),
+                                     &typeid(SampleFriction),
                                      &typeid(SampleStates),
                                      &typeid(SampleSurface),
                                      &typeid(WeighTerms),

@@ -105,9 +105,8 @@ std::unique_ptr<Kernel> CpuDevice::build(const Program& field, Precision precisi
   return std::make_unique<FieldKernel<double>>(field);
 }
 
-std::optional<PatchFormat> CpuDevice::patch_format(Shape shape, int order, Precision precision,
-                                                   int elements) const {
-  return simd_format(instructions_, shape, order, precision, elements);
+std::optional<PatchFormat> CpuDevice::patch_format(const PatchRequest& request) const {
+  return simd_format(instructions_, request);
 }
 
 void CpuDevice::multiply(const Product& product) {

@@ -16,8 +16,7 @@ class CpuDevice : public Device {
   std::unique_ptr<Kernel> build(const PointwiseSpec& spec) override;
   std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) override;
   std::unique_ptr<Kernel> build(const Program& field, Precision precision) override;
-  std::optional<PatchFormat> patch_format(Shape shape, int order, Precision precision,
-                                          int elements) const override;
+  std::optional<PatchFormat> patch_format(const PatchRequest& request) const override;
 
   void multiply(const Product& product) override;
 

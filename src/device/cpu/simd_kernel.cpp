@@ -39,8 +39,13 @@ class SimdKernel final : public Kernel {
   SimdKernel(Device& device, SimdStage<T> stage, int lanes, const PatchKernelSpec& spec)
       : stage_(stage),
         operators_(spec.operators.begin(), spec.operators.end()),
-        plan_{face_count(spec.shape), spec.order + 1, point_count(spec.shape, spec.order),
-              spec.aligned,           spec.limits,    operators_.data()} {
+        plan_{face_count(spec.shape),
+              spec.order + 1,
+              point_count(spec.shape, spec.order),
+              spec.aligned,
+              spec.features.viscous.has_value(),
+              spec.limits,
+              operators_.data()} {
     for (int thread = 0; thread < omp_get_max_threads(); ++thread) {
       scratch_.emplace_back(device, plan_.scratch_values(lanes));
     }
@@ -83,8 +88,8 @@ class SimdKernel final : public Kernel {
 
 }  // namespace
 
-PatchFormat simd_format(const InstructionSet& instructions, Shape shape, int order,
-                        Precision precision, int elements) {
+PatchFormat simd_format(const InstructionSet& instructions, const PatchRequest& request) {
+  const auto& [shape, order, precision, elements, is_viscous] = request;
   // Large patches have less perimeter, but every thread should have several.
   int size = most_simd_elements;
   while (size > 16 && elements < 4 * size * omp_get_max_threads()) size /= 2;

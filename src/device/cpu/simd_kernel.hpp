@@ -6,8 +6,7 @@
 
 namespace squall {
 
-PatchFormat simd_format(const InstructionSet& instructions, Shape shape, int order,
-                        Precision precision, int elements);
+PatchFormat simd_format(const InstructionSet& instructions, const PatchRequest& request);
 
 std::unique_ptr<Kernel> make_simd_kernel(Device& device, const InstructionSet& instructions,
                                          const PatchKernelSpec& spec);

@@ -69,19 +69,20 @@ class CudaDevice final : public Device {
 
   std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) override {
     const BlockShape block =
-        block_shape(spec.shape, spec.order, spec.precision, spec.limits, spec.features.has_filter);
-    const int registers = block_registers(spec.shape, spec.order, spec.precision);
+        block_shape(spec.shape, spec.order, spec.precision, spec.limits, spec.features.has_filter,
+                    spec.features.viscous.has_value());
+    const int registers = block_registers(spec);
     return load(patch_source(spec, resident_blocks(block, registers)),
                 {block.threads, 1, block.shared_bytes});
   }
 
-  std::optional<PatchFormat> patch_format(Shape shape, int order, Precision precision,
-                                          int elements) const override {
-    const PatchLimits limits = block_limits(shape, order, elements);
-    const std::size_t shared_bytes =
-        block_shape(shape, order, precision, limits, true).shared_bytes;
+  std::optional<PatchFormat> patch_format(const PatchRequest& request) const override {
+    const PatchLimits limits = block_limits(request);
+    const std::size_t shared_bytes = block_shape(request.shape, request.order, request.precision,
+                                                 limits, true, request.is_viscous)
+                                         .shared_bytes;
     if (shared_bytes > properties_.sharedMemPerBlockOptin) return std::nullopt;
-    return block_format(shape, order, limits);
+    return block_format(request.shape, request.order, limits);
   }
 
   void multiply(const Product& product) override {

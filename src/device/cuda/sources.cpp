@@ -27,6 +27,27 @@ std::string expression(const Program::Instruction& instruction, Precision precis
                                : fmt::format("{}(v{}, v{})", operation->name, a, b);
 }
 
+std::string viscous_constants(const PatchKernelSpec& spec) {
+  if (!spec.features.viscous) return "";
+  const auto& [ldg, follows_sutherland] = *spec.features.viscous;
+  return fmt::format(
+      R"(  ViscousArguments<{}>& viscous = stage.viscous;
+  viscous.viscosity.follows_sutherland = {};
+  viscous.ldg.left_weight = {:a};
+  viscous.ldg.right_weight = {:a};
+  viscous.shares.width = {};
+  {}
+)",
+      type_name(spec.precision), follows_sutherland, ldg.left_weight, ldg.right_weight,
+      spec.order + 1,
+      spec.is_preliminary
+          ? "viscous.pass = viscous.pass == ViscousPass::shares ? ViscousPass::shares : "
+            "ViscousPass::gradients;\n"
+            "  stage.registers.update = Update::slope;\n  stage.filter.pass = FilterPass::skip;"
+          : "viscous.pass = stage.registers.update == Update::none ? ViscousPass::none : "
+            "ViscousPass::fluxes;");
+}
+
 }  // namespace
 
 // Left without a bound, the compiler saves registers by waiting for each load in turn.
@@ -70,7 +91,7 @@ std::string patch_source(const PatchKernelSpec& spec, int blocks) {
       R"(#include "kernels/fused/{shape}_block.hpp"
 #include "kernels/cuda/thread_block.hpp"
 using namespace squall;
-using Kernel = {kernel}<{real}, {n}, PatchLimits{{{elements}, {perimeter}}}{aligned}>;
+using Kernel = {kernel}<{real}, {n}, PatchLimits{{{elements}, {perimeter}}}, {is_viscous}{aligned}>;
 __constant__ {real} operators[] = {{{operators:.17e}}};
 extern "C" __global__ void __launch_bounds__(Kernel::threads, {blocks})
 {entry}(PatchArguments<{real}> arguments, Index) {{
@@ -84,7 +105,7 @@ extern "C" __global__ void __launch_bounds__(Kernel::threads, {blocks})
   if ({has_error_estimate}) __builtin_assume(stage.registers.error.values != nullptr);
   if (!{has_local_steps}) stage.registers.local_steps = nullptr;
   if (!{has_slabs}) arguments.tables.slabs = nullptr;
-  run_patch<Kernel>(arguments, operators);
+{viscous}  run_patch<Kernel>(arguments, operators);
 }}
 )",
       fmt::arg("shape", shape_name(spec.shape)),
@@ -100,7 +121,8 @@ extern "C" __global__ void __launch_bounds__(Kernel::threads, {blocks})
       fmt::arg("has_source", spec.features.has_source),
       fmt::arg("has_error_estimate", spec.features.has_error_estimate),
       fmt::arg("has_local_steps", spec.features.has_local_steps),
-      fmt::arg("has_slabs", spec.has_slabs));
+      fmt::arg("is_viscous", spec.features.viscous.has_value()),
+      fmt::arg("viscous", viscous_constants(spec)), fmt::arg("has_slabs", spec.has_slabs));
 }
 
 }  // namespace squall::cuda

@@ -1,0 +1,103 @@
+// The gradient of the solution on a patch of quadrilaterals, and the common fluxes that need it.
+#pragma once
+
+#include "kernels/fused/block_geometry.hpp"
+#include "kernels/fused/quad_lines.hpp"
+
+namespace squall {
+
+template <class T, int N, PatchLimits Limits, bool Aligned>
+struct QuadGradients {
+  using Lines = QuadLines<T, N, Limits, Aligned>;
+  using Viscous = BlockViscous<T, N, 4, Limits, Lines::threads>;
+
+  struct Shared {
+    typename Lines::Field gradient_x;
+    typename Lines::Field gradient_y;  // at first, the derivative along eta
+    typename Viscous::OuterShares outer_shares;
+  };
+
+  // From the traces to the common fluxes, or to the end of a pass that has none. Each thread holds
+  // its column.
+  template <class Block>
+  SQUALL_INLINE void run(Block& block) const {
+    block.each([*this](auto& thread) { Viscous::meet(arguments.stage, thread, traces); });
+    block.sync();
+    block.each([*this](const auto& thread) {
+      if (thread.element() < thread.extent.elements) differentiate_column(thread);
+    });
+    block.sync_groups_of(N);
+    block.each([*this](const auto& thread) {
+      if (thread.element() < thread.extent.elements) differentiate_row(thread);
+    });
+    block.sync();
+    block.each([*this](const auto& thread) {
+      Viscous::finish(arguments, patch, thread, traces, shared.outer_shares,
+                      [&](int position, int point) {
+                        const auto trace = [&](const typename Lines::Field& field) {
+                          return lines.face_trace(field, position % Limits.elements,
+                                                  position / Limits.elements, point);
+                        };
+                        return Neighbourhood<T>{
+                            trace(points), {trace(shared.gradient_x), trace(shared.gradient_y)}};
+                      });
+    });
+  }
+
+  SQUALL_INLINE Gradient<State<T>> at(int element, int xi, int eta) const {
+    return {Lines::get(shared.gradient_x, element, xi, eta),
+            Lines::get(shared.gradient_y, element, xi, eta)};
+  }
+
+  template <class Thread>
+  SQUALL_INLINE void differentiate_column(const Thread& thread) const {
+    State<T> slopes[N];
+    lines.differentiate(
+        -lines.at_end(traces, thread, QuadOperators::south),
+        lines.at_end(traces, thread, QuadOperators::north),
+        [&](int i) { return load_state(thread.line + i, N); }, slopes);
+    SQUALL_UNROLL
+    for (int i = 0; i < N; ++i)
+      Lines::set(shared.gradient_y, thread.element(), thread.member(), i, slopes[i]);
+  }
+
+  template <class Thread>
+  SQUALL_INLINE void differentiate_row(const Thread& thread) const {
+    const int element = thread.element();
+    const int row = thread.member();
+    ElementMetric<T> metrics[N];
+    SQUALL_UNROLL
+    for (int i = 0; i < N; ++i) {
+      metrics[i] = thread.geometry.metric(
+          arguments.tables, lines.abscissa(i), lines.abscissa(row), [&](int component) {
+            return element * N + QuadBlockLayout{N, Limits}.metric(component, i + N * row);
+          });
+    }
+    State<T> slopes[N];
+    lines.differentiate(
+        -lines.at_end(traces, thread, QuadOperators::west),
+        lines.at_end(traces, thread, QuadOperators::east),
+        [&](int i) { return Lines::get(points, element, i, row); }, slopes);
+    SQUALL_UNROLL
+    for (int i = 0; i < N; ++i) {
+      const Gradient<State<T>> gradient =
+          physical_gradient(metrics[i].xi, metrics[i].eta, metrics[i].inverse_jacobian, slopes[i],
+                            Lines::get(shared.gradient_y, element, i, row));
+      Lines::set(shared.gradient_x, element, i, row, gradient.x);
+      Lines::set(shared.gradient_y, element, i, row, gradient.y);
+      if (arguments.stage.viscous.pass != ViscousPass::gradients) continue;
+      const Index at = (patch * Lines::values + i) * Lines::threads + thread.index;
+      store_state(arguments.stage.registers.output + at, N * Lines::threads, gradient.x);
+      store_state(arguments.stage.registers.extra + at, N * Lines::threads, gradient.y);
+    }
+  }
+
+  const PatchArguments<T>& arguments;
+  Lines lines;
+  Index patch;
+  typename Lines::Field& points;
+  typename Viscous::Traces& traces;
+  Shared& shared;
+};
+
+}  // namespace squall

@@ -1,0 +1,162 @@
+// The matrix path's pointwise kernels for the viscous terms, laid out as the others are.
+#pragma once
+
+#include "kernels/matrix/pointwise.hpp"
+#include "kernels/physics/artificial_viscosity.hpp"
+
+namespace squall {
+
+// A solution and its gradient at some points of each element.
+template <class T>
+struct GradientField {
+  Index elements;
+  const T* states;
+  const T* x;
+  const T* y;
+  const T* artificial;  // [element]; may be null
+
+  SQUALL_INLINE Neighbourhood<T> at(Index i) const {
+    const Index first = field_offset(i, elements);
+    return {load_state(states + first, elements),
+            {load_state(x + first, elements), load_state(y + first, elements)}};
+  }
+
+  SQUALL_INLINE State<T> flux(const Viscosity<T>& viscosity, Index i, const Neighbourhood<T>& flow,
+                              const Vec2<T>& n) const {
+    const State<T> physical = viscosity.flux(flow).along(n);
+    return artificial == nullptr
+               ? physical
+               : physical + artificial_flux(artificial[i % elements], flow.gradient, n);
+  }
+};
+
+// Takes an element.
+template <class T>
+struct SenseShocks {
+  ArtificialViscosity model;
+  Index elements;
+  int points;
+  int lower_modes;
+  const T* to_modes;  // with those of the highest degree last
+  const T* solution;
+  T* viscosities;
+
+  SQUALL_INLINE void operator()(Index element) const {
+    double highest = 0;
+    double all = 0;
+    for (int mode = 0; mode < points; ++mode) {
+      T value = 0;
+      for (int point = 0; point < points; ++point)
+        value = madd(to_modes[mode * points + point],
+                     solution[point * variable_count * elements + element], value);
+      all += value * value;
+      if (mode >= lower_modes) highest += value * value;
+    }
+    viscosities[element] = static_cast<T>(model.of(highest, all));
+  }
+};
+
+template <class T>
+struct CommonSolution {
+  StageArguments<T> stage;
+  MatrixFaces<T> faces;
+  const T* traces;
+  T* solutions;
+  T* penalties;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    const Index at = field_offset(i, faces.elements);
+    const Ldg<T>& ldg = stage.viscous.ldg;
+    const FaceTraits<bool> face = traits_of(faces.face(i).kind);
+    const auto [left, right] = faces.sides(i, load_state(traces + at, faces.elements), stage.inbox);
+    store_state(solutions + at, faces.elements, ldg.common_solution(stage.gas, left, right, face));
+    store_state(penalties + at, faces.elements, ldg.penalty(left, right, faces.normals[i], face));
+  }
+};
+
+template <class T>
+struct PhysicalGradient {
+  Index elements;
+  const T* metrics;
+  const T* along_xi;
+  const T* along_eta;
+  T* x;
+  T* y;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    const Index at = field_offset(i, elements);
+    const StoredMetric<T> metric{metrics, i, elements};
+    const Gradient<State<T>> gradient = physical_gradient(
+        metric.xi(), metric.eta(), metric.inverse_jacobian(), load_state(along_xi + at, elements),
+        load_state(along_eta + at, elements));
+    store_state(x + at, elements, gradient.x);
+    store_state(y + at, elements, gradient.y);
+  }
+};
+
+template <class T>
+struct PublishShares {
+  StageArguments<T> stage;
+  MatrixFaces<T> faces;
+  GradientField<T> traces;
+  const T* common_solutions;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    const ViscousArguments<T>& viscous = stage.viscous;
+    const MatrixFace face = faces.face(i);
+    Neighbourhood<T> flow = traces.at(i);
+    T weight = face.is_left ? viscous.ldg.left_weight : viscous.ldg.right_weight;
+    if (face.kind != FaceKind::interior) {
+      const State<T> common =
+          load_state(common_solutions + field_offset(i, faces.elements), faces.elements);
+      flow = stage.flow_at_boundary(face.write_slot, faces.point(i), common, flow.gradient);
+      weight = 1;
+    }
+    viscous.shares.face(face.write_slot)[faces.point(i)] =
+        traces.flux(viscous.viscosity, i, flow, weight * faces.normals[i]);
+  }
+};
+
+// Adds to what VolumeFlux has left.
+template <class T>
+struct AddViscousVolumeFlux {
+  Viscosity<T> viscosity;
+  GradientField<T> field;
+  const T* metrics;
+  T* xi_flux;
+  T* eta_flux;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    const Index at = field_offset(i, field.elements);
+    const StoredMetric<T> metric{metrics, i, field.elements};
+    const Neighbourhood<T> flow = field.at(i);
+    const auto add = [&](T* flux, const Vec2<T>& n) {
+      store_state(flux, field.elements,
+                  load_state(flux, field.elements) + field.flux(viscosity, i, flow, n));
+    };
+    add(xi_flux + at, metric.xi());
+    add(eta_flux + at, metric.eta());
+  }
+};
+
+// Adds to what CommonFlux has left.
+template <class T>
+struct AddViscousCommonFlux {
+  SlotSet<T> shares;
+  MatrixFaces<T> faces;
+  const T* penalties;
+  T* fluxes;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    const Index at = field_offset(i, faces.elements);
+    const MatrixFace face = faces.face(i);
+    const State<T> own =
+        face.kind == FaceKind::interior ? shares.face(face.write_slot)[faces.point(i)] : State<T>{};
+    const auto [left, right] = faces.sides(i, own, shares);
+    const State<T> flux = load_state(penalties + at, faces.elements) + (left + right);
+    store_state(fluxes + at, faces.elements,
+                load_state(fluxes + at, faces.elements) + select(face.is_left, flux, -flux));
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,28 @@
+// The artificial viscosity of Persson and Peraire, constant in each element.
+#pragma once
+
+#include "kernels/physics/viscous_flux.hpp"
+
+namespace squall {
+
+struct ArtificialViscosity {
+  double most;
+  double threshold;  // log10(s0/order^4)
+  double width;      // kappa
+
+  // From the sums of the squares of the density's highest modes, and of all of them.
+  SQUALL_INLINE double of(double highest, double all) const {
+    constexpr double half_pi = 1.5707963267948966;
+    const double excess = log10((1e-15 + highest) / all) - threshold;
+    if (excess < -width) return 0;
+    return excess >= width ? most : 0.5 * most * (1 + sin(half_pi * excess / width));
+  }
+};
+
+template <class T>
+SQUALL_INLINE State<T> artificial_flux(T viscosity, const Gradient<State<T>>& gradient,
+                                       const Vec2<T>& n) {
+  return -viscosity * madd(n.x, gradient.x, n.y * gradient.y);
+}
+
+}  // namespace squall

@@ -1,0 +1,74 @@
+// The local discontinuous Galerkin coupling of viscous terms across faces.
+//
+// The common viscous flux is the sum of a *share* from each side, which that side can work out
+// alone once it has its gradient. A boundary's whole viscous flux counts as the share of its right.
+#pragma once
+
+#include "kernels/physics/boundary.hpp"
+#include "kernels/physics/viscous_flux.hpp"
+
+namespace squall {
+
+enum class FaceKind : unsigned char { interior, open, slip_wall, no_slip_wall };
+
+constexpr FaceKind face_kind(BoundaryType type) {
+  if (type == BoundaryType::slip_wall) return FaceKind::slip_wall;
+  const bool is_wall =
+      type == BoundaryType::adiabatic_wall || type == BoundaryType::isothermal_wall;
+  return is_wall ? FaceKind::no_slip_wall : FaceKind::open;
+}
+
+// Of one face, or of one in each lane.
+template <class Mask>
+struct FaceTraits {
+  Mask is_boundary, is_wall, is_no_slip;
+  bool any_no_slip;
+};
+
+SQUALL_INLINE FaceTraits<bool> traits_of(FaceKind kind) {
+  const bool is_no_slip = kind == FaceKind::no_slip_wall;
+  return {kind >= FaceKind::open, kind >= FaceKind::slip_wall, is_no_slip, is_no_slip};
+}
+
+template <class T>
+struct Ldg {
+  T left_weight;   // of the left side's viscous flux: 1/2 + beta
+  T right_weight;  // 1/2 - beta
+  T tau;
+
+  // On a boundary, `right` is the ghost state.
+  template <class Mask>
+  SQUALL_INLINE State<T> common_solution(const Gas<T>& gas, const State<T>& left,
+                                         const State<T>& right,
+                                         const FaceTraits<Mask>& face) const {
+    const State<T> common =
+        select(face.is_boundary, right, madd(left_weight, right, right_weight * left));
+    return face.any_no_slip ? select(face.is_no_slip, wall_state(gas, left, right), common)
+                            : common;
+  }
+
+  template <class Mask>
+  SQUALL_INLINE State<T> penalty(const State<T>& left, const State<T>& right, const Vec2<T>& normal,
+                                 const FaceTraits<Mask>& face) const {
+    return select(face.is_wall, T(0), tau * positive_sqrt(dot(normal, normal))) * (left - right);
+  }
+
+  template <class To>
+  SQUALL_INLINE Ldg<To> as() const {
+    return {To(left_weight), To(right_weight), To(tau)};
+  }
+};
+
+// Where a boundary's viscous flux is taken: at the common solution, with a gradient that follows
+// from the interior one. `n` is the outward unit normal.
+template <class T>
+SQUALL_INLINE Neighbourhood<T> boundary_flow(BoundaryType type, const State<T>& common,
+                                             const Gradient<State<T>>& inside, const Vec2<T>& n) {
+  using enum BoundaryType;
+  if (type == adiabatic_wall) return insulated<T>({common, inside}, n);
+  const bool keeps_gradient =
+      type == isothermal_wall || type == supersonic_outflow || type == total_inflow;
+  return {common, keeps_gradient ? inside : Gradient<State<T>>{}};
+}
+
+}  // namespace squall

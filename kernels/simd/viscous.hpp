@@ -1,0 +1,161 @@
+// The viscous terms of a patch on the CPU.
+#pragma once
+
+#include "kernels/simd/faces.hpp"
+#include "kernels/simd/operators.hpp"
+
+namespace squall {
+
+template <class V>
+struct SimdViscous {
+  using T = typename V::Scalar;
+  using Lanes = typename V::Lanes;
+  static constexpr int lanes = V::lanes;
+
+  // From the common solutions to the traces of the gradient, and to whatever else the pass wants
+  // of it at the solution points.
+  [[gnu::noinline, gnu::flatten]] void differentiate(int pack) const {
+    const StageArguments<T>& stage = arguments.stage;
+    const int points = plan.points;
+    const Index first = (patch * plan.limits.elements + pack * lanes) * variable_count * points;
+    const auto* const solution = reinterpret_cast<const State<V>*>(stage.registers.input + first);
+    const PackMetric<V>* const metrics = pack_metrics(
+        plan, arguments.tables, patch, pack, reinterpret_cast<PackMetric<V>*>(scratch.metrics));
+    State<V>* x = scratch.gradient;
+    State<V>* y = x + points;
+    operators.differentiate(
+        plan,
+        {solution, scratch.common_solutions, scratch.links + pack * lanes, plan.limits.elements}, x,
+        prefetcher);
+
+    const Viscosity<V> viscosity = stage.viscous.viscosity.template as<V>();
+    const ViscousPass pass = stage.viscous.pass;
+    State<V>* const fluxes = scratch.viscous_fluxes + 2 * points * pack;
+    for (int point = 0; point < points; ++point) {
+      const PackMetric<V>& metric = metrics[point];
+      const Gradient<State<V>> gradient = physical_gradient(
+          metric.xi(), metric.eta(), metric.components[inverse_jacobian], x[point], y[point]);
+      x[point] = gradient.x;
+      y[point] = gradient.y;
+      if (pass == ViscousPass::fluxes) {
+        const ViscousFlux<V> flux = viscosity.flux({solution[point], gradient});
+        fluxes[2 * point] = flux.along(metric.xi());
+        fluxes[2 * point + 1] = flux.along(metric.eta());
+      } else if (pass == ViscousPass::gradients) {
+        reinterpret_cast<State<V>*>(stage.registers.output + first)[point] = gradient.x;
+        reinterpret_cast<State<V>*>(stage.registers.extra + first)[point] = gradient.y;
+      }
+    }
+    operators.extrapolate(plan, x, every_face,
+                          scratch.gradient_x.of_pack(pack, plan.limits.elements), prefetcher);
+    operators.extrapolate(plan, y, every_face,
+                          scratch.gradient_y.of_pack(pack, plan.limits.elements), prefetcher);
+  }
+
+  // Of the first so many faces.
+  [[gnu::noinline, gnu::flatten]] void publish_shares(int count) const {
+    const ViscousArguments<T> viscous = arguments.stage.viscous;
+    const PatchFace* const faces = patch_faces(plan, arguments.tables, patch);
+    const auto slot_at = [&](int position) {
+      return arguments.tables.perimeter[patch * plan.limits.perimeter + position - own_positions()]
+          .write_slot;
+    };
+    for (int first = 0; first < count; first += lanes) {
+      const auto publish = [&](bool is_left) {
+        each_share(first / lanes, is_left, [&](int point, const State<V>& shares) {
+          for (int lane = 0; lane < std::min(lanes, count - first); ++lane) {
+            const PatchFace face = faces[first + lane];
+            const int other = is_left ? face.right() : face.left();
+            if (other < own_positions()) continue;
+            viscous.shares.face(
+                slot_at(other))[is_left ? point : face.right_point(point, plan.n)] = {
+                {shares[0][lane], shares[1][lane], shares[2][lane], shares[3][lane]}};
+          }
+        });
+      };
+      for (const bool is_left : {true, false}) {
+        if (weight(is_left) != 0) publish(is_left);
+      }
+    }
+    for (int i = 0; i < count; ++i) {
+      if (faces[i].kind() != FaceKind::interior)
+        publish_boundary(i, faces[i], slot_at(faces[i].right()));
+    }
+  }
+
+  // To the fluxes of so many packs of faces. The shares from beyond the perimeter stand where the
+  // gradient's x component would.
+  [[gnu::noinline, gnu::flatten]] void add_shares(int packs) const {
+    receive_slots(plan, arguments.tables, patch, arguments.stage.viscous.shares, scratch.gradient_x,
+                  [](int /*position*/) {});
+    for (int pack = 0; pack < packs; ++pack) {
+      const Lanes is_boundary = pack_traits<V>(plan, arguments.tables, patch, pack).is_boundary;
+      for (const bool is_left : {true, false}) {
+        const Lanes counts = weight(is_left) == 0 ? (is_left ? Lanes{} : is_boundary)
+                                                  : (is_left ? ~is_boundary : ~Lanes{});
+        if (!V::any(counts)) continue;
+        each_share(pack, is_left, [&](int point, const State<V>& share) {
+          State<V>& flux = scratch.face_fluxes(pack, point);
+          flux = select(counts, flux + share, flux);
+        });
+      }
+    }
+  }
+
+  T weight(bool is_left) const {
+    return is_left ? arguments.stage.viscous.ldg.left_weight
+                   : arguments.stage.viscous.ldg.right_weight;
+  }
+  int own_positions() const { return plan.element_faces * plan.limits.elements; }
+
+  // Calls take(point, share) for one side of a pack of faces.
+  template <class Take>
+  SQUALL_INLINE void each_share(int pack, bool is_left, const Take& take) const {
+    const int n = plan.n;
+    const auto* const links = (is_left ? scratch.lefts : scratch.rights) + pack * lanes;
+    const Lanes is_outer =
+        (*reinterpret_cast<const Lanes*>(links) >> Link::flag_bits) >= own_positions();
+    const Viscosity<V> viscosity = arguments.stage.viscous.viscosity.template as<V>();
+    const V share(weight(is_left));
+    const PackNormals<V> normals(plan, arguments.tables, patch, pack);
+    Walk<V> walk(scratch.traces, links, n);
+    Vec2<V> normal = share * normals.at(0);
+    for (int point = 0; point < n; ++point) {
+      if (point > 0 && normals.vary) normal = share * normals.at(point);
+      const Gradient<State<V>> gradient{walk.beside(scratch.gradient_x),
+                                        walk.beside(scratch.gradient_y)};
+      take(point,
+           select(is_outer, gradient.x, viscosity.flux({walk.next(), gradient}).along(normal)));
+      prefetcher.tick();
+    }
+  }
+
+  void publish_boundary(int number, PatchFace face, int slot) const {
+    const StageArguments<T>& stage = arguments.stage;
+    const int slab = arguments.tables.slab(patch);
+    const Vec2<T>* const normals =
+        arguments.tables.normals_of(patch, slab, plan.limits.faces(plan.element_faces), plan.n);
+    for (int point = 0; point < plan.n; ++point) {
+      const auto get = [&](FaceValues<V> values, int position) {
+        return load_state(lane_values(values, position, point), lanes);
+      };
+      const State<T> common = stage.viscous.ldg.common_solution(
+          stage.gas, get(scratch.traces, face.left()), get(scratch.traces, face.right()),
+          traits_of(face.kind()));
+      const Neighbourhood<T> flow = stage.flow_at_boundary(
+          slot, point, common,
+          {get(scratch.gradient_x, face.left()), get(scratch.gradient_y, face.left())});
+      stage.viscous.shares.face(slot)[point] = stage.viscous.viscosity.flux(flow).along(
+          normals[slab < 0 ? number : number * plan.n + point]);
+    }
+  }
+
+  const SimdPlan<T>& plan;
+  const PatchArguments<T>& arguments;
+  const PackOperators<V>& operators;
+  Index patch;
+  const SimdScratch<V>& scratch;
+  Prefetcher& prefetcher;
+};
+
+}  // namespace squall

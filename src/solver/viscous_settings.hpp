@@ -1,0 +1,26 @@
+// The keys that only the Navier-Stokes equations have.
+#pragma once
+
+#include <optional>
+
+#include "config/config.hpp"
+#include "kernels/physics/artificial_viscosity.hpp"
+#include "kernels/physics/ldg.hpp"
+
+namespace squall {
+
+struct ViscousSettings {
+  Viscosity<double> viscosity;
+  Ldg<double> ldg;
+  std::optional<ArtificialViscosity> artificial = {};
+};
+
+// Empty for the Euler equations.
+std::optional<Viscosity<double>> read_viscosity(Config& config, double gamma);
+
+Ldg<double> read_ldg(const Section& interfaces);
+
+// Empty at order 0, which has no modes to judge by.
+std::optional<ArtificialViscosity> read_artificial_viscosity(const Section& section, int order);
+
+}  // namespace squall

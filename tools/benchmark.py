@@ -28,6 +28,11 @@ EXTRAS: dict[str, dict[str, dict[str, object]]] = {
         "solver-interfaces": {"riemann-solver": "hllc"},
         "soln-ics": {"rho": f"0.125 + 0.875*{BLASTS}", "u": 0, "v": 0, "p": f"0.1 + 0.9*{BLASTS}"},
     },
+    "viscous": {
+        "constants": {"mu": 1e-4, "Pr": 0.72},
+        "solver": {"system": "navier-stokes"},
+        "solver-interfaces": {"ldg-beta": 0.5, "ldg-tau": 0.1},
+    },
     "pi": {CLOCK: {"controller": "pi", "atol": 1e-6, "rtol": 1e-6}},
     "cfl": {CLOCK: {"controller": "cfl"}},
     "watched": {
@@ -69,6 +74,9 @@ CASES = {
     "small": Case("quad-64", 50000),
     "shocks": Case("quad-512", 1000, extra="shocks", dt=2**-12),
     "adaptive": Case("quad-512", 900, scheme="rk45", extra="pi"),
+    "ns-quad-p3": Case("quad-512", 700, extra="viscous"),
+    "ns-tri-p3": Case("tri-512", 400, extra="viscous"),
+    "ns-airfoil": Case("airfoil-36", 20000, scheme="euler", extra="viscous"),
     "quad-p3-cfl": Case("quad-512", 1200, extra="cfl"),
     "airfoil-rk4": Case("airfoil-36", 8000),
     "airfoil-watched": Case("airfoil-36", 8000, extra="watched"),
@@ -93,6 +101,7 @@ def write_config(case: Case, steps: int, kernels: str, path: Path) -> None:
     """A shipped config with no solution files, and steps of one length."""
     flow = "naca0012" if case.mesh.startswith(("airfoil", "gmsh")) else "vortex"
     ini = configparser.RawConfigParser(inline_comment_prefixes=";")
+    ini.optionxform = str  # type: ignore[method-assign,assignment]
     ini.read(ROOT / "configs" / f"{flow}.ini")
     for section in ("soln-plugin-writer", "soln-plugin-nancheck"):
         ini.remove_section(section)

@@ -25,6 +25,13 @@ DIVERGED = 3
 Reals = NDArray[np.float64]
 Changes = Mapping[str, Mapping[str, object]]
 
+# A flow in which diffusion alone limits the step.
+TREACLE: Changes = {
+    "constants": {"mu": 100, "Pr": 0.72},
+    "solver": {"system": "navier-stokes"},
+    "solver-interfaces": {"ldg-beta": 0.5, "ldg-tau": 0.1},
+}
+
 
 def sod_density(x: Reals, t: float) -> Reals:
     """Toro, Riemann Solvers and Numerical Methods, chapter 4, with the star state of table 4.3."""
@@ -161,20 +168,65 @@ def moments(runner: Runner) -> list[str]:
     return lines
 
 
-def airfoil(runner: Runner, config: str, refinements: tuple[int, ...]) -> list[str]:
+def airfoil(
+    runner: Runner, config: str, refinements: tuple[int, ...], layers: int = 0
+) -> list[str]:
     """Means over the last tenth of each run, and half their range there."""
     lines = ["| Elements | Steps | Lift | Drag | Moment |", "|--:|--:|--:|--:|--:|"]
     for refine in refinements:
-        mesh = runner.mesh("naca0012", wide=1, refine=refine)
+        mesh = runner.mesh("naca0012", wide=1, layers=layers, refine=refine)
         changes = {CLOCK: {"tend": 50000 * (1 + refine), "cfl-nsteps": 10}}
         forces = runner.run(mesh, f"naca0012-{config}", f"{config}-forces.csv", changes)
         ends = [forces[name][forces["t"] >= 0.9 * forces["t"][-1]] for name in ("cl", "cd", "cm")]
         cells = "".join(f" {end.mean():.5f} ± {np.ptp(end) / 2:.0e} |" for end in ends)
-        lines.append(f"| {1890 * refine**2:,} | {forces['t'][-1]:,.0f} |{cells}")
+        lines.append(f"| {90 * (21 + layers) * refine**2:,} | {forces['t'][-1]:,.0f} |{cells}")
     return lines
 
 
-def uniform_limits(runner: Runner) -> list[str]:
+def manufactured(runner: Runner) -> list[str]:
+    sizes = (12, 24, 48)
+    lines = [
+        "| Order |" + "".join(f" {n} by {n} | Rate |" for n in sizes),
+        "|--:|" + "--:|--:|" * len(sizes),
+    ]
+    runner.meshes.mkdir(parents=True, exist_ok=True)
+    for order in (1, 2, 3, 4):
+        line, last = f"| {order} |", 0.0
+        for cells in sizes:
+            meshgen.box(cells, "mixed", 3).write(mesh := runner.meshes / "manufactured.msh")
+            steps = 50 * math.ceil((cells * (order + 1) ** 2) ** 2 / 60_000)
+            clock = {"controller": "none", "dt": 0.4 / steps, "tend": 0.4}
+            changes: Changes = {"solver": {"order": order}, CLOCK: clock}
+            error = runner.run(mesh, "manufactured", "manufactured.csv", changes)["int-error"][-1]
+            line += f" {error:.2e} | {f'{math.log2(last / error):.2f}' if last else ''} |"
+            last = error
+        lines.append(line)
+    return lines
+
+
+def shedding(forces: Mapping[str, Reals], periods: int = 6) -> str:
+    """The Strouhal number, mean drag and peak lift over the last so many periods."""
+    t, lift = forces["t"], forces["cl"]
+    rises = np.flatnonzero((lift[:-1] < 0) & (lift[1:] >= 0))[[-1 - periods, -1]]
+    start, end = (np.interp(0, lift[i : i + 2], t[i : i + 2]) for i in rises)
+    last = slice(*rises)
+    return (
+        f"{periods / (end - start):.4f} | {forces['cd'][last].mean():.4f} | {lift[last].max():.4f}"
+    )
+
+
+def cylinder(runner: Runner) -> list[str]:
+    lines = ["| Order | Strouhal number | Mean drag | Peak lift |", "|--:|--:|--:|--:|"]
+    for order in (3, 4):
+        changes = {"solver": {"order": order}}
+        forces = runner.run(
+            ROOT / "meshes" / "cylinder.msh", "cylinder", "cylinder-forces.csv", changes
+        )
+        lines.append(f"| {order} | {shedding(forces)} |")
+    return lines
+
+
+def uniform_limits(runner: Runner, system: Changes) -> list[str]:
     """Noise in a uniform stream. The estimate was fitted to these cases."""
     noise = {"rho": "1 + 1e-3*sin(97*x + 31*y*y)", "u": 0.3, "v": 0.1, "p": "1 + 1e-3*sin(83*x*y)"}
     lines = ["| Shape |" + "".join(f" {order} |" for order in range(9)), "|---|" + "--:|" * 9]
@@ -183,9 +235,11 @@ def uniform_limits(runner: Runner) -> list[str]:
         mesh = meshgen.box(4, shape)
         mesh.positions = np.add.outer(np.linspace(-10, 10, 5), 1j * np.linspace(-10, 10, 5))
         mesh.write(path := runner.meshes / f"uniform-{shape}.msh")
-        changes: Changes = {"soln-ics": noise, "solver-interfaces": {"riemann-solver": "rusanov"}}
+        changes: Changes = {"soln-ics": noise, **system}
         ratios = [
-            runner.limit_over_estimate(path, "vortex", {**changes, "solver": {"order": order}})
+            runner.limit_over_estimate(
+                path, "vortex", {**changes, "solver": {**system.get("solver", {}), "order": order}}
+            )
             for order in range(9)
         ]
         lines.append(f"| {shape} |" + "".join(f" {ratio:.2f} |" for ratio in ratios))
@@ -217,9 +271,13 @@ STUDIES: dict[str, Callable[[Runner], list[str]]] = {
     "sod": sod,
     "bump": bump,
     "moments": moments,
-    "uniform-limits": uniform_limits,
+    "uniform-limits": lambda runner: uniform_limits(runner, {}),
+    "viscous-limits": lambda runner: uniform_limits(runner, TREACLE),
     "case-limits": case_limits,
     "subsonic": lambda runner: airfoil(runner, "steady", (1, 2)),
+    "manufactured": manufactured,
+    "cylinder": cylinder,
+    "laminar": lambda runner: airfoil(runner, "laminar", (1, 2), layers=4),
     "transonic": lambda runner: airfoil(runner, "transonic", (1, 2, 4)),
 }
 

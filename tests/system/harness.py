@@ -85,7 +85,7 @@ class Solution:
 
     def states(self):
         """[variable, point], over all elements."""
-        return np.hstack([a.swapaxes(0, 1).reshape(4, -1) for a in self.data.values()])
+        return np.hstack([a.swapaxes(0, 1).reshape(a.shape[1], -1) for a in self.data.values()])
 
 
 class Case:

@@ -20,7 +20,7 @@ def assert_refused(case, result, code, *words):
         ("backend-cuda", "device-id", "first", "local-rank"),
         ("constants", "gamma", "1", "greater than 1"),
         ("constants", "strength", "2,5", "write decimals with a point"),
-        ("solver", "system", "navier-stokes", "does not support 'navier-stokes'"),
+        ("solver", "system", "ac-euler", "does not support 'ac-euler'"),
         ("solver", "order", "9", "from 0 to 8"),
         ("solver", "anti-alias", "flux, div-flux", "unknown value 'div-flux'"),
         ("solver", "shock-capturing", "entropy-filtr", "did you mean 'entropy-filter'?"),
@@ -38,7 +38,7 @@ def assert_refused(case, result, code, *words):
         ("soln-ics", "quad-deg", "15", "goes up to 14"),
         ("soln-ics", "p", "x", "must be positive"),
         ("soln-ics", "u", "sqrt(x)", "must be finite"),
-        ("soln-bcs-edge", "type", "no-slp-adia-wall", "does not support"),
+        ("soln-bcs-edge", "type", "no-slp-adia-wall", "needs system = navier-stokes"),
         ("soln-bcs-edge", "rho", "-1", "must be positive"),
         ("soln-plugin-nancheck", "nsteps", "0", "from 1 to"),
         (WRITER, "basename", "out-{time}", "cannot format {time}"),
@@ -49,7 +49,7 @@ def assert_refused(case, result, code, *words):
         (WRITER, "region", "box((0, 0, 0), (1, 1, 1))", "two coordinates"),
         (WRITER, "post-action", "no-such-program {soln}", "no program"),
         (WRITER, "post-action", "ls {file}", "cannot fill in {file}"),
-        (WRITER, "write-gradients", "yes", "does not support"),
+        (WRITER, "write-gradients", "yes", "need system = navier-stokes"),
     ],
 )
 def test_bad_key(cpu_case, section, key, value, problem):

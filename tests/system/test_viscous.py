@@ -1,0 +1,242 @@
+"""The Navier-Stokes equations."""
+
+import json
+
+import h5py
+import numpy as np
+import pytest
+
+import meshgen
+from harness import CLOCK, ROOT, WRITER, assert_error
+
+MU, PRANDTL = 0.3, 0.72
+WALLS = {
+    "adiabatic": {"type": "no-slp-adia-wall"},
+    "isothermal": {"type": "no-slp-isot-wall", "cpTw": 3.4, "u": "0.1*sin(9*t)"},
+    "open": {"type": "char-riem-inv", "rho": 1, "u": 1, "v": 0, "p": 1},
+    "slip": {"type": "slp-adia-wall"},
+}
+
+
+def viscous(case, beta=0.5):
+    case.set("solver", system="navier-stokes")
+    case.set("constants", mu=MU, Pr=PRANDTL, cpTref=3, cpTs=1.2)
+    case.set("solver-interfaces", ldg_beta=beta, ldg_tau=0.1)
+
+
+def walled(case, beta, wall):
+    viscous(case, beta)
+    case.use(meshgen.box(12, "mixed", 3, periodic=False, shuffle=True))
+    case.set("soln-bcs-edge", **WALLS[wall])
+    case.set(CLOCK, dt=0.0005, tend=0.01)
+
+
+@pytest.mark.parametrize(
+    ("order", "beta", "wall", "flux_points", "law"),
+    [
+        (0, 0.5, "open", "gauss-legendre", "none"),
+        (1, 0, "slip", "gauss-legendre", "sutherland"),
+        (2, -0.5, "isothermal", "gauss-legendre-lobatto", "none"),
+        (3, 0.5, "adiabatic", "gauss-legendre", "none"),
+        (5, 0.2, "isothermal", "gauss-legendre", "sutherland"),
+    ],
+)
+def test_fused_against_matrix(case, order, beta, wall, flux_points, law):
+    walled(case, beta, wall)
+    case.set("solver", order=order, viscosity_correction=law)
+    case.set("solver-interfaces-line", flux_pts=flux_points)
+    case.set(WRITER, write_gradients=True)
+    results = []
+    for kernels in ("fused", "matrix"):
+        case.set("backend", kernels=kernels)
+        results.append(case.run()[-1].states())
+    difference = np.abs(results[0] - results[1])
+    assert difference[:4].max() < 2e-12
+    assert difference[4:].max() < 1e-10
+
+
+def test_single_precision(case):
+    walled(case, 0.5, "adiabatic")
+    double = case.run()[-1].states()
+    case.set("backend", precision="single")
+    assert np.abs(case.run()[-1].states() - double).max() < 2e-5
+
+
+@pytest.mark.parametrize(
+    ("beta", "wall", "shocks"), [(0.5, "adiabatic", "entropy-filter"), (0.1, "open", "none")]
+)
+def test_same_bits_on_any_ranks_and_across_a_restart(case, beta, wall, shocks):
+    walled(case, beta, wall)
+    case.set("solver", shock_capturing=shocks)
+    case.set(WRITER, dt_out=0.005, basename="flow-{n}", write_gradients=True)
+    case.set("soln-plugin-fluidforce-edge", nsteps=3, file="forces", morigin="(1, 2)")
+    case.set("soln-plugin-residual", nsteps=4, file="residual")
+
+    def results():
+        tables = [(case.folder / f"{name}.csv").read_text() for name in ("forces", "residual")]
+        return case.solutions()[-1].states().tobytes(), tables
+
+    case.run()
+    alone = results()
+    _, middle, last = case.run(ranks=3)
+    assert results() == alone
+    last.path.unlink()
+    case.output("restart", "-b", case.backend, "mesh.msh", middle.path, ranks=2)
+    assert results() == alone
+
+
+@pytest.mark.parametrize(
+    ("order", "anti_alias"), [(2, "none"), (3, "none"), (2, "flux, surf-flux")]
+)
+def test_order_of_a_manufactured_solution(case, order, anti_alias):
+    case.load("manufactured")
+    case.set("solver", order=order, anti_alias=anti_alias)
+    case.set(CLOCK, controller="none", dt=0.002, tend=0.4)
+    errors = []
+    for cells in (10, 20):
+        case.use(meshgen.box(cells, "mixed", 2))
+        case.run()
+        errors.append(case.table("manufactured.csv")["int-error"][-1])
+    assert np.log2(errors[0] / errors[1]) > order + 0.7
+
+
+def shear(case):
+    """u = y/20 between walls at y = -10 and 10, heated by its own friction. It is steady."""
+    viscous(case)
+    mesh = meshgen.box(4, "mixed")
+    mesh.lines["bottom"], mesh.lines["top"] = (mesh.lines.pop(f"periodic_1_{s}") for s in "lr")
+    case.use(mesh)
+    case.set("solver", order=5)
+    heat = f"(3.5 + {PRANDTL}*(100 - y*y)/800)"
+    case.set("soln-ics", rho=f"3.5/{heat}", u="y/20", v=0, p=1)
+    for name, speed in (("bottom", -0.5), ("top", 0.5)):
+        case.set(f"soln-bcs-{name}", type="no-slp-isot-wall", cpTw=3.5, u=speed)
+    case.set(CLOCK, dt=0.005, tend=1)
+    case.set(WRITER, dt_out=1)
+
+
+def test_couette_flow_in_every_plugin(case):
+    shear(case)
+    reference = {"ref_rho": 1, "ref_u": 2, "ref_v": 0, "ref_length": 1}
+    case.set("soln-plugin-fluidforce-bottom", nsteps=50, file="f", morigin="(0, 0)", **reference)
+    case.set("soln-plugin-integrate", nsteps=50, file="i", int_spin="grad_v_x - grad_u_y")
+    case.set("soln-plugin-sampler", nsteps=50, file="s", samp_pts="[(1, 4)]", sample_gradients=True)
+    case.set("soln-plugin-tavg", nsteps=50, dt_out=1, basename="mean", avg_shear="grad_u_y")
+    case.set(WRITER, write_gradients=True)
+    first, last = case.run()
+    assert np.abs(last.states() - first.states())[:4].max() < 1e-7
+
+    forces = {name: column[-1] for name, column in case.table("f.csv").items()}
+    assert list(forces) == ["t", "px", "py", "mpz", "vx", "vy", "mvz", "cl", "cd", "cm"]
+    assert [forces[name] for name in ("vx", "vy", "mvz", "cd")] == pytest.approx(
+        [MU, 0, 10 * MU, MU / 2], abs=1e-5
+    )
+    assert case.table("i.csv")["int-spin"][-1] == pytest.approx(-20)
+    samples = {name: column[-1] for name, column in case.table("s.csv").items()}
+    slope = samples["rho"] ** 2 * PRANDTL * 4 / 400 / 3.5
+    assert [samples[f"grad_{name}"] for name in ("rho_y", "u_x", "u_y", "p_y")] == pytest.approx(
+        [slope, 0, 0.05, 0], abs=1e-6
+    )
+    with h5py.File(case.folder / "mean.pyfrs") as file:
+        assert np.abs(file["tavg/p5-tri"][()] - 0.05).max() < 1e-6
+    fields = dict(zip(last.stats["data"]["fields"].split(","), last.states(), strict=True))
+    of_u = fields["grad_rhou_y"] - fields["rhou"] / fields["rho"] * fields["grad_rho_y"]
+    assert np.abs(of_u / fields["rho"] - 0.05).max() < 1e-6
+
+
+@pytest.mark.parametrize("has_gradients", [False, True])
+def test_skin_friction(cpu_case, has_gradients):
+    shear(cpu_case)
+    cpu_case.set(CLOCK, tend=0)
+    cpu_case.set(WRITER, write_gradients=has_gradients)
+    (solution,) = cpu_case.run()
+    for name, sign in (("bottom", 1), ("top", -1)):
+        words = ["mesh.msh", solution.path, "wall.csv", name, "--free-stream", "1,2,0,1"]
+        cpu_case.output("export", "boundary", *words)
+        wall = cpu_case.table("wall.csv")
+        assert wall["tau"] == pytest.approx(sign * MU / 20, rel=1e-4)
+        assert wall["cf"] == pytest.approx(wall["tau"] / 2)
+
+
+def test_adiabatic_walls_keep_mass_and_energy(case):
+    viscous(case)
+    case.use(meshgen.box(6, "mixed", periodic=False))
+    case.set("soln-bcs-edge", type="no-slp-adia-wall")
+    case.set(CLOCK, tend=2)
+    first, last = case.run()
+    _, weights = case.quadrature(first)
+    change = (last.states() - first.states()) @ weights
+    assert np.abs(change[[0, 3]]).max() < 1e-10
+    assert abs(change[1]) > 1
+
+
+@pytest.mark.parametrize("controller", ["cfl", "local-cfl"])
+def test_controllers_respect_the_viscous_limit(case, controller):
+    viscous(case)
+    case.set("constants", mu=5, strength=1)
+    case.set(CLOCK, controller=controller, dt=0.002, tend=0.5)
+    first, last = case.run()
+    assert np.ptp(last.states()[2]) < np.ptp(first.states()[2])
+
+
+@pytest.mark.parametrize("shape", ["quad", "tri"])
+def test_the_stable_step_of_a_viscous_flow(cpu_case, shape):
+    viscous(cpu_case)
+    cpu_case.use(meshgen.box(6, shape))
+    cpu_case.set("constants", mu=20, strength=1)
+    report = cpu_case.output("check", "--json", "mesh.msh", cpu_case.save())
+    stable = json.loads(report)["step"]["stable"]
+    for share, code in [(0.9, 0), (2, 3)]:
+        cpu_case.set(CLOCK, dt=share * stable, tend=500 * stable)
+        assert cpu_case.launch().returncode == code
+
+
+def test_artificial_viscosity_acts_only_at_a_jump(case):
+    viscous(case)
+    case.use(meshgen.box(10, "mixed"))
+    case.set("constants", mu=0)
+    case.set("solver-artificial-viscosity", **{"max-artvisc": 0.5, "s0": 0.01, "kappa": 1})
+    case.set(CLOCK, tend=1)
+
+    def change_in_spread(density):
+        case.set("soln-ics", rho=density, u=1, v=0, p=1)
+        spreads = []
+        for choice in ("none", "artificial-viscosity"):
+            case.set("solver", shock_capturing=choice)
+            spreads.append(np.ptp(case.run()[-1].states()[0]))
+        return spreads[1] - spreads[0]
+
+    assert abs(change_in_spread("1 + 0.01*sin(pi*x/10)")) < 1e-13
+    assert change_in_spread("1.5 + 0.5*tanh(9*sin(x*pi/10 + 0.3))") < -0.01
+
+
+@pytest.mark.parametrize(
+    ("name", "mesh", "table", "end"),
+    [
+        ("cylinder", "cylinder", "cylinder", 0.05),
+        ("naca0012-laminar", "naca0012-laminar", "laminar", 100),
+    ],
+)
+def test_shipped_bodies_feel_friction(case, name, mesh, table, end):
+    case.load(name)
+    case.set(CLOCK, tend=end)
+    case.run(mesh=ROOT / "meshes" / f"{mesh}.msh")
+    forces = case.table(f"{table}-forces.csv")
+    assert forces["vx"][-1] > 20 * abs(forces["vy"][-1])
+
+
+@pytest.mark.parametrize(
+    ("section", "key"),
+    [
+        ("constants", "mu"),
+        ("constants", "Pr"),
+        ("constants", "cpTs"),
+        ("solver-interfaces", "ldg-beta"),
+        ("soln-bcs-edge", "cpTw"),
+    ],
+)
+def test_a_missing_key_is_named(cpu_case, section, key):
+    walled(cpu_case, 0.5, "isothermal")
+    cpu_case.set("solver", viscosity_correction="sutherland")
+    cpu_case.ini.remove_option(section, key)
+    assert_error(cpu_case.launch(), 2, section, key)

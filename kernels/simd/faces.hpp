@@ -54,23 +54,14 @@ struct PackNormals {
   typename V::Lanes places;
 };
 
+// Returns the number of packs of faces. An idle lane keeps an earlier patch's link, which is as
+// good as any.
 template <class V, class T>
-SQUALL_INLINE FaceTraits<typename V::Lanes> pack_traits(const SimdPlan<T>& plan,
-                                                        const PatchTables<T>& tables, Index patch,
-                                                        int pack) {
-  const PatchFace* const faces = patch_faces(plan, tables, patch);
-  const int last = plan.limits.faces(plan.element_faces) - 1;
-  const V kinds = V::from_lanes([&](int lane) {
-    return static_cast<int>(faces[std::min(pack * V::lanes + lane, last)].kind());
-  });
-  const auto from = [&](FaceKind kind) { return kinds >= V(static_cast<int>(kind)); };
-  return {from(FaceKind::open), from(FaceKind::slip_wall), from(FaceKind::no_slip_wall),
-          V::any(from(FaceKind::no_slip_wall))};
-}
-
-// Returns the number of faces. An idle lane keeps an earlier patch's link, which is as good as any.
-template <class V>
-SQUALL_INLINE int link_faces(const PatchFace* faces, int most, const SimdScratch<V> scratch) {
+[[gnu::noinline, gnu::flatten]] int link_faces(const SimdPlan<T>& plan,
+                                               const PatchArguments<T>& arguments, Index patch,
+                                               const SimdScratch<V> scratch) {
+  const PatchFace* const faces = patch_faces(plan, arguments.tables, patch);
+  const int most = std::min(plan.limits.faces(plan.element_faces), arguments.extent(patch).faces);
   int number = 0;
   for (; number < most && faces[number].left() != PatchFace::unused; ++number) {
     const PatchFace face = faces[number];
@@ -80,17 +71,15 @@ SQUALL_INLINE int link_faces(const PatchFace* faces, int most, const SimdScratch
     scratch.links[face.left()] = number << Link::flag_bits;
     scratch.links[face.right()] = number << Link::flag_bits | right;
   }
-  return number;
+  return (number + V::lanes - 1) / V::lanes;
 }
 
-// From the scratch's traces to its face fluxes, less any viscous shares, and common solutions.
-// Returns the number of packs of them.
+// From the scratch's traces to the inviscid fluxes of so many packs of faces.
 template <class V, class T>
-[[gnu::noinline, gnu::flatten]] int solve_faces(const SimdPlan<T>& plan,
-                                                const PatchArguments<T>& arguments, Index patch,
-                                                const SimdScratch<V> scratch,
-                                                Prefetcher& prefetcher) {
-  using Lanes = typename V::Lanes;
+[[gnu::noinline, gnu::flatten]] void solve_faces(const SimdPlan<T>& plan,
+                                                 const PatchArguments<T>& arguments, Index patch,
+                                                 int packs, const SimdScratch<V> scratch,
+                                                 Prefetcher& prefetcher) {
   struct Operands {
     State<V> left;
     State<V> right;
@@ -98,20 +87,12 @@ template <class V, class T>
   };
 
   const int n = plan.n;
-  const int most = std::min(plan.limits.faces(plan.element_faces), arguments.extent(patch).faces);
-  const int faces = link_faces(patch_faces(plan, arguments.tables, patch), most, scratch);
-  const int packs = (faces + V::lanes - 1) / V::lanes;
   const Gas<V> gas{V(arguments.stage.gas.gamma)};
-  const Ldg<V> ldg = arguments.stage.viscous.ldg.template as<V>();
-  const bool is_viscous = plan.is_viscous;
-
   with_riemann_solver(arguments.stage.riemann, [&](const auto& flux) {
     for (int pack = 0; pack < packs; ++pack) {
       const PackNormals<V> normals(plan, arguments.tables, patch, pack);
       Walk<V> lefts(scratch.traces, scratch.lefts + pack * V::lanes, n);
       Walk<V> rights(scratch.traces, scratch.rights + pack * V::lanes, n);
-      FaceTraits<Lanes> traits{};
-      if (is_viscous) traits = pack_traits<V>(plan, arguments.tables, patch, pack);
 
       // A flux is a long chain of dependent operations, so the next one's gathers go ahead of it.
       Operands next{lefts.next(), rights.next(), normals.at(0)};
@@ -119,18 +100,11 @@ template <class V, class T>
         const Operands now = next;
         if (point + 1 < n)
           next = {lefts.next(), rights.next(), normals.vary ? normals.at(point + 1) : now.normal};
-        State<V> common = flux(gas, now.left, now.right, now.normal);
-        if (is_viscous) {
-          common = common + ldg.penalty(now.left, now.right, now.normal, traits);
-          scratch.common_solutions(pack, point) =
-              ldg.common_solution(gas, now.left, now.right, traits);
-        }
-        scratch.face_fluxes(pack, point) = common;
+        scratch.face_fluxes(pack, point) = flux(gas, now.left, now.right, now.normal);
         prefetcher.tick();
       }
     }
   });
-  return packs;
 }
 
 }  // namespace squall

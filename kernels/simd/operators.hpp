@@ -21,25 +21,18 @@ struct PackElements {
   }
 };
 
-// What the divergence of one pack of elements is made from.
+// What the divergence of one pack of elements is made from, in an inviscid flow.
 template <class V>
 struct PackFluxes : PackElements<V> {
   Gas<V> gas;
   const PackMetric<V>* metrics;
-  const State<V>* viscous;  // [point][xi, eta]; may be null
 
   // Returns the xi flux at a point, and stores the eta flux.
   SQUALL_INLINE State<V> volume(int point, State<V>* eta_fluxes) const {
     const State<V> u = this->solution[point];
     const Primitive<V> w = gas.primitive(u);
-    State<V> xi = euler_flux(u, w, metrics[point].xi());
-    State<V> eta = euler_flux(u, w, metrics[point].eta());
-    if (viscous != nullptr) {
-      xi = xi + viscous[2 * point];
-      eta = eta + viscous[2 * point + 1];
-    }
-    eta_fluxes[point] = eta;
-    return xi;
+    eta_fluxes[point] = euler_flux(u, w, metrics[point].eta());
+    return euler_flux(u, w, metrics[point].xi());
   }
 };
 
@@ -56,6 +49,10 @@ struct PackOperators {
 
   void (*diverge)(const Plan& plan, const PackFluxes<V>& fluxes, State<V>* divergence,
                   Prefetcher& prefetcher);
+
+  // The same from `volume`: every point's xi flux, then every point's eta flux.
+  void (*diverge_stored)(const Plan& plan, const PackElements<V>& pack, const State<V>* volume,
+                         State<V>* divergence, Prefetcher& prefetcher);
 
   // The solution's corrected derivatives: every point's along xi, then every point's along eta.
   void (*differentiate)(const Plan& plan, const PackElements<V>& pack, State<V>* slopes,
@@ -127,18 +124,37 @@ struct QuadPacks {
     }
   }
 
+  // The eta fluxes are read once `xi_flux` has been called for every point.
+  template <class XiFlux>
+  SQUALL_INLINE static void sum_fluxes(const T* table, const PackElements<V>& pack,
+                                       const XiFlux& xi_flux, const State<V>* eta_fluxes,
+                                       State<V>* result, Prefetcher& prefetcher) {
+    const auto outflow = [](Walk<V>& face, int /*end*/) { return face.next_outflow(); };
+    along(
+        rows, table, pack, outflow, xi_flux,
+        [&](int point, const State<V>& sum) { result[point] = sum; }, prefetcher);
+    along(
+        columns, table, pack, outflow, [&](int point) { return eta_fluxes[point]; },
+        [&](int point, const State<V>& sum) { result[point] = result[point] + sum; }, prefetcher);
+  }
+
   [[gnu::flatten]] static void diverge(const SimdPlan<T>& plan, const PackFluxes<V>& pack,
                                        State<V>* result, Prefetcher& prefetcher) {
     const PackFluxes<V> fluxes = pack;
-    const auto outflow = [](Walk<V>& face, int /*end*/) { return face.next_outflow(); };
     State<V> eta_fluxes[N * N];
-    along(
-        rows, plan.operators, fluxes, outflow,
-        [&](int point) { return fluxes.volume(point, eta_fluxes); },
-        [&](int point, const State<V>& sum) { result[point] = sum; }, prefetcher);
-    along(
-        columns, plan.operators, fluxes, outflow, [&](int point) { return eta_fluxes[point]; },
-        [&](int point, const State<V>& sum) { result[point] = result[point] + sum; }, prefetcher);
+    sum_fluxes(
+        plan.operators, fluxes, [&](int point) { return fluxes.volume(point, eta_fluxes); },
+        eta_fluxes, result, prefetcher);
+  }
+
+  [[gnu::flatten]] static void diverge_stored(const SimdPlan<T>& plan,
+                                              const PackElements<V>& elements,
+                                              const State<V>* volume, State<V>* result,
+                                              Prefetcher& prefetcher) {
+    const PackElements<V> pack = elements;
+    sum_fluxes(
+        plan.operators, pack, [&](int point) { return volume[point]; }, volume + N * N, result,
+        prefetcher);
   }
 
   [[gnu::flatten]] static void differentiate(const SimdPlan<T>& plan,
@@ -208,12 +224,27 @@ struct TriPacks {
 
   static void align(const SimdPlan<T>& /*plan*/, FaceValues<V> /*fluxes*/, int /*packs*/) {}
 
-  [[gnu::flatten]] static void diverge(const SimdPlan<T>& plan, const PackFluxes<V>& pack,
-                                       State<V>* result, Prefetcher& prefetcher) {
+  static void diverge(const SimdPlan<T>& plan, const PackFluxes<V>& pack, State<V>* result,
+                      Prefetcher& prefetcher) {
     State<V> common[op.flux_points()];
     State<V> volume[2 * op.points()];
     take_fluxes(pack, N, common, volume, prefetcher);
-    const T* table = plan.operators;
+    sum_fluxes(plan.operators, common, volume, result, prefetcher);
+  }
+
+  static void diverge_stored(const SimdPlan<T>& plan, const PackElements<V>& pack,
+                             const State<V>* volume, State<V>* result, Prefetcher& prefetcher) {
+    State<V> common[op.flux_points()];
+    for (int face = 0; face < 3; ++face) {
+      Walk<V> walk = pack.walk(face, N);
+      for (int i = 0; i < N; ++i) common[face * N + i] = walk.next_outflow();
+    }
+    sum_fluxes(plan.operators, common, volume, result, prefetcher);
+  }
+
+  [[gnu::noinline, gnu::flatten]] static void sum_fluxes(const T* table, const State<V>* common,
+                                                         const State<V>* volume, State<V>* result,
+                                                         Prefetcher& prefetcher) {
     sum_terms<V, op.points()>(
         [&](int i, const State<V>& sum) {
           result[i] = sum;
@@ -262,8 +293,9 @@ PackOperators<V> pack_operators(int element_faces, int n) {
   using Quad = QuadPacks<V, N>;
   using Tri = TriPacks<V, N>;
   if (element_faces == 4)
-    return {Quad::extrapolate, Quad::align, Quad::diverge, Quad::differentiate};
-  return {Tri::extrapolate, Tri::align, Tri::diverge, Tri::differentiate};
+    return {Quad::extrapolate, Quad::align, Quad::diverge, Quad::diverge_stored,
+            Quad::differentiate};
+  return {Tri::extrapolate, Tri::align, Tri::diverge, Tri::diverge_stored, Tri::differentiate};
 }
 
 }  // namespace squall

@@ -82,7 +82,7 @@ struct SimdScratch {
     gradient_x = {gradient + 2 * plan.points, 1, traces.point_stride};
     gradient_y = {&gradient_x(0, plan.n), 1, traces.point_stride};
     common_solutions = {&gradient_y(0, plan.n), 1, face_fluxes.point_stride};
-    viscous_fluxes = &common_solutions(0, plan.n);
+    volume_fluxes = &common_solutions(0, plan.n);
   }
 
   FaceValues<V> traces;  // by position: the input's, then the output's
@@ -100,8 +100,8 @@ struct SimdScratch {
   State<V>* gradient = nullptr;  // of one pack: every point's first component, then its second
   FaceValues<V> gradient_x{};    // by position
   FaceValues<V> gradient_y{};
-  FaceValues<V> common_solutions{};    // by face
-  State<V>* viscous_fluxes = nullptr;  // [pack][point][xi, eta]
+  FaceValues<V> common_solutions{};   // by face
+  State<V>* volume_fluxes = nullptr;  // [pack][xi, eta][point]
 };
 
 // Takes a patch through a stage, and meanwhile fetches the one that is likely to come next.

@@ -52,22 +52,16 @@ class SimdPatch {
     }
 
     receive();
-    const int face_packs = solve_faces(plan_, arguments_, patch_, scratch_, prefetcher_);
+    const int face_packs = link_faces(plan_, arguments_, patch_, scratch_);
+    if (arguments_.stage.viscous.is_preliminary()) return take_viscous_terms(face_packs);
+    solve_faces(plan_, arguments_, patch_, face_packs, scratch_, prefetcher_);
     if (plan_.is_viscous) take_viscous_terms(face_packs);
-    if (arguments_.stage.viscous.is_preliminary()) return;
     operators_.align(plan_, scratch_.face_fluxes, face_packs);
     for (int pack = 0; pack < packs_; ++pack) {
       const PackMetric<V>* metrics =
           pack_metrics(plan_, arguments_.tables, patch_, pack,
                        reinterpret_cast<PackMetric<V>*>(scratch_.metrics));
-      operators_.diverge(
-          plan_,
-          {{states(registers.input, pack), scratch_.face_fluxes, scratch_.links + pack * lanes,
-            plan_.limits.elements},
-           {V(arguments_.stage.gas.gamma)},
-           metrics,
-           plan_.is_viscous ? scratch_.viscous_fluxes + 2 * plan_.points * pack : nullptr},
-          scratch_.divergence, prefetcher_);
+      diverge(metrics, pack);
       update(metrics, pack);
       extrapolate(registers.output, pack, is_filtered() ? every_face : perimeter_faces_[pack]);
       if (is_filtered()) filter(pack);
@@ -78,11 +72,25 @@ class SimdPatch {
   void take_viscous_terms(int face_packs) {
     const SimdViscous<V> viscous{plan_, arguments_, operators_, patch_, scratch_, prefetcher_};
     const PassExtent extent = arguments_.extent(patch_);
+    viscous.meet(face_packs);
     operators_.align(plan_, scratch_.common_solutions, face_packs);
     for (int pack = 0; pack < packs_for(extent.elements); ++pack) viscous.differentiate(pack);
     const ViscousPass pass = arguments_.stage.viscous.pass;
     if (pass == ViscousPass::shares) viscous.publish_shares(extent.sharing_faces);
     if (pass == ViscousPass::fluxes) viscous.add_shares(face_packs);
+  }
+
+  void diverge(const PackMetric<V>* metrics, int pack) {
+    const PackElements<V> elements{states(arguments_.stage.registers.input, pack),
+                                   scratch_.face_fluxes, scratch_.links + pack * lanes,
+                                   plan_.limits.elements};
+    if (plan_.is_viscous) {
+      operators_.diverge_stored(plan_, elements, scratch_.volume_fluxes + 2 * plan_.points * pack,
+                                scratch_.divergence, prefetcher_);
+    } else {
+      operators_.diverge(plan_, {elements, {V(arguments_.stage.gas.gamma)}, metrics},
+                         scratch_.divergence, prefetcher_);
+    }
   }
 
   Index first_value(int pack) const { return first_place(pack) * variable_count * plan_.points; }

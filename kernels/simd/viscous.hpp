@@ -12,6 +12,32 @@ struct SimdViscous {
   using Lanes = typename V::Lanes;
   static constexpr int lanes = V::lanes;
 
+  // From the traces of so many packs of faces to their common solutions, and any penalties.
+  [[gnu::noinline, gnu::flatten]] void meet(int packs) const {
+    const int n = plan.n;
+    const Gas<V> gas{V(arguments.stage.gas.gamma)};
+    const Ldg<V> ldg = arguments.stage.viscous.ldg.template as<V>();
+    const bool has_fluxes = arguments.stage.viscous.pass == ViscousPass::fluxes;
+    const FaceValues<V> solutions = scratch.common_solutions;
+    const FaceValues<V> fluxes = scratch.face_fluxes;
+    for (int pack = 0; pack < packs; ++pack) {
+      const FaceTraits<Lanes> traits = pack_traits(pack);
+      const PackNormals<V> normals(plan, arguments.tables, patch, pack);
+      Walk<V> lefts(scratch.traces, scratch.lefts + pack * lanes, n);
+      Walk<V> rights(scratch.traces, scratch.rights + pack * lanes, n);
+      Vec2<V> normal = normals.at(0);
+      for (int point = 0; point < n; ++point) {
+        const State<V> left = lefts.next();
+        const State<V> right = rights.next();
+        solutions(pack, point) = ldg.common_solution(gas, left, right, traits);
+        if (!has_fluxes) continue;
+        if (point > 0 && normals.vary) normal = normals.at(point);
+        fluxes(pack, point) = fluxes(pack, point) + ldg.penalty(left, right, normal, traits);
+      }
+      prefetcher.tick();
+    }
+  }
+
   // From the common solutions to the traces of the gradient, and to whatever else the pass wants
   // of it at the solution points.
   [[gnu::noinline, gnu::flatten]] void differentiate(int pack) const {
@@ -29,8 +55,9 @@ struct SimdViscous {
         prefetcher);
 
     const Viscosity<V> viscosity = stage.viscous.viscosity.template as<V>();
+    const Gas<V> gas{V(stage.gas.gamma)};
     const ViscousPass pass = stage.viscous.pass;
-    State<V>* const fluxes = scratch.viscous_fluxes + 2 * points * pack;
+    State<V>* const fluxes = scratch.volume_fluxes + 2 * points * pack;
     for (int point = 0; point < points; ++point) {
       const PackMetric<V>& metric = metrics[point];
       const Gradient<State<V>> gradient = physical_gradient(
@@ -38,9 +65,11 @@ struct SimdViscous {
       x[point] = gradient.x;
       y[point] = gradient.y;
       if (pass == ViscousPass::fluxes) {
-        const ViscousFlux<V> flux = viscosity.flux({solution[point], gradient});
-        fluxes[2 * point] = flux.along(metric.xi());
-        fluxes[2 * point + 1] = flux.along(metric.eta());
+        const State<V> u = solution[point];
+        const ViscousFlux<V> flux = viscosity.flux({u, gradient});
+        const Primitive<V> w = gas.primitive(u);
+        fluxes[point] = flux.added_to(euler_flux(u, w, metric.xi()), metric.xi());
+        fluxes[points + point] = flux.added_to(euler_flux(u, w, metric.eta()), metric.eta());
       } else if (pass == ViscousPass::gradients) {
         reinterpret_cast<State<V>*>(stage.registers.output + first)[point] = gradient.x;
         reinterpret_cast<State<V>*>(stage.registers.extra + first)[point] = gradient.y;
@@ -89,7 +118,7 @@ struct SimdViscous {
     receive_slots(plan, arguments.tables, patch, arguments.stage.viscous.shares, scratch.gradient_x,
                   [](int /*position*/) {});
     for (int pack = 0; pack < packs; ++pack) {
-      const Lanes is_boundary = pack_traits<V>(plan, arguments.tables, patch, pack).is_boundary;
+      const Lanes is_boundary = pack_traits(pack).is_boundary;
       for (const bool is_left : {true, false}) {
         const Lanes counts = weight(is_left) == 0 ? (is_left ? Lanes{} : is_boundary)
                                                   : (is_left ? ~is_boundary : ~Lanes{});
@@ -107,6 +136,17 @@ struct SimdViscous {
                    : arguments.stage.viscous.ldg.right_weight;
   }
   int own_positions() const { return plan.element_faces * plan.limits.elements; }
+
+  SQUALL_INLINE FaceTraits<Lanes> pack_traits(int pack) const {
+    const PatchFace* const faces = patch_faces(plan, arguments.tables, patch);
+    const int last = plan.limits.faces(plan.element_faces) - 1;
+    const V kinds = V::from_lanes([&](int lane) {
+      return static_cast<int>(faces[std::min(pack * lanes + lane, last)].kind());
+    });
+    const auto from = [&](FaceKind kind) { return kinds >= V(static_cast<int>(kind)); };
+    return {from(FaceKind::open), from(FaceKind::slip_wall), from(FaceKind::no_slip_wall),
+            V::any(from(FaceKind::no_slip_wall))};
+  }
 
   // Calls take(point, share) for one side of a pack of faces.
   template <class Take>

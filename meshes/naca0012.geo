@@ -2,10 +2,10 @@
 //   gmsh -2 -format msh41 naca0012.geo
 // Add -setnumber refine 2 for twice as many each way, or -setnumber structured 0 for triangles.
 // -setnumber wide 1 makes naca0012-wide.msh, with the geometry of Vassberg and Jameson (J. Aircraft
-// 47 (2010), 1152-1166): the far field is at 150 chords. Adding -setnumber layers 4 makes
-// naca0012-laminar.msh, which has so many more layers at the wall.
+// 47 (2010), 1152-1166): the far field is at 150 chords. Adding -setnumber laminar 1 makes
+// naca0012-laminar.msh: its upper half, with four more layers at the wall.
 
-DefineConstant[refine = 1, structured = 1, wide = 0, layers = 0];
+DefineConstant[refine = 1, structured = 1, wide = 0, laminar = 0];
 DefineConstant[radius = wide ? 150 : 20];
 
 // The four-digit thickness law. Its trailing edge is closed by a change to the last coefficient or,
@@ -35,7 +35,7 @@ Line(1) = {nose, 2};
 Line(2) = {tail, 3};
 
 // Each side has three blocks: nose to shoulder, shoulder to tail, and the wake.
-For side In {1:2}
+For side In {1 : 2 - laminar}
   s = 10*side;
   up = 3 - 2*side;
   first = 1000*side;
@@ -66,7 +66,7 @@ For side In {1:2}
     Transfinite Curve{s + 3} = 16*refine + 1;
     Transfinite Curve{2} = (12 + 5*wide)*refine + 1 Using Progression 1.55^(1/refine);
     Transfinite Curve{s + 4} = (12 + 5*wide)*refine + 1 Using Progression 1.1^(1/refine);
-    Transfinite Curve{1, s + 5 : s + 7} = (16 + 5*wide + layers)*refine + 1 Using Progression 1.48^(1/refine);
+    Transfinite Curve{1, s + 5 : s + 7} = (16 + 5*wide + 4*laminar)*refine + 1 Using Progression 1.48^(1/refine);
     Transfinite Surface{s : s + 2};
     Recombine Surface{s : s + 2};
   EndIf
@@ -78,8 +78,14 @@ If (!structured)
   Plane Surface(1) = {1, 2};
 EndIf
 
-Physical Curve("wall") = {10, 11, 20, 21};
-Physical Curve("farfield") = {12:15, 22:25};
+If (laminar)
+  Physical Curve("wall") = {10, 11};
+  Physical Curve("farfield") = {12:15};
+  Physical Curve("symmetry") = {1, 2};
+Else
+  Physical Curve("wall") = {10, 11, 20, 21};
+  Physical Curve("farfield") = {12:15, 22:25};
+EndIf
 Physical Surface("fluid") = {Surface{:}};
 
 Mesh.ElementOrder = 3;

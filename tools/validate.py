@@ -168,18 +168,33 @@ def moments(runner: Runner) -> list[str]:
     return lines
 
 
-def airfoil(
-    runner: Runner, config: str, refinements: tuple[int, ...], layers: int = 0
-) -> list[str]:
-    """Means over the last tenth of each run, and half their range there."""
+def settled(forces: Mapping[str, Reals], name: str) -> str:
+    """The mean over the last tenth of a run, and half the range there."""
+    end = forces[name][forces["t"] >= 0.9 * forces["t"][-1]]
+    return f"{end.mean():.5f} ± {np.ptp(end) / 2:.0e}"
+
+
+def airfoil(runner: Runner, config: str, refinements: tuple[int, ...]) -> list[str]:
     lines = ["| Elements | Steps | Lift | Drag | Moment |", "|--:|--:|--:|--:|--:|"]
     for refine in refinements:
-        mesh = runner.mesh("naca0012", wide=1, layers=layers, refine=refine)
+        mesh = runner.mesh("naca0012", wide=1, refine=refine)
         changes = {CLOCK: {"tend": 50000 * (1 + refine), "cfl-nsteps": 10}}
         forces = runner.run(mesh, f"naca0012-{config}", f"{config}-forces.csv", changes)
-        ends = [forces[name][forces["t"] >= 0.9 * forces["t"][-1]] for name in ("cl", "cd", "cm")]
-        cells = "".join(f" {end.mean():.5f} ± {np.ptp(end) / 2:.0e} |" for end in ends)
-        lines.append(f"| {90 * (21 + layers) * refine**2:,} | {forces['t'][-1]:,.0f} |{cells}")
+        cells = "".join(f" {settled(forces, name)} |" for name in ("cl", "cd", "cm"))
+        lines.append(f"| {1890 * refine**2:,} | {forces['t'][-1]:,.0f} |{cells}")
+    return lines
+
+
+def laminar(runner: Runner) -> list[str]:
+    lines = ["| Order | Steps | Drag | Of which friction |", "|--:|--:|--:|--:|"]
+    mesh = ROOT / "meshes" / "naca0012-laminar.msh"
+    for order, steps in ((3, 100_000), (4, 200_000)):
+        changes = {"solver": {"order": order}, CLOCK: {"tend": steps}}
+        forces = runner.run(mesh, "naca0012-laminar", "laminar-forces.csv", changes)
+        forces["friction"] = forces["cd"] * forces["vx"] / (forces["px"] + forces["vx"])
+        lines.append(
+            f"| {order} | {steps:,} | {settled(forces, 'cd')} | {settled(forces, 'friction')} |"
+        )
     return lines
 
 
@@ -277,7 +292,7 @@ STUDIES: dict[str, Callable[[Runner], list[str]]] = {
     "subsonic": lambda runner: airfoil(runner, "steady", (1, 2)),
     "manufactured": manufactured,
     "cylinder": cylinder,
-    "laminar": lambda runner: airfoil(runner, "laminar", (1, 2), layers=4),
+    "laminar": laminar,
     "transonic": lambda runner: airfoil(runner, "transonic", (1, 2, 4)),
 }
 

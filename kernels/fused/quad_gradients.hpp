@@ -24,11 +24,11 @@ struct QuadGradients {
     block.each([*this](auto& thread) { Viscous::meet(arguments.stage, thread, traces); });
     block.sync();
     block.each([*this](const auto& thread) {
-      if (thread.element() < thread.extent.elements) differentiate_column(thread);
+      if (thread.element() < thread.extent.elements) this->differentiate_column(thread);
     });
     block.sync_groups_of(N);
     block.each([*this](const auto& thread) {
-      if (thread.element() < thread.extent.elements) differentiate_row(thread);
+      if (thread.element() < thread.extent.elements) this->differentiate_row(thread);
     });
     block.sync();
     block.each([*this](const auto& thread) {

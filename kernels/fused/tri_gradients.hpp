@@ -26,7 +26,7 @@ struct TriGradients {
     block.each([*this](auto& thread) { Viscous::meet(arguments.stage, thread, traces); });
     block.sync();
     block.each([*this](const auto& thread) {
-      if (thread.element() < thread.extent.elements) differentiate(thread);
+      if (thread.element() < thread.extent.elements) this->differentiate(thread);
     });
     block.sync();
     block.each([*this](const auto& thread) {

@@ -47,9 +47,9 @@ ViscousRate viscous_rate(const Settings& settings, Shape shape) {
   const auto& [viscosity, ldg, artificial] = *settings.viscous;
   const double square = std::pow(settings.order + 1, 2);
   const double bias = std::max(1.0, std::pow(ldg.left_weight - ldg.right_weight, 2));
-  const double radius =
-      bias * (0.4 * square + 0.6) * square *
-      (shape == Shape::tri ? 0.5 * (settings.order + 4) / (settings.order + 1) : 1);
+  const double of_shape =
+      shape == Shape::tri ? 0.5 * (settings.order + 4) / (settings.order + 1) : 1;
+  const double radius = bias * of_shape * (0.4 * square + 0.6) * square;
   return {true,
           shape == Shape::tri,
           viscosity,

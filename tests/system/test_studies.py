@@ -114,6 +114,7 @@ def scale(case, *options):
 
 def test_scale_measures_and_leaves_the_case_alone(case):
     case.set("soln-plugin-integrate", nsteps=1, file="mass", int_mass="rho")
+    case.set(CLOCK, dt=0.01, tend=0.01)
     size = case.run()[-1].states().size
     before = {path: path.read_bytes() for path in case.folder.iterdir()}
     result = scale(
@@ -127,7 +128,7 @@ def test_scale_measures_and_leaves_the_case_alone(case):
     assert result.returncode == 0, result.stderr
     found = json.loads(result.stdout)
     one, two = found["rows"]
-    assert one["steps"] % 10 == 0  # the case, again and again
+    assert one["steps"] > 0  # though the warm-up has reached tend
     assert one["gdof-per-s"] == pytest.approx(4e-6 * size / one["ms-per-step"])
     assert two["speed-up"] == pytest.approx(one["ms-per-step"] / two["ms-per-step"])
     assert two["efficiency"] == pytest.approx(two["speed-up"] / 2)

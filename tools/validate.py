@@ -186,15 +186,14 @@ def airfoil(runner: Runner, config: str, refinements: tuple[int, ...]) -> list[s
 
 
 def laminar(runner: Runner) -> list[str]:
-    lines = ["| Order | Steps | Drag | Of which friction |", "|--:|--:|--:|--:|"]
-    mesh = ROOT / "meshes" / "naca0012-laminar.msh"
-    for order, steps in ((3, 100_000), (4, 200_000)):
-        changes = {"solver": {"order": order}, CLOCK: {"tend": steps}}
+    lines = ["| Elements | Steps | Drag | Of which friction |", "|--:|--:|--:|--:|"]
+    for refine, steps in ((1, 100_000), (2, 250_000)):
+        mesh = runner.mesh("naca0012", wide=1, laminar=1, refine=refine)
+        changes = {CLOCK: {"tend": steps}}
         forces = runner.run(mesh, "naca0012-laminar", "laminar-forces.csv", changes)
         forces["friction"] = forces["cd"] * forces["vx"] / (forces["px"] + forces["vx"])
-        lines.append(
-            f"| {order} | {steps:,} | {settled(forces, 'cd')} | {settled(forces, 'friction')} |"
-        )
+        cells = "".join(f" {settled(forces, name)} |" for name in ("cd", "friction"))
+        lines.append(f"| {1125 * refine**2:,} | {steps:,} |{cells}")
     return lines
 
 
@@ -209,7 +208,7 @@ def manufactured(runner: Runner) -> list[str]:
         line, last = f"| {order} |", 0.0
         for cells in sizes:
             meshgen.box(cells, "mixed", 3).write(mesh := runner.meshes / "manufactured.msh")
-            steps = 50 * math.ceil((cells * (order + 1) ** 2) ** 2 / 60_000)
+            steps = 50 * math.ceil((cells * (order + 1) ** 2) ** 2 / 20_000)
             clock = {"controller": "none", "dt": 0.4 / steps, "tend": 0.4}
             changes: Changes = {"solver": {"order": order}, CLOCK: clock}
             error = runner.run(mesh, "manufactured", "manufactured.csv", changes)["int-error"][-1]
@@ -219,26 +218,20 @@ def manufactured(runner: Runner) -> list[str]:
     return lines
 
 
-def shedding(forces: Mapping[str, Reals], periods: int = 6) -> str:
-    """The Strouhal number, mean drag and peak lift over the last so many periods."""
+def cylinder(runner: Runner) -> list[str]:
+    """Over the last six periods."""
+    periods = 6
+    forces = runner.run(ROOT / "meshes" / "cylinder.msh", "cylinder", "cylinder-forces.csv", {})
     t, lift = forces["t"], forces["cl"]
     rises = np.flatnonzero((lift[:-1] < 0) & (lift[1:] >= 0))[[-1 - periods, -1]]
     start, end = (np.interp(0, lift[i : i + 2], t[i : i + 2]) for i in rises)
     last = slice(*rises)
-    return (
-        f"{periods / (end - start):.4f} | {forces['cd'][last].mean():.4f} | {lift[last].max():.4f}"
-    )
-
-
-def cylinder(runner: Runner) -> list[str]:
-    lines = ["| Order | Strouhal number | Mean drag | Peak lift |", "|--:|--:|--:|--:|"]
-    for order in (3, 4):
-        changes = {"solver": {"order": order}}
-        forces = runner.run(
-            ROOT / "meshes" / "cylinder.msh", "cylinder", "cylinder-forces.csv", changes
-        )
-        lines.append(f"| {order} | {shedding(forces)} |")
-    return lines
+    figures = (periods / (end - start), forces["cd"][last].mean(), lift[last].max())
+    return [
+        "| Strouhal number | Mean drag | Peak lift |",
+        "|--:|--:|--:|",
+        "|" + "".join(f" {figure:.4f} |" for figure in figures),
+    ]
 
 
 def uniform_limits(runner: Runner, system: Changes) -> list[str]:

@@ -32,6 +32,17 @@ inline Hdf5Type element_record(Shape shape, int order) {
             face_record().members}}};
 }
 
+// A point, and where it is in which element.
+inline Hdf5Type sample_record() {
+  return {Hdf5Type::record,
+          {},
+          0,
+          {{Hdf5Type::float64, "ploc", 2},
+           {Hdf5Type::int16, "cidx"},
+           {Hdf5Type::int64, "eidx"},
+           {Hdf5Type::float64, "tloc", 2}}};
+}
+
 // These three are also the entries of the codec.
 inline std::string elements_path(Shape shape) {
   return fmt::format("eles/{}", shape_name(shape));

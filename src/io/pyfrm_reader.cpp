@@ -150,4 +150,18 @@ Mesh PyfrmReader::read() const {
   return read(all);
 }
 
+std::vector<Point> PyfrmReader::point_set(const std::string& name) const {
+  const std::string path = "plugins/sampler/" + name;
+  const Hdf5Type record = pyfrm::sample_record();
+  const std::vector<std::byte> bytes = file_.read_all<std::byte>(path, record);
+  std::vector<Point> points;
+  for (std::size_t start = 0; start < bytes.size(); start += record.bytes()) {
+    const std::byte* first_member = &bytes[start];
+    const Point point = points.emplace_back(unpack<Point>(first_member));
+    if (!std::isfinite(point.x + point.y)) throw file_.error(path, "has a point with no position");
+  }
+  if (points.empty()) throw file_.error(path, "holds no point");
+  return points;
+}
+
 }  // namespace squall

@@ -25,6 +25,10 @@ class PyfrmReader {
 
   Mesh read() const;
 
+  // The sets of points that `pyfr sampler add` stored.
+  std::vector<std::string> point_set_names() const { return file_.children("plugins/sampler"); }
+  std::vector<Point> point_set(const std::string& name) const;
+
   // In the order of their names.
   std::vector<std::string> partitioning_names() const { return file_.children("partitionings"); }
   void require_partitioning(const std::string& name) const;

@@ -1,11 +1,33 @@
 // [soln-plugin-sampler]: the solution at given points.
+#include <fmt/ranges.h>
+
+#include "base/text.hpp"
 #include "config/literal.hpp"
+#include "io/mesh_input.hpp"
 #include "partition/locate.hpp"
 #include "plugins/point_values.hpp"
 #include "plugins/series.hpp"
 
 namespace squall {
 namespace {
+
+// A list of points, or the name of a set in the mesh's file.
+std::vector<Point> read_points(const Section& section, const std::string& mesh_file) {
+  const std::string text = section.text("samp-pts");
+  if (text.find_first_of("([,") != std::string::npos)
+    return section.parse("samp-pts", parse_points);
+  std::vector<std::string> names;
+  if (is_pyfrm(mesh_file)) {
+    const PyfrmReader mesh(mesh_file);
+    names = mesh.point_set_names();
+    if (std::count(names.begin(), names.end(), text) > 0) return mesh.point_set(text);
+  }
+  std::transform(names.begin(), names.end(), names.begin(), excerpt);
+  throw section.error(
+      "samp-pts", fmt::format("{} has no set of points called '{}'; {}", mesh_file, excerpt(text),
+                              names.empty() ? "list them, as [(x, y), ...]"
+                                            : fmt::format("it has {}", fmt::join(names, ", "))));
+}
 
 // Which rank samples each point.
 struct Samples {
@@ -19,7 +41,7 @@ Samples share_out(const Section& section, const Simulation& simulation) {
   const MeshPart& part = simulation.mesh().part;
   Samples samples;
   world.together([&] {
-    samples.points = section.parse("samp-pts", parse_points);
+    samples.points = read_points(section, part.file);
     samples.own = locate_points(part, samples.points);
   });
 

@@ -23,6 +23,29 @@ def test_an_imported_mesh_gives_the_same_bits_in_any_partitioning(cpu_case):
     assert_error(cpu_case.launch("-P", "uneven", mesh="mesh.pyfrm", ranks=3), 2, "uneven")
 
 
+def test_the_sampler_takes_a_set_of_points_from_the_mesh(cpu_case):
+    cpu_case.use(meshgen.box(6, "mixed"))
+    points = [(0.3, -1.1), (-2.5, 4.0), (3.25, 0.5)]
+    cpu_case.set("soln-plugin-sampler-named", nsteps=2, file="named", samp_pts="probes")
+    cpu_case.set("soln-plugin-sampler-listed", nsteps=2, file="listed", samp_pts=points)
+    assert_error(cpu_case.launch(), 2, "no set of points called 'probes'; list them")
+
+    cpu_case.output("import", "mesh.msh", "mesh.pyfrm")
+    layout = [("ploc", "f8", 2), ("cidx", "i2"), ("eidx", "i8"), ("tloc", "f8", 2)]
+    records = np.zeros(len(points), layout)
+    records["ploc"] = points
+    with h5py.File(cpu_case.folder / "mesh.pyfrm", "a") as file:
+        file["plugins/sampler/probes"] = records
+    cpu_case.output("partition", "add", "mesh.pyfrm", 2, "-e", "balanced")
+    cpu_case.run(mesh="mesh.pyfrm", ranks=2)
+    named, listed = ((cpu_case.folder / f"{name}.csv").read_text() for name in ("named", "listed"))
+    assert named == listed
+    assert named.count("\n") > len(points)
+
+    cpu_case.set("soln-plugin-sampler-named", samp_pts="probe")
+    assert_error(cpu_case.launch(mesh="mesh.pyfrm", ranks=2), 2, "'probe'; it has probes")
+
+
 def test_partition_commands(cpu_case):
     cpu_case.use(meshgen.box(6, "quad", periodic=False))
     cpu_case.output("import", "mesh.msh", "m.pyfrm")

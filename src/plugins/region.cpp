@@ -61,6 +61,10 @@ Test read_test(const Section& section, const MeshPart& part, const ElementSet& s
   const std::string text = section.text("region", "*");
   if (text == "*") return {};
   if (text.find('(') == std::string::npos) {
+    if (text.find(" +") != std::string::npos) {  // as in PyFR 2: wall +2
+      throw section.error("region",
+                          "give one boundary's name here, and layers round it as region-expand");
+    }
     return
         [&set, boundary = find_boundary(part, text, section, "region")](Shape shape, int element) {
           return set.any_face(shape, element,

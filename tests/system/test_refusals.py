@@ -45,6 +45,7 @@ def assert_refused(case, result, code, *words):
         (WRITER, "basename", "out", "would both be"),
         (WRITER, "dt-out", "0", "must be positive"),
         (WRITER, "region", "egde", "no boundary called 'egde'; it has edge"),
+        (WRITER, "region", "edge +2", "as region-expand"),
         (WRITER, "region", "box((20, 0), (30, 1))", "holds no element"),
         (WRITER, "region", "box((0, 0, 0), (1, 1, 1))", "two coordinates"),
         (WRITER, "post-action", "no-such-program {soln}", "no program"),
@@ -101,6 +102,13 @@ def test_lobatto_points_at_order_0(cpu_case):
     cpu_case.set("solver", order=0)
     cpu_case.set("solver-interfaces-line", flux_pts="gauss-legendre-lobatto")
     assert_refused(cpu_case, cpu_case.launch(), 2, "needs an order of 1 or more")
+
+
+def test_the_rule_of_a_shape_that_the_mesh_lacks_does_not_warn(cpu_case):
+    cpu_case.use(meshgen.box(4, "quad"))
+    cpu_case.set("soln-ics", quad_deg=6, quad_deg_tri=7, quad_pts_tri="williams-shunn")
+    cpu_case.run()
+    assert "is not used" not in cpu_case.result.stderr
 
 
 def test_a_misspelt_key_warns_once(cpu_case):

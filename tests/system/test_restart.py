@@ -19,7 +19,10 @@ OUTLET = {"type": "char-riem-inv-mass-flow", "mass_flow_rate": 1, "alpha": 0.5, 
 SETTINGS = {
     "fixed": {},
     "single": {"backend": {"precision": "single"}},
-    "pi": {CLOCK: {"scheme": "rk45", "controller": "pi", "atol": 1e-7, "rtol": 1e-7}},
+    "pi": {
+        CLOCK: {"scheme": "rk45", "controller": "pi", "atol": 1e-7, "rtol": 1e-7},
+        "soln-bcs-edge": {"type": "sup-in-fa"},  # a far field along the flow would stall it
+    },
     "entropy": {"solver": FILTER},
     "cfl": {"solver": FILTER, CLOCK: {"controller": "cfl", "cfl": 0.1, "cfl_nsteps": 4}},
     "local": {CLOCK: {"controller": "local-cfl", "cfl_nsteps": 7}},

@@ -74,32 +74,50 @@ template <class V, class T>
   return (number + V::lanes - 1) / V::lanes;
 }
 
-// From the scratch's traces to the inviscid fluxes of so many packs of faces.
+// Gathers both sides of a pack of faces from the scratch's traces, point after point.
+template <class V>
+class SidesWalk {
+ public:
+  using T = typename V::Scalar;
+
+  SQUALL_INLINE SidesWalk(const SimdPlan<T>& plan, const PatchTables<T>& tables, Index patch,
+                          int pack, const SimdScratch<V>& scratch)
+      : normals_(plan, tables, patch, pack),
+        lefts_(scratch.traces, scratch.lefts + pack * V::lanes, plan.n),
+        rights_(scratch.traces, scratch.rights + pack * V::lanes, plan.n) {}
+
+  SQUALL_INLINE FaceSides<V> first() { return {lefts_.next(), rights_.next(), normals_.at(0)}; }
+
+  SQUALL_INLINE FaceSides<V> next(int point, const FaceSides<V>& previous) {
+    return {lefts_.next(), rights_.next(), normals_.vary ? normals_.at(point) : previous.normal};
+  }
+
+ private:
+  PackNormals<V> normals_;
+  Walk<V> lefts_;
+  Walk<V> rights_;
+};
+
+// To the inviscid fluxes of so many packs of faces: from the scratch's traces, or in a viscous flow
+// from the sides that have been gathered already.
 template <class V, class T>
 [[gnu::noinline, gnu::flatten]] void solve_faces(const SimdPlan<T>& plan,
                                                  const PatchArguments<T>& arguments, Index patch,
                                                  int packs, const SimdScratch<V> scratch,
                                                  Prefetcher& prefetcher) {
-  struct Operands {
-    State<V> left;
-    State<V> right;
-    Vec2<V> normal;
-  };
-
   const int n = plan.n;
   const Gas<V> gas{V(arguments.stage.gas.gamma)};
+  const FaceSides<V>* const gathered = scratch.sides;
   with_riemann_solver(arguments.stage.riemann, [&](const auto& flux) {
     for (int pack = 0; pack < packs; ++pack) {
-      const PackNormals<V> normals(plan, arguments.tables, patch, pack);
-      Walk<V> lefts(scratch.traces, scratch.lefts + pack * V::lanes, n);
-      Walk<V> rights(scratch.traces, scratch.rights + pack * V::lanes, n);
+      SidesWalk<V> walk(plan, arguments.tables, patch, pack, scratch);
 
       // A flux is a long chain of dependent operations, so the next one's gathers go ahead of it.
-      Operands next{lefts.next(), rights.next(), normals.at(0)};
+      FaceSides<V> next = gathered ? gathered[pack * n] : walk.first();
       for (int point = 0; point < n; ++point) {
-        const Operands now = next;
+        const FaceSides<V> now = next;
         if (point + 1 < n)
-          next = {lefts.next(), rights.next(), normals.vary ? normals.at(point + 1) : now.normal};
+          next = gathered ? gathered[pack * n + point + 1] : walk.next(point + 1, now);
         scratch.face_fluxes(pack, point) = flux(gas, now.left, now.right, now.normal);
         prefetcher.tick();
       }

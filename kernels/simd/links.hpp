@@ -44,25 +44,16 @@ class Walk {
   }
 
   SQUALL_INLINE State<V> next() {
-    State<V> state = gather(values_);
+    const auto variable = [&](int i) { return V::gather(values_ + i * V::lanes, at_); };
+    State<V> state{{variable(0), variable(1), variable(2), variable(3)}};
     at_ += step_;
     return state;
-  }
-
-  // What `next` would give from other states that are laid out alike.
-  SQUALL_INLINE State<V> beside(FaceValues<V> states) const {
-    return gather(reinterpret_cast<const T*>(states.first));
   }
 
   // Along a face's fluxes: the one out of the position.
   SQUALL_INLINE State<V> next_outflow() { return sign_ * next(); }
 
  private:
-  SQUALL_INLINE State<V> gather(const T* values) const {
-    const auto variable = [&](int i) { return V::gather(values + i * V::lanes, at_); };
-    return {{variable(0), variable(1), variable(2), variable(3)}};
-  }
-
   const T* values_;
   Lanes at_;
   Lanes step_;

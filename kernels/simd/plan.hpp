@@ -28,12 +28,13 @@ struct SimdPlan {
 
   // The size of a SimdScratch.
   SQUALL_INLINE int scratch_values(int lanes) const {
-    const int viscous = (2 * position_packs(lanes) + face_packs(lanes)) * n +
+    const int viscous = (2 * position_packs(lanes) + 3 * face_packs(lanes)) * n +
                         2 * points * (1 + limits.elements / lanes);
     const int states =
         (position_packs(lanes) + face_packs(lanes)) * n + points + (is_viscous ? viscous : 0);
     const int links = position_packs(lanes) + 2 * face_packs(lanes);
-    return lanes * (variable_count * states + metric_components * points + links);
+    const int normals = is_viscous ? 2 * face_packs(lanes) * n : 0;
+    return lanes * (variable_count * states + metric_components * points + links + normals);
   }
 };
 
@@ -63,6 +64,14 @@ struct FaceValues {
   }
 };
 
+// What meets at a flux point.
+template <class V>
+struct FaceSides {
+  State<V> left;
+  State<V> right;
+  Vec2<V> normal;
+};
+
 // A thread's working memory, for packs of type V.
 template <class V>
 struct SimdScratch {
@@ -82,7 +91,8 @@ struct SimdScratch {
     gradient_x = {gradient + 2 * plan.points, 1, traces.point_stride};
     gradient_y = {&gradient_x(0, plan.n), 1, traces.point_stride};
     common_solutions = {&gradient_y(0, plan.n), 1, face_fluxes.point_stride};
-    volume_fluxes = &common_solutions(0, plan.n);
+    sides = reinterpret_cast<FaceSides<V>*>(&common_solutions(0, plan.n));
+    volume_fluxes = reinterpret_cast<State<V>*>(sides + plan.face_packs(V::lanes) * plan.n);
   }
 
   FaceValues<V> traces;  // by position: the input's, then the output's
@@ -101,6 +111,7 @@ struct SimdScratch {
   FaceValues<V> gradient_x{};    // by position
   FaceValues<V> gradient_y{};
   FaceValues<V> common_solutions{};   // by face
+  FaceSides<V>* sides = nullptr;      // [pack of faces][point]
   State<V>* volume_fluxes = nullptr;  // [pack][xi, eta][point]
 };
 

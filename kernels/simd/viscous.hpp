@@ -12,27 +12,22 @@ struct SimdViscous {
   using Lanes = typename V::Lanes;
   static constexpr int lanes = V::lanes;
 
-  // From the traces of so many packs of faces to their common solutions, and any penalties.
+  // From the traces of so many packs of faces to their sides and common solutions. Gathers are the
+  // greatest cost of a stage, so what follows reads the sides that are kept here.
   [[gnu::noinline, gnu::flatten]] void meet(int packs) const {
     const int n = plan.n;
     const Gas<V> gas{V(arguments.stage.gas.gamma)};
     const Ldg<V> ldg = arguments.stage.viscous.ldg.template as<V>();
-    const bool has_fluxes = arguments.stage.viscous.pass == ViscousPass::fluxes;
     const FaceValues<V> solutions = scratch.common_solutions;
-    const FaceValues<V> fluxes = scratch.face_fluxes;
+    FaceSides<V>* kept = scratch.sides;
     for (int pack = 0; pack < packs; ++pack) {
       const FaceTraits<Lanes> traits = pack_traits(pack);
-      const PackNormals<V> normals(plan, arguments.tables, patch, pack);
-      Walk<V> lefts(scratch.traces, scratch.lefts + pack * lanes, n);
-      Walk<V> rights(scratch.traces, scratch.rights + pack * lanes, n);
-      Vec2<V> normal = normals.at(0);
+      SidesWalk<V> walk(plan, arguments.tables, patch, pack, scratch);
+      FaceSides<V> sides = walk.first();
       for (int point = 0; point < n; ++point) {
-        const State<V> left = lefts.next();
-        const State<V> right = rights.next();
-        solutions(pack, point) = ldg.common_solution(gas, left, right, traits);
-        if (!has_fluxes) continue;
-        if (point > 0 && normals.vary) normal = normals.at(point);
-        fluxes(pack, point) = fluxes(pack, point) + ldg.penalty(left, right, normal, traits);
+        if (point > 0) sides = walk.next(point, sides);
+        *kept++ = sides;
+        solutions(pack, point) = ldg.common_solution(gas, sides.left, sides.right, traits);
       }
       prefetcher.tick();
     }
@@ -112,13 +107,20 @@ struct SimdViscous {
     }
   }
 
-  // To the fluxes of so many packs of faces. The shares from beyond the perimeter stand where the
-  // gradient's x component would.
+  // With the penalties, to the fluxes of so many packs of faces. The shares from beyond the
+  // perimeter stand where the gradient's x component would.
   [[gnu::noinline, gnu::flatten]] void add_shares(int packs) const {
     receive_slots(plan, arguments.tables, patch, arguments.stage.viscous.shares, scratch.gradient_x,
                   [](int /*position*/) {});
+    const Ldg<V> ldg = arguments.stage.viscous.ldg.template as<V>();
     for (int pack = 0; pack < packs; ++pack) {
-      const Lanes is_boundary = pack_traits(pack).is_boundary;
+      const FaceTraits<Lanes> traits = pack_traits(pack);
+      for (int point = 0; point < plan.n; ++point) {
+        const auto& [left, right, normal] = scratch.sides[pack * plan.n + point];
+        State<V>& flux = scratch.face_fluxes(pack, point);
+        flux = flux + ldg.penalty(left, right, normal, traits);
+      }
+      const Lanes is_boundary = traits.is_boundary;
       for (const bool is_left : {true, false}) {
         const Lanes counts = weight(is_left) == 0 ? (is_left ? Lanes{} : is_boundary)
                                                   : (is_left ? ~is_boundary : ~Lanes{});
@@ -157,15 +159,13 @@ struct SimdViscous {
         (*reinterpret_cast<const Lanes*>(links) >> Link::flag_bits) >= own_positions();
     const Viscosity<V> viscosity = arguments.stage.viscous.viscosity.template as<V>();
     const V share(weight(is_left));
-    const PackNormals<V> normals(plan, arguments.tables, patch, pack);
-    Walk<V> walk(scratch.traces, links, n);
-    Vec2<V> normal = share * normals.at(0);
+    Walk<V> xs(scratch.gradient_x, links, n);
+    Walk<V> ys(scratch.gradient_y, links, n);
     for (int point = 0; point < n; ++point) {
-      if (point > 0 && normals.vary) normal = share * normals.at(point);
-      const Gradient<State<V>> gradient{walk.beside(scratch.gradient_x),
-                                        walk.beside(scratch.gradient_y)};
+      const FaceSides<V>& sides = scratch.sides[pack * n + point];
+      const Neighbourhood<V> flow{is_left ? sides.left : sides.right, {xs.next(), ys.next()}};
       take(point,
-           select(is_outer, gradient.x, viscosity.flux({walk.next(), gradient}).along(normal)));
+           select(is_outer, flow.gradient.x, viscosity.flux(flow).along(share * sides.normal)));
       prefetcher.tick();
     }
   }

@@ -25,8 +25,7 @@ SQUALL_INLINE void receive_slots(const SimdPlan<T>& plan, const PatchTables<T>& 
   each_perimeter_face(plan, tables, patch, [&](const PerimeterFace& face, int number) {
     note(face.position);
     const State<T>* slot = slots.face(face.read_slot);
-    for (int point = 0; point < n; ++point)
-      store_state(lane_values(values, first_position + number, point), V::lanes, slot[point]);
+    for (int point = 0; point < n; ++point) values.at(first_position + number, point) = slot[point];
   });
 }
 
@@ -118,7 +117,7 @@ template <class V, class T>
         const FaceSides<V> now = next;
         if (point + 1 < n)
           next = gathered ? gathered[pack * n + point + 1] : walk.next(point + 1, now);
-        scratch.face_fluxes(pack, point) = flux(gas, now.left, now.right, now.normal);
+        scratch.face_fluxes(pack, point).store(flux(gas, now.left, now.right, now.normal));
         prefetcher.tick();
       }
     }

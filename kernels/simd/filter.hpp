@@ -49,7 +49,7 @@ template <class V, int MostPoints, class T>
   for (int point = 0; point < plan.points; ++point)
     lowest.lower_to(Vitals<V>::of(gas, solution[point]));
   for (int i = 0; i < stage.filter.check_points - plan.points; ++i) {
-    lowest.lower_to(Vitals<V>::of(gas, traces(i / plan.n, i % plan.n)));
+    lowest.lower_to(Vitals<V>::of(gas, traces(i / plan.n, i % plan.n).load()));
   }
   minima = lowest.entropy;
 

@@ -12,20 +12,6 @@ struct Link {
   static constexpr int flag_bits = 2;
 };
 
-// Where the first value of an item lies in an array of [pack][variable][lane]. `Item` is an int, or
-// one for each lane.
-template <class V, class Item>
-SQUALL_INLINE Item lane_index(Item item) {
-  const Item lane = item & (V::lanes - 1);
-  return (item - lane) * variable_count + lane;
-}
-
-// An item's first value at a flux point; the others follow, `lanes` apart.
-template <class V>
-SQUALL_INLINE typename V::Scalar* lane_values(FaceValues<V> values, int item, int point) {
-  return reinterpret_cast<typename V::Scalar*>(&values(0, point)) + lane_index<V>(item);
-}
-
 // Gathers the n states of what each lane's link names, in the order of the points at its own end.
 template <class V>
 class Walk {
@@ -38,16 +24,18 @@ class Walk {
     const int stride = states.point_stride * variable_count * V::lanes;
     const Lanes link = *reinterpret_cast<const Lanes*>(links);
     const Lanes reversed = (link & Link::reversed) != 0;
-    at_ = lane_index<V>(link >> Link::flag_bits) + (reversed & (n - 1) * stride);
+    at_ = (link >> Link::flag_bits) * variable_count + (reversed & (n - 1) * stride);
     step_ = stride - (reversed & 2 * stride);
     sign_ = select((link & Link::right) != 0, V(-1), V(1));
   }
 
   SQUALL_INLINE State<V> next() {
-    const auto variable = [&](int i) { return V::gather(values_ + i * V::lanes, at_); };
-    State<V> state{{variable(0), variable(1), variable(2), variable(3)}};
+    Lanes at = at_;
+    asm("" : "+m"(at));  // lanes are cheaper to load from memory than to extract from a register
     at_ += step_;
-    return state;
+    return pack_states<V>([&](int lane) -> const State<T>& {
+      return *reinterpret_cast<const State<T>*>(values_ + at[lane]);
+    });
   }
 
   // Along a face's fluxes: the one out of the position.

@@ -89,7 +89,9 @@ struct QuadPacks {
       for (int line = 0; line < N; ++line) {
         if (line % 2 == 0) prefetcher.tick();
         sum_terms<V, 2>(
-            [&](int end, const State<V>& u) { traces(lines.face(end), line) = u; },
+            [&](int end, const State<V>& u) {
+              if ((wanted >> lines.face(end) & 1) != 0) traces(lines.face(end), line).store(u);
+            },
             Term{N, [&](int end, int i) { return table[op.extrapolate(from_end(end, i))]; },
                  [&](int i) { return solution[lines.point(line, i)]; }});
       }
@@ -174,8 +176,8 @@ struct QuadPacks {
   [[gnu::noinline]] static void along_faces(const T* matrix, FaceValues<V> values, int faces) {
     for (int face = 0; face < faces; ++face) {
       State<V> old[N];
-      for (int i = 0; i < N; ++i) old[i] = values(face, i);
-      sum_terms<V, N>([&](int i, const State<V>& sum) { values(face, i) = sum; },
+      for (int i = 0; i < N; ++i) old[i] = values(face, i).load();
+      sum_terms<V, N>([&](int i, const State<V>& sum) { values(face, i).store(sum); },
                       Term{N, [&](int to, int from) { return matrix[to * N + from]; },
                            [&](int i) { return old[i]; }});
     }
@@ -215,7 +217,7 @@ struct TriPacks {
     const T* table = plan.operators;
     sum_terms<V, op.flux_points()>(
         [&](int i, const State<V>& u) {
-          traces(i / N, i % N) = u;
+          traces(i / N, i % N).store(u);
           if (i % 3 == 0) prefetcher.tick();
         },
         Term{op.points(), [&](int to, int from) { return table[op.extrapolate(to, from)]; },

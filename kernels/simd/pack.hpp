@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "kernels/simd/shuffle.hpp"
 #include "kernels/simd/x86.hpp"
 
 namespace squall {
@@ -41,6 +42,31 @@ class Pack {
   template <class Value>
   SQUALL_INLINE static Pack from_lanes(const Value& value) {
     return from_lanes(value, std::make_integer_sequence<int, lanes>{});
+  }
+
+  // `address(i)` is where lanes 4i to 4i + 3 are, or go.
+  template <class Address>
+  SQUALL_INLINE static Pack from_fours(const Address& address) {
+    const auto four = [&](int i) { return *reinterpret_cast<const Four*>(address(i)); };
+    if constexpr (lanes == 4) {
+      return of(four(0));
+    } else if constexpr (lanes == 8) {
+      return of(x86::join(four(0), four(1)));
+    } else {
+      return of(x86::join(x86::join(four(0), four(1)), x86::join(four(2), four(3))));
+    }
+  }
+
+  template <class Address>
+  SQUALL_INLINE void to_fours(const Address& address) const {
+    for (int i = 0; i < lanes / 4; ++i)
+      *reinterpret_cast<Four*>(address(i)) = reinterpret_cast<const Four*>(&v_)[i];
+  }
+
+  // Swaps the lanes of `a` whose numbers have the bit with those of `b` whose numbers do not.
+  template <int Bit>
+  SQUALL_INLINE static void trade(Pack& a, Pack& b) {
+    trade<Bit>(a.v_, b.v_, std::make_integer_sequence<int, lanes>{});
   }
 
   SQUALL_INLINE static Lanes lane_numbers() {
@@ -137,6 +163,8 @@ class Pack {
   static constexpr bool is_avx512 = Bytes == 64;
   static constexpr bool is_single = sizeof(T) == 4;
 
+  using Four [[gnu::vector_size(4 * sizeof(T)), gnu::aligned(16)]] = T;
+
   SQUALL_INLINE static Pack of(Vector vector) {
     Pack pack;
     pack.v_ = vector;
@@ -147,6 +175,14 @@ class Pack {
   SQUALL_INLINE static Pack from_lanes(const Value& value,
                                        std::integer_sequence<int, Numbers...> /*numbers*/) {
     return of(Vector{static_cast<T>(value(Numbers))...});
+  }
+
+  template <int Bit, int... I>
+  SQUALL_INLINE static void trade(Vector& a, Vector& b,
+                                  std::integer_sequence<int, I...> /*numbers*/) {
+    const Vector low = shuffle<((I & Bit) != 0 ? lanes + I - Bit : I)...>(a, b);
+    b = shuffle<((I & Bit) != 0 ? lanes + I : I + Bit)...>(a, b);
+    a = low;
   }
 
   Vector v_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/fused/patch.hpp"
+#include "kernels/simd/lane_states.hpp"
 
 namespace squall {
 
@@ -50,12 +51,17 @@ SQUALL_INLINE void each_perimeter_face(const SimdPlan<T>& plan, const PatchTable
 // States at the flux points of some packs of faces.
 template <class V>
 struct FaceValues {
-  State<V>* first;
+  LaneStates<V>* first;
   int face_stride;
   int point_stride;
 
-  SQUALL_INLINE State<V>& operator()(int face, int point) const {
+  SQUALL_INLINE LaneStates<V>& operator()(int face, int point) const {
     return first[face * face_stride + point * point_stride];
+  }
+
+  // By the number of a position or of a face.
+  SQUALL_INLINE State<typename V::Scalar>& at(int item, int point) const {
+    return reinterpret_cast<State<typename V::Scalar>*>(first + point * point_stride)[item];
   }
 
   // From values by position, in a patch of so many elements, to those of one pack of them by face.
@@ -79,16 +85,17 @@ struct SimdScratch {
   using Lane = typename V::Lane;
 
   SimdScratch(const SimdPlan<T>& plan, T* memory)
-      : traces{reinterpret_cast<State<V>*>(memory), 1, plan.position_packs(V::lanes)},
+      : traces{reinterpret_cast<LaneStates<V>*>(memory), 1, plan.position_packs(V::lanes)},
         face_fluxes{&traces(0, plan.n), 1, plan.face_packs(V::lanes)},
-        divergence(&face_fluxes(0, plan.n)),
+        divergence(reinterpret_cast<State<V>*>(&face_fluxes(0, plan.n))),
         metrics(reinterpret_cast<V*>(divergence + plan.points)),
         links(reinterpret_cast<Lane*>(metrics + metric_components * plan.points)),
         lefts(links + plan.position_packs(V::lanes) * V::lanes),
         rights(lefts + plan.face_packs(V::lanes) * V::lanes) {
     if (!plan.is_viscous) return;
     gradient = reinterpret_cast<State<V>*>(rights + plan.face_packs(V::lanes) * V::lanes);
-    gradient_x = {gradient + 2 * plan.points, 1, traces.point_stride};
+    gradient_x = {reinterpret_cast<LaneStates<V>*>(gradient + 2 * plan.points), 1,
+                  traces.point_stride};
     gradient_y = {&gradient_x(0, plan.n), 1, traces.point_stride};
     common_solutions = {&gradient_y(0, plan.n), 1, face_fluxes.point_stride};
     sides = reinterpret_cast<FaceSides<V>*>(&common_solutions(0, plan.n));

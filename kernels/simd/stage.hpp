@@ -78,7 +78,8 @@ class SimdPatch {
     const SimdViscous<V> viscous = viscous_terms();
     const PassExtent extent = arguments_.extent(patch_);
     operators_.align(plan_, scratch_.common_solutions, face_packs);
-    for (int pack = 0; pack < packs_for(extent.elements); ++pack) viscous.differentiate(pack);
+    for (int pack = 0; pack < packs_for(extent.elements); ++pack)
+      viscous.differentiate(pack, perimeter_faces_[pack]);
     const ViscousPass pass = arguments_.stage.viscous.pass;
     if (pass == ViscousPass::shares) viscous.publish_shares(extent.sharing_faces);
     if (pass == ViscousPass::fluxes) viscous.add_shares(face_packs);
@@ -145,9 +146,8 @@ class SimdPatch {
     each_perimeter_face(
         plan_, arguments_.tables, patch_, [&](const PerimeterFace face, int /*number*/) {
           for (int point = 0; point < n; ++point) {
-            stage.outbox.publish(
-                stage.gas, face.write_slot, point, n,
-                load_state(lane_values(scratch_.traces, face.position, point), lanes));
+            stage.outbox.publish(stage.gas, face.write_slot, point, n,
+                                 scratch_.traces.at(face.position, point));
           }
           if (!is_filtered()) return;
           const Index place = first_place(0) + face.position % plan_.limits.elements;

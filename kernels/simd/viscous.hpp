@@ -27,7 +27,7 @@ struct SimdViscous {
       for (int point = 0; point < n; ++point) {
         if (point > 0) sides = walk.next(point, sides);
         *kept++ = sides;
-        solutions(pack, point) = ldg.common_solution(gas, sides.left, sides.right, traits);
+        solutions(pack, point).store(ldg.common_solution(gas, sides.left, sides.right, traits));
       }
       prefetcher.tick();
     }
@@ -35,7 +35,7 @@ struct SimdViscous {
 
   // From the common solutions to the traces of the gradient, and to whatever else the pass wants
   // of it at the solution points.
-  [[gnu::noinline, gnu::flatten]] void differentiate(int pack) const {
+  [[gnu::noinline, gnu::flatten]] void differentiate(int pack, unsigned perimeter_faces) const {
     const StageArguments<T>& stage = arguments.stage;
     const int points = plan.points;
     const Index first = (patch * plan.limits.elements + pack * lanes) * variable_count * points;
@@ -70,10 +70,11 @@ struct SimdViscous {
         reinterpret_cast<State<V>*>(stage.registers.extra + first)[point] = gradient.y;
       }
     }
-    operators.extrapolate(plan, x, every_face,
-                          scratch.gradient_x.of_pack(pack, plan.limits.elements), prefetcher);
-    operators.extrapolate(plan, y, every_face,
-                          scratch.gradient_y.of_pack(pack, plan.limits.elements), prefetcher);
+    const unsigned wanted = pass == ViscousPass::fluxes ? weighted_faces(pack) : perimeter_faces;
+    operators.extrapolate(plan, x, wanted, scratch.gradient_x.of_pack(pack, plan.limits.elements),
+                          prefetcher);
+    operators.extrapolate(plan, y, wanted, scratch.gradient_y.of_pack(pack, plan.limits.elements),
+                          prefetcher);
   }
 
   // Of the first so many faces.
@@ -113,12 +114,13 @@ struct SimdViscous {
     receive_slots(plan, arguments.tables, patch, arguments.stage.viscous.shares, scratch.gradient_x,
                   [](int /*position*/) {});
     const Ldg<V> ldg = arguments.stage.viscous.ldg.template as<V>();
+    State<V>* const sums = scratch.gradient;  // which is idle by now
     for (int pack = 0; pack < packs; ++pack) {
       const FaceTraits<Lanes> traits = pack_traits(pack);
       for (int point = 0; point < plan.n; ++point) {
         const auto& [left, right, normal] = scratch.sides[pack * plan.n + point];
-        State<V>& flux = scratch.face_fluxes(pack, point);
-        flux = flux + ldg.penalty(left, right, normal, traits);
+        sums[point] =
+            scratch.face_fluxes(pack, point).load() + ldg.penalty(left, right, normal, traits);
       }
       const Lanes is_boundary = traits.is_boundary;
       for (const bool is_left : {true, false}) {
@@ -126,10 +128,11 @@ struct SimdViscous {
                                                   : (is_left ? ~is_boundary : ~Lanes{});
         if (!V::any(counts)) continue;
         each_share(pack, is_left, [&](int point, const State<V>& share) {
-          State<V>& flux = scratch.face_fluxes(pack, point);
-          flux = select(counts, flux + share, flux);
+          sums[point] = select(counts, sums[point] + share, sums[point]);
         });
       }
+      for (int point = 0; point < plan.n; ++point)
+        scratch.face_fluxes(pack, point).store(sums[point]);
     }
   }
 
@@ -138,6 +141,18 @@ struct SimdViscous {
                    : arguments.stage.viscous.ldg.right_weight;
   }
   int own_positions() const { return plan.element_faces * plan.limits.elements; }
+
+  // A bit for each face on which any of a pack's elements has a share.
+  SQUALL_INLINE unsigned weighted_faces(int pack) const {
+    unsigned faces = 0;
+    for (int face = 0; face < plan.element_faces; ++face) {
+      const auto* const links = scratch.links + face * plan.limits.elements + pack * lanes;
+      const Lanes is_right = (*reinterpret_cast<const Lanes*>(links) & Link::right) != 0;
+      if ((weight(true) != 0 && V::any(~is_right)) || (weight(false) != 0 && V::any(is_right)))
+        faces |= 1U << face;
+    }
+    return faces;
+  }
 
   SQUALL_INLINE FaceTraits<Lanes> pack_traits(int pack) const {
     const PatchFace* const faces = patch_faces(plan, arguments.tables, patch);
@@ -176,15 +191,12 @@ struct SimdViscous {
     const Vec2<T>* const normals =
         arguments.tables.normals_of(patch, slab, plan.limits.faces(plan.element_faces), plan.n);
     for (int point = 0; point < plan.n; ++point) {
-      const auto get = [&](FaceValues<V> values, int position) {
-        return load_state(lane_values(values, position, point), lanes);
-      };
       const State<T> common = stage.viscous.ldg.common_solution(
-          stage.gas, get(scratch.traces, face.left()), get(scratch.traces, face.right()),
+          stage.gas, scratch.traces.at(face.left(), point), scratch.traces.at(face.right(), point),
           traits_of(face.kind()));
       const Neighbourhood<T> flow = stage.flow_at_boundary(
           slot, point, common,
-          {get(scratch.gradient_x, face.left()), get(scratch.gradient_y, face.left())});
+          {scratch.gradient_x.at(face.left(), point), scratch.gradient_y.at(face.left(), point)});
       stage.viscous.shares.face(slot)[point] = stage.viscous.viscosity.flux(flow).along(
           normals[slab < 0 ? number : number * plan.n + point]);
     }

@@ -20,6 +20,8 @@ void pow() = delete;
 template <class = void>
 void gather() = delete;
 template <class = void>
+void join() = delete;
+template <class = void>
 void estimate_reciprocal() = delete;
 template <class = void>
 void estimate_inverse_sqrt() = delete;
@@ -30,6 +32,7 @@ SQUALL_INLINE __m256 madd(__m256 a, __m256 b, __m256 c) { return _mm256_fmadd_ps
 SQUALL_INLINE __m256d madd(__m256d a, __m256d b, __m256d c) { return _mm256_fmadd_pd(a, b, c); }
 SQUALL_INLINE __m256 sqrt(__m256 a) { return _mm256_sqrt_ps(a); }
 SQUALL_INLINE __m256d sqrt(__m256d a) { return _mm256_sqrt_pd(a); }
+SQUALL_INLINE __m256 join(__m128 low, __m128 high) { return _mm256_set_m128(high, low); }
 
 // From glibc's libmvec, under the names that the vector function ABI gives them.
 [[gnu::const]] __m256 pow(__m256 x, __m256 y) asm("_ZGVdN8vv_powf");
@@ -49,6 +52,14 @@ SQUALL_INLINE __m512d estimate_reciprocal(__m512d a) { return _mm512_maskz_rcp14
 SQUALL_INLINE __m512 estimate_inverse_sqrt(__m512 a) { return _mm512_maskz_rsqrt14_ps(0xffff, a); }
 SQUALL_INLINE __m512d estimate_inverse_sqrt(__m512d a) { return _mm512_maskz_rsqrt14_pd(0xff, a); }
 // clang-format on
+
+SQUALL_INLINE __m512 join(__m256 low, __m256 high) {
+  return _mm512_maskz_insertf32x8(0xffff, _mm512_castps256_ps512(low), high, 1);
+}
+
+SQUALL_INLINE __m512d join(__m256d low, __m256d high) {
+  return _mm512_maskz_insertf64x4(0xff, _mm512_castpd256_pd512(low), high, 1);
+}
 
 SQUALL_INLINE __m512 gather(const float* values, __m512i at) {
   return _mm512_mask_i32gather_ps(__m512{}, 0xffff, at, values, sizeof(float));

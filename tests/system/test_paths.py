@@ -52,8 +52,12 @@ def test_fused_against_matrix(
 
 @pytest.mark.parametrize("instructions", ["baseline", "avx2", "avx512"])
 @pytest.mark.parametrize(("precision", "tolerance"), [("double", 1e-13), ("single", 2e-5)])
-def test_each_instruction_set(cpu_case, instructions, precision, tolerance):
+@pytest.mark.parametrize("system", ["euler", "navier-stokes"])
+def test_each_instruction_set(cpu_case, instructions, precision, tolerance, system):
     general_case(cpu_case)
+    cpu_case.set("solver", system=system)
+    cpu_case.set("constants", mu=0.05, Pr=0.72)
+    cpu_case.set("solver-interfaces", ldg_beta=0.5, ldg_tau=0.1)
     cpu_case.set("backend", precision=precision)
     cpu_case.set("solver-interfaces", riemann_solver="hllc")
     env = {"SQUALL_SIMD": instructions}

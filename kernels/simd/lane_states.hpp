@@ -1,0 +1,58 @@
+// States that are stored one after another, and their way into and out of packs.
+//
+// To load each lane's state whole and transpose them takes a quarter of the loads that a gather of
+// each variable does.
+#pragma once
+
+#include "kernels/physics/state.hpp"
+
+namespace squall {
+
+// Four lanes of four packs are a matrix, and this transposes each such matrix.
+template <class V>
+SQUALL_INLINE State<V> transposed(State<V> packs) {
+  V::template trade<1>(packs[0], packs[1]);
+  V::template trade<1>(packs[2], packs[3]);
+  V::template trade<2>(packs[0], packs[2]);
+  V::template trade<2>(packs[1], packs[3]);
+  return packs;
+}
+
+// `state(lane)` gives a reference to each lane's.
+template <class V, class Source>
+SQUALL_INLINE State<V> pack_states(const Source& state) {
+  if constexpr (V::lanes < variable_count) {
+    const auto pack = [&](int k) { return V::from_lanes([&](int i) { return state(i)[k]; }); };
+    return {{pack(0), pack(1), pack(2), pack(3)}};
+  } else {
+    const auto pack = [&](int k) {
+      return V::from_fours([&](int four) { return state(4 * four + k).values; });
+    };
+    return transposed<V>({{pack(0), pack(1), pack(2), pack(3)}});
+  }
+}
+
+template <class V>
+struct LaneStates {
+  using T = typename V::Scalar;
+
+  SQUALL_INLINE State<V> load() const {
+    return pack_states<V>([this](int lane) -> const State<T>& { return states[lane]; });
+  }
+
+  SQUALL_INLINE void store(const State<V>& u) {
+    if constexpr (V::lanes < variable_count) {
+      for (int lane = 0; lane < V::lanes; ++lane)
+        states[lane] = {{u[0][lane], u[1][lane], u[2][lane], u[3][lane]}};
+    } else {
+      const State<V> packs = transposed(u);
+#pragma GCC unroll 4
+      for (int k = 0; k < variable_count; ++k)
+        packs[k].to_fours([&](int four) { return states[4 * four + k].values; });
+    }
+  }
+
+  State<T> states[V::lanes];
+};
+
+}  // namespace squall

@@ -5,8 +5,9 @@
 
 namespace squall {
 
+// Aligned so that a GPU loads two scalars at once; SIMD packs need only their own alignment.
 template <class T>
-struct alignas(2 * sizeof(T)) Vec2 {
+struct alignas(sizeof(T) <= 8 ? 2 * sizeof(T) : alignof(T)) Vec2 {
   T x, y;
 };
 

@@ -1,5 +1,6 @@
 #include "plugins/region.hpp"
 
+#include "base/text.hpp"
 #include "mesh/area.hpp"
 
 namespace squall {
@@ -61,7 +62,9 @@ Test read_test(const Section& section, const MeshPart& part, const ElementSet& s
   const std::string text = section.text("region", "*");
   if (text == "*") return {};
   if (text.find('(') == std::string::npos) {
-    if (text.find(" +") != std::string::npos) {  // as in PyFR 2: wall +2
+    const bool is_name =
+        std::count(part.boundaries.begin(), part.boundaries.end(), lower_case(text)) > 0;
+    if (!is_name && text.find(" +") != std::string::npos) {  // as in PyFR 2: wall +2
       throw section.error("region",
                           "give one boundary's name here, and layers round it as region-expand");
     }

@@ -104,6 +104,15 @@ def test_lobatto_points_at_order_0(cpu_case):
     assert_refused(cpu_case, cpu_case.launch(), 2, "needs an order of 1 or more")
 
 
+def test_a_boundary_with_a_plus_in_its_name_is_a_region(cpu_case):
+    mesh = meshgen.box(4, "quad", periodic=False)
+    mesh.lines["wing + flap"] = mesh.lines.pop("edge")
+    cpu_case.use(mesh)
+    cpu_case.set("soln-bcs-wing + flap", type="slp-adia-wall")
+    cpu_case.set(WRITER, region="wing + flap")
+    assert len(cpu_case.run()[-1].data["quad"]) == 12
+
+
 def test_the_rule_of_a_shape_that_the_mesh_lacks_does_not_warn(cpu_case):
     cpu_case.use(meshgen.box(4, "quad"))
     cpu_case.set("soln-ics", quad_deg=6, quad_deg_tri=7, quad_pts_tri="williams-shunn")

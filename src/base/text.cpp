@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -60,6 +62,12 @@ std::string excerpt(std::string_view text) {
   std::replace_if(
       shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
   return text.size() > longest_excerpt ? shown + "..." : shown;
+}
+
+std::string listed(const std::vector<std::string>& names) {
+  std::vector<std::string> shown(names.size());
+  std::transform(names.begin(), names.end(), shown.begin(), excerpt);
+  return names.empty() ? "none" : fmt::to_string(fmt::join(shown, ", "));
 }
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {

@@ -21,6 +21,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 // Users' text made fit for a message: one short line with no control characters.
 std::string excerpt(std::string_view text);
 
+// An excerpt of each name, with commas between; or "none".
+std::string listed(const std::vector<std::string>& names);
+
 // "; did you mean 'x'?" if a candidate is close to the word, and otherwise nothing.
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
 

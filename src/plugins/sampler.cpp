@@ -1,6 +1,4 @@
 // [soln-plugin-sampler]: the solution at given points.
-#include <fmt/ranges.h>
-
 #include "base/text.hpp"
 #include "config/literal.hpp"
 #include "io/mesh_input.hpp"
@@ -12,7 +10,7 @@ namespace squall {
 namespace {
 
 // A list of points, or the name of a set in the mesh's file.
-std::vector<Point> read_points(const Section& section, const std::string& mesh_file) {
+std::vector<Point> read_sample_points(const Section& section, const std::string& mesh_file) {
   const std::string text = section.text("samp-pts");
   if (text.find_first_of("([,") != std::string::npos)
     return section.parse("samp-pts", parse_points);
@@ -22,11 +20,10 @@ std::vector<Point> read_points(const Section& section, const std::string& mesh_f
     names = mesh.point_set_names();
     if (std::count(names.begin(), names.end(), text) > 0) return mesh.point_set(text);
   }
-  std::transform(names.begin(), names.end(), names.begin(), excerpt);
   throw section.error(
-      "samp-pts", fmt::format("{} has no set of points called '{}'; {}", mesh_file, excerpt(text),
-                              names.empty() ? "list them, as [(x, y), ...]"
-                                            : fmt::format("it has {}", fmt::join(names, ", "))));
+      "samp-pts",
+      fmt::format("{} has no set of points called '{}'; {}", mesh_file, excerpt(text),
+                  names.empty() ? "list them, as [(x, y), ...]" : "it has " + listed(names)));
 }
 
 // Which rank samples each point.
@@ -41,7 +38,7 @@ Samples share_out(const Section& section, const Simulation& simulation) {
   const MeshPart& part = simulation.mesh().part;
   Samples samples;
   world.together([&] {
-    samples.points = read_points(section, part.file);
+    samples.points = read_sample_points(section, part.file);
     samples.own = locate_points(part, samples.points);
   });
 

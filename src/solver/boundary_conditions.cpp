@@ -1,7 +1,5 @@
 #include "solver/boundary_conditions.hpp"
 
-#include <fmt/ranges.h>
-
 #include <map>
 #include <numbers>
 
@@ -119,11 +117,8 @@ int find_boundary(const MeshPart& mesh, const std::string& name, const Section& 
                   const std::string& key) {
   const auto found = std::find(mesh.boundaries.begin(), mesh.boundaries.end(), lower_case(name));
   if (found != mesh.boundaries.end()) return static_cast<int>(found - mesh.boundaries.begin());
-  std::vector<std::string> names(mesh.boundaries.size());
-  std::transform(mesh.boundaries.begin(), mesh.boundaries.end(), names.begin(), excerpt);
-  throw section.error(
-      key, fmt::format("{} has no boundary called '{}'; it has {}", mesh.file, excerpt(name),
-                       names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "))));
+  throw section.error(key, fmt::format("{} has no boundary called '{}'; it has {}", mesh.file,
+                                       excerpt(name), listed(mesh.boundaries)));
 }
 
 }  // namespace squall

@@ -26,9 +26,14 @@ const KeyTable foreign_keys{{"backend-openmp", {}},
                             {"solver-entropy-filter", {"ill-tol", "e-func"}},
                             {"solver-elements-", {"vcjh-eta"}}};
 
+const std::vector<std::string> rules_by_shape{"quad-deg-quad", "quad-deg-tri", "quad-pts-quad",
+                                              "quad-pts-tri"};
+
 // One file often serves several meshes, systems and Riemann solvers.
 const KeyTable spare_keys{
     {"constants", {}},
+    {"soln-ics", rules_by_shape},
+    {"soln-plugin-integrate", rules_by_shape},
     {"solver-artificial-viscosity", {}},
     {"solver-elements-", {"soln-pts", "quad-deg", "quad-pts", "quad-npts"}},
     {"solver-interfaces-", {"flux-pts", "quad-deg", "quad-pts", "quad-npts"}}};

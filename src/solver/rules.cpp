@@ -128,8 +128,6 @@ Rule read_anti_aliasing_rule(const Section& section, Domain domain, int order) {
 std::optional<Rule> read_rule(const Section& section, Domain domain, PointFamily family,
                               int default_degree) {
   section.pass_over({"quad-deg", "quad-deg-" + type_name(domain)});
-  if (domain != on_line)  // one file may serve meshes of either shape
-    section.pass_over({"quad-deg-quad", "quad-deg-tri", "quad-pts-quad", "quad-pts-tri"});
   // alpha-opt has no weights.
   RuleRequest request{.family = family == alpha_opt ? witherden_vincent : family};
   if (const std::string key = "quad-pts-" + type_name(domain); section.has(key)) {

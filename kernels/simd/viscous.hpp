@@ -12,8 +12,8 @@ struct SimdViscous {
   using Lanes = typename V::Lanes;
   static constexpr int lanes = V::lanes;
 
-  // From the traces of so many packs of faces to their sides and common solutions. Gathers are the
-  // greatest cost of a stage, so what follows reads the sides that are kept here.
+  // From the traces of so many packs of faces to their sides and common solutions. The sides are
+  // kept, so that the fluxes and shares need not gather them again.
   [[gnu::noinline, gnu::flatten]] void meet(int packs) const {
     const int n = plan.n;
     const Gas<V> gas{V(arguments.stage.gas.gamma)};

@@ -4,21 +4,22 @@
 #include "base/log.hpp"
 #include "parallel/threads.hpp"
 #include "post/scaling_study.hpp"
+#include "solver/pace.hpp"
 #include "solver/statistics.hpp"
-#include "solver/time_loop.hpp"
 
 namespace squall {
 namespace {
 
 // Returns the evaluations. Past tend the flow might not be sound, so there it begins again.
-Index step_for(Simulation& simulation, const Snapshot& first, double seconds) {
+Index step_for(Simulation& simulation, const Snapshot& first, Pace& pace, double seconds) {
   const Stopwatch stopwatch;
   Index evaluations = 0;
   do {
     if (simulation.at_end()) simulation.rewind(first);
     evaluations -= simulation.evaluations();
-    simulation.advance(simulation.course().end, steps_between_pauses(simulation));
+    simulation.advance(simulation.course().end, pace.steps());
     simulation.settle();
+    pace.pause(simulation.job().world());
     evaluations += simulation.evaluations();
   } while (!simulation.job().world().any(stopwatch.seconds() >= seconds));
   simulation.require_finite();
@@ -38,10 +39,11 @@ ExitCode time_steps(const TimingOptions& options) {
               config.section("solver-time-integrator").error("tend", "leaves no steps to time"));
         simulation->start();
         const std::shared_ptr<const Snapshot> first = simulation->snapshot();
-        step_for(*simulation, *first, options.seconds / 4);
+        Pace pace(steps_between_pauses(*simulation));
+        step_for(*simulation, *first, pace, options.seconds / 4);
 
         const Performance warm = measure_performance(*simulation);
-        const Index evaluations = step_for(*simulation, *first, options.seconds);
+        const Index evaluations = step_for(*simulation, *first, pace, options.seconds);
         const Performance done = measure_performance(*simulation);
         const double seconds = done.stepping - warm.stepping;
         log::info(format_timing(

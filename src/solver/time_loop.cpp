@@ -8,7 +8,10 @@
 namespace squall {
 
 TimeLoop::TimeLoop(Simulation& simulation, const Observers& observers)
-    : simulation_(simulation), observers_(observers), interval_(steps_between_pauses(simulation)) {
+    : simulation_(simulation),
+      observers_(observers),
+      pace_(steps_between_pauses(simulation)),
+      next_own_pause_(simulation.steps() + pace_.steps()) {
   Timings& timings = simulation.timings();
   simulation.job().world().together([&] {
     for (const auto& [name, observer] : observers) {
@@ -25,10 +28,13 @@ void TimeLoop::advance_to(double time, const std::function<bool()>& wants_to_sto
     while (!simulation_.at_end() &&
            simulation_.time() < time - simulation_.settings().time.tolerance()) {
       advance_to_next_pause(time);
-      const bool is_own_pause = simulation_.steps() % interval_ == 0;
+      const bool is_own_pause = simulation_.steps() == next_own_pause_;
       if (is_own_pause) simulation_.settle();  // the host must not run far ahead
       notify();
-      if (is_own_pause && simulation_.job().world().any(wants_to_stop())) break;
+      if (!is_own_pause) continue;
+      pace_.pause(simulation_.job().world());
+      next_own_pause_ += pace_.steps();
+      if (simulation_.job().world().any(wants_to_stop())) break;
     }
     simulation_.require_finite();
   });
@@ -65,7 +71,7 @@ void TimeLoop::notify() {
 
 void TimeLoop::advance_to_next_pause(double target) {
   const TimeSettings& clock = simulation_.settings().time;
-  Index most_steps = steps_until(simulation_.steps(), interval_);
+  Index most_steps = next_own_pause_ - simulation_.steps();
   for (const auto& [name, observer] : observers_) {
     target = std::min(target, observer->next_time());
     most_steps = std::min(most_steps, steps_until(simulation_.steps(), observer->step_interval()));
@@ -87,13 +93,6 @@ std::exception_ptr TimeLoop::finish_observers(std::exception_ptr failure) {
     }
   }
   return failure;
-}
-
-Index steps_between_pauses(const Simulation& simulation) {
-  const Index per_rank = simulation.job().on_gpus() ? 8'000'000'000 : 40'000'000;
-  const Index work = simulation.discretisation().degrees_of_freedom() *
-                     std::ssize(simulation.settings().time.scheme);
-  return std::clamp<Index>(per_rank * simulation.job().world().size() / work, 1, 4800);
 }
 
 }  // namespace squall

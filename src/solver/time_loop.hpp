@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "solver/pace.hpp"
 #include "solver/simulation.hpp"
 
 namespace squall {
@@ -63,10 +64,8 @@ class TimeLoop {
 
   Simulation& simulation_;
   const Observers& observers_;
-  Index interval_;
+  Pace pace_;
+  Index next_own_pause_;  // a count of steps
 };
-
-// About a tenth of a second of stepping.
-Index steps_between_pauses(const Simulation& simulation);
 
 }  // namespace squall

@@ -21,8 +21,8 @@ def with_mocks(folder, **scripts):
 @pytest.mark.parametrize(("state", "requeues"), [("RUNNING", 2), ("COMPLETING", 0)])
 def test_the_slurm_script_requeues_until_done_or_cancelled(cpu_case, state, requeues):
     cpu_case.set("solver", order=0)
-    cpu_case.set(CLOCK, tend=100)
-    cpu_case.set(WRITER, dt_out=100)
+    cpu_case.set(CLOCK, dt=0.01, tend=0.03)  # a step for each job
+    cpu_case.set(WRITER, dt_out=0.03)
     unbroken = cpu_case.run()[-1]
     cpu_case.clear()
     folder = cpu_case.folder

@@ -1,5 +1,6 @@
 """A run that is stopped, in whatever way, goes on as if it had not been."""
 
+import os
 import resource
 import shlex
 import signal
@@ -11,7 +12,7 @@ import numpy as np
 import pytest
 
 import meshgen
-from harness import CLOCK, SQUALL, WRITER, Solution, assert_error, environment
+from harness import CLOCK, MPIEXEC, SQUALL, WRITER, Solution, assert_error, environment
 
 FAR = {"rho": 1, "u": "1 + 0.1*sin(9*t)", "v": 0, "p": 1}
 FILTER = {"shock_capturing": "entropy-filter"}
@@ -97,9 +98,9 @@ def resume(case, result):
 def test_wall_limit_keeps_the_averages(case):
     case.use(meshgen.box(2, "quad"))
     case.set("solver", order=1)
-    case.set(CLOCK, tend=100)
-    case.set(WRITER, dt_out=100)
-    case.set("soln-plugin-tavg", nsteps=70, dt_out=100, basename="mean", avg_p="p")
+    case.set(CLOCK, dt=0.01, tend=0.05)
+    case.set(WRITER, dt_out=0.05)
+    case.set("soln-plugin-tavg", nsteps=2, dt_out=0.05, basename="mean", avg_p="p")
 
     def results():
         with h5py.File(case.folder / "mean.pyfrs") as file:
@@ -111,7 +112,7 @@ def test_wall_limit_keeps_the_averages(case):
     result, stops = case.launch("--wall-limit", "0"), 0
     while result.returncode != 0:
         result, stops = resume(case, result), stops + 1
-    assert stops == 2
+    assert stops == 4  # each run takes one step, then looks at the clock
     assert results() == unbroken
 
 
@@ -128,6 +129,20 @@ def test_a_signal_leaves_a_checkpoint(case, number):
     (checkpoint,) = map(Solution, case.folder.glob("*checkpoint*.pyfrs"))
     case.set(CLOCK, tend=checkpoint.time)
     assert np.abs(case.run()[-1].states() - checkpoint.states()).max() < 1e-9
+
+
+def test_a_signal_to_one_rank_stops_them_all(case):
+    case.set(CLOCK, tend=1e6)
+    case.set(WRITER, dt_out=1e6)
+    rank = ["sh", "-c", 'echo $$ >pid-$$; exec "$@"', "sh", SQUALL, "run", "-b", case.backend]
+    command = [MPIEXEC, "-n", "2", *rank, "mesh.msh", case.save()]
+    with subprocess.Popen(command, cwd=case.folder, env=environment()) as run:
+        while run.poll() is None and not (case.folder / "vortex-0.00.pyfrs").exists():
+            time.sleep(0.05)
+        os.kill(int(max(case.folder.glob("pid-*")).read_text()), signal.SIGUSR1)
+    assert run.returncode == 75
+    (checkpoint,) = map(Solution, case.folder.glob("*checkpoint*.pyfrs"))
+    assert checkpoint.time > 0
 
 
 def test_the_last_state_is_kept_without_a_writer(cpu_case):

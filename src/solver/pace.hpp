@@ -1,0 +1,32 @@
+// How many steps to take before looking at the clock and at signals.
+#pragma once
+
+#include "solver/simulation.hpp"
+
+namespace squall {
+
+// What a fast machine would take in a tenth of a second.
+Index steps_between_pauses(const Simulation& simulation);
+
+// Keeps pauses about a tenth of a second apart, however slow the steps are: ranks may share a GPU
+// or a core, or wait for a disk.
+class Pace {
+ public:
+  explicit Pace(Index most_steps) : most_steps_(most_steps) {}
+
+  // The same on every rank.
+  Index steps() const { return steps_; }
+
+  // Once those steps are done. Collective.
+  void pause(const Communicator& world);
+
+  // For what the slowest rank took over them.
+  void adjust(double seconds);
+
+ private:
+  Index most_steps_;
+  Index steps_ = 1;
+  Stopwatch since_pause_;
+};
+
+}  // namespace squall

@@ -24,13 +24,14 @@ class Walk {
     const int stride = states.point_stride * variable_count * V::lanes;
     const Lanes link = *reinterpret_cast<const Lanes*>(links);
     const Lanes reversed = (link & Link::reversed) != 0;
-    at_ = (link >> Link::flag_bits) * variable_count + (reversed & (n - 1) * stride);
-    step_ = stride - (reversed & 2 * stride);
+    const Lanes first = (link >> Link::flag_bits) * variable_count + (reversed & (n - 1) * stride);
+    at_ = __builtin_convertvector(first, Offsets);
+    step_ = __builtin_convertvector(stride - (reversed & 2 * stride), Offsets);
     sign_ = select((link & Link::right) != 0, V(-1), V(1));
   }
 
   SQUALL_INLINE State<V> next() {
-    Lanes at = at_;
+    Offsets at = at_;
     asm("" : "+m"(at));  // lanes are cheaper to load from memory than to extract from a register
     at_ += step_;
     return pack_states<V>([&](int lane) -> const State<T>& {
@@ -42,9 +43,13 @@ class Walk {
   SQUALL_INLINE State<V> next_outflow() { return sign_ * next(); }
 
  private:
+  // Half a pack wide: Intel's cores stall on a load from the upper half of a fresh 64-byte store.
+  using Offset = std::conditional_t<sizeof(T) == 4, std::uint16_t, std::uint32_t>;
+  using Offsets [[gnu::vector_size(sizeof(V) / 2)]] = Offset;
+
   const T* values_;
-  Lanes at_;
-  Lanes step_;
+  Offsets at_;
+  Offsets step_;
   V sign_;
 };
 

@@ -8,7 +8,8 @@
 
 namespace squall {
 
-// A pack of elements, and the common values on its faces.
+// A pack of elements, and the common values on its faces. It is read where it is made: the wide
+// loads of a copy would wait for every store before them.
 template <class V>
 struct PackElements {
   const State<V>* solution;
@@ -140,29 +141,24 @@ struct QuadPacks {
         [&](int point, const State<V>& sum) { result[point] = result[point] + sum; }, prefetcher);
   }
 
-  [[gnu::flatten]] static void diverge(const SimdPlan<T>& plan, const PackFluxes<V>& pack,
+  [[gnu::flatten]] static void diverge(const SimdPlan<T>& plan, const PackFluxes<V>& fluxes,
                                        State<V>* result, Prefetcher& prefetcher) {
-    const PackFluxes<V> fluxes = pack;
     State<V> eta_fluxes[N * N];
     sum_fluxes(
         plan.operators, fluxes, [&](int point) { return fluxes.volume(point, eta_fluxes); },
         eta_fluxes, result, prefetcher);
   }
 
-  [[gnu::flatten]] static void diverge_stored(const SimdPlan<T>& plan,
-                                              const PackElements<V>& elements,
+  [[gnu::flatten]] static void diverge_stored(const SimdPlan<T>& plan, const PackElements<V>& pack,
                                               const State<V>* volume, State<V>* result,
                                               Prefetcher& prefetcher) {
-    const PackElements<V> pack = elements;
     sum_fluxes(
         plan.operators, pack, [&](int point) { return volume[point]; }, volume + N * N, result,
         prefetcher);
   }
 
-  [[gnu::flatten]] static void differentiate(const SimdPlan<T>& plan,
-                                             const PackElements<V>& elements, State<V>* slopes,
-                                             Prefetcher& prefetcher) {
-    const PackElements<V> pack = elements;
+  [[gnu::flatten]] static void differentiate(const SimdPlan<T>& plan, const PackElements<V>& pack,
+                                             State<V>* slopes, Prefetcher& prefetcher) {
 #pragma GCC unroll 1
     for (int axis = 0; axis < 2; ++axis) {
       along(
@@ -186,7 +182,7 @@ struct QuadPacks {
 
 // A triangle's fluxes. Gathers and arithmetic take turns, so that the core does both at once.
 template <class V>
-[[gnu::noinline, gnu::flatten]] void take_fluxes(const PackFluxes<V> fluxes, int n,
+[[gnu::noinline, gnu::flatten]] void take_fluxes(const PackFluxes<V>& fluxes, int n,
                                                  State<V>* common, State<V>* volume,
                                                  Prefetcher& prefetcher) {
   const int points = TriOperators{n}.points();

@@ -29,6 +29,8 @@ class SimdPatch {
 
  private:
   static constexpr int lanes = V::lanes;
+  static_assert(2 * 4 * most_simd_elements * variable_count * MostFacePoints <= 1 << 16,
+                "a Walk's offsets must reach the traces on both sides of every element's faces");
 
   SimdPatch(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int patch, T* scratch)
       : plan_(plan),
@@ -85,15 +87,18 @@ class SimdPatch {
     if (pass == ViscousPass::fluxes) viscous.add_shares(face_packs);
   }
 
+  SQUALL_INLINE PackElements<V> elements(int pack) const {
+    return {states(arguments_.stage.registers.input, pack), scratch_.face_fluxes,
+            scratch_.links + pack * lanes, plan_.limits.elements};
+  }
+
   void diverge(const PackMetric<V>* metrics, int pack) {
-    const PackElements<V> elements{states(arguments_.stage.registers.input, pack),
-                                   scratch_.face_fluxes, scratch_.links + pack * lanes,
-                                   plan_.limits.elements};
     if (plan_.is_viscous) {
-      operators_.diverge_stored(plan_, elements, scratch_.volume_fluxes + 2 * plan_.points * pack,
+      operators_.diverge_stored(plan_, elements(pack),
+                                scratch_.volume_fluxes + 2 * plan_.points * pack,
                                 scratch_.divergence, prefetcher_);
     } else {
-      operators_.diverge(plan_, {elements, {V(arguments_.stage.gas.gamma)}, metrics},
+      operators_.diverge(plan_, {elements(pack), {V(arguments_.stage.gas.gamma)}, metrics},
                          scratch_.divergence, prefetcher_);
     }
   }

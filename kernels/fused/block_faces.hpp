@@ -77,16 +77,21 @@ struct BlockFaces {
   template <class Thread>
   SQUALL_INLINE static void load_after_solution(const PatchArguments<T>& arguments, Index patch,
                                                 Thread& thread, Traces& traces) {
-    load_normals(arguments.tables, patch, thread.geometry.slab, thread.index, thread.work);
-    thread.geometry.load_map(arguments.tables, patch, thread.element());
+    load_geometry(arguments.tables, patch, thread);
     if (arguments.stage.registers.update != Update::none) {
-      each_received(arguments.stage.inbox, thread.index, thread.work,
-                    [&](int item, const State<T>& trace) {
-                      traces.set(ElementFaces * Limits.elements + item / N, item % N, trace);
-                    });
+      each_incoming(arguments.stage.inbox, thread, [&](int item, const State<T>* trace) {
+        traces.set(ElementFaces * Limits.elements + item / N, item % N, load_once(trace));
+      });
     } else {
       load_destinations(arguments.tables, patch, thread.index, thread.work);
     }
+  }
+
+  template <class Thread>
+  SQUALL_INLINE static void load_geometry(const PatchTables<T>& tables, Index patch,
+                                          Thread& thread) {
+    load_normals(tables, patch, thread.geometry.slab, thread.index, thread.work);
+    thread.geometry.load_map(tables, patch, thread.element());
   }
 
   SQUALL_INLINE static void load_destinations(const PatchTables<T>& tables, Index patch, int thread,
@@ -98,12 +103,12 @@ struct BlockFaces {
   }
 
   // Calls visit(round, face, left point, right point) for the thread's flux points on the first so
-  // many faces.
-  template <class Visit>
+  // many faces, which the first `Rounds` rounds cover.
+  template <int Rounds = face_rounds, class Visit>
   SQUALL_INLINE static void each_point(int thread, const Work& work, int faces,
                                        const Visit& visit) {
     SQUALL_UNROLL
-    for (int round = 0; round < face_rounds; ++round) {
+    for (int round = 0; round < Rounds; ++round) {
       const int item = round * Threads + thread;
       const PatchFace face = work.faces[round];
       if (item < min(faces, face_count) * N && face.left() != PatchFace::unused)
@@ -111,16 +116,16 @@ struct BlockFaces {
     }
   }
 
-  // Calls take(perimeter face * N + point, its state) for the thread's part of the perimeter.
-  template <class Take>
-  SQUALL_INLINE static void each_received(const SlotSet<T>& slots, int thread, const Work& work,
+  // Calls take(perimeter face * N + point, its address) for the thread's part of the perimeter.
+  template <class Thread, class Take>
+  SQUALL_INLINE static void each_incoming(const SlotSet<T>& slots, const Thread& thread,
                                           const Take& take) {
     SQUALL_UNROLL
     for (int round = 0; round < perimeter_rounds; ++round) {
-      const int item = round * Threads + thread;
-      const int slot = work.perimeter[round].read_slot;
+      const int item = round * Threads + thread.index;
+      const int slot = thread.work.perimeter[round].read_slot;
       if (item < Limits.perimeter * N && slot != PerimeterFace::unused)
-        take(item, load_once(slots.face(slot) + item % N));
+        take(item, slots.face(slot) + item % N);
     }
   }
 

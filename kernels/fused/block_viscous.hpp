@@ -5,7 +5,7 @@
 
 namespace squall {
 
-// A base class that is there only for the Navier-Stokes equations.
+// A base or member that is there only for the Navier-Stokes equations.
 template <bool Viscous, class Base>
 struct IfViscous {};
 
@@ -16,8 +16,8 @@ constexpr int outer_share_values(PatchLimits limits, int n) {
   return variable_count * limits.perimeter * n;
 }
 
-// Threads take the same flux points as in BlockFaces. `flow(position, point)` gives the trace of
-// the solution and of its gradient.
+// Threads take the same flux points as in BlockFaces. `gradient(position, point)` gives the trace
+// of the solution's gradient.
 template <class T, int N, int ElementFaces, PatchLimits Limits, int Threads>
 struct BlockViscous {
   using Faces = BlockFaces<T, N, ElementFaces, Limits, Threads>;
@@ -30,102 +30,115 @@ struct BlockViscous {
 
   struct Work {
     PassExtent extent;
-    State<T> fluxes[Faces::face_rounds];  // without the shares
+    State<T> left[Faces::face_rounds];  // the traces, which the common solution displaces
+    State<T> right[Faces::face_rounds];
   };
 
+  // In place of the one in BlockFaces. A viscous block has few neighbours on its multiprocessor to
+  // hide its waits, so it only starts its copies. That would cost an inviscid block 3%.
   template <class Thread>
-  SQUALL_INLINE static void receive(const StageArguments<T>& stage, const Thread& thread,
-                                    OuterShares& outer) {
-    if (stage.viscous.pass != ViscousPass::fluxes) return;
-    Faces::each_received(stage.viscous.shares, thread.index, thread.work,
-                         [&](int item, const State<T>& share) {
-                           store_state(outer.values + item, Limits.perimeter * N, share);
-                         });
+  SQUALL_INLINE static void load_after_solution(const PatchArguments<T>& arguments, Index patch,
+                                                Thread& thread, Traces& traces,
+                                                OuterShares& outer) {
+    const StageArguments<T>& stage = arguments.stage;
+    if (stage.viscous.pass == ViscousPass::fluxes) {
+      Faces::each_incoming(stage.viscous.shares, thread, [&](int item, const State<T>* share) {
+        copy_once(outer.values + item, Limits.perimeter * N, share);
+      });
+    }
+    if (stage.registers.update != Update::none) {
+      Faces::each_incoming(stage.inbox, thread, [&](int item, const State<T>* trace) {
+        copy_once(&traces.at(0, own_positions + item / N, item % N), N * Faces::stride, trace);
+      });
+    } else {
+      Faces::load_destinations(arguments.tables, patch, thread.index, thread.work);
+    }
+    Faces::load_geometry(arguments.tables, patch, thread);
   }
 
   // Replaces the traces by the common solution.
   template <class Thread>
   SQUALL_INLINE static void meet(const StageArguments<T>& stage, Thread& thread, Traces& traces) {
-    const Ldg<T>& ldg = stage.viscous.ldg;
     Faces::each_point(thread.index, thread.work, thread.extent.faces,
                       [&](int round, PatchFace face, int point, int right_point) {
-                        const State<T> left = traces.get(face.left(), point);
-                        const State<T> right = traces.get(face.right(), right_point);
-                        const FaceTraits<bool> traits = traits_of(face.kind());
-                        const State<T> common = ldg.common_solution(stage.gas, left, right, traits);
+                        thread.left[round] = traces.get(face.left(), point);
+                        thread.right[round] = traces.get(face.right(), right_point);
+                        const State<T> common = stage.viscous.ldg.common_solution(
+                            stage.gas, thread.left[round], thread.right[round],
+                            traits_of(face.kind()));
                         traces.set(face.left(), point, common);
                         traces.set(face.right(), right_point, common);
-                        if (stage.viscous.pass != ViscousPass::fluxes) return;
-                        const Vec2<T> normal = thread.work.normals[round];
-                        thread.fluxes[round] =
-                            riemann_flux(stage.riemann, stage.gas, left, right, normal) +
-                            ldg.penalty(left, right, normal, traits);
                       });
   }
 
   // Ends a pass for shares, or else replaces the common solution by the common flux.
-  template <class Thread, class Flow>
+  template <class Thread, class GradientTrace>
   SQUALL_INLINE static void finish(const PatchArguments<T>& arguments, Index patch,
                                    const Thread& thread, Traces& traces, const OuterShares& outer,
-                                   const Flow& flow) {
+                                   const GradientTrace& gradient) {
     const ViscousPass pass = arguments.stage.viscous.pass;
-    if (pass == ViscousPass::shares) publish(arguments, patch, thread, traces, flow);
-    if (pass == ViscousPass::fluxes)
-      add_shares(arguments.stage.viscous, thread, traces, outer, flow);
+    if (pass == ViscousPass::shares) publish(arguments, patch, thread, traces, gradient);
+    if (pass == ViscousPass::fluxes) solve(arguments.stage, thread, traces, outer, gradient);
   }
 
  private:
   static constexpr int own_positions = ElementFaces * Limits.elements;
 
-  template <class Thread, class Flow>
+  template <class Thread, class GradientTrace>
   SQUALL_INLINE static void publish(const PatchArguments<T>& arguments, Index patch,
-                                    const Thread& thread, Traces& traces, const Flow& flow) {
+                                    const Thread& thread, Traces& traces,
+                                    const GradientTrace& gradient) {
     const ViscousArguments<T>& viscous = arguments.stage.viscous;
-    Faces::each_point(thread.index, thread.work, thread.extent.sharing_faces,
-                      [&](int round, PatchFace face, int left_point, int right_point) {
-                        const bool is_left = face.left() < own_positions;
-                        const int point = is_left ? left_point : right_point;
-                        const int slot =
-                            arguments.tables
-                                .perimeter[patch * Limits.perimeter +
-                                           (is_left ? face.right() : face.left()) - own_positions]
-                                .write_slot;
-                        Neighbourhood<T> own = flow(is_left ? face.left() : face.right(), point);
-                        T weight = is_left ? viscous.ldg.left_weight : viscous.ldg.right_weight;
-                        if (face.kind() != FaceKind::interior) {
-                          own = arguments.stage.flow_at_boundary(
-                              slot, point, traces.get(face.left(), point), own.gradient);
-                          weight = 1;
-                        }
-                        viscous.shares.face(slot)[point] =
-                            viscous.viscosity.flux(own).along(weight * thread.work.normals[round]);
-                      });
+    const PerimeterFace* perimeter = arguments.tables.perimeter + patch * Limits.perimeter;
+    const auto publish_point = [&](int round, PatchFace face, int left_point, int right_point) {
+      const bool is_left = face.left() < own_positions;
+      const int point = is_left ? left_point : right_point;
+      const int slot = perimeter[(is_left ? face.right() : face.left()) - own_positions].write_slot;
+      Neighbourhood<T> own{select(is_left, thread.left[round], thread.right[round]),
+                           gradient(is_left ? face.left() : face.right(), point)};
+      T weight = is_left ? viscous.ldg.left_weight : viscous.ldg.right_weight;
+      if (face.kind() != FaceKind::interior) {
+        own = arguments.stage.flow_at_boundary(slot, point, traces.get(face.left(), point),
+                                               own.gradient);
+        weight = 1;
+      }
+      viscous.shares.face(slot)[point] =
+          viscous.viscosity.flux(own).along(weight * thread.work.normals[round]);
+    };
+    Faces::template each_point<Faces::perimeter_rounds>(thread.index, thread.work,
+                                                        thread.extent.sharing_faces, publish_point);
   }
 
-  template <class Thread, class Flow>
-  SQUALL_INLINE static void add_shares(const ViscousArguments<T>& viscous, const Thread& thread,
-                                       Traces& traces, const OuterShares& outer, const Flow& flow) {
-    Faces::each_point(thread.index, thread.work, Faces::face_count,
-                      [&](int round, PatchFace face, int point, int right_point) {
-                        const auto received = [&](int position, int at) {
-                          return load_state(outer.values + (position - own_positions) * N + at,
-                                            Limits.perimeter * N);
-                        };
-                        const auto share = [&](int position, int at, T weight) {
-                          if (weight == 0) return State<T>{};
-                          if (position >= own_positions) return received(position, at);
-                          return viscous.viscosity.flux(flow(position, at))
-                              .along(weight * thread.work.normals[round]);
-                        };
-                        const State<T> shares =
-                            face.kind() != FaceKind::interior
-                                ? received(face.right(), point)
-                                : share(face.left(), point, viscous.ldg.left_weight) +
-                                      share(face.right(), right_point, viscous.ldg.right_weight);
-                        const State<T> flux = thread.fluxes[round] + shares;
-                        traces.set(face.left(), point, flux);
-                        traces.set(face.right(), right_point, -flux);
-                      });
+  template <class Thread, class GradientTrace>
+  SQUALL_INLINE static void solve(const StageArguments<T>& stage, const Thread& thread,
+                                  Traces& traces, const OuterShares& outer,
+                                  const GradientTrace& gradient) {
+    const ViscousArguments<T>& viscous = stage.viscous;
+    const auto received = [&](int position, int point) {
+      return load_state(outer.values + (position - own_positions) * N + point,
+                        Limits.perimeter * N);
+    };
+    const auto solve_point = [&](int round, PatchFace face, int point, int right_point) {
+      const State<T>& left = thread.left[round];
+      const State<T>& right = thread.right[round];
+      const Vec2<T> normal = thread.work.normals[round];
+      const auto share = [&](const State<T>& trace, int position, int at, T weight) {
+        if (weight == 0) return State<T>{};
+        if (position >= own_positions) return received(position, at);
+        return viscous.viscosity.flux({trace, gradient(position, at)}).along(weight * normal);
+      };
+      const State<T> shares =
+          face.kind() != FaceKind::interior
+              ? received(face.right(), point)
+              : share(left, face.left(), point, viscous.ldg.left_weight) +
+                    share(right, face.right(), right_point, viscous.ldg.right_weight);
+      const State<T> flux = riemann_flux(stage.riemann, stage.gas, left, right, normal) +
+                            viscous.ldg.penalty(left, right, normal, traits_of(face.kind())) +
+                            shares;
+      traces.set(face.left(), point, flux);
+      traces.set(face.right(), right_point, -flux);
+    };
+    Faces::each_point(thread.index, thread.work, Faces::face_count, solve_point);
   }
 };
 

@@ -1,7 +1,7 @@
 // Loads of what will not be read again soon, which the GPU's cache should be first to give up.
 #pragma once
 
-#include "kernels/physics/number.hpp"
+#include "kernels/physics/state.hpp"
 
 namespace squall {
 
@@ -24,6 +24,30 @@ SQUALL_INLINE Value load_once(const Value* address) {
   return value;
 #else
   return *address;
+#endif
+}
+
+// Into shared memory, with the variables `stride` apart. From Ampere on the thread does not wait
+// for it, and must call await_copies before the barrier that hands it over.
+template <class T>
+SQUALL_INLINE void copy_once(T* to, int stride, const State<T>* from) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  unsigned long long policy;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+  SQUALL_UNROLL
+  for (int i = 0; i < variable_count; ++i) {
+    const unsigned target = __cvta_generic_to_shared(to + i * stride);
+    asm volatile("cp.async.ca.shared.global.L2::cache_hint [%0], [%1], %2, %3;" ::"r"(target),
+                 "l"(&(*from)[i]), "n"(sizeof(T)), "l"(policy));
+  }
+#else
+  store_state(to, stride, load_once(from));
+#endif
+}
+
+SQUALL_INLINE void await_copies() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
 #endif
 }
 

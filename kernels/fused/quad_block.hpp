@@ -20,15 +20,16 @@ class QuadBlock {
   using Faces = BlockFaces<T, N, 4, Limits, threads>;
   using Filter = BlockFilter<T, N, 4, Limits.elements, N>;
 
-  struct Shared : IfViscous<Viscous, typename Gradients::Shared> {
+  struct Shared {
     typename Lines::Field points;
     typename Faces::Traces traces;
+    [[no_unique_address]] IfViscous<Viscous, typename Gradients::Shared> viscous;
     typename Filter::Shared filter;  // last, so that a launch without it can leave it out
   };
   static_assert(sizeof(Shared) ==
                 QuadBlockLayout{N, Limits}.shared_bytes(sizeof(T), true, Viscous));
 
-  struct Thread : IfViscous<Viscous, typename Gradients::Viscous::Work> {
+  struct Thread : IfViscous<Viscous, typename Gradients::Work> {
     int index;
     BlockGeometry<T, Limits.elements, N * N> geometry;
     typename Faces::Work work;
@@ -62,10 +63,12 @@ class QuadBlock {
       block.each([&](Thread& thread) {
         if (is_read(thread)) take_column(thread);
       });
+      if constexpr (Viscous) await_copies();
       block.sync();
       if constexpr (Viscous) {
         gradients().run(block);
         if (stage.viscous.is_preliminary()) return;
+        block.each([&](Thread& thread) { load_column_metrics(thread); });
       } else {
         block.each([&](Thread& thread) {
           Faces::solve(stage, thread.index, thread.work, shared_.traces);
@@ -92,7 +95,7 @@ class QuadBlock {
   using enum QuadOperators::Face;
 
   SQUALL_INLINE Gradients gradients() const {
-    return {arguments_, lines_, patch_, shared_.points, shared_.traces, shared_};
+    return {arguments_, lines_, patch_, shared_.points, shared_.traces, shared_.viscous};
   }
   SQUALL_INLINE Filter filter() const { return {arguments_, patch_, shared_.filter}; }
   SQUALL_INLINE Index first_value() const { return patch_ * values * threads; }
@@ -123,8 +126,12 @@ class QuadBlock {
       for (int i = 0; i < values; ++i) thread.line[i] = row[i * threads];
     }
     filter().load_entropies(thread);
-    Faces::load_after_solution(arguments_, patch_, thread, shared_.traces);
-    if constexpr (Viscous) Gradients::Viscous::receive(stage, thread, shared_.outer_shares);
+    if constexpr (Viscous) {
+      Gradients::Viscous::load_after_solution(arguments_, patch_, thread, shared_.traces,
+                                              shared_.viscous.outer_shares);
+    } else {
+      Faces::load_after_solution(arguments_, patch_, thread, shared_.traces);
+    }
     filter().store_bound(thread);
     if (!is_read(thread)) return;
     store_row(thread);
@@ -205,10 +212,7 @@ class QuadBlock {
   }
 
   SQUALL_INLINE void differentiate_column(Thread& thread) const {
-    if constexpr (Viscous) {  // there were no registers to hold them meanwhile
-      load_column_metrics(thread);
-      load_column(thread);
-    }
+    if constexpr (Viscous) load_column(thread);  // there were no registers to hold it meanwhile
     differentiate(thread, south, north);
     load_metrics(thread, xi_x, [&](T xi) { return metric_xi(thread.geometry.map.along_eta(xi)); });
     SQUALL_UNROLL

@@ -12,16 +12,23 @@ struct QuadGradients {
   using Viscous = BlockViscous<T, N, 4, Limits, Lines::threads>;
 
   struct Shared {
-    typename Lines::Field gradient_x;
     typename Lines::Field gradient_y;  // at first, the derivative along eta
+    typename Lines::Field gradient_x;  // a preliminary pass leaves out all from here on
     typename Viscous::OuterShares outer_shares;
+  };
+
+  struct Work : Viscous::Work {
+    ElementMetric<T> row_metrics[N];
   };
 
   // From the traces to the common fluxes, or to the end of a pass that has none. Each thread holds
   // its column.
   template <class Block>
   SQUALL_INLINE void run(Block& block) const {
-    block.each([*this](auto& thread) { Viscous::meet(arguments.stage, thread, traces); });
+    block.each([*this](auto& thread) {
+      Viscous::meet(arguments.stage, thread, traces);
+      if (thread.element() < thread.extent.elements) this->load_row_metrics(thread);
+    });
     block.sync();
     block.each([*this](const auto& thread) {
       if (thread.element() < thread.extent.elements) this->differentiate_column(thread);
@@ -38,10 +45,15 @@ struct QuadGradients {
                           return lines.face_trace(field, position % Limits.elements,
                                                   position / Limits.elements, point);
                         };
-                        return Neighbourhood<T>{
-                            trace(points), {trace(shared.gradient_x), trace(shared.gradient_y)}};
+                        return Gradient<State<T>>{trace(gradient_x()), trace(shared.gradient_y)};
                       });
     });
+  }
+
+  // A preliminary pass is done with the solution by then. It mostly waits for loads, so it gains
+  // from room for one more block.
+  SQUALL_INLINE typename Lines::Field& gradient_x() const {
+    return arguments.stage.viscous.is_preliminary() ? points : shared.gradient_x;
   }
 
   SQUALL_INLINE Gradient<State<T>> at(int element, int xi, int eta) const {
@@ -62,17 +74,23 @@ struct QuadGradients {
   }
 
   template <class Thread>
-  SQUALL_INLINE void differentiate_row(const Thread& thread) const {
+  SQUALL_INLINE void load_row_metrics(Thread& thread) const {
     const int element = thread.element();
     const int row = thread.member();
-    ElementMetric<T> metrics[N];
     SQUALL_UNROLL
     for (int i = 0; i < N; ++i) {
-      metrics[i] = thread.geometry.metric(
+      thread.row_metrics[i] = thread.geometry.metric(
           arguments.tables, lines.abscissa(i), lines.abscissa(row), [&](int component) {
             return element * N + QuadBlockLayout{N, Limits}.metric(component, i + N * row);
           });
     }
+  }
+
+  template <class Thread>
+  SQUALL_INLINE void differentiate_row(const Thread& thread) const {
+    const int element = thread.element();
+    const int row = thread.member();
+    const ElementMetric<T>* metrics = thread.row_metrics;
     State<T> slopes[N];
     lines.differentiate(
         -lines.at_end(traces, thread, QuadOperators::west),
@@ -83,7 +101,7 @@ struct QuadGradients {
       const Gradient<State<T>> gradient =
           physical_gradient(metrics[i].xi, metrics[i].eta, metrics[i].inverse_jacobian, slopes[i],
                             Lines::get(shared.gradient_y, element, i, row));
-      Lines::set(shared.gradient_x, element, i, row, gradient.x);
+      Lines::set(gradient_x(), element, i, row, gradient.x);
       Lines::set(shared.gradient_y, element, i, row, gradient.y);
       if (arguments.stage.viscous.pass != ViscousPass::gradients) continue;
       const Index at = (patch * Lines::values + i) * Lines::threads + thread.index;

@@ -25,11 +25,17 @@ struct QuadBlockLayout {
     return state(component, by_column ? point / n + n * (point % n) : point);
   }
 
+  constexpr int field_values() const { return variable_count * n * (threads() + 1); }
+
   constexpr int shared_bytes(int value_bytes, bool filtered, bool viscous) const {
-    const int field = variable_count * n * (threads() + 1);
-    return value_bytes * (field + variable_count * n * trace_stride(limits, 4, n, value_bytes) +
-                          (viscous ? 2 * field + outer_share_values(limits, n) : 0) +
-                          (filtered ? filter_shared_values(limits.elements, members()) : 0));
+    return value_bytes *
+           (field_values() + variable_count * n * trace_stride(limits, 4, n, value_bytes) +
+            (viscous ? 2 * field_values() + outer_share_values(limits, n) : 0) +
+            (filtered ? filter_shared_values(limits.elements, members()) : 0));
+  }
+
+  constexpr int preliminary_shared_bytes(int value_bytes) const {
+    return shared_bytes(value_bytes, false, false) + value_bytes * field_values();
   }
 };
 

@@ -61,16 +61,21 @@ class TriBlock {
     extrapolate(block);
 
     if (stage.registers.update != Update::none) {
+      if constexpr (Viscous) await_copies();
       block.sync();
       if constexpr (Viscous) {
-        gradients().run(block);
-        if (stage.viscous.is_preliminary()) return;
+        gradients().find(block);
+        if (stage.viscous.is_preliminary()) return gradients().finish(block);
         block.sync();
+        block.each([&](Thread& thread) { volume_fluxes(thread); });
+        block.sync();
+        gradients().finish(block);
+      } else {
+        block.each([&](Thread& thread) {
+          Faces::solve(stage, thread.index, thread.work, shared_.traces);
+          volume_fluxes(thread);
+        });
       }
-      block.each([&](Thread& thread) {
-        if constexpr (!Viscous) Faces::solve(stage, thread.index, thread.work, shared_.traces);
-        volume_fluxes(thread);
-      });
       block.sync();
       diverge(block);
       block.each([&](Thread& thread) { update(thread); });
@@ -116,8 +121,12 @@ class TriBlock {
     SQUALL_UNROLL
     for (int i = 0; i < points; ++i) thread.solution[i] = input[i * threads];
     filter().load_entropies(thread);
-    Faces::load_after_solution(arguments_, patch_, thread, shared_.traces);
-    if constexpr (Viscous) Gradients::Viscous::receive(stage, thread, shared_.outer_shares);
+    if constexpr (Viscous) {
+      Gradients::Viscous::load_after_solution(arguments_, patch_, thread, shared_.traces,
+                                              shared_.outer_shares);
+    } else {
+      Faces::load_after_solution(arguments_, patch_, thread, shared_.traces);
+    }
     filter().store_bound(thread);
     share_solution(thread);
   }
@@ -228,7 +237,7 @@ class TriBlock {
       State<T> fluxes[] = {euler_flux(u, w, xi), euler_flux(u, w, eta)};
       if constexpr (Viscous) {
         const ViscousFlux<T> viscous =
-            arguments_.stage.viscous.viscosity.flux(gradients().at(thread.element(), point));
+            arguments_.stage.viscous.viscosity.flux({u, gradients().at(thread.element(), point)});
         fluxes[0] = viscous.added_to(fluxes[0], xi);
         fluxes[1] = viscous.added_to(fluxes[1], eta);
       }

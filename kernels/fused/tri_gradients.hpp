@@ -9,72 +9,86 @@ namespace squall {
 
 template <class T, int N, PatchLimits Limits>
 struct TriGradients {
-  static constexpr int threads = TriBlockLayout{N, Limits}.threads();
+  static constexpr TriBlockLayout layout{N, Limits};
+  static constexpr int threads = layout.threads();
   static constexpr int points = TriOperators{N}.points();
+  static constexpr int flux_points = TriOperators{N}.flux_points();
   using Viscous = BlockViscous<T, N, 3, Limits, threads>;
 
-  // Fields are [point][variable, element].
+  // [solution point, then flux point][variable, element]
+  using Field = T[layout.gradient_rows()][layout.gradient_stride(sizeof(T))];
+
   struct Shared {
-    T gradient_x[points * threads];
-    T gradient_y[points * threads];
+    Field gradient_x;
+    Field gradient_y;
     typename Viscous::OuterShares outer_shares;
   };
 
-  // From the traces to the common fluxes, or to the end of a pass that has none.
+  // From the traces to the gradient at the solution points.
   template <class Block>
-  SQUALL_INLINE void run(Block& block) const {
+  SQUALL_INLINE void find(Block& block) const {
     block.each([*this](auto& thread) { Viscous::meet(arguments.stage, thread, traces); });
     block.sync();
     block.each([*this](const auto& thread) {
       if (thread.element() < thread.extent.elements) this->differentiate(thread);
     });
+  }
+
+  // From there to the common fluxes, or to the end of a pass that has none.
+  template <class Block>
+  SQUALL_INLINE void finish(Block& block) const {
+    block.each([*this](const auto& thread) {
+      if (thread.element() < thread.extent.elements) this->extrapolate(thread.index);
+    });
     block.sync();
     block.each([*this](const auto& thread) {
-      Viscous::finish(arguments, patch, thread, traces, shared.outer_shares,
-                      [&](int position, int point) { return trace(position, point); });
+      Viscous::finish(
+          arguments, patch, thread, traces, shared.outer_shares, [&](int position, int point) {
+            return at(position % Limits.elements, position / Limits.elements * N + point);
+          });
     });
   }
 
-  SQUALL_INLINE Neighbourhood<T> at(int element, int point) const {
-    const auto get = [&](const T* field) {
-      return load_state(field + point * threads + element, Limits.elements);
-    };
-    return {get(solution), {get(shared.gradient_x), get(shared.gradient_y)}};
+  SQUALL_INLINE Gradient<State<T>> at(int element, int row) const {
+    return {load_state(&shared.gradient_x[row][element], Limits.elements),
+            load_state(&shared.gradient_y[row][element], Limits.elements)};
   }
 
-  SQUALL_INLINE Neighbourhood<T> trace(int position, int point) const {
-    Neighbourhood<T> sum{};
-    SQUALL_UNROLL_BY(2)
-    for (int from = 0; from < points; ++from) {
-      const T weight =
-          operators[TriOperators{N}.extrapolate(position / Limits.elements * N + point, from)];
-      const auto [state, gradient] = at(position % Limits.elements, from);
-      sum = {madd(weight, state, sum.state),
-             {madd(weight, gradient.x, sum.gradient.x), madd(weight, gradient.y, sum.gradient.y)}};
+  // In place, which a thread can do as it touches only its own column.
+  SQUALL_INLINE void extrapolate(int thread) const {
+    Vec2<T> sums[flux_points] = {};
+    accumulate<N, flux_points, points>(
+        operators + TriOperators{N}.extrapolate(0, 0),
+        [&](int i) {
+          return Vec2<T>{shared.gradient_x[i][thread], shared.gradient_y[i][thread]};
+        },
+        sums);
+    SQUALL_UNROLL
+    for (int i = 0; i < flux_points; ++i) {
+      shared.gradient_x[i][thread] = sums[i].x;
+      shared.gradient_y[i][thread] = sums[i].y;
     }
-    return sum;
   }
 
   template <class Thread>
   SQUALL_INLINE void differentiate(const Thread& thread) const {
     constexpr TriOperators op{N};
+    const auto lift = [&](int face, T sign, T(&sums)[points]) {
+      const int position = face * Limits.elements + thread.element();
+      accumulate<N, points, N>(
+          operators + op.lift(0, face * N),
+          [&](int i) { return sign * traces.at(thread.variable(), position, i); }, sums);
+    };
     T slopes[2][points] = {};
+    lift(op.exit_face, 1, slopes[0]);
+    SQUALL_UNROLL
+    for (int i = 0; i < points; ++i) slopes[1][i] = slopes[0][i];
     SQUALL_UNROLL
     for (int axis = 0; axis < 2; ++axis) {
-      const auto lift = [&](int face, T sign) {
-        accumulate<N, points, N>(
-            operators + op.lift(0, face * N),
-            [&](int i) {
-              return sign *
-                     traces.at(thread.variable(), face * Limits.elements + thread.element(), i);
-            },
-            slopes[axis]);
-      };
+      lift(op.entry_face(axis), -1, slopes[axis]);
       accumulate<N, points, points>(
           operators + op.divergence(0, axis * points),
           [&](int i) { return solution[i * threads + thread.index]; }, slopes[axis]);
-      lift(op.entry_face(axis), -1);
-      lift(op.exit_face, 1);
     }
     SQUALL_UNROLL
     for (int i = 0; i < points; ++i) {
@@ -83,12 +97,12 @@ struct TriGradients {
       });
       const auto [x, y] = physical_gradient(metric.xi, metric.eta, metric.inverse_jacobian,
                                             slopes[0][i], slopes[1][i]);
-      const int at = i * threads + thread.index;
-      shared.gradient_x[at] = x;
-      shared.gradient_y[at] = y;
+      shared.gradient_x[i][thread.index] = x;
+      shared.gradient_y[i][thread.index] = y;
       if (arguments.stage.viscous.pass != ViscousPass::gradients) continue;
-      arguments.stage.registers.output[patch * points * threads + at] = x;
-      arguments.stage.registers.extra[patch * points * threads + at] = y;
+      const Index at = (patch * points + i) * threads + thread.index;
+      arguments.stage.registers.output[at] = x;
+      arguments.stage.registers.extra[at] = y;
     }
   }
 

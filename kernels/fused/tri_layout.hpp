@@ -24,11 +24,22 @@ struct TriBlockLayout {
     return (component * points() + point) * limits.elements;
   }
 
+  // A component of the gradient has a row for each solution point, and later for each flux point.
+  constexpr int gradient_rows() const { return points() > 3 * n ? points() : 3 * n; }
+  constexpr int gradient_stride(int value_bytes) const {
+    return conflict_free_stride(threads(), n, value_bytes);
+  }
+
   constexpr int shared_bytes(int value_bytes, bool filtered, bool viscous) const {
     const int field = points() * threads();
+    const int gradient = 2 * gradient_rows() * gradient_stride(value_bytes);
     return value_bytes * (2 * field + variable_count * n * trace_stride(limits, 3, n, value_bytes) +
-                          (viscous ? 2 * field + outer_share_values(limits, n) : 0) +
+                          (viscous ? gradient + outer_share_values(limits, n) : 0) +
                           (filtered ? filter_shared_values(limits.elements, members()) : 0));
+  }
+
+  constexpr int preliminary_shared_bytes(int value_bytes) const {
+    return shared_bytes(value_bytes, false, true);
   }
 };
 

@@ -6,6 +6,12 @@
 namespace squall {
 namespace {
 
+template <class Work>
+auto with_layout(Shape shape, int order, PatchLimits limits, const Work& work) {
+  return shape == Shape::quad ? work(QuadBlockLayout{order + 1, limits})
+                              : work(TriBlockLayout{order + 1, limits});
+}
+
 template <class Layout>
 PatchFormat format_of(Layout layout) {
   return {layout.limits,
@@ -29,18 +35,24 @@ PatchLimits block_limits(const PatchRequest& request) {
 }
 
 PatchFormat block_format(Shape shape, int order, PatchLimits limits) {
-  if (shape == Shape::quad) return format_of(QuadBlockLayout{order + 1, limits});
-  return format_of(TriBlockLayout{order + 1, limits});
+  return with_layout(shape, order, limits, [](auto layout) { return format_of(layout); });
 }
 
-BlockShape block_shape(Shape shape, int order, Precision precision, PatchLimits limits,
-                       bool filtered, bool viscous) {
-  const auto of = [&](auto layout) {
+BlockShape block_shape(const PatchKernelSpec& spec) {
+  const int bytes = value_bytes(spec.precision);
+  const StageFeatures& has = spec.features;
+  return with_layout(spec.shape, spec.order, spec.limits, [&](auto layout) {
     return BlockShape{layout.threads(),
-                      layout.shared_bytes(value_bytes(precision), filtered, viscous)};
-  };
-  return shape == Shape::quad ? of(QuadBlockLayout{order + 1, limits})
-                              : of(TriBlockLayout{order + 1, limits});
+                      spec.is_preliminary
+                          ? layout.preliminary_shared_bytes(bytes)
+                          : layout.shared_bytes(bytes, has.has_filter, has.viscous.has_value())};
+  });
+}
+
+int most_shared_bytes(const PatchRequest& request) {
+  return with_layout(request.shape, request.order, block_limits(request), [&](auto layout) {
+    return layout.shared_bytes(value_bytes(request.precision), true, request.is_viscous);
+  });
 }
 
 int block_registers(const PatchKernelSpec& spec) {
@@ -50,7 +62,8 @@ int block_registers(const PatchKernelSpec& spec) {
       is_quad ? variable_count * (spec.order + 1) : point_count(spec.shape, spec.order);
   const int inviscid =
       is_quad ? (2 * held + 24) * words : std::max(3 * held * words + 20, 32 * words);
-  return std::min(255, inviscid + (spec.features.viscous ? 28 * words : 0));
+  const int viscous = !spec.features.viscous ? 0 : spec.is_preliminary && is_quad ? 8 : 28;
+  return std::min(255, inviscid + viscous * words);
 }
 
 }  // namespace squall

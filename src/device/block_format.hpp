@@ -14,8 +14,10 @@ struct BlockShape {
 PatchLimits block_limits(const PatchRequest& request);
 
 PatchFormat block_format(Shape shape, int order, PatchLimits limits);
-BlockShape block_shape(Shape shape, int order, Precision precision, PatchLimits limits,
-                       bool filtered, bool viscous);
+BlockShape block_shape(const PatchKernelSpec& spec);
+
+// With the entropy filter, and the longest perimeter allowed.
+int most_shared_bytes(const PatchRequest& request);
 
 // The registers that a thread needs so as not to spill.
 int block_registers(const PatchKernelSpec& spec);

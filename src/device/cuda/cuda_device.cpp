@@ -1,6 +1,7 @@
 // An NVIDIA GPU as a device.
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "device/block_format.hpp"
 #include "device/cuda/blas.hpp"
@@ -68,21 +69,16 @@ class CudaDevice final : public Device {
   }
 
   std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) override {
-    const BlockShape block =
-        block_shape(spec.shape, spec.order, spec.precision, spec.limits, spec.features.has_filter,
-                    spec.features.viscous.has_value());
+    const BlockShape block = block_shape(spec);
     const int registers = block_registers(spec);
     return load(patch_source(spec, resident_blocks(block, registers)),
                 {block.threads, 1, block.shared_bytes});
   }
 
   std::optional<PatchFormat> patch_format(const PatchRequest& request) const override {
-    const PatchLimits limits = block_limits(request);
-    const std::size_t shared_bytes = block_shape(request.shape, request.order, request.precision,
-                                                 limits, true, request.is_viscous)
-                                         .shared_bytes;
-    if (shared_bytes > properties_.sharedMemPerBlockOptin) return std::nullopt;
-    return block_format(request.shape, request.order, limits);
+    if (std::cmp_greater(most_shared_bytes(request), properties_.sharedMemPerBlockOptin))
+      return std::nullopt;
+    return block_format(request.shape, request.order, block_limits(request));
   }
 
   void multiply(const Product& product) override {

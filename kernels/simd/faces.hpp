@@ -97,8 +97,7 @@ class SidesWalk {
   Walk<V> rights_;
 };
 
-// To the inviscid fluxes of so many packs of faces: from the scratch's traces, or in a viscous flow
-// from the sides that have been gathered already.
+// From the scratch's traces to the fluxes of so many packs of faces, in an inviscid flow.
 template <class V, class T>
 [[gnu::noinline, gnu::flatten]] void solve_faces(const SimdPlan<T>& plan,
                                                  const PatchArguments<T>& arguments, Index patch,
@@ -106,17 +105,15 @@ template <class V, class T>
                                                  Prefetcher& prefetcher) {
   const int n = plan.n;
   const Gas<V> gas{V(arguments.stage.gas.gamma)};
-  const FaceSides<V>* const gathered = scratch.sides;
   with_riemann_solver(arguments.stage.riemann, [&](const auto& flux) {
     for (int pack = 0; pack < packs; ++pack) {
       SidesWalk<V> walk(plan, arguments.tables, patch, pack, scratch);
 
       // A flux is a long chain of dependent operations, so the next one's gathers go ahead of it.
-      FaceSides<V> next = gathered ? gathered[pack * n] : walk.first();
+      FaceSides<V> next = walk.first();
       for (int point = 0; point < n; ++point) {
         const FaceSides<V> now = next;
-        if (point + 1 < n)
-          next = gathered ? gathered[pack * n + point + 1] : walk.next(point + 1, now);
+        if (point + 1 < n) next = walk.next(point + 1, now);
         scratch.face_fluxes(pack, point).store(flux(gas, now.left, now.right, now.normal));
         prefetcher.tick();
       }

@@ -55,10 +55,12 @@ class SimdPatch {
 
     receive();
     const int face_packs = link_faces(plan_, arguments_, patch_, scratch_);
-    if (plan_.is_viscous) viscous_terms().meet(face_packs);
-    if (arguments_.stage.viscous.is_preliminary()) return take_viscous_terms(face_packs);
-    solve_faces(plan_, arguments_, patch_, face_packs, scratch_, prefetcher_);
-    if (plan_.is_viscous) take_viscous_terms(face_packs);
+    if (plan_.is_viscous) {
+      take_viscous_terms(face_packs);
+      if (arguments_.stage.viscous.is_preliminary()) return;
+    } else {
+      solve_faces(plan_, arguments_, patch_, face_packs, scratch_, prefetcher_);
+    }
     operators_.align(plan_, scratch_.face_fluxes, face_packs);
     for (int pack = 0; pack < packs_; ++pack) {
       const PackMetric<V>* metrics =
@@ -72,19 +74,16 @@ class SimdPatch {
     publish();
   }
 
-  SimdViscous<V> viscous_terms() {
-    return {plan_, arguments_, operators_, patch_, scratch_, prefetcher_};
-  }
-
   void take_viscous_terms(int face_packs) {
-    const SimdViscous<V> viscous = viscous_terms();
+    const SimdViscous<V> viscous{plan_, arguments_, operators_, patch_, scratch_, prefetcher_};
     const PassExtent extent = arguments_.extent(patch_);
+    viscous.meet(face_packs);
     operators_.align(plan_, scratch_.common_solutions, face_packs);
     for (int pack = 0; pack < packs_for(extent.elements); ++pack)
       viscous.differentiate(pack, perimeter_faces_[pack]);
     const ViscousPass pass = arguments_.stage.viscous.pass;
     if (pass == ViscousPass::shares) viscous.publish_shares(extent.sharing_faces);
-    if (pass == ViscousPass::fluxes) viscous.add_shares(face_packs);
+    if (pass == ViscousPass::fluxes) viscous.solve(face_packs);
   }
 
   SQUALL_INLINE PackElements<V> elements(int pack) const {

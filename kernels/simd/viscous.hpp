@@ -108,19 +108,21 @@ struct SimdViscous {
     }
   }
 
-  // With the penalties, to the fluxes of so many packs of faces. The shares from beyond the
-  // perimeter stand where the gradient's x component would.
-  [[gnu::noinline, gnu::flatten]] void add_shares(int packs) const {
+  // The common fluxes of so many packs of faces. The shares from beyond the perimeter stand where
+  // the gradient's x component would.
+  [[gnu::noinline, gnu::flatten]] void solve(int packs) const {
     receive_slots(plan, arguments.tables, patch, arguments.stage.viscous.shares, scratch.gradient_x,
                   [](int /*position*/) {});
     const Ldg<V> ldg = arguments.stage.viscous.ldg.template as<V>();
+    const Gas<V> gas{V(arguments.stage.gas.gamma)};
     State<V>* const sums = scratch.gradient;  // which is idle by now
     for (int pack = 0; pack < packs; ++pack) {
       const FaceTraits<Lanes> traits = pack_traits(pack);
       for (int point = 0; point < plan.n; ++point) {
         const auto& [left, right, normal] = scratch.sides[pack * plan.n + point];
-        sums[point] =
-            scratch.face_fluxes(pack, point).load() + ldg.penalty(left, right, normal, traits);
+        sums[point] = riemann_flux(arguments.stage.riemann, gas, left, right, normal) +
+                      ldg.penalty(left, right, normal, traits);
+        prefetcher.tick();
       }
       const Lanes is_boundary = traits.is_boundary;
       for (const bool is_left : {true, false}) {

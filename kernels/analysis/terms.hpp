@@ -71,20 +71,25 @@ struct ElementRates {
   const int* places;  // by element
   double* steps;      // [place]; may be null
 
+  // Viscosity is settled outside the loop, where a branch would keep its loads from going together.
   SQUALL_INLINE void operator()(Index i) const {
-    const int element = elements[i];
+    const double rate = viscous.is_on ? greatest_rate(i, viscous) : greatest_rate(i, {});
+    rates[i] = rate;
+    if (steps != nullptr) steps[places[elements[i]]] = courant / rate;
+  }
+
+  SQUALL_INLINE double greatest_rate(Index i, const ViscousRate& diffusion) const {
     double rate = 0;
-    solution.read(element, [&](const auto& state) {
+    solution.read(elements[i], [&](const auto& state) {
       SQUALL_UNROLL_BY(4)
       for (int point = 0; point < solution.points; ++point) {
         const State<double> g = load_state(gradients + 4 * point * count + i, count);
         const State<double> u = state(point);
         rate = greater(rate, wave_rate(gas, u, {g[0], g[1]}, {g[2], g[3]}) +
-                                 viscous.at(u, {g[0], g[1]}, {g[2], g[3]}));
+                                 diffusion.at(u, {g[0], g[1]}, {g[2], g[3]}));
       }
     });
-    rates[i] = rate;
-    if (steps != nullptr) steps[places[element]] = courant / rate;
+    return rate;
   }
 };
 

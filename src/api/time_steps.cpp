@@ -39,7 +39,7 @@ ExitCode time_steps(const TimingOptions& options) {
               config.section("solver-time-integrator").error("tend", "leaves no steps to time"));
         simulation->start();
         const std::shared_ptr<const Snapshot> first = simulation->snapshot();
-        Pace pace(steps_between_pauses(*simulation));
+        Pace pace = pace_for(*simulation);
         step_for(*simulation, *first, pace, options.seconds / 4);
 
         const Performance warm = measure_performance(*simulation);

@@ -9,7 +9,7 @@ class StepLog final : public EventLog {
  public:
   StepLog(const Section& section, Simulation& simulation)
       : EventLog(section, simulation, {"n", "t", "dt", "action", "error"},
-                 steps_between_pauses(simulation)) {
+                 steps_in_a_tenth(simulation)) {
     simulation.listen([this, &course = simulation.course()](const Attempt& attempt) {
       add({std::to_string(course.steps + course.rejections), format_real(attempt.time),
            format_real(attempt.step), attempt.is_accepted ? "accept" : "reject",

@@ -6,7 +6,7 @@
 namespace squall {
 
 Series::Series(const Section& section, const Simulation& simulation, Index row_values)
-    : interval_(section.count("nsteps")), patience_(10 * steps_between_pauses(simulation)) {
+    : interval_(section.count("nsteps")), patience_(10 * steps_in_a_tenth(simulation)) {
   constexpr Index most_rows = 256;
   constexpr Index most_values = 1 << 20;
   const Index wanted = section.has("flushsteps") ? section.count("flushsteps") : most_rows;

@@ -4,11 +4,19 @@
 
 namespace squall {
 
-Index steps_between_pauses(const Simulation& simulation) {
+Index steps_in_a_tenth(const Simulation& simulation) {
   const Index per_rank = simulation.job().on_gpus() ? 8'000'000'000 : 40'000'000;
   const Index work = simulation.discretisation().degrees_of_freedom() *
                      std::ssize(simulation.settings().time.scheme);
   return std::clamp<Index>(per_rank * simulation.job().world().size() / work, 1, 4800);
+}
+
+// At a pause every rank waits for the slowest. Cores vary in speed from moment to moment, so CPU
+// ranks get longer to even that out, but not the second that mpiexec allows after SIGTERM.
+Pace pace_for(const Simulation& simulation) {
+  const Job& job = simulation.job();
+  const int tenths = job.on_gpus() || job.world().size() == 1 ? 1 : 3;
+  return {tenths * steps_in_a_tenth(simulation), 0.1 * tenths};
 }
 
 void Pace::pause(const Communicator& world) {
@@ -18,9 +26,8 @@ void Pace::pause(const Communicator& world) {
 }
 
 void Pace::adjust(double seconds) {
-  constexpr double wanted_seconds = 0.1;
   constexpr double most_growth = 8;  // a few steps may miss the plugins' work
-  const double factor = wanted_seconds / std::max(seconds, wanted_seconds / most_growth);
+  const double factor = wanted_seconds_ / std::max(seconds, wanted_seconds_ / most_growth);
   steps_ =
       std::clamp<Index>(static_cast<Index>(factor * static_cast<double>(steps_)), 1, most_steps_);
 }

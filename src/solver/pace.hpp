@@ -6,13 +6,13 @@
 namespace squall {
 
 // What a fast machine would take in a tenth of a second.
-Index steps_between_pauses(const Simulation& simulation);
+Index steps_in_a_tenth(const Simulation& simulation);
 
-// Keeps pauses about a tenth of a second apart, however slow the steps are: ranks may share a GPU
+// Keeps pauses about so many seconds apart, however slow the steps are: ranks may share a GPU
 // or a core, or wait for a disk.
 class Pace {
  public:
-  explicit Pace(Index most_steps) : most_steps_(most_steps) {}
+  Pace(Index most_steps, double seconds) : most_steps_(most_steps), wanted_seconds_(seconds) {}
 
   // The same on every rank.
   Index steps() const { return steps_; }
@@ -25,8 +25,11 @@ class Pace {
 
  private:
   Index most_steps_;
+  double wanted_seconds_;
   Index steps_ = 1;
   Stopwatch since_pause_;
 };
+
+Pace pace_for(const Simulation& simulation);
 
 }  // namespace squall

@@ -10,7 +10,7 @@ namespace squall {
 TimeLoop::TimeLoop(Simulation& simulation, const Observers& observers)
     : simulation_(simulation),
       observers_(observers),
-      pace_(steps_between_pauses(simulation)),
+      pace_(pace_for(simulation)),
       next_own_pause_(simulation.steps() + pace_.steps()) {
   Timings& timings = simulation.timings();
   simulation.job().world().together([&] {

@@ -50,8 +50,8 @@ class TimeLoop {
   // Shows the observers the first solution.
   TimeLoop(Simulation& simulation, const Observers& observers);
 
-  // Stops sooner at the end of the run, or once `wants_to_stop` on any rank. That is asked about
-  // ten times a second, after a step.
+  // Stops sooner at the end of the run, or once `wants_to_stop` on any rank. That is asked several
+  // times a second, after a step.
   void advance_to(double time, const std::function<bool()>& wants_to_stop);
 
   void finish();

@@ -12,7 +12,7 @@ Index settle(Pace& pace, double seconds_a_step) {
 }
 
 TEST(Pace, FollowsTheTimeThatStepsTake) {
-  Pace pace(4800);
+  Pace pace(4800, 0.1);
   EXPECT_EQ(pace.steps(), 1);
   EXPECT_EQ(settle(pace, 0), 4800);
   EXPECT_EQ(settle(pace, 0.003), 33);
@@ -20,8 +20,13 @@ TEST(Pace, FollowsTheTimeThatStepsTake) {
   EXPECT_EQ(settle(pace, 1e-6), 4800);
 }
 
+TEST(Pace, KeepsToTheIntervalThatItIsGiven) {
+  Pace pace(4800, 0.3);
+  EXPECT_EQ(settle(pace, 0.007), 42);
+}
+
 TEST(Pace, DoesNotTrustOneQuickStep) {
-  Pace pace(4800);
+  Pace pace(4800, 0.1);
   pace.adjust(1e-6);
   EXPECT_EQ(pace.steps(), 8);
 }

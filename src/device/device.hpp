@@ -96,6 +96,13 @@ class Device {
   // Whether calls return before their work is done.
   virtual bool is_asynchronous() const = 0;
 
+  // Something short for the calling thread to do now and then while it computes a fused kernel,
+  // as it does only on a CPU. Empty for nothing.
+  void set_chore(std::function<void()> chore) { chore_ = std::move(chore); }
+  void do_chore() const {
+    if (chore_) chore_();
+  }
+
   // Lets another host thread make calls, MPI's among them, that touch the device.
   virtual void attach_thread() const = 0;
 
@@ -104,6 +111,7 @@ class Device {
 
   std::size_t requested_ = 0;
   std::size_t capacity_ = 0;
+  std::function<void()> chore_;
 };
 
 // A pointwise kernel, ready to run on the main queue.

@@ -33,6 +33,7 @@ Halo::Halo(const Job& job, const std::vector<HaloNeighbour>& neighbours, int slo
 }
 
 Halo::~Halo() {
+  if (in_flight_ != nullptr) device_.set_chore({});
   for (std::vector<MPI_Request>& set : requests_) {
     for (MPI_Request& request : set) MPI_Request_free(&request);
   }
@@ -45,9 +46,23 @@ void Halo::start(int set, Queue filled_by) {
   device_.mark(filled_by);
   if (device_.is_asynchronous()) return;
   send();
-  // This takes what faster neighbours have sent, so that they need not wait out this rank's stage.
+  // Most MPIs move a long message only during calls to them, on both ranks. Without polling, a
+  // rank would wait out its neighbour's kernel.
+  device_.set_chore(
+      [this, is_done = test(*in_flight_)]() mutable { is_done = is_done || test(*in_flight_); });
+}
+
+bool Halo::has_arrived() {
+  if (empty() || device_.is_asynchronous()) return false;
+  return in_flight_ == nullptr || test(std::span(*in_flight_).first(in_flight_->size() / 2));
+}
+
+bool Halo::test(std::span<MPI_Request> requests) {
+  const Stopwatch stopwatch;
   int done = 0;
-  MPI_Testall(static_cast<int>(in_flight_->size()), in_flight_->data(), &done, MPI_STATUSES_IGNORE);
+  MPI_Testall(static_cast<int>(requests.size()), requests.data(), &done, MPI_STATUSES_IGNORE);
+  seconds_waited_ += stopwatch.seconds();
+  return done != 0;
 }
 
 void Halo::send() {
@@ -59,7 +74,7 @@ void Halo::send() {
 
 void Halo::finish() {
   if (in_flight_ == nullptr) return;
-  if (device_.is_asynchronous()) send();
+  device_.is_asynchronous() ? send() : device_.set_chore({});
   const ProfileRange range("halo wait");
   const Stopwatch stopwatch;
   MPI_Waitall(static_cast<int>(in_flight_->size()), in_flight_->data(), MPI_STATUSES_IGNORE);

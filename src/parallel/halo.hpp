@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "device/buffer.hpp"
@@ -26,6 +27,9 @@ class Halo {
   // GPU's messages start only in `finish`, so that it can first be given something else to do.
   void start(int set, Queue filled_by);
 
+  // Whether the neighbours' slots are in, without waiting. Never on a GPU, or with no neighbours.
+  bool has_arrived();
+
   // Completes the exchange that has been started, if any.
   void finish();
 
@@ -33,11 +37,12 @@ class Halo {
 
  private:
   void send();
+  bool test(std::span<MPI_Request> requests);
 
   Device& device_;
   MPI_Datatype slot_type_ = MPI_DATATYPE_NULL;
   std::array<Buffer<std::byte>, 2> sets_;
-  std::array<std::vector<MPI_Request>, 2> requests_;
+  std::array<std::vector<MPI_Request>, 2> requests_;  // the receives, then as many sends
   std::vector<MPI_Request>* in_flight_ = nullptr;
   double seconds_waited_ = 0;
 };

@@ -89,8 +89,10 @@ class FusedPath final : public KernelPath<T> {
     return format;
   }
 
+  bool has_independent_parts() const override { return true; }
+
   // Halo patches and interior ones each wait for the other kind's last stage, but not for this one.
-  void begin(const Arguments& stage) override {
+  void run_local_part(const Arguments& stage) override {
     if (layout_.halo_slots > 0) device_.hold(Queue::halo, Queue::main);
     backwards_ = !backwards_;
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
@@ -100,7 +102,7 @@ class FusedPath final : public KernelPath<T> {
     }
   }
 
-  Queue finish(const Arguments& stage) override {
+  Queue run_halo_part(const Arguments& stage) override {
     for (const Block& block : blocks_) {
       launch(block, stage, Queue::halo, 0, layout_.blocks[block.shape].halo_patches);
     }

@@ -34,8 +34,8 @@ inline FaceKind kind_of(const FaceLink& link, const std::vector<FaceKind>& bound
   return link.on_boundary() ? boundaries[link.boundary] : FaceKind::interior;
 }
 
-// A stage, or a pass of a viscous one, comes in two parts, so that the halo can travel during the
-// first.
+// A stage, or a pass of a viscous one, comes in two parts, so that a halo can travel during the
+// local one.
 template <class T>
 class KernelPath {
  public:
@@ -46,10 +46,13 @@ class KernelPath {
   virtual RegisterFormat register_format(Shape shape) const = 0;
 
   // The work that needs nothing from other ranks.
-  virtual void begin(const Arguments& stage) = 0;
+  virtual void run_local_part(const Arguments& stage) = 0;
 
   // The rest. Returns the queue on which the outgoing halo is written.
-  virtual Queue finish(const Arguments& stage) = 0;
+  virtual Queue run_halo_part(const Arguments& stage) = 0;
+
+  // If not, the local part must come first.
+  virtual bool has_independent_parts() const = 0;
 };
 
 }  // namespace squall

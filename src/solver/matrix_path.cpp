@@ -38,7 +38,9 @@ class MatrixPath final : public KernelPath<T> {
     return format;
   }
 
-  void begin(const Arguments& arguments) override {
+  bool has_independent_parts() const override { return false; }
+
+  void run_local_part(const Arguments& arguments) override {
     for (const MatrixBlock<T>& block : blocks_) {
       const StageArguments<T>& stage = arguments[block.shape];
       const auto& viscous = viscous_[block.shape];
@@ -61,7 +63,7 @@ class MatrixPath final : public KernelPath<T> {
     }
   }
 
-  Queue finish(const Arguments& arguments) override {
+  Queue run_halo_part(const Arguments& arguments) override {
     for (const MatrixBlock<T>& block : blocks_) {
       const StageArguments<T>& stage = arguments[block.shape];
       const auto& viscous = viscous_[block.shape];

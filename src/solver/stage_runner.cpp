@@ -90,34 +90,39 @@ template <class T>
 void StageRunner<T>::run(const Stage& stage, const Clock* clock, double start, FilterPass filter) {
   const Arguments arguments = prepare(stage, {clock, start}, filter);
   boundaries_.update({clock, stage.next_time});
-  const Queue queue = run_passes(arguments, stage.update != Update::none);
   inbox_ = 1 - inbox_;
-  halo_.start(inbox_, queue);
+  run_passes(arguments, stage.update != Update::none, {&halo_, inbox_});
 }
 
 template <class T>
-Queue StageRunner<T>::run_passes(const Arguments& stage, bool takes_derivative) {
-  if (!share_halo_ || !takes_derivative) return run_pass(stage, ViscousPass::none, halo_);
-  share_halo_->start(0, run_pass(stage, ViscousPass::shares, halo_));
-  return run_pass(stage, ViscousPass::fluxes, *share_halo_);
+void StageRunner<T>::run_passes(const Arguments& stage, bool takes_derivative, Outgoing outgoing) {
+  if (!share_halo_ || !takes_derivative) return run_pass(stage, ViscousPass::none, halo_, outgoing);
+  run_pass(stage, ViscousPass::shares, halo_, {&*share_halo_, 0});
+  run_pass(stage, ViscousPass::fluxes, *share_halo_, outgoing);
 }
 
 template <class T>
-Queue StageRunner<T>::run_pass(Arguments arguments, ViscousPass pass, Halo& awaited) {
+void StageRunner<T>::run_pass(Arguments arguments, ViscousPass pass, Halo& awaited,
+                              Outgoing outgoing) {
   for (StageArguments<T>& stage : arguments.values) {
     stage.viscous.pass = pass;
     if (stage.viscous.is_preliminary()) stage.filter.pass = FilterPass::skip;
   }
-  path_->begin(arguments);  // while the halo is on its way
+  // A rank whose halo is already in may be holding up its neighbours, so it serves them first. It
+  // can then fall nearly two passes behind them, not one, before they have to wait.
+  const bool is_halo_first = path_->has_independent_parts() && awaited.has_arrived();
+  if (!is_halo_first) path_->run_local_part(arguments);
   awaited.finish();
-  return path_->finish(arguments);
+  const Queue queue = path_->run_halo_part(arguments);
+  if (outgoing.halo != nullptr) outgoing.halo->start(outgoing.set, queue);
+  if (is_halo_first) path_->run_local_part(arguments);
 }
 
 template <class T>
 void StageRunner<T>::run_slope(int output, const Clock* clock) {
   Arguments arguments = prepare({Update::slope, 0, output}, {clock, 0}, FilterPass::skip);
   for (StageArguments<T>& stage : arguments.values) stage.registers.local_steps = nullptr;
-  run_passes(arguments, true);
+  run_passes(arguments, true, {});
 }
 
 template <class T>
@@ -125,7 +130,7 @@ void StageRunner<T>::run_gradient(int x, int y) {
   Arguments arguments =
       prepare({.update = Update::none, .input = 0, .output = x, .extra = y}, {}, FilterPass::skip);
   for (StageArguments<T>& stage : arguments.values) stage.registers.update = Update::slope;
-  run_pass(arguments, ViscousPass::gradients, halo_);
+  run_pass(arguments, ViscousPass::gradients, halo_, {});
 }
 
 template <class T>

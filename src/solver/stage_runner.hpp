@@ -63,9 +63,14 @@ class StageRunner {
 
   using Arguments = typename KernelPath<T>::Arguments;
 
-  // These two return the queue on which the outgoing halo is written.
-  Queue run_passes(const Arguments& stage, bool takes_derivative);
-  Queue run_pass(Arguments arguments, ViscousPass pass, Halo& awaited);
+  // The set of slots that a pass sends, if any.
+  struct Outgoing {
+    Halo* halo;
+    int set;
+  };
+
+  void run_passes(const Arguments& stage, bool takes_derivative, Outgoing outgoing);
+  void run_pass(Arguments arguments, ViscousPass pass, Halo& awaited, Outgoing outgoing);
 
   PerShape<StageArguments<T>> prepare(const Stage& stage, Instant instant, FilterPass filter);
   SlotSet<T> slots(int set) const;

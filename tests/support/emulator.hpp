@@ -15,6 +15,9 @@ class EmulatedGpu : public CpuDevice {
   using CpuDevice::build;
   std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) override;
   std::optional<PatchFormat> patch_format(const PatchRequest& request) const override;
+
+  // So that the solver orders its work and messages as it does for a GPU.
+  bool is_asynchronous() const override { return true; }
 };
 
 }  // namespace squall::test

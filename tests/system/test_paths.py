@@ -104,6 +104,20 @@ def test_fused_path_gives_the_same_bits_on_any_ranks(case, periodic):
         assert np.array_equal(one, solve(case, "fused", ranks=ranks))
 
 
+@pytest.mark.parametrize("system", ["euler", "navier-stokes"])
+def test_halo_patches_may_go_first(cpu_case, system):
+    """They do on a rank whose halo is already in, as its own always is."""
+    cpu_case.use(meshgen.box(24, "mixed"))
+    cpu_case.set(CLOCK, dt=0.002, tend=0.02)
+    cpu_case.set("solver", system=system, shock_capturing="entropy-filter")
+    cpu_case.set("constants", mu=0.05, Pr=0.72)
+    cpu_case.set("solver-interfaces", ldg_beta=0.2, ldg_tau=0.1)
+    plain = solve(cpu_case, "fused")
+    cpu_case.set("backend", periodic_halo="true")
+    assert np.array_equal(plain, solve(cpu_case, "fused"))
+    assert float(cpu_case.solutions()[-1].performance["halo-wait-max"]) > 0
+
+
 @pytest.mark.parametrize("mpi_type", ["standard", "cuda-aware", "auto"])
 def test_each_mpi_type_gives_the_same_bits(gpu_case, mpi_type):
     one = solve(gpu_case, "fused")

@@ -37,7 +37,8 @@ template <class T>
 class SimdKernel final : public Kernel {
  public:
   SimdKernel(Device& device, SimdStage<T> stage, int lanes, const PatchKernelSpec& spec)
-      : stage_(stage),
+      : device_(device),
+        stage_(stage),
         operators_(spec.operators.begin(), spec.operators.end()),
         plan_{face_count(spec.shape),
               spec.order + 1,
@@ -73,12 +74,14 @@ class SimdKernel final : public Kernel {
         while (const std::optional<int> patch = shares_[(thread + i) % threads].take(lowest)) {
           const int next = std::clamp(*patch + (lowest ? 1 : -1), start(0), start(threads) - 1);
           stage_(plan_, arguments, *patch, next, scratch_[thread].data());
+          if (thread == 0) device_.do_chore();
         }
       }
     }
   }
 
  private:
+  const Device& device_;
   SimdStage<T> stage_;
   std::vector<T> operators_;
   SimdPlan<T> plan_;

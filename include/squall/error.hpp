@@ -6,7 +6,14 @@
 
 namespace squall {
 
-enum class ExitCode { done = 0, bad_input = 2, diverged = 3, environment = 4, checkpointed = 75 };
+enum class ExitCode {
+  done = 0,
+  bad_input = 2,
+  diverged = 3,
+  environment = 4,
+  not_converged = 5,
+  checkpointed = 75,
+};
 
 // The message is written for the user: it says where the fault is and what to do about it.
 class Error : public std::runtime_error {

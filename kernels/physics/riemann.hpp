@@ -10,7 +10,7 @@
 
 namespace squall {
 
-enum class RiemannSolver : int { rusanov, hll, hll_classic, hllc, roe, roe_classic, roem, exact };
+enum class RiemannSolver : int { rusanov, hll, hllc, roe, roem, exact };
 
 struct RiemannSettings {
   RiemannSolver solver;
@@ -25,14 +25,11 @@ struct RiemannSettings {
 template <class Work>
 SQUALL_INLINE auto with_riemann_solver(RiemannSettings settings, const Work& work) {
   using enum RiemannSolver;
-  const bool classic = settings.solver == hll_classic || settings.solver == roe_classic;
   const double least_pressure = settings.least_pressure;
   switch (settings.solver) {
-    case hll:
-    case hll_classic: return work([=](const auto&... face) { return flux_hll(face..., classic); });
+    case hll: return work([](const auto&... face) { return flux_hll(face...); });
     case hllc: return work([](const auto&... face) { return flux_hllc(face...); });
-    case roe:
-    case roe_classic: return work([=](const auto&... face) { return flux_roe(face..., classic); });
+    case roe: return work([](const auto&... face) { return flux_roe(face...); });
     case roem: return work([](const auto&... face) { return flux_roem(face...); });
     case exact:
       return work([=](const auto&... face) { return flux_exact(face..., least_pressure); });

@@ -14,20 +14,6 @@
 namespace squall {
 namespace {
 
-// This also keeps a forgotten argument from costing a solution.
-void require_extension(const std::filesystem::path& output,
-                       const std::vector<std::string>& extensions) {
-  if (std::count(extensions.begin(), extensions.end(), output.extension().string()) > 0) return;
-  throw bad_input("the name of the file to write, '{}', must end in {}", output.string(),
-                  fmt::join(extensions, " or "));
-}
-
-// Which periodic curves are joined depends on the case.
-Mesh mesh_of(const std::filesystem::path& mesh, const SolutionReader& solution) {
-  Config config = solution.config();
-  return read_mesh(mesh, {boundaries_with_conditions(config)});
-}
-
 struct Conversion {
   std::filesystem::path solution;
   std::filesystem::path output;
@@ -67,6 +53,18 @@ std::vector<Conversion> number_by_time(const ViewFiles& files) {
 
 }  // namespace
 
+void require_extension(const std::filesystem::path& output,
+                       const std::vector<std::string>& extensions) {
+  if (std::count(extensions.begin(), extensions.end(), output.extension().string()) > 0) return;
+  throw bad_input("the name of the file to write, '{}', must end in {}", output.string(),
+                  fmt::join(extensions, " or "));
+}
+
+Mesh mesh_of(const std::filesystem::path& mesh, const SolutionReader& solution) {
+  Config config = solution.config();
+  return read_mesh(mesh, {boundaries_with_conditions(config)});
+}
+
 ExitCode export_volume(const ViewFiles& files, const GridOptions& options,
                        const std::filesystem::path& batch) {
   return run_alone([&] {
@@ -91,28 +89,6 @@ ExitCode export_volume(const ViewFiles& files, const GridOptions& options,
     write_vtk_series(index, written);
     log::info(
         fmt::format("{} is a series of {}.", index.string(), counted(std::ssize(written), "file")));
-  });
-}
-
-ExitCode export_boundary(const ViewFiles& files, ProfileOptions options) {
-  return run_alone([&] {
-    require_extension(files.output, {".csv"});
-    const SolutionReader solution(files.solutions.front());
-    const Mesh mesh = mesh_of(files.mesh, solution);
-    Config config = solution.config();
-    const auto found = options.free_stream ? std::nullopt : find_free_stream(config);
-    if (found) options.free_stream = found->value;
-    write_lines(files.output, as_csv(wall_profile({mesh, solution, files.force}, config, options)));
-    if (found) {
-      const auto& [rho, velocity, p] = found->value;
-      log::info(
-          fmt::format("The free stream is that of [{}]: rho = {:g}, u = {:g}, v = {:g}, p = {:g}.",
-                      excerpt(found->name), rho, velocity.x, velocity.y, p));
-    } else if (!options.free_stream) {
-      log::warning(
-          "the case has no uniform, moving free stream, so there is no column cp; give one with "
-          "--free-stream RHO U V P");
-    }
   });
 }
 

@@ -15,6 +15,13 @@ struct ViewFiles {
   bool force = false;
 };
 
+// This also keeps a forgotten argument from costing a solution.
+void require_extension(const std::filesystem::path& output,
+                       const std::vector<std::string>& extensions);
+
+// Which periodic curves are joined depends on the case.
+Mesh mesh_of(const std::filesystem::path& mesh, const SolutionReader& solution);
+
 // Several solutions make a series. If the solution and the output are both "-", pairs of them are
 // read from `batch`, or else from standard input.
 ExitCode export_volume(const ViewFiles& files, const GridOptions& options,

@@ -60,9 +60,7 @@ TEST_P(Riemann, PassesNoMassOrEnergyThroughASlipWall) {
   EXPECT_NEAR(cross(through.momentum(), unit), 0, 1e-14);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Riemann,
-                         testing::Values(rusanov, hll_classic, hllc, roe, roe_classic, roem,
-                                         exact));
+INSTANTIATE_TEST_SUITE_P(, Riemann, testing::Values(rusanov, hll, hllc, roe, roem, exact));
 
 State<double> solve(RiemannSolver solver, const State<double>& l, const State<double>& r,
                     Vec2<double> n = normal) {
@@ -71,31 +69,16 @@ State<double> solve(RiemannSolver solver, const State<double>& l, const State<do
 
 TEST(TextbookSolvers, AreUpwindInSupersonicFlow) {
   const State<double> left = state(1, 3, -4, 1);
-  for (const RiemannSolver solver : {hll_classic, hllc, roe_classic, roem, exact}) {
+  for (const RiemannSolver solver : {hll, hllc, roe, roem, exact}) {
     expect_near(solve(solver, left, state(0.8, 3.2, -4, 0.7)), flux(left));
   }
 }
 
 TEST(TextbookSolvers, KeepAContactSharp) {
   const State<double> left = state(1, 0.3, -0.1, 1);
-  for (const RiemannSolver solver : {hllc, roe_classic, exact}) {
+  for (const RiemannSolver solver : {hllc, roe, exact}) {
     expect_near(solve(solver, left, state(0.1, 0.3 + 0.8, -0.1 + 0.6, 1)), flux(left));
   }
-}
-
-TEST(Roe, DissipatesTwiceAsMuchAsTheTextbooksDoes) {
-  const State<double> a = state(1, 0.4, 0.1, 1);
-  const State<double> b = state(0.3, 0.2, -0.2, 0.4);
-  const State<double> mean = 0.5 * (flux(a) + flux(b));
-  expect_near(solve(roe, a, b) - mean, 2.0 * (solve(roe_classic, a, b) - mean));
-}
-
-TEST(Hll, IsTheTextbooksOnlyWhereTheSoundSpeedsAgree) {
-  const State<double> a = state(1, 0.4, 0.1, 1);
-  expect_near(solve(hll, a, state(0.5, 0, 0, 0.5)), solve(hll_classic, a, state(0.5, 0, 0, 0.5)));
-  EXPECT_GT(std::abs((solve(hll, a, state(0.5, 0, 0, 2)) -
-                      solve(hll_classic, a, state(0.5, 0, 0, 2)))[0]),
-            0.01);
 }
 
 // Toro's table 4.3 gives the star state of Sod's problem.

@@ -14,17 +14,14 @@ SQUALL_INLINE State<T> two_wave_flux(const T& slow, const T& fast, const State<T
   return reciprocal(fast - slow) * madd(fast, madd(slow, jump, left_flux), -slow * right_flux);
 }
 
-// PyFR gives the left wave the right side's speed of sound; the `classic` flux does not.
 template <class T>
 SQUALL_INLINE State<T> flux_hll(const Gas<T>& gas, const State<T>& left, const State<T>& right,
-                                const Vec2<T>& normal, bool classic) {
+                                const Vec2<T>& normal) {
   const auto [area, n, l, r, v_left, v_right] = RiemannProblem<T>(gas, left, right, normal);
   const RoeAverage<T> roe = roe_average(gas, left, l, right, r);
   const T v_roe = dot(roe.velocity, n);
-  const T c_right = gas.sound_speed(r);
-  const T c_left = classic ? gas.sound_speed(l) : c_right;
-  const T slow = min(min(v_roe - roe.sound_speed, v_left - c_left), T(0));
-  const T fast = max(max(v_roe + roe.sound_speed, v_right + c_right), T(0));
+  const T slow = min(min(v_roe - roe.sound_speed, v_left - gas.sound_speed(l)), T(0));
+  const T fast = max(max(v_roe + roe.sound_speed, v_right + gas.sound_speed(r)), T(0));
   return area *
          two_wave_flux(slow, fast, euler_flux(left, l, n), euler_flux(right, r, n), right - left);
 }

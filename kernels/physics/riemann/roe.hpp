@@ -7,10 +7,9 @@
 
 namespace squall {
 
-// PyFR leaves the last half out, and so dissipates twice as much as the `classic` flux.
 template <class T>
 SQUALL_INLINE State<T> flux_roe(const Gas<T>& gas, const State<T>& left, const State<T>& right,
-                                const Vec2<T>& normal, bool classic) {
+                                const Vec2<T>& normal) {
   const RiemannProblem<T> face(gas, left, right, normal);
   const RoeAverage<T> roe = roe_average(gas, left, face.l, right, face.r);
   const T v = dot(roe.velocity, face.n);
@@ -36,7 +35,7 @@ SQUALL_INLINE State<T> flux_roe(const Gas<T>& gas, const State<T>& left, const S
   const State<T> dissipation = madd(abs(v), contact, acoustic(c) + acoustic(-c));
 
   const Vec2<T> half = T(0.5) * normal;
-  return madd(T(classic ? -0.5 : -1) * face.area, dissipation,
+  return madd(T(-0.5) * face.area, dissipation,
               euler_flux(left, face.l, half) + euler_flux(right, face.r, half));
 }
 

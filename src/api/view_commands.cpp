@@ -8,6 +8,7 @@
 #include "base/pending_file.hpp"
 #include "base/text.hpp"
 #include "io/mesh_input.hpp"
+#include "io/xml_writer.hpp"
 #include "post/timings.hpp"
 #include "solver/boundary_conditions.hpp"
 
@@ -45,8 +46,9 @@ std::vector<Conversion> number_by_time(const ViewFiles& files) {
   std::vector<Conversion> series;
   for (const auto& [time, solution] : by_time) {
     series.push_back(
-        {solution, files.output.parent_path() /
-                       fmt::format("{}-{:04d}.vtu", files.output.stem().string(), series.size())});
+        {solution,
+         files.output.parent_path() /
+             fmt::format("{}-{:04d}.vtu", xml_text(files.output.stem().string()), series.size())});
   }
   return series;
 }

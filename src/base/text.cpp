@@ -58,7 +58,10 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 std::string excerpt(std::string_view text) {
-  std::string shown(text.substr(0, longest_excerpt));
+  std::size_t end = std::min(text.size(), longest_excerpt);
+  const auto continues_character = [&] { return end < text.size() && (text[end] & 0xC0) == 0x80; };
+  while (end + 3 > longest_excerpt && continues_character()) --end;  // of UTF-8
+  std::string shown(text.substr(0, end));
   std::replace_if(
       shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
   return text.size() > longest_excerpt ? shown + "..." : shown;

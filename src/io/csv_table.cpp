@@ -117,8 +117,10 @@ std::string csv_line(const std::vector<std::string>& cells) {
   std::ostringstream line;
   for (const std::string& cell : cells) {
     if (&cell != &cells.front()) line << ',';
-    cell.find_first_of(",\"\r\n") == std::string::npos ? line << cell
-                                                       : line << std::quoted(cell, '"', '"');
+    const bool is_formula = trim(cell).find_first_of("=+-@") == 0 && !parse_number<double>(cell);
+    const std::string text = is_formula ? '\'' + cell : cell;
+    text.find_first_of(",;\"\t\r\n") == std::string::npos ? line << text
+                                                          : line << std::quoted(text, '"', '"');
   }
   return line.str();
 }

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "io/table.hpp"
 
@@ -11,7 +12,7 @@ namespace squall {
 namespace {
 
 std::string exact_text(const Cell& cell) {
-  if (const auto* text = std::get_if<std::string>(&cell)) return *text;
+  if (const auto* text = std::get_if<std::string>(&cell)) return as_utf8(*text);
   if (const auto* count = std::get_if<long long>(&cell)) return fmt::to_string(*count);
   if (const auto* number = std::get_if<double>(&cell)) return fmt::to_string(*number);
   return {};
@@ -29,6 +30,8 @@ nlohmann::ordered_json json_value(const Cell& cell) {
       []<class T>(const T& value) -> nlohmann::ordered_json {
         if constexpr (std::is_same_v<T, std::monostate>) {
           return nullptr;
+        } else if constexpr (std::is_same_v<T, std::string>) {
+          return as_utf8(value);
         } else {
           return value;
         }
@@ -80,7 +83,7 @@ std::string as_json(const std::vector<Fact>& facts, const Listing& listing) {
   auto root = nlohmann::ordered_json::object();
   for (const auto& [path, value] : facts) {
     nlohmann::ordered_json* place = &root;
-    for (const std::string& name : path) place = &(*place)[name];
+    for (const std::string& name : path) place = &(*place)[as_utf8(name)];
     *place = json_value(value);
   }
   if (!listing.columns.empty()) root["rows"] = nlohmann::ordered_json::array();
@@ -89,7 +92,7 @@ std::string as_json(const std::vector<Fact>& facts, const Listing& listing) {
     for (std::size_t i = 0; i < row.size(); ++i)
       object[listing.columns[i].key] = json_value(row[i]);
   }
-  return root.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+  return root.dump(2);
 }
 
 std::string as_format(ListingFormat format, const Listing& listing,

@@ -58,7 +58,8 @@ std::unique_ptr<Table> make_hdf5_table(const std::filesystem::path& path, std::s
 // Tells the user what a restart has removed.
 void note_cut(const std::filesystem::path& path, std::size_t rows);
 
-// The cells, quoted where they must be, with no end of line.
+// The cells, quoted where they must be, with no end of line. One that a spreadsheet would take for
+// a formula gets an apostrophe in front.
 std::string csv_line(const std::vector<std::string>& cells);
 
 }  // namespace squall

@@ -12,10 +12,11 @@
 namespace squall {
 namespace {
 
+// Later versions change nothing in two dimensions, and meshio does not read them.
 void open_vtk(XmlWriter& xml, const char* type) {
   static_assert(std::endian::native == std::endian::little);
   xml.open("VTKFile", {{"type", type},
-                       {"version", "2.1"},
+                       {"version", "1.0"},
                        {"byte_order", "LittleEndian"},
                        {"header_type", "UInt64"}});
 }
@@ -62,13 +63,13 @@ void write_vtu(std::FILE* file, const VtkGrid& grid) {
   xml.close();
 
   xml.open("AppendedData", {{"encoding", "raw"}});
-  xml.text("\n_");
+  xml.markup("\n_");
   for (const std::span<const std::byte> bytes : appended) {
     const std::uint64_t size = bytes.size();
     std::fwrite(&size, sizeof(size), 1, file);
     std::fwrite(bytes.data(), 1, size, file);
   }
-  xml.text("\n");
+  xml.markup("\n");
   xml.close();
   xml.close();
 }
@@ -94,7 +95,7 @@ void write_pvtu(std::FILE* file, const VtkGrid& grid, const std::string& piece) 
 void write_vtk(const std::filesystem::path& path, const VtkGrid& grid) {
   if (path.extension() != ".pvtu")
     return write_file(path, [&](std::FILE* file) { write_vtu(file, grid); });
-  const std::string piece = path.stem().string() + "_p0.vtu";
+  const std::string piece = xml_text(path.stem().string()) + "_p0.vtu";
   write_file(path.parent_path() / piece, [&](std::FILE* file) { write_vtu(file, grid); });
   write_file(path, [&](std::FILE* file) { write_pvtu(file, grid, piece); });
 }

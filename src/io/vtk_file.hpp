@@ -31,7 +31,7 @@ struct VtkGrid {
 // For a .pvtu file, the grid is its one piece, in a .vtu file beside it.
 void write_vtk(const std::filesystem::path& path, const VtkGrid& grid);
 
-// A .pvd file. The names are of files beside it.
+// A .pvd file. The names are of files beside it, and must be as xml_text gives them.
 void write_vtk_series(const std::filesystem::path& path,
                       const std::vector<std::pair<double, std::string>>& times_and_names);
 

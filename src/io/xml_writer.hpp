@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -13,6 +14,10 @@ class XMLPrinter;
 
 namespace squall {
 
+// Any bytes as text that XML can hold: UTF-8, with blanks for control characters.
+std::string xml_text(std::string_view bytes);
+
+// Values and contents go through xml_text.
 class XmlWriter {
  public:
   using Attributes = std::vector<std::pair<const char*, std::string>>;
@@ -21,7 +26,7 @@ class XmlWriter {
   ~XmlWriter();
 
   void open(const char* name, const Attributes& attributes = {});
-  void text(const std::string& text);
+  void markup(const char* text);  // the program's own, which may have ends of lines
   void close();
 
   // A whole element.

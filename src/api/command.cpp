@@ -4,6 +4,20 @@
 #include "base/text.hpp"
 
 namespace squall {
+namespace {
+
+// Otherwise each task would run the whole case, and all would write the same files.
+void require_joined_tasks(const Communicator& world) {
+  const int tasks = launcher_task_count(environment_variable);
+  if (tasks == 1 || world.size() > 1) return;
+  throw bad_environment(
+      "the launcher started {} tasks, but this one is alone in its MPI world. Give srun the --mpi "
+      "that suits {}, such as --mpi=pmix (see srun --mpi=list), or use that library's own mpiexec; "
+      "for a run on one rank, use mpiexec -n 1",
+      tasks, MpiSession::library());
+}
+
+}  // namespace
 
 Preparation::Preparation(Backend backend, const std::function<Config()>& load) {
   try {
@@ -20,6 +34,7 @@ Preparation::Preparation(Backend backend, const std::function<Config()>& load) {
 std::unique_ptr<Job> Preparation::make_job(const Communicator& world) {
   world.together([&] {
     if (failure_) std::rethrow_exception(failure_);
+    require_joined_tasks(world);
   });
   return std::make_unique<Job>(world, settings_, std::move(claim_));
 }
@@ -54,16 +69,14 @@ ExitCode run_on_devices(Backend backend, const std::function<Config()>& load,
 }
 
 bool is_one_of_several_ranks() {
-  const auto is_several = [](const char* name) {
-    return environment_variable(name).value_or("1") != "1";
-  };
-  return is_several("OMPI_COMM_WORLD_SIZE") || is_several("PMI_SIZE");
+  return launcher_task_count(environment_variable) > 1;
 }
 
 ExitCode run_alone(const std::function<void()>& work) {
   if (!is_one_of_several_ranks()) return run_without_mpi(work);
   return run_on_ranks([&](const Communicator& world) {
-    log::warning(fmt::format("this command uses only the first of its {} ranks", world.size()));
+    if (world.size() > 1)
+      log::warning(fmt::format("this command uses only the first of its {} ranks", world.size()));
     world.together([&] {
       if (world.is_root()) work();
     });

@@ -43,6 +43,16 @@ std::optional<int> launcher_local_rank(const Environment& environment) {
   return std::nullopt;
 }
 
+int launcher_task_count(const Environment& environment) {
+  // SLURM_NTASKS would not do: a batch script has it too, outside any step.
+  for (const char* name :
+       {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    const int count = parse_number<int>(environment(name).value_or("")).value_or(0);
+    if (count > 0) return count;
+  }
+  return 1;
+}
+
 std::vector<int> gpu_candidates(const DeviceId& id, int local_rank, const std::vector<Gpu>& gpus) {
   const int count = static_cast<int>(gpus.size());
   std::vector<int> candidates;

@@ -26,6 +26,9 @@ DeviceId read_device_id(const Section& backend_cuda);
 // This process's number among those on its node, if a launcher has said.
 std::optional<int> launcher_local_rank(const Environment& environment);
 
+// How many processes a launcher has started together with this one, which it counts; else 1.
+int launcher_task_count(const Environment& environment);
+
 // The GPUs to try, in order; none if `id` names one that is not there. `gpus` is not empty.
 std::vector<int> gpu_candidates(const DeviceId& id, int local_rank, const std::vector<Gpu>& gpus);
 

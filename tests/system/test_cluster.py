@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import CLOCK, ROOT, SQUALL, WRITER, environment, squall
+from harness import CLOCK, ROOT, SQUALL, WRITER, assert_error, environment, squall
 
 
 def with_mocks(folder, **scripts):
@@ -16,6 +16,16 @@ def with_mocks(folder, **scripts):
         (folder / name).write_text(f"#!/bin/sh\n{text}\n")
         (folder / name).chmod(0o755)
     return environment() | {"PATH": f"{folder}:{Path(SQUALL).parent}:{os.environ['PATH']}"}
+
+
+@pytest.mark.parametrize("variable", ["SLURM_STEP_NUM_TASKS", "PMI_SIZE"])
+def test_tasks_that_mpi_has_not_joined_are_refused(cpu_case, variable):
+    assert_error(cpu_case.launch(env={variable: "4"}), 4, "4 tasks", "--mpi")
+    assert not cpu_case.solutions()
+
+
+def test_a_command_in_a_batch_script_runs_alone(cpu_case):
+    assert cpu_case.run(env={"SLURM_NTASKS": "4"})
 
 
 @pytest.mark.parametrize(("state", "requeues"), [("RUNNING", 2), ("COMPLETING", 0)])

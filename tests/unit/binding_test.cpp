@@ -62,6 +62,14 @@ TEST(LocalRank, ComesFromTheLauncherBeforeSlurm) {
   EXPECT_EQ(launcher_local_rank(environment({{"OMPI_COMM_WORLD_RANK", "5"}})), std::nullopt);
 }
 
+TEST(TaskCount, ComesFromTheLauncherBeforeSlurm) {
+  EXPECT_EQ(launcher_task_count(environment({{"SLURM_NTASKS", "4"}})), 1);
+  EXPECT_EQ(launcher_task_count(environment({{"SLURM_STEP_NUM_TASKS", "4"}})), 4);
+  EXPECT_EQ(launcher_task_count(
+                environment({{"SLURM_STEP_NUM_TASKS", "4"}, {"OMPI_COMM_WORLD_SIZE", "1"}})),
+            1);
+}
+
 TEST(DeviceId, PicksCandidates) {
   EXPECT_THAT(gpu_candidates(device_id("local-rank"), 6, gpus(4)), ElementsAre(2));
   EXPECT_THAT(gpu_candidates(device_id("local-rank"), 3, gpus(1)), ElementsAre(0));

@@ -3,6 +3,22 @@
 #include "config/expression.hpp"
 
 namespace squall {
+namespace {
+
+// The search ends when the pressure is so many times greater or less than at first.
+constexpr double widest_pressure_ratio = 100;
+
+// PyFR's law is dp/dt = eta (1 - target/m). That has a pole where the gas is at rest, and beyond it
+// pushes the wrong way, so a flow of under a fifth of the target counts as that fifth. More
+// pressure means less outflow, which settles the sign of eta.
+double pressure_rate(const MassFlowSettings& settings, double mean_flow) {
+  constexpr double greatest_shortfall = 5;
+  const bool is_ordinary = greatest_shortfall * mean_flow / settings.target >= 1;
+  return std::copysign(settings.gain, settings.target) *
+         (1 - (is_ordinary ? settings.target / mean_flow : greatest_shortfall));
+}
+
+}  // namespace
 
 MassFlowSettings::MassFlowSettings(const Section& section, const Settings& settings)
     : section(section),
@@ -16,6 +32,9 @@ MassFlowSettings::MassFlowSettings(const Section& section, const Settings& setti
   if (smoothing <= 0 || smoothing > 1) {
     throw section.error("alpha", "is the weight of each new measurement, above 0 and at most 1");
   }
+  if (target == 0)
+    throw section.error("mass-flow-rate",
+                        "may not be 0; a boundary that no mass crosses is a wall");
 }
 
 MassFlowControl::MassFlowControl(const Job& job, const Discretisation& discretisation, double gamma,
@@ -39,9 +58,25 @@ void MassFlowControl::observe(double time, const SolutionViews& input) {
 
   mean_flow = settings_.smoothing * flow + (1 - settings_.smoothing) * mean_flow;
   const double pressure = intercept + slope * time;
-  slope = mean_flow != 0 ? settings_.gain * (1 - settings_.target / mean_flow) : 0;
+  const double ratio = pressure / settings_.pressure;
+  if (ratio > widest_pressure_ratio || ratio < 1 / widest_pressure_ratio) lost_pressure_ = pressure;
+  slope = lost_pressure_ ? 0 : pressure_rate(settings_, mean_flow);
+  // Until the next measurement, the pressure changes by at most half of itself.
+  if (const double change = std::abs(slope * (time - earlier)); change > pressure / 2 && change > 0)
+    slope *= pressure / 2 / change;
   intercept = pressure - slope * time;
   if (listener_) listener_(time, mean_flow, pressure + slope * (time - earlier));
+}
+
+void MassFlowControl::require_reachable() const {
+  if (!lost_pressure_) return;
+  const Error cause = section().error(
+      "mass-flow-rate",
+      fmt::format(
+          "{:g} was not reached: the pressure has gone from {:g} to {:.3g}, and the flow is "
+          "{:.3g}. If the passage is choked, ask for less; if the pressure swings, lower eta",
+          settings_.target, settings_.pressure, *lost_pressure_, state_.mean_flow));
+  throw SharedError({ExitCode::diverged, cause.what()});
 }
 
 }  // namespace squall

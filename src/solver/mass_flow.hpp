@@ -47,11 +47,15 @@ class MassFlowControl {
   // At a fresh start, and before each evaluation. Collective.
   void observe(double time, const SolutionViews& input);
 
+  // Between steps: ends the run if the pressure has gone far and not found the flow.
+  void require_reachable() const;
+
  private:
   int boundary_;
   MassFlowSettings settings_;
   SurfaceIntegrals integrals_;
   MassFlowState state_;
+  std::optional<double> lost_pressure_;  // at which the search was given up
   Listener listener_;
 };
 

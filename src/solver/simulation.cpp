@@ -123,6 +123,7 @@ void Simulation::advance(double target, Index most_steps) {
   } catch (const Breakdown& sign) {
     fail(sign.what());
   }
+  for (const MassFlowControl& control : stepper_->controls()) control.require_reachable();
   if (!job_.device().is_asynchronous()) settle();
 }
 

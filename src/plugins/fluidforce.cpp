@@ -2,6 +2,7 @@
 #include "config/expression.hpp"
 #include "config/literal.hpp"
 #include "plugins/series.hpp"
+#include "solver/free_stream.hpp"
 #include "solver/surface_integrals.hpp"
 
 namespace squall {
@@ -12,10 +13,11 @@ struct Reference {
   Point direction;
   double force;  // rho |v|^2 length/2
   double length;
+  std::optional<double> pressure;
 };
 
-std::optional<Reference> read_reference(const Section& section) {
-  const std::array keys{"ref-rho", "ref-u", "ref-v", "ref-length"};
+std::optional<Reference> read_reference(const Section& section, const Simulation& simulation) {
+  const std::array keys{"ref-rho", "ref-u", "ref-v", "ref-length", "ref-p"};
   if (std::count_if(keys.begin(), keys.end(), [&](const char* key) { return section.has(key); }) ==
       0)
     return std::nullopt;
@@ -23,7 +25,10 @@ std::optional<Reference> read_reference(const Section& section) {
   const Point velocity{evaluate_constant(section, "ref-u"), evaluate_constant(section, "ref-v")};
   const double size = evaluate_positive(section, "ref-length");
   if (length(velocity) == 0) throw section.error("ref-u", "and ref-v may not both be 0");
-  return {{(1 / length(velocity)) * velocity, dynamic_pressure(density, velocity) * size, size}};
+  return {{(1 / length(velocity)) * velocity, dynamic_pressure(density, velocity) * size, size,
+           section.has("ref-p")
+               ? evaluate_constant(section, "ref-p")
+               : find_ambient_pressure(simulation.config(), simulation.mesh().part.boundaries)}};
 }
 
 // A `boundary` key leaves the suffix free, so that one boundary can have several instances.
@@ -42,7 +47,7 @@ class FluidForce final : public Series {
       : Series(section, simulation, 0),
         has_moment_(section.has("morigin")),
         is_viscous_(simulation.settings().viscous.has_value()),
-        reference_(read_reference(section)),
+        reference_(read_reference(section, simulation)),
         integrals_(
             simulation.job(), simulation.discretisation(), simulation.settings().gamma,
             {read_boundary(section, simulation.mesh().part),
@@ -60,6 +65,21 @@ class FluidForce final : public Series {
     open_table(section, simulation, {columns}, true);
   }
 
+  // Coefficients leave out what the ambient pressure alone would exert. Collective.
+  void weigh_ambient_pressure(const Section& section, const Communicator& world) {
+    if (!reference_) return;
+    const auto [force, moment, is_zero] = integrals_.unit_load(world);
+    if (is_zero) return;
+    if (!reference_->pressure) {
+      throw SharedError(
+          section.error("",
+                        "needs ref-p, the free stream's pressure: its boundary is open, and the "
+                        "case has no single far field to take it from"));
+    }
+    ambient_force_ = *reference_->pressure * force;
+    ambient_moment_ = *reference_->pressure * moment;
+  }
+
  private:
   void record(Simulation& simulation, int row) override {
     Stepper& stepper = simulation.stepper();
@@ -71,8 +91,8 @@ class FluidForce final : public Series {
     const std::vector<double> sums = integrals_.collect(rows);
     std::vector<double> values;
     for (std::size_t first = 0; first < sums.size(); first += integrals_.terms()) {
-      Point force{0, 0};
-      double moment = 0;
+      Point force = -1.0 * ambient_force_;
+      double moment = -ambient_moment_;
       const auto add = [&](const double* part) {  // x, y and the moment
         values.insert(values.end(), part, part + (has_moment_ ? 3 : 2));
         force = force + Point{part[0], part[1]};
@@ -93,12 +113,18 @@ class FluidForce final : public Series {
   bool is_viscous_;
   std::optional<Reference> reference_;
   SurfaceIntegrals integrals_;
+  Point ambient_force_{0, 0};
+  double ambient_moment_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<Observer> make_fluidforce(const Section& section, Simulation& simulation) {
-  return make_together<FluidForce>(section, simulation);
+  const Communicator& world = simulation.job().world();
+  std::unique_ptr<FluidForce> plugin;
+  world.together([&] { plugin = std::make_unique<FluidForce>(section, simulation); });
+  plugin->weigh_ambient_pressure(section, world);
+  return plugin;
 }
 
 }  // namespace squall

@@ -43,6 +43,7 @@ SurfaceIntegrals::SurfaceIntegrals(const Job& job, double gamma,
     : gas_{gamma},
       viscosity_(viscosity),
       probe_(job.device(), plan.probe),
+      host_points_(plan.points),
       points_(job.device(), plan.points),
       tallies_(job, rows * terms(), probe_.size()),
       sample_(job.device()) {
@@ -60,6 +61,23 @@ void SurfaceIntegrals::record_friction(const SolutionViews& solution,
   (*sample_friction_)({probe_.view(solution, gradient), *viscosity_, points_.data(), probe_.size(),
                        tallies_.terms(row * terms())},
                       probe_.size());
+}
+
+SurfaceIntegrals::UnitLoad SurfaceIntegrals::unit_load(const Communicator& world) const {
+  enum { x, y, moment, perimeter, arm, count };
+  std::vector<Tally> own(count);
+  for (const SurfacePoint& point : host_points_) {
+    own[x].add(point.area.x);
+    own[y].add(point.area.y);
+    own[moment].add(cross(point.arm, point.area));
+    own[perimeter].add(length(point.area));
+    own[arm].add(length(point.arm));
+  }
+  const std::vector<Tally> totals = over_ranks(world, own);
+  const Point force{totals[x].sum(), totals[y].sum()};
+  const double least = 1e-9 * totals[perimeter].sum();
+  return {force, totals[moment].sum(),
+          length(force) <= least && std::abs(totals[moment].sum()) <= least * totals[arm].greatest};
 }
 
 std::vector<double> SurfaceIntegrals::collect(int rows) const {

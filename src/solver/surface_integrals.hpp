@@ -26,6 +26,14 @@ class SurfaceIntegrals {
   void record_friction(const SolutionViews& solution, const Gradient<SolutionViews>& gradient,
                        int row) const;
 
+  // What a pressure of 1 exerts: nothing, on a closed boundary. Collective.
+  struct UnitLoad {
+    Point force;
+    double moment;
+    bool is_zero;  // to round-off
+  };
+  UnitLoad unit_load(const Communicator& world) const;
+
   int terms() const { return viscosity_ ? surface_terms : friction_x; }
 
   // [row][SurfaceTerm, of `terms()`]. Collective, and waits for the device.
@@ -39,6 +47,7 @@ class SurfaceIntegrals {
   Gas<double> gas_;
   std::optional<Viscosity<double>> viscosity_;
   Probe probe_;
+  std::vector<SurfacePoint> host_points_;
   Buffer<SurfacePoint> points_;
   Tallies tallies_;
   Pointwise<SampleSurface> sample_;

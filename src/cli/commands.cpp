@@ -2,7 +2,18 @@
 
 #include <fmt/ranges.h>
 
+#include "base/text.hpp"
+
 namespace squall::cli {
+
+std::vector<std::string> arguments_to_parse(int argc, char** argv) {
+  std::vector<std::string> words(argv + 1, argv + argc);
+  std::for_each(words.begin(), std::find(words.begin(), words.end(), "--"), [](std::string& word) {
+    if (word.starts_with("-.") && parse_number<double>(split(word, ',').front()))
+      word.insert(1, "0");
+  });
+  return {words.rbegin(), words.rend()};
+}
 
 CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& purpose,
                       const std::string& example) {

@@ -18,6 +18,9 @@ void add_import(CLI::App& app, ExitCode& code);
 void add_partition(CLI::App& app, ExitCode& code);
 void add_devices(CLI::App& app, ExitCode& code);
 
+// The arguments as CLI11 takes them: last first, and with -.5 as -0.5, or it would be an option.
+std::vector<std::string> arguments_to_parse(int argc, char** argv);
+
 CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& purpose,
                       const std::string& example);
 

@@ -27,7 +27,7 @@ ExitCode parse_and_run(int argc, char** argv) {
   add_partition(app, code);
   add_devices(app, code);
   try {
-    app.parse(argc, argv);
+    app.parse(arguments_to_parse(argc, argv));
     if (app.get_subcommands().empty()) throw CLI::RequiredError("A command");
   } catch (const CLI::Success& request) {
     app.exit(request);

@@ -4,8 +4,44 @@
 #include "base/log.hpp"
 #include "base/pending_file.hpp"
 #include "base/text.hpp"
+#include "post/corrected_gradient.hpp"
+#include "solver/free_stream.hpp"
+#include "solver/settings.hpp"
 
 namespace squall {
+namespace {
+
+void choose_free_stream(ProfileOptions& options, const Config& config, const Mesh& mesh) {
+  const auto found = find_free_stream(config, mesh.boundaries);
+  if (!found) {
+    return log::warning(
+        "the case has no single uniform, moving free stream, so there is no column cp; give one "
+        "with --free-stream RHO U V P");
+  }
+  const auto& [rho, velocity, p] = options.free_stream.emplace(found->value);
+  log::info(
+      fmt::format("The free stream is that of [{}]: rho = {:g}, u = {:g}, v = {:g}, p = {:g}.",
+                  excerpt(found->name), rho, velocity.x, velocity.y, p));
+}
+
+// A flow that cannot have the corrected gradient gets no skin friction, rather than a wrong one.
+void supply_gradients(StoredFlow& flow, const ViewFiles& files) {
+  const auto go_without = [](std::string_view reason) {
+    log::warning(fmt::format(
+        "there are no columns tau and cf, which need a solution with write-gradients = true: {}",
+        reason));
+  };
+  if (!flow.is_whole())
+    return go_without(fmt::format("{} holds only a region of the mesh", flow.file()));
+  try {
+    flow.set_gradients(corrected_gradient(flow.mesh(), files.solutions.front(), files.force));
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::bad_input) throw;
+    go_without(error.what());  // PyFR's file may have a setting that Squall lacks
+  }
+}
+
+}  // namespace
 
 ExitCode export_boundary(const ViewFiles& files, ProfileOptions options) {
   return run_alone([&] {
@@ -13,19 +49,12 @@ ExitCode export_boundary(const ViewFiles& files, ProfileOptions options) {
     const SolutionReader solution(files.solutions.front());
     const Mesh mesh = mesh_of(files.mesh, solution);
     Config config = solution.config();
-    const auto found = options.free_stream ? std::nullopt : find_free_stream(config);
-    if (found) options.free_stream = found->value;
-    write_lines(files.output, as_csv(wall_profile({mesh, solution, files.force}, config, options)));
-    if (found) {
-      const auto& [rho, velocity, p] = found->value;
-      log::info(
-          fmt::format("The free stream is that of [{}]: rho = {:g}, u = {:g}, v = {:g}, p = {:g}.",
-                      excerpt(found->name), rho, velocity.x, velocity.y, p));
-    } else if (!options.free_stream) {
-      log::warning(
-          "the case has no uniform, moving free stream, so there is no column cp; give one with "
-          "--free-stream RHO U V P");
-    }
+    StoredFlow flow(mesh, solution, files.force);
+    if (!options.free_stream) choose_free_stream(options, config, mesh);
+    if (const std::optional<double> gamma = flow.gamma();
+        gamma && read_viscosity(config, *gamma) && !flow.has_gradients())
+      supply_gradients(flow, files);
+    write_lines(files.output, as_csv(wall_profile(flow, config, options)));
   });
 }
 

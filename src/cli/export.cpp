@@ -57,7 +57,7 @@ void add_volume_options(CLI::App& command, ExitCode& code) {
       .add_option_function<std::string>(
           "-p,--precision",
           [given](const std::string& name) { given->grid.is_double = name == "double"; },
-          "By default single")
+          "By default double for points and single for fields")
       ->check(CLI::IsMember({"single", "double"}));
   add_division_options(command, [given](int count, bool is_divisor) {
     given->grid.order = count;

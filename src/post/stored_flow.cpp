@@ -7,6 +7,21 @@
 #include "solver/restart.hpp"
 
 namespace squall {
+namespace {
+
+// An average's name is free, so its expression decides.
+std::optional<int> averaged_pressure(const SolutionReader& file, Config& config) {
+  const Section plugin =
+      config.section(file.stats().section("tavg").text("cfg-section", "soln-plugin-tavg"));
+  const std::vector<std::string>& fields = file.fields();
+  const auto found = std::find_if(fields.begin(), fields.end(), [&](const std::string& name) {
+    return name.starts_with("avg-") && plugin.as_written(name) == "p";
+  });
+  if (found == fields.end()) return std::nullopt;
+  return static_cast<int>(found - fields.begin());
+}
+
+}  // namespace
 
 StoredFlow::StoredFlow(const Mesh& mesh, const SolutionReader& file, bool force)
     : mesh_(mesh),
@@ -28,6 +43,7 @@ StoredFlow::StoredFlow(const Mesh& mesh, const SolutionReader& file, bool force)
                    {"mach", "Mach", stored_fields_},
                    {"vorticity", "Vorticity", stored_fields_ + 1}};
   }
+  pressure_ = gamma_ ? 3 : averaged_pressure(file, config);
   for (int i = gamma_ ? variable_count : 0; i < stored_fields_; ++i)
     quantities_.push_back({fields[i], fields[i], i});
 
@@ -64,6 +80,17 @@ std::vector<Shape> StoredFlow::shapes() const {
   std::copy_if(all_shapes.begin(), all_shapes.end(), std::back_inserter(shapes),
                [&](Shape shape) { return !blocks_[shape].elements.empty(); });
   return shapes;
+}
+
+bool StoredFlow::is_whole() const {
+  return std::all_of(all_shapes.begin(), all_shapes.end(), [&](Shape shape) {
+    return std::ssize(blocks_[shape].elements) == mesh_.blocks[shape].size();
+  });
+}
+
+void StoredFlow::set_gradients(PerShape<std::vector<double>> gradients) {
+  for (const Shape shape : all_shapes) blocks_[shape].gradients = std::move(gradients[shape]);
+  has_gradients_ = true;
 }
 
 FlowQuantity StoredFlow::quantity(const std::string& name) const {
@@ -138,23 +165,15 @@ const std::vector<double>& FlowSampler::values(int point) {
 }
 
 Neighbourhood<double> FlowSampler::neighbourhood(int point) {
-  const Gas<double> gas{flow_.gamma().value()};
-  const double* const sample = values(point).data();
-  const Primitive<double> w = load_primitive(sample);
-  if (flow_.has_gradients())
-    return {gas.conserved(w),
-            {load_state(sample + variable_count, 2), load_state(sample + variable_count + 1, 2)}};
-
-  const std::array slopes{gradient(0, point), gradient(1, point), gradient(2, point),
-                          gradient(3, point)};
-  const auto along = [&](double Point::*axis) {
-    const Point change{slopes[1].*axis, slopes[2].*axis};
-    return make_state(slopes[0].*axis, madd(slopes[0].*axis, w.velocity, w.density * change),
-                      slopes[3].*axis / (gas.gamma - 1) +
-                          dynamic_pressure(slopes[0].*axis, w.velocity) +
-                          w.density * dot(w.velocity, change));
-  };
-  return {gas.conserved(w), {along(&Point::x), along(&Point::y)}};
+  const std::vector<double>& gradients = flow_.block(shape_).gradients;
+  const Index points = to_points_.columns();
+  std::array<double, 2 * variable_count> components{};
+  const double* const first =
+      gradients.empty() ? stored(variable_count) : &gradients[row_ * components.size() * points];
+  for (int i = 0; i < std::ssize(components); ++i)
+    components[i] = to_points_.row_times(point, first + i * points);
+  return {Gas<double>{flow_.gamma().value()}.conserved(load_primitive(values(point).data())),
+          {load_state(components.data(), 2), load_state(components.data() + 1, 2)}};
 }
 
 Point FlowSampler::tangent(int point, Point direction) const {

@@ -23,7 +23,8 @@ class StoredFlow {
     int order = 0;
     std::vector<int> elements;  // of the mesh, by row
     std::vector<int> ranks;
-    std::vector<double> values;  // [row][field][point]
+    std::vector<double> values;     // [row][field][point]
+    std::vector<double> gradients;  // [row][variable][x, y][point], if they were set
     std::optional<NodalBasis> basis;
     std::optional<NodalBasis> map;
   };
@@ -36,12 +37,17 @@ class StoredFlow {
   double time() const { return time_; }
   const Block& block(Shape shape) const { return blocks_[shape]; }
   std::vector<Shape> shapes() const;
+  bool is_whole() const;  // and not a region
 
   // Empty unless the file holds the conserved variables.
   std::optional<double> gamma() const { return gamma_; }
 
-  // Whether those of the conserved variables follow them.
+  // The place in a sample of the pressure, or of its average in time.
+  std::optional<int> pressure() const { return pressure_; }
+
+  // The corrected gradients of the conserved variables: they follow those in the file, or were set.
   bool has_gradients() const { return has_gradients_; }
+  void set_gradients(PerShape<std::vector<double>> gradients);
 
   // A sample has the file's fields, then for a gas its Mach number and vorticity.
   int stored_fields() const { return stored_fields_; }
@@ -60,6 +66,7 @@ class StoredFlow {
   std::string file_;
   double time_;
   std::optional<double> gamma_;
+  std::optional<int> pressure_;
   int stored_fields_;
   bool has_gradients_;
   std::vector<FlowQuantity> quantities_;
@@ -80,7 +87,7 @@ class FlowSampler {
   Point tangent(int point, Point direction) const;  // the map's derivative; needs gradients
   const std::vector<double>& values(int point);
 
-  // Of a gas. The gradient is the file's if it has one, and otherwise that of the polynomials.
+  // Of a flow that has gradients.
   Neighbourhood<double> neighbourhood(int point);
 
  private:

@@ -28,13 +28,13 @@ std::vector<FlowQuantity> chosen_quantities(const StoredFlow& flow,
 }
 
 // Vectors get a third component, without which ParaView would draw no glyphs or streamlines.
-template <class T>
+template <class Coordinate, class T>
 void add_points(VtkGrid& grid, const StoredFlow& flow, const GridOptions& options) {
   const std::vector<FlowQuantity> quantities = chosen_quantities(flow, options.fields);
-  std::vector<T> positions;
+  std::vector<Coordinate> positions;
   std::vector<std::vector<T>> data(quantities.size());
-  const auto add_vector = [](std::vector<T>& to, Point value) {
-    to.insert(to.end(), {static_cast<T>(value.x), static_cast<T>(value.y), 0});
+  const auto add_vector = []<class Number>(std::vector<Number>& to, Point value) {
+    to.insert(to.end(), {static_cast<Number>(value.x), static_cast<Number>(value.y), 0});
   };
   for (const Shape shape : flow.shapes()) {
     const std::vector<Point> lattice = lattice_points(shape, lattice_order(flow, shape, options));
@@ -98,7 +98,12 @@ void add_cells(VtkGrid& grid, const StoredFlow& flow, const GridOptions& options
 VtkGrid volume_grid(const StoredFlow& flow, const GridOptions& options) {
   VtkGrid grid;
   grid.time = flow.time();
-  (options.is_double ? add_points<double> : add_points<float>)(grid, flow, options);
+  if (!options.is_double) {
+    add_points<double, float>(grid, flow, options);
+  } else {
+    (*options.is_double ? add_points<double, double> : add_points<float, float>)(grid, flow,
+                                                                                 options);
+  }
   add_cells(grid, flow, options);
   return grid;
 }

@@ -10,7 +10,9 @@ struct GridOptions {
   std::vector<std::string> fields;  // none stands for all
   std::optional<int> order;         // of the cells' points; by default the solution's
   bool is_subdivided = false;       // into straight cells
-  bool is_double = false;
+
+  // By default points are double, since a mesh may lie far from its origin, and fields single.
+  std::optional<bool> is_double;
 };
 
 VtkGrid volume_grid(const StoredFlow& flow, const GridOptions& options);

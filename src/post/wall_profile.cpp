@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "config/expression.hpp"
 #include "solver/settings.hpp"
 
 namespace squall {
@@ -120,37 +119,19 @@ struct WallColumns {
 
 }  // namespace
 
-std::optional<Named<Primitive<double>>> find_free_stream(Config& config) {
-  std::vector<std::string> sections = config.sections_starting("soln-bcs-");
-  std::erase_if(sections, [&](const std::string& name) {
-    const std::string type = config.section(name).text("type", "");
-    return type != "char-riem-inv" && type != "sup-in-fa";
-  });
-  sections.emplace_back("soln-ics");
-  for (const std::string& name : sections) {
-    const Section section = config.section(name);
-    if (!std::all_of(primitive_names.begin(), primitive_names.end(),
-                     [&](const std::string& key) { return section.has(key); }))
-      continue;
-    const Program state = parse_expressions(
-        section, {primitive_names.begin(), primitive_names.end()}, with_coordinates({}));
-    if (state.reads_input_from(0)) continue;
-    const Primitive<double> stream =
-        load_primitive(state.evaluate(std::array{Point{0, 0}}, 0).data());
-    if (length(stream.velocity) > 0) return {{name, stream}};
-  }
-  return std::nullopt;
-}
-
 Listing wall_profile(const StoredFlow& flow, Config& config, const ProfileOptions& options) {
+  if (!flow.pressure())
+    throw bad_input("{} has no pressure; for its average, give the tavg plugin the key avg-p = p",
+                    flow.file());
   const std::vector<int> boundaries = chosen_boundaries(flow, config, options.boundaries);
   const int divisions =
       options.divisions.value_or(std::max(flow.block(flow.shapes().front()).order, 1));
   PerShape<std::optional<FlowSampler>> samplers;
   for (const Shape shape : flow.shapes())
     samplers[shape].emplace(flow, shape, outline_points(shape, divisions), true);
-  const WallColumns columns{flow.quantity("pressure").first, options.free_stream,
-                            read_viscosity(config, read_gamma(config))};
+  const WallColumns columns{
+      flow.pressure().value(), options.free_stream,
+      flow.has_gradients() ? read_viscosity(config, flow.gamma().value()) : std::nullopt};
 
   Listing profile{columns.names()};
   if (boundaries.size() > 1) profile.columns.push_back({"boundary"});

@@ -7,10 +7,6 @@
 
 namespace squall {
 
-// The first uniform, moving state that a case gives: at a far field or supersonic inlet, or else
-// as its initial condition.
-std::optional<Named<Primitive<double>>> find_free_stream(Config& config);
-
 struct ProfileOptions {
   std::vector<std::string> boundaries;  // none stands for the case's walls
   std::optional<int> divisions;         // of each face; by default the solution's order
@@ -18,7 +14,7 @@ struct ProfileOptions {
 };
 
 // The points follow each boundary with the fluid on their left, and a closed one from its greatest
-// x. Both faces that meet at a node give it a row.
+// x. Both faces that meet at a node give it a row. Only a flow with gradients has skin friction.
 Listing wall_profile(const StoredFlow& flow, Config& config, const ProfileOptions& options);
 
 }  // namespace squall

@@ -1,5 +1,6 @@
 """squall export and squall plot, as VTK's own readers see their files."""
 
+import os
 import xml.etree.ElementTree as ElementTree
 
 import numpy as np
@@ -92,7 +93,6 @@ def test_high_order_cells_keep_their_shape(linear, order):
 def test_subdivided_cells_tile_the_domain(linear):
     grid = export(linear, "a.pvtu", "--eopt", "divisor:3", "-f", "mach", "-f", "density")
     points = vtk_to_numpy(grid.GetPoints().GetData())
-    assert points.dtype == np.float32
     assert list(arrays(grid.GetPointData())) == ["Mach", "Density"]
     areas = []
     for i in range(grid.GetNumberOfCells()):
@@ -101,6 +101,24 @@ def test_subdivided_cells_tile_the_domain(linear):
     assert len(areas) == 9 * sum(map(len, linear.mesh.cells.values()))
     assert min(areas) > 0
     assert sum(areas) == pytest.approx(400)
+
+
+@pytest.mark.parametrize(
+    ("options", "point_type", "field_type"),
+    [([], "f8", "f4"), (["-p", "single"], "f4", "f4"), (["-p", "double"], "f8", "f8")],
+)
+def test_points_are_double_unless_asked_otherwise(linear, options, point_type, field_type):
+    grid = export(linear, "a.vtu", *options)
+    assert vtk_to_numpy(grid.GetPoints().GetData()).dtype == point_type
+    assert arrays(grid.GetPointData())["Density"].dtype == field_type
+
+
+def test_names_of_any_bytes_give_files_that_open(linear):
+    linear.output("export", "mesh.msh", START, os.fsdecode(b"caf\xe9\x01.pvtu"))
+    (index,) = linear.folder.glob("*.pvtu")
+    assert ElementTree.parse(index).getroot().get("version") == "1.0"
+    assert read_grid(index.rename(index.with_name("a.pvtu"))).GetNumberOfCells() > 0
+    assert (linear.folder / "caf\u00e9 _p0.vtu").exists()
 
 
 def test_a_series_is_in_order_of_time(linear):
@@ -146,6 +164,29 @@ def test_a_boundary_is_followed_round(linear):
     assert linear.table("edge.csv")["cp"] == pytest.approx((table["p"] - 1) / 2)
 
 
+def test_cp_ignores_the_section_of_an_absent_boundary(linear):
+    linear.set("soln-bcs-earlier", type="char-riem-inv", rho=1, u=1, v=0, p=1)
+    linear.run()
+    assert "[soln-bcs-edge]" in linear.output(
+        "export", "boundary", "mesh.msh", START, "a.csv", "edge"
+    )
+    table = linear.table("a.csv")
+    assert table["cp"] == pytest.approx(table["y"] / 10, abs=1e-12)
+
+
+def test_the_mean_pressure_along_a_boundary(linear):
+    plugin = {"nsteps": 1, "dt_out": 0.01, "avg_p": "2*p"}
+    linear.set("soln-plugin-tavg", basename="mean-{n}", avg_load="p", **plugin)
+    linear.set("soln-plugin-tavg-other", basename="other-{n}", **plugin)
+    linear.set("soln-ics", rho=2, u=0.6, v=0.8, p=3)
+    linear.run()
+    words = ["mean-0.pyfrs", "a.csv", "edge", "--free-stream", "1,2,0,1"]
+    linear.output("export", "boundary", "mesh.msh", *words)
+    assert linear.table("a.csv")["cp"] == pytest.approx(1, abs=1e-6)
+    result = linear.command("export", "boundary", "mesh.msh", "other-0.pyfrs", "b.csv", "edge")
+    assert_error(result, 2, "avg-p = p")
+
+
 def test_the_wall_pressure_adds_up_to_the_lift(cpu_case):
     mesh = ROOT / "meshes" / "naca0012-wide.msh"
     cpu_case.load("naca0012-steady")
@@ -182,6 +223,12 @@ def test_a_picture_shows_the_field_without_gaps(linear):
     assert np.abs(plot(linear, "-f", "p") - np.rot90(density)).max() <= 2
     corner = plot(linear, "--window", 0, 10, -10, 0, "--range", "1,3")
     assert np.abs(corner[0, ::2] - density[0, 100:]).max() <= 4
+
+
+def test_numbers_need_no_leading_zero(linear):
+    full = plot(linear, "--window", "-0.5", "0.5", "-0.5", "0.5")
+    assert np.array_equal(plot(linear, "--window", "-.5", ".5", "-.5", ".5"), full)
+    assert np.array_equal(plot(linear, "--window", "-.5,.5,-.5,.5"), full)
 
 
 def test_a_picture_with_lines(linear):

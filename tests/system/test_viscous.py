@@ -158,6 +158,30 @@ def test_skin_friction(cpu_case, has_gradients):
         assert wall["cf"] == pytest.approx(wall["tau"] / 2)
 
 
+@pytest.mark.parametrize(("wall", "kernels"), [("adiabatic", "auto"), ("isothermal", "matrix")])
+def test_skin_friction_needs_no_stored_gradients(cpu_case, wall, kernels):
+    """The flow starts impulsively, so the jump at the wall makes most of the gradient."""
+    walled(cpu_case, 0.5, wall)
+    cpu_case.set("backend", kernels=kernels)
+    stresses = []
+    for has_gradients in (True, False):
+        cpu_case.set(WRITER, write_gradients=has_gradients)
+        last = cpu_case.run(ranks=2)[-1]
+        cpu_case.output("export", "boundary", "mesh.msh", last.path, "wall.csv")
+        stresses.append(cpu_case.table("wall.csv")["tau"])
+    assert np.abs(stresses[0]).max() > 1
+    assert stresses[1] == pytest.approx(stresses[0], abs=1e-9)
+
+
+def test_a_region_without_gradients_has_no_skin_friction(cpu_case):
+    walled(cpu_case, 0.5, "adiabatic")
+    cpu_case.set(WRITER, region="edge", basename="rim-{n}")
+    cpu_case.run()
+    result = cpu_case.command("export", "boundary", "mesh.msh", "rim-0.pyfrs", "wall.csv")
+    assert "write-gradients" in result.stderr
+    assert list(cpu_case.table("wall.csv")) == ["x", "y", "p"]
+
+
 def test_adiabatic_walls_keep_mass_and_energy(case):
     viscous(case)
     case.use(meshgen.box(6, "mixed", periodic=False))

@@ -10,8 +10,7 @@ class MassFlowLog final : public EventLog {
   MassFlowLog(const Section& section, const Simulation& simulation, MassFlowControl& control)
       : EventLog(section, simulation, {"t", "mf", "pbc"}, 10), control_(control) {
     control.listen([this](double time, double flow, double pressure) {
-      if (std::isfinite(flow + pressure))
-        add({format_real(time), format_real(flow), format_real(pressure)});
+      add({format_real(time), format_real(flow), format_real(pressure)});
     });
   }
 

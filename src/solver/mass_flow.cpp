@@ -1,5 +1,6 @@
 #include "solver/mass_flow.hpp"
 
+#include "base/text.hpp"
 #include "config/expression.hpp"
 
 namespace squall {
@@ -50,6 +51,7 @@ void MassFlowControl::observe(double time, const SolutionViews& input) {
   if (time < settings_.start || !is_due) return;
   integrals_.record(input, 0);
   const double flow = integrals_.collect(1)[mass_flow];
+  if (!std::isfinite(flow)) return;  // the run is about to be found to have diverged
   const double earlier = std::exchange(last_time, time);
   if (earlier == 0) {
     mean_flow = flow;
@@ -66,6 +68,15 @@ void MassFlowControl::observe(double time, const SolutionViews& input) {
     slope *= pressure / 2 / change;
   intercept = pressure - slope * time;
   if (listener_) listener_(time, mean_flow, pressure + slope * (time - earlier));
+}
+
+std::string MassFlowControl::divergence_advice() const {
+  const double pressure = state_.intercept + state_.slope * state_.last_time;
+  if (std::abs(pressure / settings_.pressure - 1) < 0.1) return {};
+  return fmt::format(
+      "\nThe mass-flow boundary [{}] had moved its pressure from {:g} to {:.3g}. If that overshot, "
+      "lower its eta.",
+      excerpt(section().name()), settings_.pressure, pressure);
 }
 
 void MassFlowControl::require_reachable() const {

@@ -47,6 +47,9 @@ class MassFlowControl {
   // At a fresh start, and before each evaluation. Collective.
   void observe(double time, const SolutionViews& input);
 
+  // A line to add to the report of a divergence, if the pressure had moved far; else empty.
+  std::string divergence_advice() const;
+
   // Between steps: ends the run if the pressure has gone far and not found the flow.
   void require_reachable() const;
 

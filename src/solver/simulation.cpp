@@ -142,7 +142,10 @@ void Simulation::require_finite() {
 
 void Simulation::fail(const std::string& sign) {
   settle();
-  throw SharedError(failure_.emplace(watch_->explain(course_, *snapshot_, sign)));
+  std::string advice;
+  for (const MassFlowControl& control : stepper_->controls()) advice += control.divergence_advice();
+  const Error cause = watch_->explain(course_, *snapshot_, sign);
+  throw SharedError(failure_.emplace(cause.code(), cause.what() + advice));
 }
 
 std::shared_ptr<const Snapshot> Simulation::snapshot() {

@@ -92,7 +92,6 @@ def test_high_order_cells_keep_their_shape(linear, order):
 
 def test_subdivided_cells_tile_the_domain(linear):
     grid = export(linear, "a.pvtu", "--eopt", "divisor:3", "-f", "mach", "-f", "density")
-    points = vtk_to_numpy(grid.GetPoints().GetData())
     assert list(arrays(grid.GetPointData())) == ["Mach", "Density"]
     areas = []
     for i in range(grid.GetNumberOfCells()):

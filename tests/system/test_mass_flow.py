@@ -50,3 +50,12 @@ def test_a_flow_beyond_reach_ends_the_run(duct, ranks):
     duct.set(OUTLET, mass_flow_rate=100)
     assert_error(duct.launch(ranks=ranks), 3, "mass-flow-rate", "not reached")
     assert duct.table("flow.csv")["pbc"].min() > 0
+
+
+def test_a_divergence_names_the_boundary_only_if_its_pressure_had_moved(duct):
+    duct.set(CLOCK, dt=20, tend=20_000)
+    for eta, is_named in ((0.005, True), (0, False)):
+        duct.set(OUTLET, p=0.9, eta=eta, nsteps=1)
+        result = duct.launch()
+        assert_error(result, 3)
+        assert ("mass-flow" in result.stderr) == is_named

@@ -69,7 +69,10 @@ ExitCode run_on_devices(Backend backend, const std::function<Config()>& load,
 }
 
 bool is_one_of_several_ranks() {
-  return launcher_task_count(environment_variable) > 1;
+  // Slurm's count does not show that MPI can start: an interactive shell has one too.
+  const bool has_mpi_launcher =
+      environment_variable("OMPI_COMM_WORLD_SIZE") || environment_variable("PMI_SIZE");
+  return has_mpi_launcher && launcher_task_count(environment_variable) > 1;
 }
 
 ExitCode run_alone(const std::function<void()>& work) {

@@ -38,7 +38,7 @@ std::vector<int> offsets_of(const std::vector<int>& counts) {
 
 }  // namespace
 
-MpiSession::MpiSession() {
+MpiSession::MpiSession(bool is_alone) {
   MPI_Initialized(&was_running_);
   if (was_running_ != 0) return;
   // Without a launcher, Open MPI 4 would spend a third of a second starting a daemon.
@@ -48,9 +48,16 @@ MpiSession::MpiSession() {
   if (!launcher_local_rank(environment_variable)) setenv(makes_directories, "0", 1);
   // It would also pass GPU memory from a rank to itself, as periodic-halo asks, 16 KiB at a time.
   setenv("OMPI_MCA_btl_self_max_send_size", "1048576", 0);
+  // In a step of srun, such as an interactive shell, it would give up unless Slurm offered it PMI.
+  // It knows Slurm by the list of nodes, which a lone process therefore hides for the moment.
+  const std::optional<std::string> nodes = environment_variable("SLURM_NODELIST");
+  is_alone |= environment_variable("SLURM_STEP_NUM_TASKS") == "1" &&
+              launcher_task_count(environment_variable) == 1;
+  if (is_alone && !environment_variable("PMIX_RANK")) unsetenv("SLURM_NODELIST");
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
   unsetenv(makes_directories);  // a launcher that this process starts needs them
+  if (nodes) setenv("SLURM_NODELIST", nodes->c_str(), 1);
 }
 
 MpiSession::~MpiSession() {

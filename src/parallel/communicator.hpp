@@ -21,7 +21,8 @@ class SharedError : public Error {
 // MPI lasts as long as this does, unless it was running before.
 class MpiSession {
  public:
-  MpiSession();
+  // A process that `is_alone` needs no other rank, whatever has started it.
+  explicit MpiSession(bool is_alone = false);
   MpiSession(const MpiSession&) = delete;
   MpiSession& operator=(const MpiSession&) = delete;
   ~MpiSession();

@@ -19,7 +19,7 @@ PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,
   if (restart.is_interpolated(discretisation))
     throw bad_input("{} has other solution points than its settings name", solution.string());
 
-  const MpiSession mpi;
+  const MpiSession mpi(/*is_alone=*/true);
   const Communicator alone = Communicator::self();
   const Job job(alone, {Backend::cpu, {}}, {});
   const std::unique_ptr<Stepper> stepper = make_stepper(

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import meshgen
 from harness import CLOCK, ROOT, SQUALL, WRITER, assert_error, environment, squall
 
 
@@ -22,6 +23,19 @@ def with_mocks(folder, **scripts):
 def test_tasks_that_mpi_has_not_joined_are_refused(cpu_case, variable):
     assert_error(cpu_case.launch(env={variable: "4"}), 4, "4 tasks", "--mpi")
     assert not cpu_case.solutions()
+
+
+def test_commands_run_in_an_interactive_shell_of_slurm(cpu_case):
+    step = {"SLURM_JOB_ID": "7", "SLURM_STEP_ID": "0", "SLURM_NODELIST": "localhost"}
+    cpu_case.set("solver", system="navier-stokes")
+    cpu_case.set("constants", mu=0.01, Pr=0.7)
+    cpu_case.set("solver-interfaces", ldg_beta=0.5, ldg_tau=0.1)
+    cpu_case.use(meshgen.box(4, "quad", periodic=False))
+    cpu_case.set("soln-bcs-edge", type="no-slp-adia-wall")
+    last = cpu_case.run(env=step | {"SLURM_STEP_NUM_TASKS": "1"})[-1]
+    words = ["export", "boundary", "mesh.msh", last.path, "wall.csv"]
+    cpu_case.output(*words, env=step | {"SLURM_STEP_NUM_TASKS": "4"})
+    assert "tau" in cpu_case.table("wall.csv")
 
 
 def test_a_command_in_a_batch_script_runs_alone(cpu_case):

@@ -45,6 +45,11 @@ MassFlowControl::MassFlowControl(const Job& job, const Discretisation& discretis
       integrals_(job, discretisation, gamma, {boundary, settings.rule, {0, 0}}, 1),
       state_{settings.pressure} {}
 
+void MassFlowControl::begin(double time, const SolutionViews& input) {
+  state_ = {settings_.pressure};
+  observe(time, input);
+}
+
 void MassFlowControl::observe(double time, const SolutionViews& input) {
   auto& [intercept, slope, mean_flow, last_time, calls] = state_;
   const bool is_due = calls++ % settings_.interval == 0 || last_time == 0;

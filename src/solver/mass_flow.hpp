@@ -45,6 +45,7 @@ class MassFlowControl {
   void listen(Listener listener) { listener_ = std::move(listener); }
 
   // At a fresh start, and before each evaluation. Collective.
+  void begin(double time, const SolutionViews& input);
   void observe(double time, const SolutionViews& input);
 
   // A line to add to the report of a divergence, if the pressure had moved far; else empty.

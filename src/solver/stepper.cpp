@@ -27,7 +27,7 @@ class TypedStepper final : public Stepper {
     for (MassFlowControl& control : controls()) {
       const auto saved = state.boundaries.find(control.boundary());
       saved != state.boundaries.end() ? control.restore(saved->second)
-                                      : control.observe(now_.time, solution());
+                                      : control.begin(now_.time, solution());
     }
     stages_.restore(state);
     publish(state.entropies ? FilterPass::defer : FilterPass::apply);

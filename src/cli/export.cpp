@@ -57,7 +57,7 @@ void add_volume_options(CLI::App& command, ExitCode& code) {
       .add_option_function<std::string>(
           "-p,--precision",
           [given](const std::string& name) { given->grid.is_double = name == "double"; },
-          "By default double for points and single for fields")
+          "By default double for points, and for a field that single would blur")
       ->check(CLI::IsMember({"single", "double"}));
   add_division_options(command, [given](int count, bool is_divisor) {
     given->grid.order = count;
@@ -113,6 +113,14 @@ void add_export(CLI::App& app, ExitCode& code) {
   add_boundary_options(add_command(command, "boundary", "Write x, y, p and cp along walls",
                                    "squall export boundary mesh.msh flow-2.00.pyfrs wall.csv wall"),
                        code);
+  command.require_subcommand(0, 1);
+  // What stands before the kind goes to the plain `export`, and so would have no effect.
+  for (const char* kind : {"volume", "boundary"}) {
+    command.get_subcommand(kind)->preparse_callback([&command, kind](std::size_t /*remaining*/) {
+      if (!command.parse_order().empty())
+        throw CLI::ValidationError(fmt::format("put '{}' straight after 'export'", kind));
+    });
+  }
 }
 
 }  // namespace squall::cli

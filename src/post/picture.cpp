@@ -49,7 +49,7 @@ ColourScale choose_scale(const StoredFlow& flow, const std::vector<double>& valu
   }
   const double greatest = std::max(-low, high);
   if (is_signed) std::tie(low, high) = std::pair(-greatest, greatest);
-  if (const double least_span = std::max(1e-6 * greatest, 1e-12);
+  if (const double least_span = std::max(1e-6 * greatest, low > 0 ? 0 : 1e-12);
       high - low < least_span)  // not round-off
     std::tie(low, high) = std::pair(low - least_span, high + least_span);
   if (options.range) std::tie(low, high) = std::tuple_cat(*options.range);

@@ -1,5 +1,7 @@
 #include "post/volume_grid.hpp"
 
+#include <limits>
+
 #include "post/lattice_cells.hpp"
 
 namespace squall {
@@ -27,14 +29,35 @@ std::vector<FlowQuantity> chosen_quantities(const StoredFlow& flow,
   return chosen;
 }
 
+// Whether single precision would leave the variation of a component under four digits, as it would
+// that of sound in air.
+bool needs_double(const std::vector<double>& values, int components) {
+  for (int component = 0; component < components; ++component) {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -low;
+    for (std::size_t i = component; i < values.size(); i += components) {
+      low = std::min(low, values[i]);
+      high = std::max(high, values[i]);
+    }
+    const double size = std::max(-low, high);
+    if (size > 0 && (size < 1e-30 || size > 1e30 || (low < high && high - low < 1e-3 * size)))
+      return true;
+  }
+  return false;
+}
+
+VtkArray::Values in_precision(std::vector<double> values, bool is_double) {
+  if (is_double) return values;
+  return std::vector<float>(values.begin(), values.end());
+}
+
 // Vectors get a third component, without which ParaView would draw no glyphs or streamlines.
-template <class Coordinate, class T>
 void add_points(VtkGrid& grid, const StoredFlow& flow, const GridOptions& options) {
   const std::vector<FlowQuantity> quantities = chosen_quantities(flow, options.fields);
-  std::vector<Coordinate> positions;
-  std::vector<std::vector<T>> data(quantities.size());
-  const auto add_vector = []<class Number>(std::vector<Number>& to, Point value) {
-    to.insert(to.end(), {static_cast<Number>(value.x), static_cast<Number>(value.y), 0});
+  std::vector<double> positions;
+  std::vector<std::vector<double>> data(quantities.size());
+  const auto add_vector = [](std::vector<double>& to, Point value) {
+    to.insert(to.end(), {value.x, value.y, 0});
   };
   for (const Shape shape : flow.shapes()) {
     const std::vector<Point> lattice = lattice_points(shape, lattice_order(flow, shape, options));
@@ -47,7 +70,7 @@ void add_points(VtkGrid& grid, const StoredFlow& flow, const GridOptions& option
         for (std::size_t i = 0; i < quantities.size(); ++i) {
           const double* const value = &values[quantities[i].first];
           if (quantities[i].components == 1) {
-            data[i].push_back(static_cast<T>(*value));
+            data[i].push_back(*value);
           } else {
             add_vector(data[i], {value[0], value[1]});
           }
@@ -56,10 +79,14 @@ void add_points(VtkGrid& grid, const StoredFlow& flow, const GridOptions& option
     }
   }
   grid.point_count = positions.size() / 3;
-  grid.points.push_back({"Points", 3, std::move(positions)});
-  for (std::size_t i = 0; i < quantities.size(); ++i)
+  grid.points.push_back(
+      {"Points", 3, in_precision(std::move(positions), options.is_double.value_or(true))});
+  for (std::size_t i = 0; i < quantities.size(); ++i) {
+    const int components = quantities[i].components == 1 ? 1 : 3;
+    const bool is_double = options.is_double.value_or(needs_double(data[i], components));
     grid.point_data.push_back(
-        {quantities[i].title, quantities[i].components == 1 ? 1 : 3, std::move(data[i])});
+        {quantities[i].title, components, in_precision(std::move(data[i]), is_double)});
+  }
 }
 
 void add_cells(VtkGrid& grid, const StoredFlow& flow, const GridOptions& options) {
@@ -98,12 +125,7 @@ void add_cells(VtkGrid& grid, const StoredFlow& flow, const GridOptions& options
 VtkGrid volume_grid(const StoredFlow& flow, const GridOptions& options) {
   VtkGrid grid;
   grid.time = flow.time();
-  if (!options.is_double) {
-    add_points<double, float>(grid, flow, options);
-  } else {
-    (*options.is_double ? add_points<double, double> : add_points<float, float>)(grid, flow,
-                                                                                 options);
-  }
+  add_points(grid, flow, options);
   add_cells(grid, flow, options);
   return grid;
 }

@@ -11,7 +11,8 @@ struct GridOptions {
   std::optional<int> order;         // of the cells' points; by default the solution's
   bool is_subdivided = false;       // into straight cells
 
-  // By default points are double, since a mesh may lie far from its origin, and fields single.
+  // By default points are double, since a mesh may lie far from its origin, and a field is
+  // single if that resolves it.
   std::optional<bool> is_double;
 };
 

@@ -112,6 +112,15 @@ def test_points_are_double_unless_asked_otherwise(linear, options, point_type, f
     assert arrays(grid.GetPointData())["Density"].dtype == field_type
 
 
+def test_faint_sound_is_not_rounded_away(linear):
+    linear.set("soln-ics", p="1e5 + y/1000")
+    linear.set(CLOCK, dt=1e-5, tend=0)
+    linear.run()
+    grid = export(linear, "a.vtu")
+    y = vtk_to_numpy(grid.GetPoints().GetData())[:, 1]
+    assert arrays(grid.GetPointData())["Pressure"] - 1e5 == pytest.approx(y / 1000, abs=1e-8)
+
+
 def test_names_of_any_bytes_give_files_that_open(linear):
     linear.output("export", "mesh.msh", START, os.fsdecode(b"caf\xe9\x01.pvtu"))
     (index,) = linear.folder.glob("*.pvtu")
@@ -224,6 +233,15 @@ def test_a_picture_shows_the_field_without_gaps(linear):
     assert np.abs(corner[0, ::2] - density[0, 100:]).max() <= 4
 
 
+def test_a_picture_does_not_depend_on_the_units(linear):
+    usual = plot(linear)
+    linear.set("soln-ics", rho="1e-20*(2 + x/10)", p=1e-20)
+    linear.set("soln-bcs-edge", rho=1e-20, p=1e-20)
+    linear.set(CLOCK, tend=0)
+    linear.run()
+    assert np.abs(plot(linear) - usual).max() <= 1
+
+
 def test_numbers_need_no_leading_zero(linear):
     full = plot(linear, "--window", "-0.5", "0.5", "-0.5", "0.5")
     assert np.array_equal(plot(linear, "--window", "-.5", ".5", "-.5", ".5"), full)
@@ -248,6 +266,7 @@ def test_a_picture_with_lines(linear):
         (f"export mesh.msh {START} a.vtu -f presure", 2, "did you mean 'pressure'"),
         (f"export mesh.msh {START} a.vtu --eopt divisor:0", 2, "from 1 to 32"),
         (f"export mesh.msh {START} a.vtu -k 2 -d 2", 2, "not both"),
+        (f"export -p double volume mesh.msh {START} a.vtu", 2, "straight after 'export'"),
         (f"export mesh.msh {START} nowhere/a.vtu", 4, "cannot write"),
         (f"export {ROOT}/meshes/vortex.msh {START} a.vtu", 2, "another mesh"),
         (f"export boundary mesh.msh {START} a.csv", 2, "has no wall"),

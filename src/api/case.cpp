@@ -4,8 +4,8 @@
 #include "api/load_case.hpp"
 #include "base/log.hpp"
 #include "plugins/plugins.hpp"
-#include "solver/foreign_settings.hpp"
 #include "solver/statistics.hpp"
+#include "solver/unused_settings.hpp"
 
 namespace squall {
 namespace {

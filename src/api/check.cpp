@@ -12,8 +12,8 @@
 #include "io/mesh_input.hpp"
 #include "partition/survey.hpp"
 #include "plugins/plugins.hpp"
-#include "solver/foreign_settings.hpp"
 #include "solver/scaling_model.hpp"
+#include "solver/unused_settings.hpp"
 
 namespace squall {
 namespace {

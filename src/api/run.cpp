@@ -12,7 +12,7 @@
 #include "base/text.hpp"
 #include "plugins/checkpoint.hpp"
 #include "plugins/plugins.hpp"
-#include "solver/foreign_settings.hpp"
+#include "solver/unused_settings.hpp"
 
 namespace squall {
 namespace {

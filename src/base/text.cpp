@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <locale>
 #include <numeric>
 #include <regex>
 
@@ -16,20 +17,6 @@
 
 namespace squall {
 namespace {
-
-// Levenshtein's distance.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
-}
 
 constexpr std::size_t longest_excerpt = 100;
 
@@ -45,6 +32,14 @@ std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return lower;
+}
+
+bool is_utf8(std::string_view text) {
+  const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale());
+  const std::u8string bytes(text.begin(), text.end());
+  std::mbstate_t state{};
+  const int valid = utf8.length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size());
+  return valid == std::ssize(bytes);
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
@@ -71,6 +66,26 @@ std::string listed(const std::vector<std::string>& names) {
   std::vector<std::string> shown(names.size());
   std::transform(names.begin(), names.end(), shown.begin(), excerpt);
   return names.empty() ? "none" : fmt::to_string(fmt::join(shown, ", "));
+}
+
+// The optimal string alignment distance, which keeps the last three rows of its table.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  std::vector<std::size_t> last = row;
+  std::vector<std::size_t> earlier = row;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    earlier.swap(last);
+    last.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] =
+          std::min({last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1), last[j] + 1, row[j - 1] + 1});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        row[j] = std::min(row[j], earlier[j - 2] + 1);
+    }
+  }
+  return row.back();
 }
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {

@@ -15,6 +15,8 @@ inline constexpr std::string_view white_space = " \t\r\n\f\v";
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
+bool is_utf8(std::string_view text);
+
 // The pieces between separators, each trimmed.
 std::vector<std::string> split(std::string_view text, char separator);
 
@@ -23,6 +25,9 @@ std::string excerpt(std::string_view text);
 
 // An excerpt of each name, with commas between; or "none".
 std::string listed(const std::vector<std::string>& names);
+
+// The fewest letters to add, drop, replace or exchange with the next, to make one of the other.
+std::size_t edit_distance(std::string_view a, std::string_view b);
 
 // "; did you mean 'x'?" if a candidate is close to the word, and otherwise nothing.
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);

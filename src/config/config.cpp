@@ -3,40 +3,26 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
+#include "base/log.hpp"
 #include "base/text.hpp"
+#include "config/environment.hpp"
 
 namespace squall {
 namespace {
 
 constexpr std::size_t most_bytes = 1 << 20;  // of a file, and of a value as it is interpolated
 constexpr int deepest_interpolation = 10;
-constexpr std::size_t most_warnings = 20;
 const std::string defaults = "DEFAULT";
 
-// Replaces $NAME and ${NAME}. A name that is not set stays as written.
-std::string expand_environment(std::string_view text) {
-  std::string expanded;
-  for (std::size_t dollar = text.find('$'); dollar != std::string_view::npos;
-       dollar = text.find('$')) {
-    const bool braced = text.substr(dollar + 1).starts_with('{');
-    const std::size_t first = dollar + (braced ? 2 : 1);
-    const auto* const stop = std::find_if(text.begin() + first, text.end(), [](unsigned char c) {
-      return std::isalnum(c) == 0 && c != '_';
-    });
-    const auto end = static_cast<std::size_t>(stop - text.begin());
-    const auto value = environment_variable(std::string(text.substr(first, end - first)));
-    if (value && (!braced || text.substr(end).starts_with('}'))) {
-      (expanded += text.substr(0, dollar)) += *value;
-      text.remove_prefix(end + (braced ? 1 : 0));
-    } else {
-      expanded += text.substr(0, end);
-      text.remove_prefix(end);
-    }
+// The names that the value inserts.
+std::vector<std::string> insertions(std::string_view value) {
+  std::vector<std::string> names;
+  for (const std::string& piece : split(value, '%')) {
+    if (piece.starts_with('(')) names.push_back(piece.substr(1, piece.find(')') - 1));
   }
-  return expanded += text;
+  return names;
 }
 
 // Says so if the file has a name that differs from the wanted one only in its letter case.
@@ -83,11 +69,13 @@ std::string Section::text(const std::string& key, const Default& fallback) const
     }
   }
   std::size_t budget = most_bytes;
-  return expand_environment(interpolate(key, config_->find(name_, key)->value, 0, budget));
+  return expand_environment(interpolate(key, *config_->find(name_, key), 0, budget));
 }
 
-std::string Section::interpolate(const std::string& key, std::string_view value, int depth,
+std::string Section::interpolate(const std::string& key, const IniEntry& entry, int depth,
                                  std::size_t& budget) const {
+  std::string_view value = entry.value;
+  if (!config_->private_keys_.contains(key)) config_->resolved_lines_.insert(entry.line);
   if (depth > deepest_interpolation) {
     throw error(key, "%(name)s is nested more than 10 deep; does a key refer to itself?");
   }
@@ -112,7 +100,7 @@ std::string Section::interpolate(const std::string& key, std::string_view value,
     if (!has(other)) {
       throw error(key, fmt::format("%({})s names no key of this section", excerpt(other)));
     }
-    result += interpolate(key, config_->find(name_, other)->value, depth + 1, budget);
+    result += interpolate(key, *config_->find(name_, other), depth + 1, budget);
     value.remove_prefix(close + 2);
   }
   return result += value;
@@ -181,29 +169,70 @@ std::size_t Section::word(const std::string& key, const std::vector<std::string>
                                suggestion(value, accepted)));
 }
 
-void Section::refuse(const std::string& key, const Default& harmless) const {
+void Section::refuse(const std::string& key, const Default& harmless,
+                     std::string_view remedy) const {
   if (!has(key)) return;
   const std::string value = text(key);
-  if (value.empty()) return;
   const auto number = parse_number<double>(value);
-  if (harmless && (value == *harmless || (number && number == parse_number<double>(*harmless)))) {
-    return;
-  }
-  throw error(
-      key, fmt::format("Squall does not support '{} = {}'; remove the key", key, excerpt(value)));
+  const bool is_harmless =
+      harmless && (value == *harmless || (*harmless == "true" && boolean(key)) ||
+                   (number && number == parse_number<double>(*harmless)));
+  if (value.empty() || is_harmless) return;
+  reject(key, fmt::format("Squall does not support '{} = {}'; {}", key, excerpt(value), remedy));
+}
+
+void Section::reject(const std::string& key, std::string_view problem) const {
+  if (!config_->is_stored()) throw error(key, problem);
+  log::warning(fmt::format("{} (the stored case goes on as it ran)", error(key, problem).what()));
+  pass_over(key.empty() ? keys() : std::vector{key});
 }
 
 void Section::pass_over(const std::vector<std::string>& keys) const {
   config_->asked_[name_].insert(keys.begin(), keys.end());
 }
 
-std::vector<std::string> Section::take_unread(const std::vector<std::string>& keys) const {
-  std::set<std::string>& asked = config_->asked_[name_];
-  std::vector<std::string> unread;
-  for (const std::string& key : keys) {
-    if (asked.insert(key).second && as_written(key)) unread.push_back(key);
-  }
+void Section::keep_private(const std::string& key) const {
+  config_->private_keys_.insert(key);
+}
+
+std::vector<std::string> Section::unread_keys() const {
+  const auto asked = config_->asked_.find(name_);
+  const auto is_inserted_by = [&](const std::string& section, const std::string& key) {
+    const auto index = config_->sections_.find(section);
+    return index != config_->sections_.end() && index->second.inserted.contains(key);
+  };
+  std::vector<std::string> unread = keys();
+  std::erase_if(unread, [&](const std::string& key) {
+    return (was_consulted() && asked->second.contains(key)) || is_inserted_by(name_, key) ||
+           is_inserted_by(defaults, key);
+  });
   return unread;
+}
+
+bool Section::was_consulted() const {
+  return config_->asked_.contains(name_);
+}
+
+bool Section::took_default(const std::string& key) const {
+  const IniEntry* entry = config_->find(name_, key);
+  return entry != nullptr && entry->line == 0;
+}
+
+// Looks through the value and all that it inserts.
+std::string Section::blank_variable_note(const std::string& key) const {
+  std::set<std::string> seen{key};
+  for (std::vector<std::string> left{key}; !left.empty();) {
+    const std::string value = as_written(left.back()).value_or("");
+    left.pop_back();
+    if (const auto name = blank_variable(value)) {
+      return fmt::format("; the environment variable {} is {}", excerpt(*name),
+                         environment_variable(*name) ? "empty" : "not set");
+    }
+    for (const std::string& other : insertions(value)) {
+      if (seen.insert(other).second) left.push_back(other);
+    }
+  }
+  return {};
 }
 
 Error Section::error(const std::string& key, std::string_view problem) const {
@@ -213,17 +242,27 @@ Error Section::error(const std::string& key, std::string_view problem) const {
   } else if (config_->has_section(name_)) {
     line = config_->ini_[config_->sections_.at(name_).position].line;
   }
-  return bad_input("{}{}: [{}]{}: {}", config_->file_, line > 0 ? fmt::format(":{}", line) : "",
-                   excerpt(name_), key.empty() ? "" : ' ' + excerpt(key), problem);
+  return bad_input("{}{}: [{}]{}: {}{}", config_->file_, line > 0 ? fmt::format(":{}", line) : "",
+                   excerpt(name_), key.empty() ? "" : ' ' + excerpt(key), problem,
+                   blank_variable_note(key));
 }
 
-Config::Config(std::string_view text, std::string file)
-    : file_(std::move(file)), ini_(parse_ini(text, file_)) {
+Config::Config(std::string_view text, std::string file, IniOrigin origin)
+    : file_(std::move(file)), origin_(origin), ini_(parse_ini(text, file_, origin)) {
   for (std::size_t i = 0; i < ini_.size(); ++i) {
     SectionIndex& index = sections_[ini_[i].name];
     index.position = i;
     for (const IniEntry& entry : ini_[i].entries) {
       index.entries.emplace(entry.key, index.entries.size());
+      for (const std::string& name : insertions(entry.value)) index.inserted.insert(name);
+    }
+  }
+  // A key of [DEFAULT] may be inserted in any section.
+  if (const auto shared = sections_.find(defaults); shared != sections_.end()) {
+    for (const auto& [name, index] : sections_) {
+      for (const std::string& key : index.inserted) {
+        if (shared->second.entries.contains(key)) asked_[defaults].insert(key);
+      }
     }
   }
 }
@@ -240,28 +279,14 @@ std::vector<std::string> Config::sections_starting(std::string_view prefix) cons
   return names;
 }
 
-std::vector<std::string> Config::unused() const {
-  std::vector<std::string> known_sections;
-  for (const auto& [name, keys] : asked_) known_sections.push_back(name);
-
-  std::vector<std::string> lines;
-  for (const IniSection& section : ini_) {
-    if (section.name == defaults || lines.size() >= most_warnings) continue;
-    const auto asked = asked_.find(section.name);
-    if (asked == asked_.end()) {
-      lines.push_back(fmt::format("{}:{}: [{}] is not used{}", file_, section.line,
-                                  excerpt(section.name), suggestion(section.name, known_sections)));
-      continue;
-    }
-    const std::vector<std::string> known_keys(asked->second.begin(), asked->second.end());
-    for (const IniEntry& entry : section.entries) {
-      if (asked->second.contains(entry.key) || lines.size() >= most_warnings) continue;
-      lines.push_back(fmt::format("{}:{}: [{}] {} is not used{}", file_, entry.line,
-                                  excerpt(section.name), excerpt(entry.key),
-                                  suggestion(entry.key, known_keys)));
+std::string Config::text() const {
+  Ini resolved = ini_;
+  for (IniSection& section : resolved) {
+    for (IniEntry& entry : section.entries) {
+      if (resolved_lines_.contains(entry.line)) entry.value = freeze_environment(entry.value);
     }
   }
-  return lines;
+  return format_ini(resolved);
 }
 
 const IniEntry* Config::find(const std::string& section, const std::string& key) const {

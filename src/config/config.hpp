@@ -84,13 +84,23 @@ class Section {
   }
 
   // Refuses a key that asks for a feature which is not built. The `harmless` value asks for none.
-  void refuse(const std::string& key, const Default& harmless = {}) const;
+  void refuse(const std::string& key, const Default& harmless = {},
+              std::string_view remedy = "remove the key") const;
+
+  // Refuses a setting that would not be obeyed. A stored case has run with it, and must be able to
+  // go on, so there this is a warning.
+  void reject(const std::string& key, std::string_view problem) const;
 
   // Marks keys as known, although they have no effect.
   void pass_over(const std::vector<std::string>& keys) const;
 
-  // The same, returning those that are in the file and that nothing has read.
-  std::vector<std::string> take_unread(const std::vector<std::string>& keys) const;
+  // Keeps what the key takes from the environment, which may be a secret, out of `Config::text`.
+  void keep_private(const std::string& key) const;
+
+  // Those that nothing has read or passed over, and that no value inserts.
+  std::vector<std::string> unread_keys() const;
+  bool was_consulted() const;
+  bool took_default(const std::string& key) const;
 
   // "file:line: [section] key: problem". The key may be empty.
   Error error(const std::string& key, std::string_view problem) const;
@@ -99,8 +109,10 @@ class Section {
   friend class Config;
   Section(Config& config, std::string name) : config_(&config), name_(std::move(name)) {}
 
-  std::string interpolate(const std::string& key, std::string_view value, int depth,
+  std::string interpolate(const std::string& key, const IniEntry& entry, int depth,
                           std::size_t& budget) const;
+
+  std::string blank_variable_note(const std::string& key) const;
 
   Config* config_;
   std::string name_;
@@ -108,21 +120,19 @@ class Section {
 
 class Config {
  public:
-  Config(std::string_view text, std::string file);
+  Config(std::string_view text, std::string file, IniOrigin origin = IniOrigin::typed);
   static Config load(const std::filesystem::path& path);
 
   const std::string& file() const { return file_; }
+  bool is_stored() const { return origin_ == IniOrigin::stored; }
   Section section(const std::string& name) { return {*this, name}; }
   bool has_section(const std::string& name) const { return sections_.contains(name); }
 
   // In the order of the file.
   std::vector<std::string> sections_starting(std::string_view prefix) const;
 
-  // The settings in force, as .ini text.
-  std::string text() const { return format_ini(ini_); }
-
-  // One line for each section or key that nothing has read or passed over.
-  std::vector<std::string> unused() const;
+  // The settings in force, as .ini text. The values that were read have their variables replaced.
+  std::string text() const;
 
  private:
   friend class Section;
@@ -130,15 +140,19 @@ class Config {
   struct SectionIndex {
     std::size_t position;
     std::map<std::string, std::size_t> entries;
+    std::set<std::string> inserted = {};  // the names in its values' %(name)s
   };
 
   const IniEntry* find(const std::string& section, const std::string& key) const;
   void add(const std::string& section, IniEntry entry);
 
   std::string file_;
+  IniOrigin origin_;
   Ini ini_;
   std::map<std::string, SectionIndex> sections_;
   std::map<std::string, std::set<std::string>> asked_;  // keys, by section
+  std::set<std::string> private_keys_;
+  std::set<int> resolved_lines_;  // of the entries whose variables `text` replaces
 };
 
 }  // namespace squall

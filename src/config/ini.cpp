@@ -6,6 +6,7 @@
 #include <ini.h>
 
 #include <algorithm>
+#include <regex>
 #include <set>
 
 #include "base/errors.hpp"
@@ -13,6 +14,8 @@
 
 namespace squall {
 namespace {
+
+constexpr std::size_t longest_head = 190;
 
 // A heading, or an entry with its continuation lines.
 struct Statement {
@@ -28,7 +31,25 @@ std::string_view without_comment(std::string_view line) {
   return line;
 }
 
-std::vector<Statement> split_statements(std::string_view text) {
+// Whether an indented line is a heading or an entry with a stray blank, and so does not continue
+// the statement before it. The words of a command may be written as NAME=value.
+bool stands_alone(std::string_view line, std::string_view before) {
+  static const std::regex heading(R"(\[[A-Za-z][^,'"\]]*\])");
+  static const std::regex spaced_entry(R"([A-Za-z_][\w-]*(\s+[=:]|[=:](\s|$)))");
+  static const std::regex tight_entry(R"([A-Za-z_][\w-]*[=:])");
+  static const std::regex one_word_entry(R"([^=:]*[=:]\s*[^\s\\]+)");
+  const auto begins_as = [head = line.substr(0, longest_head)](const std::regex& pattern) {
+    return std::regex_search(head.begin(), head.end(), pattern,
+                             std::regex_constants::match_continuous);
+  };
+  const auto is = [](std::string_view text, const std::regex& pattern) {
+    return text.size() <= longest_head && std::regex_match(text.begin(), text.end(), pattern);
+  };
+  return is(line, heading) || begins_as(spaced_entry) ||
+         (begins_as(tight_entry) && is(before, one_word_entry));
+}
+
+std::vector<Statement> split_statements(std::string_view text, IniOrigin origin) {
   std::vector<Statement> statements;
   std::size_t key_indent = std::string_view::npos;
   for (int number = 1; !text.empty(); ++number) {
@@ -39,7 +60,8 @@ std::vector<Statement> split_statements(std::string_view text) {
     const std::string_view content = trim(line);
     if (content.empty()) continue;
     const std::size_t indent = line.find_first_not_of(white_space);
-    if (indent > key_indent) {
+    if (indent > key_indent &&
+        (origin == IniOrigin::stored || !stands_alone(content, statements.back().text))) {
       (statements.back().text += '\n') += content;
     } else {
       statements.push_back({std::string(content), number});
@@ -50,7 +72,6 @@ std::vector<Statement> split_statements(std::string_view text) {
 }
 
 IniEntry parse_entry(const Statement& statement, const std::string& file) {
-  constexpr std::size_t longest_head = 190;
   const std::string head(trim(std::string_view(statement.text).substr(0, longest_head)));
 
   IniEntry entry{.key = {}, .value = {}, .line = statement.line};
@@ -70,14 +91,14 @@ IniEntry parse_entry(const Statement& statement, const std::string& file) {
 
 }  // namespace
 
-Ini parse_ini(std::string_view text, const std::string& file) {
+Ini parse_ini(std::string_view text, const std::string& file, IniOrigin origin) {
   if (text.find('\0') != std::string_view::npos) {
     throw bad_input("{}: this is a binary file, not an .ini file", file);
   }
   Ini ini;
   std::set<std::string> sections;
   std::set<std::string> keys;
-  for (const Statement& statement : split_statements(text)) {
+  for (const Statement& statement : split_statements(text, origin)) {
     const std::string& line = statement.text;
     if (line.starts_with('[') && line.ends_with(']')) {
       const std::string name(trim(std::string_view(line).substr(1, line.size() - 2)));
@@ -94,6 +115,10 @@ Ini parse_ini(std::string_view text, const std::string& file) {
                       statement.line, excerpt(line));
     }
     IniEntry entry = parse_entry(statement, file);
+    if (origin == IniOrigin::typed && !is_utf8(entry.key)) {
+      throw bad_input("{}:{}: the key {} is not in UTF-8; save the file as UTF-8", file, entry.line,
+                      excerpt(entry.key));
+    }
     if (!keys.insert(entry.key).second) {
       throw bad_input("{}:{}: [{}] {} is given twice; remove one", file, entry.line,
                       excerpt(ini.back().name), excerpt(entry.key));

@@ -21,8 +21,11 @@ struct IniSection {
 
 using Ini = std::vector<IniSection>;
 
+// What a person typed may hold slips. What a solution stores was written by a program.
+enum class IniOrigin { typed, stored };
+
 // `file` names the source in error messages.
-Ini parse_ini(std::string_view text, const std::string& file);
+Ini parse_ini(std::string_view text, const std::string& file, IniOrigin origin = IniOrigin::typed);
 
 std::string format_ini(const Ini& ini);
 

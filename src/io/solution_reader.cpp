@@ -40,11 +40,11 @@ void SolutionReader::find_block(Shape shape) {
 }
 
 Config SolutionReader::config() const {
-  return {file_.text("config"), file_.label() + "/config"};
+  return {file_.text("config"), file_.label() + "/config", IniOrigin::stored};
 }
 
 Config SolutionReader::stats() const {
-  return {file_.text("stats"), file_.label() + "/stats"};
+  return {file_.text("stats"), file_.label() + "/stats", IniOrigin::stored};
 }
 
 std::vector<std::string> SolutionReader::config_history() const {

@@ -7,7 +7,7 @@ namespace {
 class NanCheck final : public Observer {
  public:
   NanCheck(const Section& section, const Simulation& /*simulation*/)
-      : interval_(section.count("nsteps")) {}
+      : interval_(section.count("nsteps", "50")) {}
 
   Index step_interval() const override { return interval_; }
 

@@ -11,6 +11,7 @@ PostAction::PostAction(const Section& section, std::string mesh) : mesh_(std::mo
   section.pass_over({"post-action-mode"});
   if (!section.has("post-action")) return;
   blocks_ = section.word("post-action-mode", {"blocking", "non-blocking"}, {}, "blocking") == 0;
+  section.keep_private("post-action");
   section.parse("post-action", [&](const std::string& command) {
     words_ = split_words(command);
     const std::vector<std::string> example = fill("", 0);

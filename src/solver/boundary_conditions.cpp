@@ -53,6 +53,10 @@ void require_viscosity(const Section& section, const Settings& settings) {
 
 BoundaryCondition read_adiabatic_wall(const Section& section, const Settings& settings) {
   require_viscosity(section, settings);
+  for (const std::string& key : section.keys()) {
+    if (key == "u" || key == "v")
+      section.refuse(key, "0", "an adiabatic wall cannot move, but no-slp-isot-wall can");
+  }
   return {BoundaryType::adiabatic_wall};
 }
 

@@ -38,6 +38,10 @@ Discretisation::Discretisation(const MeshPart& part, Config& config, const Setti
     if (part.blocks[shape].header.in_mesh == 0) continue;
     shapes_.push_back(shape);
     const Section section = config.section(fmt::format("solver-elements-{}", shape_name(shape)));
+    for (const char* key : {"vcjh-eta", "vcjh-c"}) {
+      if (section.as_written(key) != "dg")
+        section.refuse(key, "0", "its correction functions are those of dg");
+    }
     const ReferenceElement& element = references_[shape].emplace(
         shape, order_, read_points(section, shape, order_), settings.flux_points, face_rule);
     geometries_[shape] = geometry_at(shape, element.solution_points, element.face_abscissae);

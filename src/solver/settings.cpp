@@ -4,6 +4,7 @@
 #include "config/expression.hpp"
 #include "io/name_pattern.hpp"
 #include "solver/rules.hpp"
+#include "solver/setting_names.hpp"
 #include "solver/shock_settings.hpp"
 
 namespace squall {
@@ -71,6 +72,9 @@ double read_gamma(Config& config) {
 Settings read_settings(Config& config, std::optional<double> restart_time) {
   Settings settings;
   const Section solver = config.section("solver");
+  // The system comes first, for another one has other keys.
+  if (solver.has("system")) is_viscous(solver);
+  check_setting_names(config);
   settings.gamma = read_gamma(config);
   if (const auto viscosity = read_viscosity(config, settings.gamma))
     settings.viscous = {*viscosity, read_ldg(config.section("solver-interfaces"))};
@@ -97,6 +101,7 @@ Settings read_settings(Config& config, std::optional<double> restart_time) {
   settings.riemann = read_riemann(config.section("solver-interfaces"), settings, epsilon);
   settings.flux_points =
       read_points(config.section("solver-interfaces-line"), on_line, settings.order);
+  check_unused_constants(config);
   return settings;
 }
 

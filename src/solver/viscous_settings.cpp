@@ -4,10 +4,13 @@
 
 namespace squall {
 
+bool is_viscous(const Section& solver) {
+  return solver.word("system", {"euler", "navier-stokes"}, {"ac-euler", "ac-navier-stokes"}) == 1;
+}
+
 std::optional<Viscosity<double>> read_viscosity(Config& config, double gamma) {
   const Section solver = config.section("solver");
-  if (solver.word("system", {"euler", "navier-stokes"}, {"ac-euler", "ac-navier-stokes"}) == 0)
-    return std::nullopt;
+  if (!is_viscous(solver)) return std::nullopt;
   const Section constants = config.section("constants");
   Viscosity<double> viscosity{
       evaluate_constant(constants, "mu"), gamma / evaluate_positive(constants, "Pr"),

@@ -15,6 +15,8 @@ struct ViscousSettings {
   std::optional<ArtificialViscosity> artificial = {};
 };
 
+bool is_viscous(const Section& solver);
+
 // Empty for the Euler equations.
 std::optional<Viscosity<double>> read_viscosity(Config& config, double gamma);
 

@@ -33,9 +33,8 @@ void read_every_way(const squall::Section& section, const std::string& key) {
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   allow_refusal([&] {
     squall::Config config({bytes, size}, "case");
-    config.unused();
     for (const std::string& name : config.sections_starting("")) {
-      for (const std::string& key : config.section(name).keys())
+      for (const std::string& key : config.section(name).unread_keys())
         read_every_way(config.section(name), key);
     }
     config.text();

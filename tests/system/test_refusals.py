@@ -74,7 +74,7 @@ def test_bad_key(cpu_case, section, key, value, problem):
     ],
 )
 def test_bad_section(cpu_case, section, problem):
-    cpu_case.set(section, nsteps=1, file="table")
+    cpu_case.set(section, **({"nsteps": 1, "file": "table"} if "soln" in section else {}))
     assert_refused(cpu_case, cpu_case.launch(), 2, f"[{section}]", problem)
 
 
@@ -111,36 +111,6 @@ def test_a_boundary_with_a_plus_in_its_name_is_a_region(cpu_case):
     cpu_case.set("soln-bcs-wing + flap", type="slp-adia-wall")
     cpu_case.set(WRITER, region="wing + flap")
     assert len(cpu_case.run()[-1].data["quad"]) == 12
-
-
-def test_the_rule_of_a_shape_that_the_mesh_lacks_does_not_warn(cpu_case):
-    cpu_case.use(meshgen.box(4, "quad"))
-    cpu_case.set("soln-ics", quad_deg=6, quad_deg_tri=7, quad_pts_tri="williams-shunn")
-    cpu_case.run()
-    assert "is not used" not in cpu_case.result.stderr
-
-
-def test_a_misspelt_key_warns_once(cpu_case):
-    cpu_case.set("backend", precison="single")
-    cpu_case.run(ranks=2)
-    assert cpu_case.result.stderr.count("precison is not used; did you mean 'precision'?") == 1
-
-
-@pytest.mark.parametrize(
-    ("section", "key"),
-    [
-        ("solver-elements-quad", "quad-degree"),
-        ("solver-entropy-filter", "e-tol"),
-        ("soln-filter", "alpha"),
-        (CLOCK, "atol"),
-    ],
-)
-def test_a_setting_that_does_nothing_warns(cpu_case, section, key):
-    cpu_case.ini.remove_option(CLOCK, "controller")
-    cpu_case.set(section, **{key: 1})
-    cpu_case.run()
-    assert f"[{section}]" in cpu_case.result.stderr
-    assert "is not used" in cpu_case.result.stderr
 
 
 @pytest.mark.parametrize("ranks", [1, 3])

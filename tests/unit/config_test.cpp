@@ -2,12 +2,12 @@
 
 #include <cstdlib>
 
+#include "config/spelling.hpp"
 #include "support/refusal.hpp"
 
 namespace squall::test {
 namespace {
 
-using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -35,6 +35,19 @@ TEST(Ini, OnlyDeeperIndentationContinuesAValue) {
   EXPECT_EQ(value(text, "other"), "c");
 }
 
+TEST(Ini, AStrayBlankHidesNoKeyOrHeading) {
+  for (const char* line : {" other = 1", "\tother: 1", " other=1"}) {
+    const std::string text = std::string("[s]\nkey = f.csv\n") + line;
+    EXPECT_EQ(value(text), "f.csv");
+    EXPECT_EQ(value(text, "other"), "1");
+  }
+  EXPECT_EQ(value("[t]\na = 1\n [s]\nkey = 2"), "2");
+  EXPECT_EQ(value("[s]\nkey =\n [(1, 2)]"), "[(1, 2)]");
+  EXPECT_EQ(value("[s]\nkey = dd bs=1\n if=a"), "dd bs=1\nif=a");
+  Config stored("[s]\nkey = a\n\tb = 1\nb = 2", "flow.pyfrs", IniOrigin::stored);
+  EXPECT_EQ(stored.section("s").text("key"), "a\nb = 1");
+}
+
 TEST(Ini, NothingIsCutFromLongLinesOrNames) {
   for (int length = 170; length < 210; ++length) {
     const std::string long_value = std::string(length, 'x') + "   y z";
@@ -52,6 +65,7 @@ TEST(Ini, RefusesMalformedTextByLine) {
   EXPECT_THAT(refusal_of("key = 1"), HasSubstr("case.ini:1: expected a [section]"));
   EXPECT_THAT(refusal_of("[s]\nkey = 1\nkey = 2"), HasSubstr("case.ini:3: [s] key is given twice"));
   EXPECT_THAT(refusal_of("[s]\n[t]\n[s]"), HasSubstr("case.ini:3: [s] appears twice"));
+  EXPECT_THAT(refusal_of("[s]\ndensit\xE9 = 1"), HasSubstr("not in UTF-8"));
   EXPECT_THAT(refusal_of(std::string("[s]\0", 4)), HasSubstr("binary"));
 }
 
@@ -100,13 +114,43 @@ TEST(Config, TextKeepsValuesAndTheDefaultsUsed) {
   EXPECT_EQ(copy.section("t").real("x"), 1.5);
 }
 
-TEST(Config, ReportsWhatWasNeverRead) {
-  Config config("[solver]\norder = 1\nkernls = x\n[solvers]\n", "case.ini");
-  config.section("solver").text("order");
-  config.section("solver").text("kernels", "auto");
-  EXPECT_THAT(config.unused(),
-              ElementsAre(AllOf(HasSubstr("case.ini:3"), HasSubstr("did you mean 'kernels'?")),
-                          AllOf(HasSubstr("[solvers]"), HasSubstr("did you mean 'solver'?"))));
+TEST(Config, KnowsWhatWasNeverRead) {
+  Config config("[s]\nread = 1\nterm = 2\nspare = %(term)s\n", "case.ini");
+  const Section section = config.section("s");
+  section.text("read");
+  section.text("absent", "auto");
+  EXPECT_THAT(section.unread_keys(), ElementsAre("spare"));
+  EXPECT_TRUE(section.took_default("absent"));
+  EXPECT_FALSE(section.took_default("read"));
+}
+
+TEST(Config, TextKeepsTheVariablesThatWereRead) {
+  setenv("SQUALL_TEST_NAME", "5%", 1);
+  Config config(
+      "[s]\nterm = ${SQUALL_TEST_NAME}\nkey = %(term)s\nspare = $SQUALL_TEST_NAME\n"
+      "secret = $SQUALL_TEST_NAME",
+      "case.ini");
+  config.section("s").keep_private("secret");
+  for (const char* key : {"key", "secret"}) EXPECT_EQ(config.section("s").text(key), "5%");
+  Config copy(config.text(), "copy.ini");
+  setenv("SQUALL_TEST_NAME", "later", 1);
+  EXPECT_EQ(copy.section("s").text("key"), "5%");
+  for (const char* key : {"spare", "secret"}) EXPECT_EQ(copy.section("s").text(key), "later");
+}
+
+TEST(Config, BlamesAVariableThatIsNotSet) {
+  Config config("[s]\nterm = $SQUALL_UNSET\nkey = %(term)s", "case.ini");
+  EXPECT_THAT(refusal([&] { config.section("s").real("key"); }),
+              HasSubstr("the environment variable SQUALL_UNSET is not set"));
+}
+
+TEST(Spelling, TellsSlipsFromOtherNames) {
+  for (const char* typed : {"dt_max", "DT-MAX", "dtmax", "max-dt", "dt-mxa", "dt-maxi"})
+    EXPECT_TRUE(is_slip(typed, "dt-max")) << typed;
+  for (const char* typed : {"dt", "max", "t-end", ""}) EXPECT_FALSE(is_slip(typed, "dt-max"));
+  EXPECT_FALSE(is_slip("T", "p"));
+  EXPECT_TRUE(is_akin("viscosity-law", "viscosity-correction"));
+  EXPECT_FALSE(is_akin("log-file", "file-format"));
 }
 
 }  // namespace

@@ -1,0 +1,174 @@
+#include "solver/setting_names.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "base/text.hpp"
+#include "config/spelling.hpp"
+#include "solver/vocabulary.hpp"
+
+namespace squall {
+namespace {
+
+using Names = std::set<std::string>;
+
+// Users give such names to terms of their own. As keys they are required, so no slip goes unseen.
+const Names symbols{"alpha", "eta", "theta", "pt"};
+
+// A hyphen marks a name as a setting's, since no expression could use it.
+bool is_hyphenated(std::string_view name) {
+  return name.find('-') != std::string_view::npos;
+}
+
+Names own_names(std::vector<std::string> KeyGroup::*list,
+                const std::function<bool(const KeyGroup&)>& is_wanted) {
+  Names names;
+  for (const KeyGroup& group : vocabulary()) {
+    if (group.kind == KeyGroup::Kind::own && is_wanted(group))
+      names.insert((group.*list).begin(), (group.*list).end());
+  }
+  return names;
+}
+
+Names keys_of(const std::string& section) {
+  return own_names(&KeyGroup::keys, [&](const auto& group) { return group.has_section(section); });
+}
+
+Names sections_with(const std::string& key) {
+  return own_names(&KeyGroup::sections, [&](const auto& group) { return group.has_key(key); });
+}
+
+// For "avg-*" and "mean_u" this is "avg-u": the pattern's words, then the rest of what was typed.
+std::string completed(std::string_view pattern, std::string_view typed) {
+  if (!pattern.ends_with('*')) return std::string(pattern);
+  pattern.remove_suffix(1);
+  if (!pattern.ends_with('-')) return std::string(pattern);
+  for (auto words = std::count(pattern.begin(), pattern.end(), '-'); words > 0; --words)
+    typed.remove_prefix(std::min(typed.find_first_of("-_ "), typed.size() - 1) + 1);
+  return fmt::format("{}{}", pattern, typed);
+}
+
+enum class Likeness { slip, kin };
+
+std::optional<std::string> nearest(const std::string& typed, const Names& patterns,
+                                   Likeness likeness) {
+  constexpr std::size_t longest = 100;
+  if (typed.size() > longest) return std::nullopt;
+  std::optional<std::string> best;
+  for (const std::string& pattern : patterns) {
+    const std::string name = completed(pattern, typed);
+    const bool may_be_kin = likeness == Likeness::kin && !pattern.ends_with("-*");
+    if (!is_slip(typed, name) && !(may_be_kin && is_akin(typed, name))) continue;
+    const auto distance = [&](const std::string& other) {
+      return edit_distance(lower_case(typed), lower_case(other));
+    };
+    if (!best || distance(name) < distance(*best)) best = name;
+  }
+  return best;
+}
+
+std::string places_of(const std::string& key) {
+  std::vector<std::string> places;
+  for (const std::string& pattern : sections_with(key))
+    places.push_back(
+        fmt::format("[{}]", completed(pattern, "") + (pattern.ends_with("-*") ? "<name>" : "")));
+  return fmt::to_string(fmt::join(places, " or "));
+}
+
+// Why a key that is not one of its section's cannot be passed over, if it cannot.
+std::optional<std::string> diagnose(const Section& section, const std::string& key) {
+  const bool takes_any_name = section.name() == "constants" || section.name() == "DEFAULT";
+  if (takes_any_name && !is_hyphenated(key)) return std::nullopt;
+  if (!sections_with(key).empty()) {
+    if (section.name() == "DEFAULT" || symbols.contains(key)) return std::nullopt;
+    return fmt::format("has no effect in this section; it is a key of {}", places_of(key));
+  }
+
+  // One letter makes another name of a short one, so it is a slip only if that key is missing.
+  Names candidates = takes_any_name ? Names() : keys_of(section.name());
+  std::erase_if(candidates, [&](const std::string& name) {
+    return symbols.contains(name) || (name.size() < 4 && section.as_written(name));
+  });
+  if (const auto meant = nearest(key, candidates, Likeness::kin))
+    return fmt::format("there is no such key; did you mean '{}'?", *meant);
+
+  static const Names distinctive = [] {
+    Names all = own_names(&KeyGroup::keys, [](const auto&) { return true; });
+    std::erase_if(all,
+                  [](const auto& name) { return !is_hyphenated(name) || name.ends_with('*'); });
+    return all;
+  }();
+  if (const auto meant = nearest(key, distinctive, Likeness::slip))
+    return fmt::format("there is no such key; did you mean '{}', in {}?", *meant,
+                       places_of(*meant));
+  return std::nullopt;
+}
+
+void check_key(const Section& section, const std::string& key) {
+  const KeyGroup* group = find_group(section.name(), key);
+  if (group == nullptr) {
+    if (const auto problem = diagnose(section, key)) section.reject(key, *problem);
+  } else if (group->kind == KeyGroup::Kind::unbuilt) {
+    section.refuse(key, group->harmless, group->remark);
+  } else if (group->kind == KeyGroup::Kind::renamed && !section.as_written(group->remark)) {
+    section.refuse(key, group->harmless, fmt::format("the key is called {}", group->remark));
+  }
+}
+
+void check_unknown_section(const Section& section) {
+  Names known = own_names(&KeyGroup::sections, [](const auto&) { return true; });
+  known.insert("DEFAULT");
+  if (const auto meant = nearest(section.name(), known, Likeness::kin))
+    return section.reject("", fmt::format("there is no such section; did you mean [{}]?", *meant));
+
+  const std::vector<std::string> keys = section.keys();
+  const auto is_ours = [](const std::string& key) { return !sections_with(key).empty(); };
+  const bool are_all_ours = std::all_of(keys.begin(), keys.end(), is_ours);
+  for (const std::string& key : keys) {
+    if (!are_all_ours && !(is_hyphenated(key) && is_ours(key))) continue;
+    return section.reject(
+        "", fmt::format("there is no such section; {} is a key of {}", key, places_of(key)));
+  }
+}
+
+// Before PyFR had plugins, this section gave the times of the files, and so the end of the run.
+void check_old_output(Config& config) {
+  const Section output = config.section("soln-output");
+  if (!config.has_section(output.name())) return;
+  const bool has_end = config.section("solver-time-integrator").as_written("tend").has_value();
+  const bool has_writer = !config.sections_starting("soln-plugin-writer").empty();
+  if (has_end && (has_writer || !output.as_written("times"))) return;
+  output.reject("",
+                "Squall does not read this section of PyFR 1.0; give tend in "
+                "[solver-time-integrator], and dt-out and basename in [soln-plugin-writer]");
+}
+
+}  // namespace
+
+void check_setting_names(Config& config) {
+  check_old_output(config);
+  for (const std::string& name : config.sections_starting("")) {
+    const Section section = config.section(name);
+    const auto has_it = [&](const KeyGroup& group) { return group.has_section(name); };
+    if (name == "DEFAULT" || std::any_of(vocabulary().begin(), vocabulary().end(), has_it)) {
+      for (const std::string& key : section.unread_keys()) check_key(section, key);
+    } else if (!name.starts_with("soln-plugin-") && name != "solver-plugin-turbulence") {
+      check_unknown_section(section);
+    }
+  }
+}
+
+void check_unused_constants(Config& config) {
+  const Section constants = config.section("constants");
+  for (const std::string& key : constants.unread_keys()) {
+    for (const std::string& home : sections_with(key)) {
+      if (!config.section(home).took_default(key)) continue;
+      constants.reject(key,
+                       fmt::format("has no effect in this section; it is a key of [{}]", home));
+    }
+  }
+}
+
+}  // namespace squall

@@ -1,0 +1,12 @@
+// Tells of the settings that a run has not read, and that cannot change its answer.
+#pragma once
+
+#include "config/config.hpp"
+
+namespace squall {
+
+// Once all else has been read: names in one line those for other back ends and releases, and warns
+// of those that are unknown, or that lack the setting which would bring them into use.
+void report_unused_settings(Config& config);
+
+}  // namespace squall

@@ -143,7 +143,8 @@ class TimeAverage final : public Observer {
   bool resume(const Section& section, const Simulation& simulation) {
     const Restart& restart = simulation.restart().value();
     const Section saved = restart.stats(name_);
-    if (!saved.has("window-start") || !restart.keeps(section) ||
+    if (!saved.has("window-start") ||
+        !restart.keeps(Meanings(simulation.config()), section.name()) ||
         restart.is_interpolated(simulation.discretisation()))
       return false;
     const PerShape<RowOrder>& rows = files_->region().rows;

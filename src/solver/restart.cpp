@@ -86,6 +86,7 @@ Restart::Restart(std::filesystem::path path, bool force, const SolutionReader& f
       time_(file.time()),
       config_history_(file.config_history()),
       config_(file.config()),
+      meanings_(config_),
       stats_(file.stats()) {
   for (const std::string& name : conserved_names) {
     if (file.prefix() == "soln" &&
@@ -154,13 +155,14 @@ RunState Restart::state(Config& config, const Settings& settings,
   const Hdf5Reader file(path_);
   const MeshPart& part = discretisation.part();
   const Section saved = stats("restart");
+  const Meanings now(config);
   const bool is_at_end = time_ >= settings.time.end - settings.time.tolerance();
   RunState state{{time_, is_at_end ? time_ : settings.time.end, read_count(saved, "steps"),
                   read_count(saved, "rejections")}};
 
   for (const MassFlowControl& control : controls) {
     const std::string path = boundary_path(part, control.boundary());
-    if (!file.has(path) || !keeps(control.section(), {"p"})) continue;
+    if (!file.has(path) || !keeps(now, control.section().name(), {"p"})) continue;
     file.read_range(path, mass_flow_record, 1, 0, 1, &state.boundaries[control.boundary()]);
   }
 
@@ -170,12 +172,11 @@ RunState Restart::state(Config& config, const Settings& settings,
     return read(array, part.mesh_indices(), part.mesh_counts()) ? std::optional(array.values)
                                                                 : std::nullopt;
   };
-  if (settings.entropy_filter && keeps(config.section("constants"), {"gamma"}))
+  if (settings.entropy_filter && keeps(now, "constants", {"gamma"}))
     state.entropies = by_element("entropy");
 
   Course& course = state.course;
-  if (!keeps(config.section("solver-time-integrator"), {"controller", "scheme", "dt", "cfl"}))
-    return state;
+  if (!keeps(now, "solver-time-integrator", {"controller", "scheme", "dt", "cfl"})) return state;
   if (settings.time.control == Control::pi && file.has(pi_path)) {
     std::array<double, 2> memory{};
     file.read_range(pi_path, {Hdf5Type::float64}, 1, 0, memory.size(), memory.data());
@@ -190,11 +191,11 @@ RunState Restart::state(Config& config, const Settings& settings,
   return state;
 }
 
-bool Restart::keeps(const Section& section, std::vector<std::string> keys) const {
-  const Section old = config_.section(section.name());
-  if (keys.empty()) keys = section.keys();
+bool Restart::keeps(const Meanings& now, const std::string& section,
+                    const std::vector<std::string>& keys) const {
+  if (keys.empty()) return now.changes(meanings_, section).empty();
   return std::all_of(keys.begin(), keys.end(), [&](const std::string& key) {
-    return old.as_written(key) == section.as_written(key);
+    return now.of(section, key) == meanings_.of(section, key);
   });
 }
 

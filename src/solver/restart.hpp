@@ -1,6 +1,7 @@
 // How a solution file holds the state of a run, and how a run is taken up from one.
 #pragma once
 
+#include "config/meaning.hpp"
 #include "io/solution_file.hpp"
 #include "io/solution_reader.hpp"
 #include "parallel/row_stream.hpp"
@@ -52,8 +53,10 @@ class Restart {
   RunState state(Config& config, const Settings& settings, const Discretisation& discretisation,
                  const std::vector<MassFlowControl>& controls) const;
 
-  // Whether the file's run had the same values for these keys, or for all those of the section.
-  bool keeps(const Section& section, std::vector<std::string> keys = {}) const;
+  // Whether these keys, or all those of the section, meant the same in the file's run.
+  bool keeps(const Meanings& now, const std::string& section,
+             const std::vector<std::string>& keys = {}) const;
+  const Meanings& meanings() const { return meanings_; }
 
   // Fills in the values if the file has them, for the elements at these rows out of so many.
   bool read(ElementArray& array, const ElementLists& rows, const PerShape<int>& counts) const;
@@ -71,6 +74,7 @@ class Restart {
   double time_;
   std::vector<std::string> config_history_;
   mutable Config config_;  // reading one notes which keys were asked for
+  Meanings meanings_;
   mutable Config stats_;
 };
 

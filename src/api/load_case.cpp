@@ -11,8 +11,10 @@ Config load_config(const CaseFiles& files) {
 }
 
 MeshRequest mesh_request(const CaseFiles& files, const Config& config, int order) {
-  return {
-      files.mesh, {boundaries_with_conditions(config)}, element_costs(order), files.partitioning};
+  return {files.mesh,
+          {.conditions = boundaries_with_conditions(config), .doubts_names = !config.is_stored()},
+          element_costs(order),
+          files.partitioning};
 }
 
 std::unique_ptr<Simulation> load_case(const Job& job, Config& config, const CaseFiles& files,

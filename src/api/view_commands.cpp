@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "base/pending_file.hpp"
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 #include "io/mesh_input.hpp"
 #include "io/xml_writer.hpp"
 #include "post/timings.hpp"

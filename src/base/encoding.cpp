@@ -3,7 +3,6 @@
 #include <iconv.h>
 
 #include <cstdint>
-#include <optional>
 
 #include "base/errors.hpp"
 
@@ -33,6 +32,10 @@ std::string as_utf8(std::string_view text) {
   if (recoded(bytes, "UTF-8", "UTF-16LE")) return bytes;
   if (auto windows = recoded(bytes, "WINDOWS-1252", "UTF-8")) return *std::move(windows);
   return recoded(bytes, "ISO-8859-1", "UTF-8").value();
+}
+
+std::optional<std::string> from_utf16(const std::string& text) {
+  return recoded(text, "UTF-16", "UTF-8");
 }
 
 }  // namespace squall

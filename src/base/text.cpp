@@ -5,11 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cerrno>
 #include <cstdlib>
-#include <cstring>
-#include <fstream>
-#include <locale>
 #include <numeric>
 #include <regex>
 
@@ -32,14 +28,6 @@ std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return lower;
-}
-
-bool is_utf8(std::string_view text) {
-  const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale());
-  const std::u8string bytes(text.begin(), text.end());
-  std::mbstate_t state{};
-  const int valid = utf8.length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size());
-  return valid == std::ssize(bytes);
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
@@ -132,28 +120,6 @@ std::optional<double> parse_duration(std::string_view text) {
   }
   if (!std::regex_match(whole, parts, as_clock)) return std::nullopt;
   return number(1) * units[0] + number(2) * units[1] + number(3) * units[2] + number(4);
-}
-
-std::string read_text_file(const std::filesystem::path& path, std::size_t most_bytes) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  std::array<char, 1 << 16> piece{};
-  while (file) {
-    file.read(piece.data(), piece.size());
-    text.append(piece.data(), file.gcount());
-    if (text.size() > most_bytes) {
-      throw bad_input(
-          "{}: the file is larger than the limit of {} MiB for its kind; is it the "
-          "right one?",
-          path.string(), most_bytes >> 20);
-    }
-  }
-  if (!file.eof()) throw bad_input("cannot read {}: {}", path.string(), std::strerror(errno));
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw bad_input("{}: the file is in UTF-16; save it as UTF-8", path.string());
-  }
-  return text;
 }
 
 }  // namespace squall

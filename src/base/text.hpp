@@ -15,8 +15,6 @@ inline constexpr std::string_view white_space = " \t\r\n\f\v";
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
-bool is_utf8(std::string_view text);
-
 // The pieces between separators, each trimmed.
 std::vector<std::string> split(std::string_view text, char separator);
 
@@ -52,8 +50,5 @@ std::optional<Number> parse_number(std::string_view text) {
 
 // In seconds, from 90, 90s, 45m, 2h or 1d, or as Slurm has them: M:S, H:M:S or D-H:M:S.
 std::optional<double> parse_duration(std::string_view text);
-
-// The contents of an input file, less any UTF-8 byte-order mark.
-std::string read_text_file(const std::filesystem::path& path, std::size_t most_bytes);
 
 }  // namespace squall

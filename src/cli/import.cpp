@@ -7,7 +7,7 @@ void add_import(CLI::App& app, ExitCode& code) {
   CLI::App& command = add_command(app, "import", "Convert a Gmsh mesh to PyFR's format",
                                   "squall import mesh.msh mesh.pyfrm");
   const auto options = std::make_shared<ImportOptions>();
-  add_file(command, "inmesh", options->gmsh, ".msh file");
+  add_file(command, "inmesh", options->gmsh, ".msh file, or - for standard input");
   add_file(command, "outmesh", options->pyfrm, ".pyfrm file to write");
   command.add_option("-t,--type", "The kind of the input")->check(CLI::IsMember({"gmsh"}));
   command

@@ -4,11 +4,37 @@
 #include "api/libraries.hpp"
 #include "base/errors.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "parallel/communicator.hpp"
 
 namespace squall::cli {
 namespace {
+
+// A command that only chooses among others has been given a word that is none of them.
+std::optional<std::string> unknown_command(const CLI::App& app) {
+  const std::vector<std::string> words = app.remaining();
+  const auto is_positional = [](const CLI::Option* option) { return option->get_positional(); };
+  if (words.empty() || words.front().starts_with('-') || !app.get_options(is_positional).empty())
+    return std::nullopt;
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (!command->get_group().empty()) names.push_back(command->get_name());
+  }
+  if (names.empty()) return std::nullopt;
+  return fmt::format("unknown command '{}'; the commands are {}{}", excerpt(words.front()),
+                     listed(names), suggestion(words.front(), names));
+}
+
+std::string explain(const CLI::App& app, const CLI::ParseError& error) {
+  std::string command = "squall";
+  for (const CLI::App* at = &app;; command += ' ' + at->get_name()) {
+    if (const std::optional<std::string> problem = unknown_command(*at)) return *problem;
+    if (at->get_subcommands().empty())
+      return fmt::format("{}; see {} --help", error.what(), command);
+    at = at->get_subcommands().front();
+  }
+}
 
 ExitCode parse_and_run(int argc, char** argv) {
   CLI::App app("Squall: 2D compressible flow by flux reconstruction, on GPUs or CPUs", "squall");
@@ -33,13 +59,7 @@ ExitCode parse_and_run(int argc, char** argv) {
     app.exit(request);
   } catch (const CLI::ParseError& error) {
     const MpiSession mpi;  // so that only one rank complains
-    std::string command = "squall";
-    for (const CLI::App* at = &app; !at->get_subcommands().empty();) {
-      at = at->get_subcommands().front();
-      command += ' ' + at->get_name();
-    }
-    if (Communicator::world().is_root())
-      log::error(fmt::format("{}; see {} --help", error.what(), command));
+    if (Communicator::world().is_root()) log::error(explain(app, error));
     return ExitCode::bad_input;
   }
   return code;

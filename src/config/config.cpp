@@ -7,6 +7,7 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 #include "config/environment.hpp"
 
 namespace squall {
@@ -268,7 +269,7 @@ Config::Config(std::string_view text, std::string file, IniOrigin origin)
 }
 
 Config Config::load(const std::filesystem::path& path) {
-  return {read_text_file(path, most_bytes), path.string()};
+  return {read_filled_file(path, most_bytes), input_name(path)};
 }
 
 std::vector<std::string> Config::sections_starting(std::string_view prefix) const {

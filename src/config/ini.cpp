@@ -9,6 +9,7 @@
 #include <regex>
 #include <set>
 
+#include "base/encoding.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
@@ -22,6 +23,18 @@ struct Statement {
   std::string text;
   int line;
 };
+
+// Text that was pasted from a web page has no-break spaces.
+std::string with_plain_blanks(std::string_view text) {
+  constexpr std::string_view no_break = "\xC2\xA0";
+  std::string plain;
+  for (std::size_t at = text.find(no_break); at != std::string_view::npos;
+       at = text.find(no_break)) {
+    (plain += text.substr(0, at)) += ' ';
+    text.remove_prefix(at + no_break.size());
+  }
+  return plain += text;
+}
 
 std::string_view without_comment(std::string_view line) {
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -95,10 +108,12 @@ Ini parse_ini(std::string_view text, const std::string& file, IniOrigin origin) 
   if (text.find('\0') != std::string_view::npos) {
     throw bad_input("{}: this is a binary file, not an .ini file", file);
   }
+  const std::string plain =
+      origin == IniOrigin::typed ? with_plain_blanks(text) : std::string(text);
   Ini ini;
   std::set<std::string> sections;
   std::set<std::string> keys;
-  for (const Statement& statement : split_statements(text, origin)) {
+  for (const Statement& statement : split_statements(plain, origin)) {
     const std::string& line = statement.text;
     if (line.starts_with('[') && line.ends_with(']')) {
       const std::string name(trim(std::string_view(line).substr(1, line.size() - 2)));
@@ -115,10 +130,7 @@ Ini parse_ini(std::string_view text, const std::string& file, IniOrigin origin) 
                       statement.line, excerpt(line));
     }
     IniEntry entry = parse_entry(statement, file);
-    if (origin == IniOrigin::typed && !is_utf8(entry.key)) {
-      throw bad_input("{}:{}: the key {} is not in UTF-8; save the file as UTF-8", file, entry.line,
-                      excerpt(entry.key));
-    }
+    if (origin == IniOrigin::typed) entry.key = as_utf8(entry.key);
     if (!keys.insert(entry.key).second) {
       throw bad_input("{}:{}: [{}] {} is given twice; remove one", file, entry.line,
                       excerpt(ini.back().name), excerpt(entry.key));

@@ -9,7 +9,7 @@
 namespace squall {
 
 // The first two are for lines and quadrilaterals, the next two for triangles. The last is for
-// quadrature alone, on either shape.
+// quadrature on either shape, and has solution points only for triangles of a few orders.
 enum class PointFamily {
   gauss_legendre,
   gauss_legendre_lobatto,

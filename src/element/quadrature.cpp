@@ -48,10 +48,11 @@ void add_williams_shunn_rules(std::vector<Candidate>& candidates) {
   }
 }
 
+// A triangle's are in PyFR's order, since some rules serve as solution points.
 std::vector<Point> images(Shape shape, Point point) {
   const auto [x, y] = point;
   const double z = -1 - x - y;
-  if (shape == Shape::tri) return {{x, y}, {y, x}, {x, z}, {z, x}, {y, z}, {z, y}};
+  if (shape == Shape::tri) return {{x, y}, {y, x}, {z, y}, {y, z}, {z, x}, {x, z}};
   return {{x, y}, {-x, y}, {x, -y}, {-x, -y}, {y, x}, {-y, x}, {y, -x}, {-y, -x}};
 }
 

@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 #include "io/gmsh_file.hpp"
 #include "mesh/blending.hpp"
 
@@ -144,6 +145,20 @@ NamedEdges named_edges(const GmshFile& gmsh, const NodeTable& nodes, const std::
   return edges;
 }
 
+// With -save_all, version 2.2 keeps the groups' names but puts no element in them. That loses
+// nothing only if $Periodic joins every side.
+void require_groups(const GmshFile& gmsh, const MeshEdges& edges, const MeshOptions& options,
+                    const std::string& file) {
+  if (gmsh.lines_name_curves || gmsh.lines.empty() || !edges.named.empty()) return;
+  for (const auto& [group, name] : gmsh.line_group_names) {
+    if (!edges.copies.empty() && !options.conditions.contains(lower_case(name))) continue;
+    throw bad_input(
+        "{}: no line is in the group '{}', or in any other, as happens when Gmsh saves format 2.2 "
+        "with -save_all (Mesh.SaveAll); save it without, or with -format msh41",
+        file, excerpt(name));
+  }
+}
+
 }  // namespace
 
 Mesh mesh_from_gmsh(std::string_view text, const std::string& file, const MeshOptions& options) {
@@ -162,6 +177,7 @@ Mesh mesh_from_gmsh(std::string_view text, const std::string& file, const MeshOp
         file);
   }
   const MeshEdges edges{named_edges(gmsh, nodes, file), copied_curves(gmsh, nodes)};
+  require_groups(gmsh, edges, options, file);
   if (const int turned = assemble_mesh(mesh, edges, options); turned > 0) {
     log::info(
         fmt::format("note: {}: turned over {} clockwise elements", file, with_commas(turned)));
@@ -170,7 +186,7 @@ Mesh mesh_from_gmsh(std::string_view text, const std::string& file, const MeshOp
 }
 
 Mesh read_gmsh(const std::filesystem::path& path, const MeshOptions& options) {
-  return mesh_from_gmsh(read_text_file(path, most_bytes), path.string(), options);
+  return mesh_from_gmsh(read_filled_file(path, most_bytes), input_name(path), options);
 }
 
 }  // namespace squall

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "io/gmsh_scanner.hpp"
+#include "io/other_formats.hpp"
 
 namespace squall {
 namespace {
@@ -13,7 +14,7 @@ using Tag = GmshFile::Tag;
 
 class Parser {
  public:
-  Parser(std::string_view text, const std::string& file) : in_(text, file) {}
+  Parser(std::string_view text, const std::string& file) : text_(text), in_(text, file) {}
 
   GmshFile parse() && {
     read_format();
@@ -35,12 +36,7 @@ class Parser {
   void read_format() {
     std::string_view first = in_.word();
     for (; first == "$Comments"; first = in_.word()) in_.skip_past("$EndComments");
-    if (first.starts_with('(')) {
-      throw in_.error("this looks like a Fluent mesh; Squall reads Gmsh's .msh format");
-    }
-    if (first != "$MeshFormat") {
-      throw in_.error("this is not a Gmsh mesh, which would begin with $MeshFormat");
-    }
+    if (first != "$MeshFormat") throw in_.error(describe_other_text(text_));
     const std::string_view version = in_.word();
     if (version != "2.2" && version != "4.1") {
       throw in_.error(
@@ -255,6 +251,7 @@ class Parser {
     cells.nodes.insert(cells.nodes.end(), nodes_.begin(), nodes_.end());
   }
 
+  std::string_view text_;
   GmshScanner in_;
   GmshFile gmsh_;
   bool version_4_ = false;

@@ -2,6 +2,7 @@
 
 #include "base/sorted.hpp"
 #include "base/text.hpp"
+#include "io/other_formats.hpp"
 #include "io/pyfrm_layout.hpp"
 #include "mesh/connectivity.hpp"
 
@@ -15,13 +16,8 @@ constexpr std::size_t most_nodes = 2'000'000'000;
 }  // namespace
 
 PyfrmReader::PyfrmReader(const std::filesystem::path& path) : file_(path) {
-  if (file_.has("stats")) throw bad_input("{}: this is a solution, not a mesh", file_.label());
-  if (!file_.has("codec")) {
-    throw bad_input(
-        "{}: this is not a mesh of PyFR 3. If an older PyFR imported it, give Squall "
-        "the .msh file",
-        file_.label());
-  }
+  if (!file_.has("codec")) throw bad_input("{}: {}", file_.label(), describe_other_hdf5(file_));
+  require_known_version(file_);
   if (file_.holds("nodes", pyfrm::node_record(3)))
     throw bad_input("{}: the mesh is 3D, and Squall solves 2D flow", file_.label());
   const std::size_t nodes = value_count(file_.extents("nodes"));

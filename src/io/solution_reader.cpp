@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "base/text.hpp"
+#include "io/other_formats.hpp"
 
 namespace squall {
 
@@ -11,6 +12,7 @@ SolutionReader::SolutionReader(const std::filesystem::path& path) : file_(path) 
     throw bad_input("{}: this is not a solution file{}", file_.label(),
                     file_.has("codec") ? " but a mesh" : "");
   }
+  require_known_version(file_);
   Config figures = stats();
   time_ = figures.section("solver-time-integrator").real("tcurr");
   prefix_ = figures.section("data").text("prefix", "soln");

@@ -6,6 +6,7 @@
 
 #include "base/digest.hpp"
 #include "mesh/connectivity.hpp"
+#include "mesh/overlap.hpp"
 
 namespace squall {
 namespace {
@@ -91,6 +92,7 @@ int assemble_mesh(Mesh& mesh, const MeshEdges& edges, const MeshOptions& options
     straighten(mesh.blocks[shape], mesh.nodes, options.straightness);
   }
   link_faces(mesh, edges, options);
+  require_no_overlap(mesh);
   mesh.uuid = content_uuid(mesh);
   return turned;
 }

@@ -29,6 +29,9 @@ struct MeshOptions {
 
   // The share of its extent by which a straight element's nodes may be astray, as in PyFR.
   double straightness = 1e-5;
+
+  // Refuses to join named copies while a condition matches no group, and so may be meant for them.
+  bool doubts_names = false;
 };
 
 // Given nodes and elements, turns clockwise elements over, straightens those that are all but

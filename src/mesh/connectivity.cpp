@@ -126,22 +126,38 @@ class Linker {
     for (const CopiedCurve& curve : edges.copies) {
       Sides sides;
       bool is_taken = false;
+      const std::string* named = nullptr;
       for (int side = 0; side < 2; ++side) {
         for (const std::size_t i : open_faces_between(curve[side])) {
           sides[side].push_back(faces_[i]);
           const std::string* group = groups_[i];
+          if (group != nullptr && !group->starts_with("periodic")) named = group;
           is_taken |=
               group != nullptr && (options.every_group_has_condition ||
                                    options.conditions.contains(*group) || periodic_side(*group));
         }
       }
       if (is_taken || sides[0].empty() || sides[1].empty()) continue;
+      if (options.doubts_names && named != nullptr)
+        require_no_stray_condition(*named, edges, options);
       join_sides(sides, "a pair of curves in $Periodic with no boundary condition");
       joined += sides[0].size();
     }
     if (joined == 0) return;
     log::info(fmt::format("note: {}: joined {} pairs of faces as periodic, as $Periodic says",
                           mesh_.file, with_commas(static_cast<Index>(joined))));
+  }
+
+  void require_no_stray_condition(const std::string& group, const MeshEdges& edges,
+                                  const MeshOptions& options) const {
+    for (const std::string& condition : options.conditions) {
+      if (edges.named.contains(condition)) continue;
+      throw bad_input(
+          "{0}: '{1}' has no condition, so $Periodic would join it to its copy, while "
+          "[soln-bcs-{2}] matches no group. Rename that section [soln-bcs-{1}] if it is meant "
+          "for it, or remove it if the side is periodic",
+          mesh_.file, excerpt(group), excerpt(condition));
+    }
   }
 
   // The places in `faces_` of those with no neighbour and both ends among the nodes.
@@ -190,9 +206,12 @@ class Linker {
                                        excerpt(name)));
       }
       if (link(*face).element != FaceLink::none) {
-        throw error(*face, fmt::format("is in '{}' but lies inside the mesh; take its curve out of "
-                                       "that group",
-                                       excerpt(name)));
+        throw error(
+            *face,
+            fmt::format("is in '{}' but lies inside the mesh. For a wall with no thickness, split "
+                        "the mesh along it with Gmsh's Crack plugin; for a body, leave its inside "
+                        "out of the Physical Surface; otherwise take the curve out of that group",
+                        excerpt(name)));
       }
       group = &name;
       claimed.push_back(*face);

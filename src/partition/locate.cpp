@@ -7,6 +7,11 @@
 namespace squall {
 namespace {
 
+// The round-off in a position that is worked out from an element's nodes.
+double uncertainty(Point position, double element_size) {
+  return 16 * round_off<double> * (length(position) + element_size);
+}
+
 // Inverts the maps of one shape's elements.
 class InverseMap {
  public:
@@ -32,14 +37,18 @@ class InverseMap {
       const Point b = combine(basis_.derivatives(at, eta_direction), 0, nodes);
       const Point step = (1 / cross(a, b)) * Point{cross(error, b), cross(a, error)};
       at[0] = at[0] - step;
-      if (length(step) < 1e-11) return is_inside(at[0]) ? std::optional(at[0]) : std::nullopt;
+      // Across a thin element, the round-off of a position is a long way in reference coordinates.
+      const double noise = std::min(uncertainty(target, length(a) + length(b)) *
+                                        (length(a) + length(b)) / std::abs(cross(a, b)),
+                                    1e-3);
+      if (length(step) < 1e-11 + noise)
+        return is_inside(at[0], 1e-9 + noise) ? std::optional(at[0]) : std::nullopt;
     }
     return std::nullopt;
   }
 
  private:
-  bool is_inside(Point at) const {
-    constexpr double slack = 1e-9;
+  bool is_inside(Point at, double slack) const {
     const double beyond = shape_ == Shape::quad ? std::max(at.x, at.y) - 1 : at.x + at.y;
     return std::min(at.x, at.y) >= -1 - slack && beyond <= slack;
   }
@@ -58,7 +67,8 @@ std::array<Point, 2> bounds(const ElementNodes& nodes) {
     low = {std::min(low.x, node.x), std::min(low.y, node.y)};
     high = {std::max(high.x, node.x), std::max(high.y, node.y)};
   }
-  const Point margin = (nodes.curved ? 0.25 : 1e-8) * (high - low);
+  const double blur = uncertainty(low, length(high - low));
+  const Point margin = (nodes.curved ? 0.25 : 1e-8) * (high - low) + Point{blur, blur};
   return {low - margin, high + margin};
 }
 

@@ -82,6 +82,28 @@ const Choices<Reader> kinds{{{"slp-adia-wall", read_nothing<BoundaryType::slip_w
 
 const std::string prefix = "soln-bcs-";
 
+void refuse_periodic_condition(const Section& section) {
+  for (const auto& [type, reader] : kinds.built) {
+    if (section.as_written("type") != type) continue;
+    section.reject("",
+                   "a group with this name is joined as a periodic side, and takes no condition; "
+                   "rename it in the mesh, or remove the section");
+  }
+}
+
+// The sections that may have been meant for a boundary which has none.
+std::string stray_sections(const std::map<std::string, std::string>& sections,
+                           const MeshPart& mesh) {
+  constexpr std::size_t most_named = 10;
+  std::vector<std::string> stray;
+  for (const auto& [boundary, name] : sections) {
+    if (stray.size() < most_named &&
+        std::count(mesh.boundaries.begin(), mesh.boundaries.end(), boundary) == 0)
+      stray.push_back('[' + name + ']');
+  }
+  return stray.empty() ? "" : ", or rename one that matches no boundary: " + listed(stray);
+}
+
 }  // namespace
 
 std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const MeshPart& mesh,
@@ -93,6 +115,7 @@ std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const Me
       throw config.section(name).error(
           "", fmt::format("names the same boundary as [{}]; remove one", excerpt(entry->second)));
     }
+    if (entry->first.starts_with("periodic")) refuse_periodic_condition(config.section(name));
   }
 
   std::vector<BoundaryCondition> conditions;
@@ -101,8 +124,9 @@ std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const Me
     if (section == sections.end()) {
       throw bad_input(
           "{}: the boundary '{}' of {} has no condition; add a section [{}{}] with its "
-          "type",
-          config.file(), excerpt(boundary), mesh.file, prefix, excerpt(boundary));
+          "type{}",
+          config.file(), excerpt(boundary), mesh.file, prefix, excerpt(boundary),
+          stray_sections(sections, mesh));
     }
     const Section keys = config.section(section->second);
     conditions.push_back(keys.choice("type", kinds)(keys, settings));

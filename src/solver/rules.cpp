@@ -1,5 +1,6 @@
 #include "solver/rules.hpp"
 
+#include "base/text.hpp"
 #include "config/literal.hpp"
 #include "element/polynomials.hpp"
 
@@ -19,7 +20,8 @@ const Choices<PointFamily> all_families{{{"gauss-legendre", gauss_legendre},
 Choices<PointFamily> families(Domain domain, bool for_quadrature) {
   Choices<PointFamily> choices = all_families;
   std::erase_if(choices.built, [&](const Named<PointFamily>& family) {
-    if (family.value == witherden_vincent) return !for_quadrature || domain == on_line;
+    if (family.value == witherden_vincent)
+      return for_quadrature ? domain == on_line : domain != Shape::tri;
     if (family.value == alpha_opt && for_quadrature) return true;
     return (family.value == williams_shunn || family.value == alpha_opt) != (domain == Shape::tri);
   });
@@ -97,6 +99,26 @@ PointSet read_listed_points(const Section& section, const std::string& key, Doma
   return {rule, domain == Shape::tri ? witherden_vincent : gauss_legendre, true};
 }
 
+// A quadrature rule serves if it has as many points as the order needs, and they fix a polynomial.
+std::optional<Rule> symmetric_rule(int order) {
+  const std::optional<Rule> rule = choose_rule(
+      Shape::tri, {.family = witherden_vincent, .points = point_count(Shape::tri, order)});
+  return rule && can_interpolate(Shape::tri, order, rule->points) ? rule : std::nullopt;
+}
+
+PointSet symmetric_points(const Section& section, const std::string& key, int order) {
+  if (const std::optional<Rule> rule = symmetric_rule(order))
+    return {*rule, witherden_vincent, true};
+  std::vector<std::string> orders;
+  for (int other = 0; other <= highest_order; ++other) {
+    if (symmetric_rule(other)) orders.push_back(std::to_string(other));
+  }
+  throw section.error(
+      key,
+      fmt::format("witherden-vincent has solution points only at orders {}; use williams-shunn",
+                  listed(orders)));
+}
+
 }  // namespace
 
 PointSet read_points(const Section& section, Domain domain, int order) {
@@ -104,6 +126,7 @@ PointSet read_points(const Section& section, Domain domain, int order) {
   if (is_list(section, key)) return read_listed_points(section, key, domain, order);
   const Choices<PointFamily> choices = families(domain, false);
   const PointFamily family = section.choice(key, choices);
+  if (family == witherden_vincent) return symmetric_points(section, key, order);
   if (order < lowest_order(family)) {
     throw section.error(key, fmt::format("{} needs an order of 1 or more; at order 0 use {}",
                                          choices.name_of(family), choices.built.front().name));

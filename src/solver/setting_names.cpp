@@ -145,9 +145,19 @@ void check_old_output(Config& config) {
                 "[solver-time-integrator], and dt-out and basename in [soln-plugin-writer]");
 }
 
+void check_dimension(Config& config) {
+  if (config.has_section("solver-interfaces-line")) return;
+  for (const char* name : {"solver-interfaces-quad", "solver-interfaces-tri"}) {
+    if (!config.has_section(name)) continue;
+    throw config.section(name).error(
+        "", "is for a 3D case; Squall solves 2D flow, which needs [solver-interfaces-line]");
+  }
+}
+
 }  // namespace
 
 void check_setting_names(Config& config) {
+  check_dimension(config);
   check_old_output(config);
   for (const std::string& name : config.sections_starting("")) {
     const Section section = config.section(name);

@@ -97,3 +97,29 @@ def test_a_mesh_with_a_wrong_number_in_it_is_refused(cpu_case):
             (records["nodes"] if field == "nodes" else records["faces"]["off"])[1] = 10**6
             file["eles/quad"][...] = records
         assert_error(cpu_case.command("check", path), 2, "bad.pyfrm")
+
+
+def test_a_later_format_is_called_that(cpu_case):
+    mesh, solution = (
+        shutil.copy(DATA / name, cpu_case.folder)
+        for name in ("squall-1.pyfrm", "squall-1-middle.pyfrs")
+    )
+    for path in (mesh, solution):
+        with h5py.File(path, "r+") as file:
+            file["version"][()] = 2
+    assert_error(cpu_case.command("check", mesh), 2, "format version 2", ".msh")
+    assert_error(cpu_case.command("stats", solution), 2, "format version 2")
+
+
+def test_witherden_vincent_solution_points(cpu_case):
+    cpu_case.use(meshgen.box(12, "tri"))
+    cpu_case.set("solver-elements-tri", soln_pts="witherden-vincent")
+    assert_error(cpu_case.launch(), 2, "only at orders 0, 1, 2")
+    cpu_case.set("solver", order=2)
+    first, last = cpu_case.run()
+    a, b = -0.1081030181680702, -0.8168475729804585  # Strang and Fix's rule of degree 4
+    orbits = [point for x in (a, b) for point in [(x, -1 - 2 * x), (-1 - 2 * x, x), (x, x)]]
+    assert np.allclose(last.points["tri"], orbits, 0, 1e-14)
+    weights = cpu_case.quadrature(last)[1]
+    assert not np.allclose(first.states(), last.states())
+    assert np.allclose(first.states() @ weights, last.states() @ weights, 1e-12, 1e-10)

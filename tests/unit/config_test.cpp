@@ -48,6 +48,11 @@ TEST(Ini, AStrayBlankHidesNoKeyOrHeading) {
   EXPECT_EQ(stored.section("s").text("key"), "a\nb = 1");
 }
 
+TEST(Ini, TakesPastedBlanksAndKeysFromWindows) {
+  EXPECT_EQ(value("[s]\nkey\u00A0=\u00A0x\u00A0; note"), "x");
+  EXPECT_EQ(value("[s]\ndensit\xE9 = 1", "densit\u00E9"), "1");
+}
+
 TEST(Ini, NothingIsCutFromLongLinesOrNames) {
   for (int length = 170; length < 210; ++length) {
     const std::string long_value = std::string(length, 'x') + "   y z";
@@ -65,7 +70,6 @@ TEST(Ini, RefusesMalformedTextByLine) {
   EXPECT_THAT(refusal_of("key = 1"), HasSubstr("case.ini:1: expected a [section]"));
   EXPECT_THAT(refusal_of("[s]\nkey = 1\nkey = 2"), HasSubstr("case.ini:3: [s] key is given twice"));
   EXPECT_THAT(refusal_of("[s]\n[t]\n[s]"), HasSubstr("case.ini:3: [s] appears twice"));
-  EXPECT_THAT(refusal_of("[s]\ndensit\xE9 = 1"), HasSubstr("not in UTF-8"));
   EXPECT_THAT(refusal_of(std::string("[s]\0", 4)), HasSubstr("binary"));
 }
 

@@ -1,6 +1,7 @@
 #include "io/gmsh.hpp"
 
 #include <bit>
+#include <regex>
 
 #include "io/gmsh_elements.hpp"
 #include "mesh/blending.hpp"
@@ -192,6 +193,30 @@ TEST(Gmsh, JoinsCopiedCurvesUnlessTheCaseGivesThemConditions) {
   EXPECT_THAT(mesh_from_gmsh(text, "m.msh", {{"wall", "in"}}).boundaries,
               ElementsAre("in", "out", "wall"));
   EXPECT_THAT(mesh_refusal("6 2 1 0", "6 2.5 0.9 0", text), HasSubstr("not rotations"));
+  const MeshOptions misnamed{.conditions = {"wall", "inlet"}, .doubts_names = true};
+  EXPECT_THAT(refusal([&] { mesh_from_gmsh(text, "m.msh", misnamed); }),
+              HasSubstr("[soln-bcs-inlet] matches no group"));
+}
+
+// The mesh with a further triangle, on nodes of its own, whose right angle is at (x, y).
+std::string with_island(double x, double y) {
+  std::string text = edited(
+      version_2, "$Nodes\n6",
+      fmt::format("$Nodes\n9\n7 {0} {1} 0\n8 {2} {1} 0\n9 {0} {3} 0", x, y, x + 0.25, y + 0.25));
+  return edited(text, "$Elements\n9",
+                "$Elements\n13\n10 1 2 1 1 7 8\n11 1 2 1 1 8 9\n12 1 2 1 1 9 7\n13 2 2 4 1 7 8 9");
+}
+
+TEST(Gmsh, TakesSeparatePiecesUnlessTheyOverlap) {
+  for (const auto& [x, y] : {Point{-1, 0}, {3, 1}, {1, 1}, {0.5, -0.25}})
+    EXPECT_EQ(mesh_from_gmsh(with_island(x, y), "m.msh").element_count(), 4);
+  EXPECT_THAT(refusal([] { mesh_from_gmsh(with_island(0.6, 0.6), "m.msh"); }),
+              HasSubstr("pieces that overlap, as in element 13"));
+}
+
+TEST(Gmsh, BlamesSaveAllForGroupsWithNoLines) {
+  const std::string text = std::regex_replace(version_2, std::regex("(\n[1-6] 1 2) [1-3]"), "$1 0");
+  EXPECT_THAT(refusal([&] { mesh_from_gmsh(text, "m.msh"); }), HasSubstr("-save_all"));
 }
 
 TEST(Gmsh, BlendsInteriorNodesExactlyForAQuadraticMap) {
@@ -217,6 +242,7 @@ TEST(Gmsh, RefusesOtherFormats) {
   EXPECT_THAT(mesh_refusal("2.2 0", "2.2 1"), HasSubstr("says that it is binary"));
   EXPECT_THAT(mesh_refusal("$MeshFormat", "(0 \"grid\")"), HasSubstr("Fluent"));
   EXPECT_THAT(mesh_refusal("$MeshFormat", "[solver]"), HasSubstr("not a Gmsh mesh"));
+  EXPECT_THAT(mesh_refusal("$MeshFormat", "NDIME= 2"), HasSubstr("an SU2 mesh"));
   EXPECT_THAT(mesh_refusal("7 3 2", "7 4 2"),
               HasSubstr("element 7, of Gmsh type 4, is a 3D element"));
 }

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "partition/layout.hpp"
+#include "partition/locate.hpp"
 #include "support/box_mesh.hpp"
 #include "support/refusal.hpp"
 
@@ -97,6 +98,18 @@ TEST(Slots, EachHasOneReaderAndOneWriterWithHaloPatchesFirst) {
   }
   EXPECT_FALSE(layout.neighbours.empty());
   EXPECT_EQ(uses, expected);
+}
+
+TEST(Locate, FindsPointsInThinSlantedElementsAndOnTheirSides) {
+  Mesh mesh = box_mesh({.cells = Cells::mixed, .order = 2, .periodic = false});
+  for (Point& node : mesh.nodes)
+    node = Point{30, 10} + node.x * Point{0.8, 0.6} + 1e-6 * node.y * Point{-0.6, 0.8};
+  const MeshPart part = MeshCutter(mesh, partition_mesh(mesh, 1, costs), 1).part(0);
+  std::vector<Point> points;
+  for (const PartBlock& block : part.blocks.values)
+    points.insert(points.end(), block.nodes.begin(), block.nodes.end());
+  EXPECT_EQ(locate_points(part, points).size(), points.size());
+  EXPECT_TRUE(locate_points(part, std::array{Point{30.4, 10.31}}).empty());
 }
 
 }  // namespace

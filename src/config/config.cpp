@@ -63,7 +63,10 @@ std::string Section::text(const std::string& key, const Default& fallback) const
     if (fallback) {
       config_->add(name_, {key, *fallback});
     } else if (config_->has_section(name_)) {
-      throw error("", fmt::format("the key '{}' is missing{}", key, misspelling(key, keys())));
+      throw error("", fmt::format("the key '{}' is missing{}", key,
+                                  constants().as_written(key)
+                                      ? "; the one in [constants] does not stand for it"
+                                      : misspelling(key, keys())));
     } else {
       throw error("", fmt::format("the section is missing; it must give '{}'{}", key,
                                   misspelling(name_, config_->sections_starting(""))));

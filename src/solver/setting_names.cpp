@@ -17,6 +17,8 @@ using Names = std::set<std::string>;
 // Users give such names to terms of their own. As keys they are required, so no slip goes unseen.
 const Names symbols{"alpha", "eta", "theta", "pt"};
 
+const Names file_names{"file", "file-dataset", "basename", "basedir"};
+
 // A hyphen marks a name as a setting's, since no expression could use it.
 bool is_hyphenated(std::string_view name) {
   return name.find('-') != std::string_view::npos;
@@ -110,6 +112,9 @@ void check_key(const Section& section, const std::string& key) {
   const KeyGroup* group = find_group(section.name(), key);
   if (group == nullptr) {
     if (const auto problem = diagnose(section, key)) section.reject(key, *problem);
+  } else if (file_names.contains(key) &&
+             section.as_written(key).value_or("").find('\n') != std::string::npos) {
+    section.reject(key, "the indented line below it continues the name; remove that line's indent");
   } else if (group->kind == KeyGroup::Kind::unbuilt) {
     section.refuse(key, group->harmless, group->remark);
   } else if (group->kind == KeyGroup::Kind::renamed && !section.as_written(group->remark)) {

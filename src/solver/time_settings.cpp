@@ -6,6 +6,8 @@ namespace squall {
 namespace {
 
 PiSettings read_pi(const Section& section, double epsilon, int order) {
+  for (const std::string& key : section.keys("atol-"))
+    section.refuse(key, {}, "atol serves for all the variables");
   const auto tolerance = [&](const std::string& key) {
     const double value = section.real(key);
     if (value >= 10 * epsilon) return value;

@@ -37,6 +37,7 @@ def check(case):
         ("gravity", "rhov", "-rho", "rhov is a key of [solver-plugin-source]"),
         ("solver-elements-quad", "vcjh-eta", "sd", "those of dg"),
         (CLOCK, "t0", "0.05", "called tstart"),
+        (WRITER, "basedir", "results\nregion edge", "the indented line"),
         (WRITER, "enabled", "false", "remove the section"),
     ],
 )
@@ -62,6 +63,19 @@ def test_an_adiabatic_wall_cannot_move(cpu_case):
     assert check(cpu_case).returncode == 0
     cpu_case.set("soln-bcs-edge", u=0.3)
     assert_error(check(cpu_case), 2, "[soln-bcs-edge] u", "no-slp-isot-wall")
+
+
+def test_a_required_key_among_the_constants_is_pointed_out(cpu_case):
+    cpu_case.ini.remove_option("solver", "order")
+    cpu_case.set("constants", order=3)
+    assert_error(check(cpu_case), 2, "'order' is missing", "the one in [constants]")
+
+
+def test_the_pi_controller_has_no_tolerance_for_each_variable(cpu_case):
+    cpu_case.set(CLOCK, scheme="rk45", atol=1e-6, rtol=1e-6, atol_rho=1e-9)
+    assert check(cpu_case).returncode == 0
+    cpu_case.set(CLOCK, controller="pi")
+    assert_error(check(cpu_case), 2, "atol-rho", "atol serves")
 
 
 def test_the_output_section_of_pyfr_1_is_named(cpu_case):

@@ -29,7 +29,7 @@ status=$?
 # A job that was cancelled is no longer running, and stays so.
 if [[ $status -eq 75 && $(squeue -h -j "$SLURM_JOB_ID" -o %T) == RUNNING ]]; then
   scontrol requeue "$SLURM_JOB_ID"
-elif [[ $status -eq 0 ]]; then
+elif [[ $status -eq 0 || $status -eq 5 ]]; then
   rm -f "$pointer"
 fi
 exit "$status"

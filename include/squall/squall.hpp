@@ -20,6 +20,7 @@ struct CaseFiles {
   std::filesystem::path solution = {};  // to restart from
   bool force = false;                   // although it is of another mesh
   std::optional<std::string> partitioning = {};  // one of a .pyfrm file's
+  bool overwrite = false;  // discard the files that the run replaces, rather than keep backups
 };
 
 struct RunOptions : CaseFiles {
@@ -32,7 +33,7 @@ struct RunOptions : CaseFiles {
 
 std::string_view version();
 
-// Advances a case to `tend`. SIGTERM and SIGUSR1 stop it with a checkpoint.
+// Advances a case to `tend`. A signal to stop, such as SIGTERM or SIGINT, leaves a checkpoint.
 ExitCode run(const RunOptions& options);
 
 // Prints each rank's device, and tests an exchange between them. `config` may be empty.

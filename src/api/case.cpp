@@ -20,20 +20,29 @@ Communicator lasting_world() {
 
 struct Case::Parts {
   Parts(const CaseFiles& files, Backend backend)
-      : preparation(backend, [&] { return load_config(files); }), world(lasting_world()) {
+      : preparation(backend, [&] { return load_config(files); }),
+        world(lasting_world()),
+        outputs(output_rules(files)) {
     if (!world.is_root()) log::mute();
     job = preparation.make_job(world);
     simulation = load_case(*job, preparation.config(), files, since_launch);
-    observers = make_plugins(preparation.config(), *simulation);
+    observers = make_plugins(preparation.config(), *simulation, outputs);
     report_unused_settings(preparation.config());
     simulation->start();
-    loop = std::make_unique<TimeLoop>(*simulation, observers);
+    loop = std::make_unique<TimeLoop>(*simulation, observers, outputs);
+    finish();
+  }
+
+  // A case that has ended leaves its files to any other.
+  void finish() {
     loop->finish();
+    if (simulation->at_end()) outputs.close();
   }
 
   Stopwatch since_launch;
   Preparation preparation;
   Communicator world;
+  Outputs outputs;
   std::unique_ptr<Job> job;
   std::unique_ptr<Simulation> simulation;
   Observers observers;
@@ -60,7 +69,7 @@ int Case::rank() const {
 
 void Case::advance_to(double time) {
   parts_->loop->advance_to(time, [] { return false; });
-  parts_->loop->finish();
+  parts_->finish();
 }
 
 std::vector<SolutionPoint> Case::solution() {

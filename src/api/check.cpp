@@ -11,6 +11,7 @@
 #include "device/paper_gpu.hpp"
 #include "io/mesh_input.hpp"
 #include "partition/survey.hpp"
+#include "plugins/checkpoint.hpp"
 #include "plugins/plugins.hpp"
 #include "solver/scaling_model.hpp"
 #include "solver/unused_settings.hpp"
@@ -208,7 +209,9 @@ Findings examine(const CheckOptions& options) {
   const Communicator alone = Communicator::self();
   const Job job(alone, std::make_unique<PaperGpu>());
   Simulation simulation(job, config, std::move(settings), std::move(whole), {}, {});
-  const Observers plugins = make_plugins(config, simulation);
+  Outputs outputs(output_rules(options));
+  const Observers plugins = make_plugins(config, simulation, outputs);
+  claim_checkpoint(simulation, plugins, outputs);
   report_unused_settings(config);
   advise_on_step(simulation);
 

@@ -46,6 +46,9 @@ void supply_gradients(StoredFlow& flow, const ViewFiles& files) {
 ExitCode export_boundary(const ViewFiles& files, ProfileOptions options) {
   return run_alone([&] {
     require_extension(files.output, {".csv"});
+    Outputs outputs(output_rules(files));
+    outputs.claim(files.output, FileKind::wall_profile);
+    outputs.open();
     const SolutionReader solution(files.solutions.front());
     const Mesh mesh = mesh_of(files.mesh, solution);
     Config config = solution.config();
@@ -54,7 +57,7 @@ ExitCode export_boundary(const ViewFiles& files, ProfileOptions options) {
     if (const std::optional<double> gamma = flow.gamma();
         gamma && read_viscosity(config, *gamma) && !flow.has_gradients())
       supply_gradients(flow, files);
-    write_lines(files.output, as_csv(wall_profile(flow, config, options)));
+    write_lines(outputs.destination(files.output), as_csv(wall_profile(flow, config, options)));
   });
 }
 

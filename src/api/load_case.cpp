@@ -10,6 +10,12 @@ Config load_config(const CaseFiles& files) {
                                                          : Config::load(files.config);
 }
 
+OutputRules output_rules(const CaseFiles& files) {
+  return {.inputs = {files.mesh, files.config, files.solution},
+          .overwrite = files.overwrite,
+          .named_by = files.config.empty() ? files.solution : ""};
+}
+
 MeshRequest mesh_request(const CaseFiles& files, const Config& config, int order) {
   return {files.mesh,
           {.conditions = boundaries_with_conditions(config), .doubts_names = !config.is_stored()},

@@ -1,12 +1,15 @@
 // From a case's files to a simulation that has not started.
 #pragma once
 
+#include "io/outputs.hpp"
 #include "solver/simulation.hpp"
 
 namespace squall {
 
 // The .ini file, or else the settings in the solution.
 Config load_config(const CaseFiles& files);
+
+OutputRules output_rules(const CaseFiles& files);
 
 MeshRequest mesh_request(const CaseFiles& files, const Config& config, int order);
 

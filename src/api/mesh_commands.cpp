@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "io/mesh_input.hpp"
+#include "io/outputs.hpp"
 #include "io/pyfrm_writer.hpp"
 #include "io/table.hpp"
 #include "solver/discretisation.hpp"
@@ -71,6 +72,18 @@ const std::filesystem::path& imported(const std::filesystem::path& path) {
       path.string());
 }
 
+// Commands that change one mesh take turns, from reading it to replacing it.
+void change_mesh(const std::filesystem::path& mesh,
+                 const std::function<void(const std::filesystem::path& target)>& change) {
+  const std::filesystem::path target =
+      std::filesystem::is_symlink(mesh) ? std::filesystem::weakly_canonical(mesh) : mesh;
+  PyfrmReader(imported(mesh)).partitioning_names();  // says best what is wrong with another file
+  Outputs outputs({});
+  outputs.claim(target, FileKind::mesh);
+  outputs.open();
+  change(target);
+}
+
 }  // namespace
 
 ExitCode import_mesh(const ImportOptions& options) {
@@ -84,9 +97,12 @@ ExitCode import_mesh(const ImportOptions& options) {
       throw bad_input("{} is the name of a Gmsh file; name a .pyfrm file to write",
                       options.pyfrm.string());
     }
-    const Mesh mesh =
-        read_gmsh(options.gmsh, {{}, !options.joins_named_curves, options.straightness});
-    write_pyfrm(options.pyfrm, mesh, creator());
+    const std::filesystem::path gmsh = options.gmsh == "-" ? "/dev/stdin" : options.gmsh;
+    Outputs outputs({.inputs = {gmsh}, .overwrite = options.overwrite});
+    outputs.claim(options.pyfrm, FileKind::mesh);
+    const Mesh mesh = read_gmsh(gmsh, {{}, !options.joins_named_curves, options.straightness});
+    outputs.open();
+    write_pyfrm(outputs.destination(options.pyfrm), mesh, creator());
   });
 }
 
@@ -97,18 +113,20 @@ ExitCode partition_add(const PartitionOptions& options) {
         options.name.empty() ? std::to_string(request.shares.size()) : options.name;
     if (name == "." || name.find('/') != std::string::npos)
       throw bad_input("'{}' cannot name a partitioning; use letters and digits", excerpt(name));
-    Mesh mesh;
-    {
-      const PyfrmReader file(imported(options.mesh));
-      const std::vector<std::string> names = file.partitioning_names();
-      if (!options.force && std::count(names.begin(), names.end(), name) > 0) {
-        throw bad_input("{} already has a partitioning called '{}'; pass -f to replace it",
-                        options.mesh.string(), excerpt(name));
+    change_mesh(options.mesh, [&](const std::filesystem::path& target) {
+      Mesh mesh;
+      {
+        const PyfrmReader file(options.mesh);
+        const std::vector<std::string> names = file.partitioning_names();
+        if (!options.force && std::count(names.begin(), names.end(), name) > 0) {
+          throw bad_input("{} already has a partitioning called '{}'; pass -f to replace it",
+                          options.mesh.string(), excerpt(name));
+        }
+        mesh = file.read();
       }
-      mesh = file.read();
-    }
-    add_partitioning(options.mesh, name, mesh, partition_mesh(mesh, request),
-                     static_cast<int>(request.shares.size()));
+      add_partitioning(target, name, mesh, partition_mesh(mesh, request),
+                       static_cast<int>(request.shares.size()));
+    });
   });
 }
 
@@ -143,8 +161,10 @@ ExitCode partition_info(const PartitionOptions& options) {
 
 ExitCode partition_remove(const PartitionOptions& options) {
   return run_alone([&] {
-    PyfrmReader(imported(options.mesh)).require_partitioning(options.name);
-    remove_partitioning(options.mesh, options.name);
+    change_mesh(options.mesh, [&](const std::filesystem::path& target) {
+      PyfrmReader(options.mesh).require_partitioning(options.name);
+      remove_partitioning(target, options.name);
+    });
   });
 }
 

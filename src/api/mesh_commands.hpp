@@ -8,10 +8,11 @@
 namespace squall {
 
 struct ImportOptions {
-  std::filesystem::path gmsh;
+  std::filesystem::path gmsh;  // or - for standard input
   std::filesystem::path pyfrm;
   double straightness = 1e-5;
   bool joins_named_curves = false;
+  bool overwrite = false;
 };
 
 // The texts are as PyFR takes them.

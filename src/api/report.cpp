@@ -93,14 +93,14 @@ void print_banner(const Simulation& simulation) {
   log::info('\n' + seat_table(job.seats(), job.world().all(simulation.mesh().part.size())) + '\n');
 }
 
-void print_summary(const Simulation& simulation) {
+void print_summary(const Simulation& simulation, bool is_done) {
   const Performance performance = measure_performance(simulation);
   const Timings& timings = simulation.timings();
   const double total = timings.since_launch.seconds();
   const double stepping = simulation.stepping_seconds();
   const Course& course = simulation.course();
   print_row(
-      simulation.at_end() ? "done" : "stopped",
+      is_done ? "done" : "stopped",
       fmt::format("t = {:.9g} after {} steps{}, {} evaluations", simulation.time(),
                   with_commas(simulation.steps_taken()),
                   simulation.steps_rejected() > 0

@@ -12,6 +12,6 @@ std::string describe_case(const Simulation& simulation);
 
 // These two are collective.
 void print_banner(const Simulation& simulation);
-void print_summary(const Simulation& simulation);
+void print_summary(const Simulation& simulation, bool is_done);
 
 }  // namespace squall

@@ -27,6 +27,7 @@ std::string resuming_command(const RunOptions& options, const Job& job,
   }
   words.insert(words.end(), {options.program, "restart", "-b", job.on_gpus() ? "cuda" : "cpu"});
   if (options.partitioning) words.insert(words.end(), {"-P", *options.partitioning});
+  if (options.overwrite) words.emplace_back("--overwrite");
   if (options.wall_limit)
     words.insert(words.end(), {"--wall-limit", fmt::to_string(*options.wall_limit)});
   for (const std::filesystem::path& path : {options.mesh, checkpoint, options.config}) {
@@ -36,56 +37,93 @@ std::string resuming_command(const RunOptions& options, const Job& job,
   return join_words(words);
 }
 
-ExitCode run_case(const RunOptions& options, const Job& job, Simulation& simulation,
-                  const Observers& observers) {
-  TimeLoop loop(simulation, observers);
-  loop.advance_to(std::numeric_limits<double>::infinity(), [&] {
+// Takes a case to its end, or else to a checkpoint.
+struct Runner {
+  ExitCode run() {
+    try {
+      TimeLoop loop(simulation, observers, outputs);
+      loop.advance_to(std::numeric_limits<double>::infinity(), [&] { return must_stop(); });
+      // A post-action may take longer than a scheduler allows, so the checkpoint comes first.
+      if (!simulation.at_end() || !is_saved(simulation, observers))
+        loop.guard([&] { leave_checkpoint(); });
+      loop.finish();
+    } catch (const SharedError& error) {
+      if (error.code() == ExitCode::environment) rescue(error);
+      throw;
+    }
+    return simulation.at_end() ? ExitCode::done : ExitCode::checkpointed;
+  }
+
+  bool must_stop() const {
     return StopSignals::received() != 0 ||
            (options.wall_limit &&
             simulation.timings().since_launch.seconds() >= *options.wall_limit);
-  });
-  loop.finish();
-  if (simulation.at_end() && (has_writer(observers) || simulation.is_at_restart()))
-    return ExitCode::done;
-
-  const std::filesystem::path checkpoint = write_checkpoint(simulation, observers);
-  if (simulation.at_end()) {
-    log::info(
-        fmt::format("The case has no writer, so its last state is in {}.", checkpoint.string()));
-    return ExitCode::done;
   }
-  job.world().together([&] {
-    if (job.world().is_root() && !options.checkpoint_name_to.empty())
-      write_lines(options.checkpoint_name_to, checkpoint);
-  });
-  log::info(fmt::format("Stopped at t = {:.9g}, with a checkpoint. To go on:\n  {}",
-                        simulation.time(), resuming_command(options, job, checkpoint)));
-  return ExitCode::checkpointed;
-}
+
+  void rescue(const Error& cause) {
+    if (has_tried_checkpoint || simulation.steps_taken() == 0) return;
+    try {
+      if (!simulation.at_end() || !is_saved(simulation, observers)) leave_checkpoint();
+    } catch (const SharedError& error) {
+      const bool is_same = std::string_view(error.what()) == cause.what();
+      log::warning(fmt::format("there is no checkpoint{}; restart from the last solution",
+                               is_same ? "" : fmt::format(" ({})", error.what())));
+    }
+  }
+
+  void leave_checkpoint() {
+    has_tried_checkpoint = true;
+    const std::filesystem::path checkpoint = write_checkpoint(simulation, observers, outputs);
+    if (simulation.at_end()) {
+      return log::info(fmt::format(
+          "No writer has saved the whole of the last state, so it is in {}.", checkpoint.string()));
+    }
+    const Job& job = simulation.job();
+    job.world().together([&] {
+      if (job.world().is_root() && !options.checkpoint_name_to.empty())
+        write_lines(options.checkpoint_name_to, checkpoint);
+    });
+    log::info(fmt::format("Stopped at t = {:.9g}, with a checkpoint. To go on:\n  {}",
+                          simulation.time(), resuming_command(options, job, checkpoint)));
+  }
+
+  const RunOptions& options;
+  Simulation& simulation;
+  const Observers& observers;
+  Outputs& outputs;
+  bool has_tried_checkpoint = false;
+};
 
 }  // namespace
 
 ExitCode run(const RunOptions& options) {
   const Stopwatch since_launch;
-  const StopSignals signals;
+  StopSignals signals;
   return run_on_devices(
       options.backend, [&] { return load_config(options); },
       [&](const Job& job, Config& config) {
         const std::unique_ptr<Simulation> simulation =
             load_case(job, config, options, since_launch);
-        Observers observers = make_plugins(config, *simulation);
+        Outputs outputs(output_rules(options));
+        Observers observers = make_plugins(config, *simulation, outputs);
+        claim_checkpoint(*simulation, observers, outputs);
+        job.world().together([&] {
+          if (job.world().is_root() && !options.checkpoint_name_to.empty())
+            outputs.claim(options.checkpoint_name_to, FileKind::checkpoint_name);
+        });
         observers.push_back({"", make_progress(options.progress_bar)});
         report_unused_settings(config);
         simulation->start();
         print_banner(*simulation);
         advise_on_step(*simulation);
         advise_on_ranks(*simulation);
+        signals.include_interrupts();
         try {
-          const ExitCode code = run_case(options, job, *simulation, observers);
-          print_summary(*simulation);
+          const ExitCode code = Runner{options, *simulation, observers, outputs}.run();
+          print_summary(*simulation, code == ExitCode::done);
           return code;
         } catch (const SharedError&) {
-          print_summary(*simulation);
+          print_summary(*simulation, false);
           throw;
         }
       });

@@ -3,9 +3,9 @@
 #include <fmt/ranges.h>
 
 #include "api/command.hpp"
+#include "api/load_case.hpp"
 #include "base/child_process.hpp"
 #include "base/log.hpp"
-#include "base/pending_file.hpp"
 #include "base/text.hpp"
 #include "post/scaling_study.hpp"
 #include "solver/scaling_model.hpp"
@@ -57,8 +57,14 @@ Error explain_failure(int ranks, const ProgramResult& run) {
                          fmt::join(lines, ""));
 }
 
-StepTiming time_on(const ScaleOptions& options, int ranks) {
+// Each of the runs' warnings is passed on once.
+StepTiming time_on(const ScaleOptions& options, int ranks, std::set<std::string>& warnings) {
   const ProgramResult run = capture_program(launch_words(options, ranks));
+  const std::string mark = "warning: ";
+  for (const std::string& line : split(run.output, '\n')) {
+    if (line.starts_with(mark) && warnings.insert(line).second)
+      log::warning(line.substr(mark.size()));
+  }
   const std::optional<StepTiming> timing = find_timing(run.output);
   if (!timing) throw explain_failure(ranks, run);
   if (timing->ranks == ranks) return *timing;
@@ -100,12 +106,17 @@ ExitCode study_scaling(const ScaleOptions& options) {
     });
 
   return run_without_mpi([&] {
+    Outputs outputs(output_rules(options));
+    const auto table = outputs.claim(output_file(options, ".csv"), FileKind::scaling_table);
+    const auto chart = outputs.claim(output_file(options, ".svg"), FileKind::chart);
+    outputs.open();
     ScalingStudy study;
+    std::set<std::string> warnings;
     std::optional<Error> failure;
     for (const int ranks : std::set(options.ranks.begin(), options.ranks.end())) {
       log::info(fmt::format("Timing {} ...", counted(ranks, "rank")));
       try {
-        study.runs.push_back(time_on(options, ranks));
+        study.runs.push_back(time_on(options, ranks, warnings));
       } catch (const Error& error) {
         if (failure && std::string_view(failure->what()) != error.what())
           log::warning(error.what());
@@ -113,8 +124,8 @@ ExitCode study_scaling(const ScaleOptions& options) {
         if (error.code() == ExitCode::environment) continue;  // a case may fit on more GPUs
         break;
       }
-      write_lines(output_file(options, ".csv"), as_csv(study.listing()));
-      study.write_chart(output_file(options, ".svg"),
+      write_lines(outputs.destination(table), as_csv(study.listing()));
+      study.write_chart(outputs.destination(chart),
                         "Strong scaling of " + excerpt(options.mesh.filename().string()));
     }
     if (!study.runs.empty()) print_study(options, study);

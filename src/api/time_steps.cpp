@@ -1,3 +1,4 @@
+#include "api/advice.hpp"
 #include "api/command.hpp"
 #include "api/load_case.hpp"
 #include "api/scale.hpp"
@@ -38,6 +39,7 @@ ExitCode time_steps(const TimingOptions& options) {
           throw SharedError(
               config.section("solver-time-integrator").error("tend", "leaves no steps to time"));
         simulation->start();
+        advise_on_step(*simulation);
         const std::shared_ptr<const Snapshot> first = simulation->snapshot();
         Pace pace = pace_for(*simulation);
         step_for(*simulation, *first, pace, options.seconds / 4);

@@ -56,6 +56,12 @@ std::vector<Conversion> number_by_time(const ViewFiles& files) {
 
 }  // namespace
 
+OutputRules output_rules(const ViewFiles& files) {
+  OutputRules rules{files.solutions, files.overwrite};
+  rules.inputs.push_back(files.mesh);
+  return rules;
+}
+
 void require_extension(const std::filesystem::path& output,
                        const std::vector<std::string>& extensions) {
   if (std::count(extensions.begin(), extensions.end(), output.extension().string()) > 0) return;
@@ -80,6 +86,16 @@ ExitCode export_volume(const ViewFiles& files, const GridOptions& options,
     if (is_batch) conversions = read_batch(batch.empty() || batch == "-" ? "/dev/stdin" : batch);
     if (is_series) conversions = number_by_time(files);
 
+    const auto index = std::filesystem::path(files.output).replace_extension(".pvd");
+    Outputs outputs({.inputs = {files.mesh, batch}});  // a solution is safe by its kind
+    if (is_series) outputs.claim(index, FileKind::vtk);
+    for (const Conversion& conversion : conversions) {
+      outputs.claim(conversion.output, FileKind::vtk);
+      if (conversion.output.extension() == ".pvtu")
+        outputs.claim(vtk_piece(conversion.output), FileKind::vtk);
+    }
+    outputs.open();
+
     const Mesh mesh = mesh_of(files.mesh, SolutionReader(conversions.front().solution));
     std::vector<std::pair<double, std::string>> written;
     for (const auto& [solution, output] : conversions) {
@@ -88,7 +104,6 @@ ExitCode export_volume(const ViewFiles& files, const GridOptions& options,
       written.emplace_back(flow.time(), output.filename());
     }
     if (!is_series) return;
-    const auto index = std::filesystem::path(files.output).replace_extension(".pvd");
     write_vtk_series(index, written);
     log::info(
         fmt::format("{} is a series of {}.", index.string(), counted(std::ssize(written), "file")));
@@ -98,6 +113,9 @@ ExitCode export_volume(const ViewFiles& files, const GridOptions& options,
 ExitCode plot(const ViewFiles& files, const PictureOptions& options) {
   return run_alone([&] {
     require_extension(files.output, {".png"});
+    Outputs outputs(output_rules(files));
+    outputs.claim(files.output, FileKind::picture);
+    outputs.open();
     const SolutionReader solution(files.solutions.front());
     const Mesh mesh = mesh_of(files.mesh, solution);
     draw_picture({mesh, solution, files.force}, options).write_png(files.output);

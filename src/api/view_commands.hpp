@@ -1,6 +1,7 @@
 // squall export, plot and stats, which read solution files.
 #pragma once
 
+#include "io/outputs.hpp"
 #include "post/picture.hpp"
 #include "post/volume_grid.hpp"
 #include "post/wall_profile.hpp"
@@ -13,7 +14,10 @@ struct ViewFiles {
   std::vector<std::filesystem::path> solutions;
   std::filesystem::path output;
   bool force = false;
+  bool overwrite = false;
 };
+
+OutputRules output_rules(const ViewFiles& files);
 
 // This also keeps a forgotten argument from costing a solution.
 void require_extension(const std::filesystem::path& output,

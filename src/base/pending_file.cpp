@@ -13,16 +13,32 @@
 namespace squall {
 namespace {
 
+constexpr std::string_view pending_prefix = ".squall-";
+constexpr std::string_view pending_suffix = ".tmp";
+
 Error cannot_write(const std::filesystem::path& path) {
   return bad_environment("cannot write {}: {}", path.string(), std::strerror(errno));
 }
 
+// What the old file allowed its group is never given to another group.
+void copy_permissions(const struct stat& old, int descriptor) {
+  const bool keeps_group = fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
+  fchmod(descriptor, old.st_mode & (S_IRWXU | S_IRWXO | (keeps_group ? S_IRWXG : 0)));
+}
+
 }  // namespace
 
-PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(target)) {
+PendingFile::PendingFile(Destination target) : target_(std::move(target)) {
   // Process numbers repeat from node to node, so they would not keep writers apart.
   std::random_device random;
-  temporary_ = target_.parent_path() / fmt::format(".squall-{:08x}{:08x}.tmp", random(), random());
+  temporary_ = target_.path.parent_path() /
+               fmt::format("{}{:08x}{:08x}{}", pending_prefix, random(), random(), pending_suffix);
+
+  struct stat old {};
+  if (stat(target_.path.c_str(), &old) != 0 && stat(target_.backup.c_str(), &old) != 0) return;
+  old_ = old;
+  const int descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  if (descriptor >= 0) close(descriptor);
 }
 
 PendingFile::~PendingFile() {
@@ -31,23 +47,36 @@ PendingFile::~PendingFile() {
 
 void PendingFile::commit() {
   const int descriptor = open(temporary_.c_str(), O_WRONLY | O_CLOEXEC);
-  const bool synced = descriptor >= 0 && fsync(descriptor) == 0;
-  if (descriptor >= 0) close(descriptor);
-  if (!synced || std::rename(temporary_.c_str(), target_.c_str()) != 0) throw cannot_write(target_);
+  if (descriptor < 0) throw cannot_write(target_.path);
+  if (old_) copy_permissions(*old_, descriptor);
+  const bool synced = fsync(descriptor) == 0;
+  if (close(descriptor) != 0 || !synced) throw cannot_write(target_.path);
+  if (target_.make_room) target_.make_room();
+  if (std::rename(temporary_.c_str(), target_.path.c_str()) != 0) throw cannot_write(target_.path);
 }
 
-void write_file(const std::filesystem::path& path, const std::function<void(std::FILE*)>& write) {
-  PendingFile pending(path);
+void remove_pending_files(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  for (std::filesystem::directory_iterator entry(folder, ignored), end; entry != end;
+       entry.increment(ignored)) {
+    const std::string name = entry->path().filename();
+    if (name.starts_with(pending_prefix) && name.ends_with(pending_suffix))
+      unlink(entry->path().c_str());
+  }
+}
+
+void write_file(const Destination& target, const std::function<void(std::FILE*)>& write) {
+  PendingFile pending(target);
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
       std::fopen(pending.path().c_str(), "wb"), std::fclose);
   if (file) write(file.get());
   if (!file || std::fflush(file.get()) != 0 || std::ferror(file.get()) != 0)
-    throw cannot_write(path);
+    throw cannot_write(target.path);
   pending.commit();
 }
 
-void write_lines(const std::filesystem::path& path, const std::string& lines) {
-  write_file(path, [&](std::FILE* file) {
+void write_lines(const Destination& target, const std::string& lines) {
+  write_file(target, [&](std::FILE* file) {
     std::fwrite(lines.data(), 1, lines.size(), file);
     std::fputc('\n', file);
   });

@@ -1,16 +1,30 @@
 // A file that appears whole or not at all.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdio>
 #include <filesystem>
 #include <functional>
+#include <optional>
 
 namespace squall {
 
-// Names a hidden file beside the target, and removes it unless it is committed.
+// Where a file is to go, and what becomes of the one that was there.
+struct Destination {
+  Destination() = default;
+  Destination(std::filesystem::path path) : path(std::move(path)) {}
+
+  std::filesystem::path path;
+  std::filesystem::path backup;     // where the old file is, if it has been moved already
+  std::function<void()> make_room;  // called once the new one is whole
+};
+
+// Names a hidden file beside the target, and removes it unless it is committed. It takes the
+// permissions of the old file, and is private until then.
 class PendingFile {
  public:
-  explicit PendingFile(std::filesystem::path target);
+  explicit PendingFile(Destination target);
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
   ~PendingFile();
@@ -21,14 +35,18 @@ class PendingFile {
   void commit();
 
  private:
-  std::filesystem::path target_;
+  Destination target_;
   std::filesystem::path temporary_;
+  std::optional<struct stat> old_;
 };
 
+// Removes those that killed programs have left. Nothing may be writing in the folder.
+void remove_pending_files(const std::filesystem::path& folder);
+
 // Through such a file. `write` need not look for errors.
-void write_file(const std::filesystem::path& path, const std::function<void(std::FILE*)>& write);
+void write_file(const Destination& target, const std::function<void(std::FILE*)>& write);
 
 // Adds the last end of line.
-void write_lines(const std::filesystem::path& path, const std::string& lines);
+void write_lines(const Destination& target, const std::string& lines);
 
 }  // namespace squall

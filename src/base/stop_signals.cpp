@@ -14,15 +14,29 @@ void note_signal(int number) {
 }  // namespace
 
 StopSignals::StopSignals() {
-  last_signal = 0;
-  struct sigaction action {};
-  action.sa_handler = note_signal;
-  action.sa_flags = SA_RESTART;
-  for (std::size_t i = 0; i < numbers.size(); ++i) sigaction(numbers[i], &action, &earlier_[i]);
+  for (const int number : {SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU, SIGXFSZ})
+    note(number, false);
+  for (const int number : {SIGHUP, SIGPIPE}) note(number, true);
 }
 
 StopSignals::~StopSignals() {
-  for (std::size_t i = 0; i < numbers.size(); ++i) sigaction(numbers[i], &earlier_[i], nullptr);
+  for (const auto& [number, action] : earlier_) sigaction(number, &action, nullptr);
+  last_signal = 0;
+}
+
+void StopSignals::include_interrupts() {
+  note(SIGINT, true);
+}
+
+void StopSignals::note(int number, bool unless_ignored) {
+  struct sigaction action {};
+  sigaction(number, nullptr, &action);
+  if (unless_ignored && action.sa_handler == SIG_IGN) return;
+  earlier_.emplace(number, action);
+  action = {};
+  action.sa_handler = note_signal;
+  action.sa_flags = SA_RESTART;
+  sigaction(number, &action, nullptr);
 }
 
 int StopSignals::received() {

@@ -1,13 +1,13 @@
-// The signals by which a scheduler asks a job to stop.
+// The signals by which a scheduler, a terminal or a user asks a job to stop.
 #pragma once
 
-#include <array>
 #include <csignal>
+#include <map>
 
 namespace squall {
 
-// While this exists, SIGTERM and SIGUSR1 are only noted, and a file that passes its size limit
-// fails to grow rather than ending the process.
+// While this exists they are only noted, and a file that passes its size limit fails to grow rather
+// than ending the process. SIGHUP, SIGINT and SIGPIPE stay ignored if they were, as under nohup.
 class StopSignals {
  public:
   StopSignals();
@@ -15,13 +15,16 @@ class StopSignals {
   StopSignals& operator=(const StopSignals&) = delete;
   ~StopSignals();
 
+  // Until this is called, SIGINT ends the process at once, for there is nothing to lose.
+  void include_interrupts();
+
   // The last to have arrived, or 0.
   static int received();
 
  private:
-  static constexpr std::array numbers{SIGTERM, SIGUSR1, SIGXFSZ};
+  void note(int number, bool unless_ignored);
 
-  std::array<struct sigaction, numbers.size()> earlier_{};
+  std::map<int, struct sigaction> earlier_;
 };
 
 }  // namespace squall

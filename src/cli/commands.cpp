@@ -75,6 +75,11 @@ void add_format_options(CLI::App& command, ListingFormat& format) {
       ->excludes("--csv");
 }
 
+void add_overwrite_option(CLI::App& command, bool& overwrite) {
+  command.add_flag("--overwrite", overwrite,
+                   "Discard the files that this replaces; keep no backups");
+}
+
 void add_force_option(CLI::App& command, bool& force) {
   command.add_flag("--force", force, "Take a solution of another mesh with as many elements");
 }

@@ -40,5 +40,6 @@ void add_backend_option(CLI::App& command, Backend& backend);
 void add_partitioning_option(CLI::App& command, std::optional<std::string>& name);
 void add_format_options(CLI::App& command, ListingFormat& format);
 void add_force_option(CLI::App& command, bool& force);
+void add_overwrite_option(CLI::App& command, bool& overwrite);
 
 }  // namespace squall::cli

@@ -86,6 +86,7 @@ void add_boundary_options(CLI::App& command, ExitCode& code) {
   const auto files = std::make_shared<ViewFiles>();
   const auto options = std::make_shared<ProfileOptions>();
   add_view_files(command, *files, ".csv file to write");
+  add_overwrite_option(command, files->overwrite);
   command.add_option("boundary", options->boundaries, "Their names; by default the walls");
   add_division_options(command,
                        [options](int count, bool /*is_divisor*/) { options->divisions = count; });

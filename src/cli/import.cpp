@@ -17,6 +17,7 @@ void add_import(CLI::App& app, ExitCode& code) {
       ->capture_default_str();
   command.add_flag("--periodic", options->joins_named_curves,
                    "Join the curves that $Periodic pairs, even if they are in groups");
+  add_overwrite_option(command, options->overwrite);
   command.callback([options, &code] { code = import_mesh(*options); });
 }
 

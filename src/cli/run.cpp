@@ -7,6 +7,7 @@ namespace {
 void add_run_options(CLI::App& command, RunOptions& options) {
   add_backend_option(command, options.backend);
   add_partitioning_option(command, options.partitioning);
+  add_overwrite_option(command, options.overwrite);
   command.add_flag("-p,--progress", options.progress_bar, "Draw the progress bar in any case");
   const auto set_limit = [&options](const std::string& text) {
     options.wall_limit = parse_duration(text);

@@ -33,6 +33,7 @@ void add_scale(CLI::App& app, ExitCode& code) {
       .add_option("-o,--output", options->output,
                   "The name of the .csv and .svg files; by default scaling")
       ->type_name("NAME");
+  add_overwrite_option(study, options->overwrite);
   add_format_options(study, options->format);
   study.callback([options, &code] { code = study_scaling(*options); });
   timing.callback([options, &code] { code = time_steps(*options); });

@@ -8,7 +8,6 @@
 #include <sstream>
 
 #include "base/errors.hpp"
-#include "base/log.hpp"
 #include "base/text.hpp"
 #include "io/name_pattern.hpp"
 #include "io/table.hpp"
@@ -23,6 +22,27 @@ std::vector<std::string> all_columns(const TableLayout& layout) {
   return names;
 }
 
+std::vector<std::string> csv_cells(std::string_view line) {
+  std::vector<std::string> cells(1);
+  bool is_quoted = false;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == '"') {
+      if (!is_quoted && i > 0 && line[i - 1] == '"') cells.back() += '"';
+      is_quoted = !is_quoted;
+    } else if (line[i] == ',' && !is_quoted) {
+      cells.emplace_back();
+    } else {
+      cells.back() += line[i];
+    }
+  }
+  for (std::string& cell : cells) cell = std::string(trim(cell));
+  return cells;
+}
+
+std::size_t place_of(const std::string& name, const std::vector<std::string>& names) {
+  return std::find(names.begin(), names.end(), name) - names.begin();
+}
+
 class CsvTable final : public Table {
  public:
   CsvTable(const std::string& name, const TableLayout& layout, bool with_header)
@@ -32,7 +52,10 @@ class CsvTable final : public Table {
     if (places_.empty()) places_.emplace_back();
   }
 
-  void begin(std::optional<double> last_time) override { file_.begin(last_time); }
+  void claim(Outputs& outputs, const std::string& owner) override { file_.claim(outputs, owner); }
+  void begin(Outputs& outputs, std::optional<double> last_time) override {
+    file_.begin(outputs, last_time);
+  }
 
   void append(std::span<const double> times, std::span<const double> values) override {
     std::string lines;
@@ -56,46 +79,69 @@ class CsvTable final : public Table {
 
 }  // namespace
 
-CsvFile::CsvFile(const std::string& name, const std::vector<std::string>& header, bool is_wanted)
+CsvFile::CsvFile(const std::string& name, std::vector<std::string> columns, bool with_header)
     : path_(name.ends_with(".csv") ? name : name + ".csv"),
-      header_(is_wanted ? csv_line(header) + '\n' : ""),
-      time_column_(std::find(header.begin(), header.end(), "t") - header.begin()) {
-  std::string first_line;
-  if (std::filesystem::is_regular_file(path_)) std::getline(std::ifstream(path_), first_line);
-  if (first_line.starts_with(header.front() + ',') && trim(first_line) != csv_line(header)) {
-    throw bad_input(
-        "{} has the columns {}, so rows of {} cannot be added; remove it, or name another file",
-        path_.string(), excerpt(trim(first_line)), excerpt(csv_line(header)));
+      columns_(std::move(columns)),
+      with_header_(with_header) {}
+
+void CsvFile::claim(Outputs& outputs, const std::string& owner) {
+  path_ = outputs.claim(path_, FileKind::csv_table, owner);
+}
+
+void CsvFile::begin(Outputs& outputs, std::optional<double> last_time) const {
+  const std::string header = with_header_ ? csv_line(columns_) + '\n' : "";
+  if (!std::filesystem::is_regular_file(path_) || std::filesystem::is_empty(path_))
+    return append(header);
+  if (last_time && carry_over(*last_time, [](const std::string& /*line*/) {})) {
+    std::ifstream file(path_);
+    return append(file.seekg(-1, std::ios::end).get() == '\n' ? "" : "\n");
   }
+  write_file(outputs.destination(path_), [&](std::FILE* file) {
+    std::fputs(header.c_str(), file);
+    if (!last_time) return;
+    carry_over(*last_time,
+               [&](const std::string& line) { std::fputs((line + '\n').c_str(), file); });
+  });
 }
 
-void CsvFile::begin(std::optional<double> last_time) const {
-  if (!std::filesystem::is_regular_file(path_)) return append(header_);
-  if (last_time) cut_after(*last_time);
-  if (std::filesystem::is_empty(path_)) return append(header_);
-  std::ifstream file(path_);
-  append(file.seekg(-1, std::ios::end).get() == '\n' ? "" : "\n");
-}
-
-// A kill may have left the last line unfinished, even within its time.
-void CsvFile::cut_after(double time) const {
+// Columns are found by name, for a user may have saved the file again, or reordered the keys. A
+// kill may have left the last line unfinished.
+bool CsvFile::carry_over(double last_time,
+                         const std::function<void(const std::string&)>& keep) const {
   std::ifstream file(path_, std::ios::binary);
-  std::uintmax_t read = 0;
-  std::uintmax_t kept = 0;
-  std::size_t rows = 0;
-  for (std::string line; std::getline(file, line);) {
-    read += line.size() + 1;
-    if (trim(line).empty()) continue;
-    const std::vector<std::string> cells = split(line, ',');
-    const bool is_late = cells.size() > time_column_ + 1
-                             ? parse_number<double>(cells[time_column_]) > time
-                             : file.eof();
-    rows = is_late ? rows + 1 : 0;
-    if (!is_late) kept = read;
+  std::string line;
+  if (!std::getline(file, line))
+    throw bad_environment("cannot read {}: {}", path_.string(), std::strerror(errno));
+  if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+  std::vector<std::string> names = csv_cells(line);
+  const bool has_header = !parse_number<double>(names.front());
+  if (!has_header) {
+    names = columns_;
+    file.clear();
+    file.seekg(0);
   }
-  if (rows == 0) return;
-  std::filesystem::resize_file(path_, kept);
-  note_cut(path_, rows);
+  std::vector<std::size_t> places;
+  places.reserve(columns_.size());
+  for (const std::string& column : columns_) places.push_back(place_of(column, names));
+  if (std::count(places.begin(), places.end(), names.size()) > 0) return false;
+
+  bool is_unchanged = names == columns_ && has_header == with_header_;
+  const std::size_t time_place = place_of("t", names);
+  while (std::getline(file, line)) {
+    if (trim(line).empty()) continue;
+    const std::vector<std::string> cells = csv_cells(line);
+    const std::optional<double> time =
+        cells.size() == names.size() ? parse_number<double>(cells[time_place]) : std::nullopt;
+    if (!time || *time > last_time) {
+      is_unchanged = false;
+      continue;
+    }
+    std::vector<std::string> row;
+    row.reserve(places.size());
+    for (const std::size_t place : places) row.push_back(cells[place]);
+    keep(names == columns_ ? line : csv_line(row));
+  }
+  return is_unchanged;
 }
 
 void CsvFile::append(const std::string& lines) const {
@@ -105,12 +151,6 @@ void CsvFile::append(const std::string& lines) const {
   const std::string reason = std::strerror(errno);
   std::filesystem::resize_file(path_, is_new ? 0 : size, is_new);
   throw bad_environment("cannot write {}: {}", path_.string(), reason);
-}
-
-void note_cut(const std::filesystem::path& path, std::size_t rows) {
-  log::info(
-      fmt::format("note: {}: removed the {} rows after the restart, which this run computes again",
-                  path.string(), rows));
 }
 
 std::string csv_line(const std::vector<std::string>& cells) {

@@ -96,6 +96,13 @@ Extents Hdf5Reader::extents(const std::string& path) const {
   return sizes;
 }
 
+std::string Hdf5Reader::dimension_label(const std::string& path, int dimension) const {
+  const Handle dataset = open_dataset(path);
+  std::string label(check(H5DSget_label(dataset, dimension, nullptr, 0)), '\0');
+  check(H5DSget_label(dataset, dimension, label.data(), label.size() + 1));
+  return label;
+}
+
 bool Hdf5Reader::holds(const std::string& path, const Hdf5Type& record) const {
   if (const std::optional<RawRecords> raw = raw_records(path)) {
     std::string_view message = raw->datatype;

@@ -30,6 +30,9 @@ class Hdf5Reader {
 
   Extents extents(const std::string& path) const;
 
+  // Empty if it has none.
+  std::string dimension_label(const std::string& path, int dimension) const;
+
   // Whether a dataset's records have these members, with arrays of these lengths.
   bool holds(const std::string& path, const Hdf5Type& record) const;
 

@@ -12,28 +12,36 @@ namespace {
 class Hdf5Table final : public Table {
  public:
   Hdf5Table(std::filesystem::path path, std::string dataset, TableLayout layout)
-      : path_(std::move(path)), dataset_(std::move(dataset)), layout_(std::move(layout)) {
-    if (!std::filesystem::exists(path_)) return;
-    const Hdf5Reader file(path_);
-    if (!file.has(dataset_)) return;
-    const Extents old = file.extents(dataset_);
-    if (old.empty() || Extents(old.begin() + 1, old.end()) != row() ||
-        (has_points() &&
-         file.read_all<double>(dataset_ + "_p", {Hdf5Type::float64}) != coordinates())) {
-      throw bad_input("{} already has a dataset {} of other columns or points; name another",
-                      path_.string(), dataset_);
+      : path_(std::move(path)), dataset_(std::move(dataset)), layout_(std::move(layout)) {}
+
+  void claim(Outputs& outputs, const std::string& owner) override {
+    const std::filesystem::path wanted = path_;
+    for (const std::string& name : datasets()) {
+      path_ = outputs.claim(wanted, FileKind::hdf5_table, owner,
+                            ("/" / std::filesystem::path(name)).lexically_normal());
     }
   }
 
-  void begin(std::optional<double> last_time) override {
-    Hdf5Writer file = open();
-    if (!file.has(dataset_)) create(file);
-    if (last_time) cut_after(file, *last_time);
-    file.close();
+  // The file's other datasets stay.
+  void begin(Outputs& outputs, std::optional<double> last_time) override {
+    const std::optional<EarlierRows> earlier = find_earlier_rows(last_time);
+    if (!earlier) {
+      PendingFile pending(outputs.destination(path_));
+      Hdf5Writer file(pending.path(), path_.string());
+      create(file);
+      file.close();
+      pending.commit();
+    } else if (earlier->datasets.empty()) {
+      Hdf5Writer file = open_with_room(layout_.points.size() * sizeof(Point));
+      create(file);
+      file.close();
+    } else if (!earlier->is_all_kept) {
+      edit_copy(outputs.destination(path_), [&](Hdf5Writer& file) { cut(file, *earlier); });
+    }
   }
 
   void append(std::span<const double> times, std::span<const double> values) override {
-    Hdf5Writer file = open();
+    Hdf5Writer file = open_with_room(times.size_bytes() + values.size_bytes());
     std::vector<double> rows;
     if (has_points()) {
       file.append_rows(dataset_ + "_t", times.size(), times.data());
@@ -48,23 +56,72 @@ class Hdf5Table final : public Table {
   }
 
  private:
+  struct EarlierRows {
+    std::vector<std::string> datasets;  // those of this table that the file has
+    std::size_t kept = 0;
+    bool is_all_kept = false;
+  };
+
   bool has_points() const { return !layout_.points.empty(); }
-  Hdf5Writer open() const { return {path_, path_.string(), Hdf5Writer::Mode::extend}; }
+  std::string with_times() const { return has_points() ? dataset_ + "_t" : dataset_; }
+
+  std::vector<std::string> datasets() const {
+    if (!has_points()) return {dataset_};
+    return {dataset_, dataset_ + "_t", dataset_ + "_p"};
+  }
+
+  std::string label() const {
+    return fmt::format("{}{}", has_points() ? "" : "t,", fmt::join(layout_.columns, ","));
+  }
+
+  // The library leaves a file unreadable if it fails halfway, so the disk is asked first. Besides
+  // the values, a write may start a chunk of each dataset and split the nodes of their indices.
+  Hdf5Writer open_with_room(std::size_t bytes) const {
+    constexpr std::size_t overhead = 128 << 10;
+    reserve_room(path_, bytes + bytes / 16 + 2 * value_count(row()) * sizeof(double) + overhead);
+    return {path_, path_.string(), Hdf5Writer::Mode::extend};
+  }
 
   Extents row() const {
     const std::size_t columns = layout_.columns.size();
     return has_points() ? Extents{layout_.points.size(), columns} : Extents{1 + columns};
   }
 
-  void cut_after(Hdf5Writer& file, double time) const {
-    const std::string with_times = has_points() ? dataset_ + "_t" : dataset_;
-    const std::size_t stride = has_points() ? 1 : row().front();
-    const auto values = file.read_all<double>(with_times, {Hdf5Type::float64});
-    std::size_t rows = values.size() / stride;
-    while (rows > 0 && values[(rows - 1) * stride] > time) --rows;
-    if (rows < values.size() / stride) note_cut(path_, values.size() / stride - rows);
-    file.resize_series(with_times, rows);
-    file.resize_series(dataset_, rows);
+  bool has_same_columns(const Hdf5Reader& file) const {
+    const Extents old = file.extents(dataset_);
+    return !old.empty() && Extents(old.begin() + 1, old.end()) == row() &&
+           file.dimension_label(dataset_, has_points() ? 2 : 1) == label() &&
+           (!has_points() ||
+            file.read_all<double>(dataset_ + "_p", {Hdf5Type::float64}) == coordinates());
+  }
+
+  // Empty if there is no file that can be read.
+  std::optional<EarlierRows> find_earlier_rows(std::optional<double> last_time) const {
+    try {
+      const Hdf5Reader file(path_);
+      EarlierRows earlier{datasets()};
+      std::erase_if(earlier.datasets, [&](const std::string& name) { return !file.has(name); });
+      if (!last_time || earlier.datasets != datasets() || !has_same_columns(file)) return earlier;
+
+      const std::size_t stride = has_points() ? 1 : row().front();
+      const auto times = file.read_all<double>(with_times(), {Hdf5Type::float64});
+      const std::size_t rows = file.extents(dataset_).front();
+      earlier.kept = std::min(rows, times.size() / stride);
+      while (earlier.kept > 0 && times[(earlier.kept - 1) * stride] > *last_time) --earlier.kept;
+      earlier.is_all_kept = earlier.kept == rows && earlier.kept == times.size() / stride;
+      return earlier;
+    } catch (const Error&) {
+      return std::nullopt;
+    }
+  }
+
+  void cut(Hdf5Writer& file, const EarlierRows& earlier) const {
+    if (earlier.kept == 0) {
+      for (const std::string& name : earlier.datasets) file.remove(name);
+      return create(file);
+    }
+    file.resize_series(with_times(), earlier.kept);
+    file.resize_series(dataset_, earlier.kept);
   }
 
   std::vector<double> coordinates() const {
@@ -74,16 +131,15 @@ class Hdf5Table final : public Table {
   }
 
   void create(Hdf5Writer& file) const {
-    const std::string names = fmt::to_string(fmt::join(layout_.columns, ","));
     file.create_series(dataset_, row());
-    if (!has_points()) return file.label_dimension(dataset_, 1, "t," + names);
+    if (!has_points()) return file.label_dimension(dataset_, 1, label());
 
     file.create_series(dataset_ + "_t", {});
     file.write_array(dataset_ + "_p", {Hdf5Type::float64}, {layout_.points.size(), 2},
                      layout_.points.data());
     file.attach_scale(dataset_, 0, dataset_ + "_t", "t");
     file.attach_scale(dataset_, 1, dataset_ + "_p", "pts");
-    file.label_dimension(dataset_, 2, names);
+    file.label_dimension(dataset_, 2, label());
   }
 
   std::filesystem::path path_;

@@ -1,5 +1,9 @@
 #include "io/hdf5_writer.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstring>
 #include <utility>
 
 #include "io/hdf5_library.hpp"
@@ -114,6 +118,29 @@ Hdf5Writer::Handle Hdf5Writer::make_dataset(const std::string& path, std::int64_
   const Handle link(check(H5Pcreate(H5P_LINK_CREATE)));
   check(H5Pset_create_intermediate_group(link, 1));
   return Handle(check(H5Dcreate2(file_, path.c_str(), type, space, link, layout, H5P_DEFAULT)));
+}
+
+void edit_copy(const Destination& target, const std::function<void(Hdf5Writer&)>& edit) {
+  PendingFile pending(target);
+  std::error_code error;
+  std::filesystem::copy_file(target.path, pending.path(),
+                             std::filesystem::copy_options::overwrite_existing, error);
+  if (error) throw bad_environment("cannot write {}: {}", target.path.string(), error.message());
+  Hdf5Writer file(pending.path(), target.path.string(), Hdf5Writer::Mode::extend);
+  edit(file);
+  file.close();
+  pending.commit();
+}
+
+void reserve_room(const std::filesystem::path& path, std::size_t bytes) {
+  const int descriptor = open(path.c_str(), O_RDWR | O_CLOEXEC);
+  const off_t size = descriptor < 0 ? -1 : lseek(descriptor, 0, SEEK_END);
+  const int error = size < 0 ? errno : posix_fallocate(descriptor, size, static_cast<off_t>(bytes));
+  if (descriptor >= 0) close(descriptor);
+  if (error == 0) return;
+  std::error_code ignored;
+  if (size >= 0) std::filesystem::resize_file(path, size, ignored);
+  throw bad_environment("cannot write {}: {}", path.string(), std::strerror(error));
 }
 
 }  // namespace squall

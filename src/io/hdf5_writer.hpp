@@ -1,6 +1,7 @@
 // Writes an HDF5 file, in the earliest format, which every HDF5 release reads.
 #pragma once
 
+#include "base/pending_file.hpp"
 #include "io/hdf5_reader.hpp"
 
 namespace squall {
@@ -46,5 +47,12 @@ class Hdf5Writer : public Hdf5Reader {
   Handle make_dataset(const std::string& path, std::int64_t type, std::int64_t space,
                       std::int64_t layout = 0) const;
 };
+
+// Changes a copy of the file, which then replaces it.
+void edit_copy(const Destination& target, const std::function<void(Hdf5Writer&)>& edit);
+
+// Lengthens a file by so many bytes, or throws and leaves it as it was. The library writes into
+// them, and gives back the rest when it closes the file.
+void reserve_room(const std::filesystem::path& path, std::size_t bytes);
 
 }  // namespace squall

@@ -146,22 +146,11 @@ void write_partitioning(Hdf5Writer& file, const std::string& name, const Mesh& m
   write_lists(file, path + "/neighbours", neighbours, parts, false);
 }
 
-void edit_copy(const std::filesystem::path& path, const std::function<void(Hdf5Writer&)>& edit) {
-  PendingFile pending(std::filesystem::canonical(path));
-  std::error_code error;
-  std::filesystem::copy_file(path, pending.path(), error);
-  if (error) throw bad_environment("cannot write {}: {}", path.string(), error.message());
-  Hdf5Writer file(pending.path(), path.string(), Hdf5Writer::Mode::extend);
-  edit(file);
-  file.close();
-  pending.commit();
-}
-
 }  // namespace
 
-void write_pyfrm(const std::filesystem::path& path, const Mesh& mesh, const std::string& creator) {
-  PendingFile pending(path);
-  Hdf5Writer file(pending.path(), path.string());
+void write_pyfrm(const Destination& target, const Mesh& mesh, const std::string& creator) {
+  PendingFile pending(target);
+  Hdf5Writer file(pending.path(), target.path.string());
   const Codec codec(mesh);
   const std::int64_t version = 1;
   file.write_array("version", {Hdf5Type::int64}, {}, &version);

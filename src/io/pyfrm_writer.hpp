@@ -1,14 +1,13 @@
 // Writes a .pyfrm mesh, and changes its partitionings. The file is replaced whole or not at all.
 #pragma once
 
-#include <filesystem>
-
+#include "base/pending_file.hpp"
 #include "partition/ranks.hpp"
 
 namespace squall {
 
 // With the partitioning "1".
-void write_pyfrm(const std::filesystem::path& path, const Mesh& mesh, const std::string& creator);
+void write_pyfrm(const Destination& target, const Mesh& mesh, const std::string& creator);
 
 // `mesh` is the file's. One of the same name is replaced.
 void add_partitioning(const std::filesystem::path& path, const std::string& name, const Mesh& mesh,

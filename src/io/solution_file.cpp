@@ -4,9 +4,9 @@
 
 namespace squall {
 
-SolutionFile::SolutionFile(const std::filesystem::path& path, const SolutionHeader& header)
-    : pending_(path),
-      file_(pending_.path(), path.string()),
+SolutionFile::SolutionFile(const Destination& target, const SolutionHeader& header)
+    : pending_(target),
+      file_(pending_.path(), target.path.string()),
       stem_(fmt::format("{}/p{}-", header.prefix, header.order)) {
   const std::int64_t version = 1;
   file_.write_array("version", {Hdf5Type::int64}, {}, &version);

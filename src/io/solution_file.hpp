@@ -41,7 +41,7 @@ struct SolutionHeader {
 // The file takes its name only when it is committed.
 class SolutionFile {
  public:
-  SolutionFile(const std::filesystem::path& path, const SolutionHeader& header);
+  SolutionFile(const Destination& target, const SolutionHeader& header);
 
   // Consecutive elements from `first` on: their ranks, and [element][field][point].
   void write_rows(Shape shape, std::size_t first, std::span<const int> ranks, const void* rows);

@@ -1,8 +1,6 @@
-// Files that grow by rows while a run goes on. Earlier runs' rows are kept, except those that a
-// restart is about to compute again. Nothing is written before `begin`.
+// Files that grow by rows while a run goes on.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,27 +8,32 @@
 #include <vector>
 
 #include "element/shape.hpp"
+#include "io/outputs.hpp"
 
 namespace squall {
 
 class CsvFile {
  public:
-  // `.csv` is added to a name that lacks it. The header is for an empty file, if it `is_wanted`;
-  // a file that has another is refused.
-  CsvFile(const std::string& name, const std::vector<std::string>& header, bool is_wanted);
+  // `.csv` is added to a name that lacks it. The file starts with the columns' names if it is
+  // `with_header`.
+  CsvFile(const std::string& name, std::vector<std::string> columns, bool with_header);
 
-  // Removes the rows at the end whose t is above `last_time`.
-  void begin(std::optional<double> last_time) const;
+  void claim(Outputs& outputs, const std::string& owner);
+
+  // With a `last_time`, the earlier rows up to that t stay, if they have these columns. A file that
+  // loses anything is replaced whole, so that `outputs` can keep it.
+  void begin(Outputs& outputs, std::optional<double> last_time) const;
 
   // Whole lines: all of them, or none.
   void append(const std::string& lines) const;
 
  private:
-  void cut_after(double time) const;
+  // Passes on the rows that stay, and returns whether the file can stay as it is.
+  bool carry_over(double last_time, const std::function<void(const std::string&)>& keep) const;
 
   std::filesystem::path path_;
-  std::string header_;
-  std::size_t time_column_;
+  std::vector<std::string> columns_;
+  bool with_header_;
 };
 
 // Values at a series of times and, if there are any, at each of some points.
@@ -43,10 +46,9 @@ class Table {
  public:
   virtual ~Table() = default;
 
-  // As for CsvFile.
-  virtual void begin(std::optional<double> last_time) = 0;
-
-  // `values` is [time][point][column].
+  // These are as for CsvFile. `values` is [time][point][column].
+  virtual void claim(Outputs& outputs, const std::string& owner) = 0;
+  virtual void begin(Outputs& outputs, std::optional<double> last_time) = 0;
   virtual void append(std::span<const double> times, std::span<const double> values) = 0;
 };
 
@@ -54,9 +56,6 @@ std::unique_ptr<Table> make_csv_table(const std::string& name, const TableLayout
                                       bool with_header);
 std::unique_ptr<Table> make_hdf5_table(const std::filesystem::path& path, std::string dataset,
                                        TableLayout layout);
-
-// Tells the user what a restart has removed.
-void note_cut(const std::filesystem::path& path, std::size_t rows);
 
 // The cells, quoted where they must be, with no end of line. One that a spreadsheet would take for
 // a formula gets an apostrophe in front.

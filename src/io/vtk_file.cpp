@@ -92,11 +92,15 @@ void write_pvtu(std::FILE* file, const VtkGrid& grid, const std::string& piece) 
 
 }  // namespace
 
+std::filesystem::path vtk_piece(const std::filesystem::path& path) {
+  return path.parent_path() / (xml_text(path.stem().string()) + "_p0.vtu");
+}
+
 void write_vtk(const std::filesystem::path& path, const VtkGrid& grid) {
   if (path.extension() != ".pvtu")
     return write_file(path, [&](std::FILE* file) { write_vtu(file, grid); });
-  const std::string piece = xml_text(path.stem().string()) + "_p0.vtu";
-  write_file(path.parent_path() / piece, [&](std::FILE* file) { write_vtu(file, grid); });
+  const std::string piece = vtk_piece(path).filename();
+  write_file(vtk_piece(path), [&](std::FILE* file) { write_vtu(file, grid); });
   write_file(path, [&](std::FILE* file) { write_pvtu(file, grid, piece); });
 }
 

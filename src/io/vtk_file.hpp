@@ -30,6 +30,7 @@ struct VtkGrid {
 
 // For a .pvtu file, the grid is its one piece, in a .vtu file beside it.
 void write_vtk(const std::filesystem::path& path, const VtkGrid& grid);
+std::filesystem::path vtk_piece(const std::filesystem::path& path);
 
 // A .pvd file. The names are of files beside it, and must be as xml_text gives them.
 void write_vtk_series(const std::filesystem::path& path,

@@ -5,34 +5,48 @@
 namespace squall {
 namespace {
 
-std::optional<std::filesystem::path> first_file_name(const Observers& observers, double time) {
+std::filesystem::path checkpoint_name(const Simulation& simulation, const Observers& observers) {
+  std::filesystem::path path = std::filesystem::path(simulation.mesh().part.file).filename();
   for (const auto& observer : observers) {
-    if (auto name = observer.value->file_name(time)) return name;
+    if (const auto name = observer.value->file_name(simulation.time())) {
+      path = *name;
+      break;
+    }
   }
-  return std::nullopt;
+  return path.replace_filename(
+      fmt::format("{}-checkpoint-{}.pyfrs", path.stem().string(), simulation.steps()));
 }
 
 }  // namespace
 
-bool has_writer(const Observers& observers) {
-  return first_file_name(observers, 0).has_value();
+bool is_saved(const Simulation& simulation, const Observers& observers) {
+  return simulation.is_at_restart() ||
+         std::any_of(observers.begin(), observers.end(),
+                     [&](const auto& observer) { return observer.value->has_saved(simulation); });
 }
 
-std::filesystem::path write_checkpoint(Simulation& simulation, const Observers& observers) {
-  std::filesystem::path path =
-      first_file_name(observers, simulation.time())
-          .value_or(std::filesystem::path(simulation.mesh().part.file).filename());
-  path.replace_filename(
-      fmt::format("{}-checkpoint-{}.pyfrs", path.stem().string(), simulation.steps()));
+void claim_checkpoint(const Simulation& simulation, const Observers& observers, Outputs& outputs) {
+  const Communicator& world = simulation.job().world();
+  world.together([&] {
+    if (world.is_root() && !is_finished_already(simulation))
+      outputs.claim_folder_of(checkpoint_name(simulation, observers), FileKind::solution);
+  });
+}
 
-  FileContents contents = restart_contents(simulation);
-  for (const auto& observer : observers) observer.value->keep(simulation, contents.extras);
+std::filesystem::path write_checkpoint(Simulation& simulation, const Observers& observers,
+                                       Outputs& outputs) {
+  FileContents contents = restart_contents(simulation, prepare_to_save(simulation, observers));
   const Region region = whole_region(simulation.mesh());
   const PreparedFile file(simulation, region, std::move(contents),
                           run_statistics(simulation, measure_performance(simulation), {}));
   const Communicator& world = simulation.job().world();
-  world.together([&] { file.write(world, path); });
-  return path.lexically_normal();
+  Destination target;
+  world.together([&] {
+    if (world.is_root())
+      target = outputs.next_file(checkpoint_name(simulation, observers), FileKind::solution, "");
+  });
+  world.together([&] { file.write(world, target); });
+  return target.path.lexically_normal();
 }
 
 }  // namespace squall

@@ -5,11 +5,15 @@
 
 namespace squall {
 
-// Whether any of the observers writes solutions.
-bool has_writer(const Observers& observers);
+// Whether one of the observers has written a file from which a run could go on from here.
+bool is_saved(const Simulation& simulation, const Observers& observers);
 
-// It holds the observers' state too, and is called after the first writer's files, or else after
-// the mesh. Collective; the name that it returns is the root's.
-std::filesystem::path write_checkpoint(Simulation& simulation, const Observers& observers);
+// Refuses a run that would have nowhere to put one. Collective.
+void claim_checkpoint(const Simulation& simulation, const Observers& observers, Outputs& outputs);
+
+// It is called after the first writer's files, or else after the mesh. Collective; the name that it
+// returns is the root's.
+std::filesystem::path write_checkpoint(Simulation& simulation, const Observers& observers,
+                                       Outputs& outputs);
 
 }  // namespace squall

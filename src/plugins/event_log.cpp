@@ -2,23 +2,23 @@
 
 namespace squall {
 
-std::string read_file_name(const Section& section) {
-  std::string name = section.text("file");
-  if (name.empty()) throw section.error("file", "is empty");
-  return name;
-}
-
 EventLog::EventLog(const Section& section, const Simulation& simulation,
                    const std::vector<std::string>& columns, Index flush_rows)
-    : flush_rows_(section.has("flushsteps") ? section.count("flushsteps") : flush_rows) {
-  const std::string name = read_file_name(section);
+    : keeper_(section),
+      flush_rows_(section.has("flushsteps") ? section.count("flushsteps") : flush_rows) {
+  const std::string name = keeper_.file_name();
   const bool with_header = section.boolean("header", "true");
   if (simulation.job().world().is_root()) file_.emplace(name, columns, with_header);
 }
 
-void EventLog::begin(const Simulation& simulation) {
-  if (file_)
-    file_->begin(simulation.restart() ? std::optional(last_time(simulation)) : std::nullopt);
+void EventLog::claim(Outputs& outputs) {
+  if (file_) keeper_.claim(*file_, outputs);
+}
+
+void EventLog::begin(const Simulation& simulation, Outputs& outputs) {
+  if (!file_) return;
+  file_->begin(outputs,
+               keeper_.goes_on(simulation) ? std::optional(last_time(simulation)) : std::nullopt);
 }
 
 void EventLog::observe(Simulation& simulation) {
@@ -26,8 +26,9 @@ void EventLog::observe(Simulation& simulation) {
 }
 
 void EventLog::flush(Simulation& simulation) {
+  keeper_.require_no_gap();
   if (std::exchange(rows_, 0) == 0) return;
-  simulation.job().world().together([&] {
+  keeper_.write(simulation, [&] {
     if (file_) file_->append(std::exchange(lines_, {}));
   });
 }

@@ -2,16 +2,14 @@
 #pragma once
 
 #include "io/table.hpp"
-#include "plugins/plugins.hpp"
+#include "plugins/table_keeper.hpp"
 
 namespace squall {
 
-// `file`, which may not be empty.
-std::string read_file_name(const Section& section);
-
 class EventLog : public Observer {
  public:
-  void begin(const Simulation& simulation) final;
+  void claim(Outputs& outputs) final;
+  void begin(const Simulation& simulation, Outputs& outputs) final;
   void observe(Simulation& simulation) final;
   void flush(Simulation& simulation) final;
 
@@ -27,6 +25,7 @@ class EventLog : public Observer {
   // The greatest t that the run up to a restart can have logged.
   virtual double last_time(const Simulation& simulation) const = 0;
 
+  TableKeeper keeper_;
   Index flush_rows_;
   Index rows_ = 0;
   std::string lines_;

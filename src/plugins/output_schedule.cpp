@@ -1,10 +1,5 @@
 #include "plugins/output_schedule.hpp"
 
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstring>
-
 #include "base/text.hpp"
 #include "io/name_pattern.hpp"
 
@@ -23,31 +18,46 @@ std::filesystem::path expand_home(const std::string& directory) {
 }  // namespace
 
 OutputSchedule::OutputSchedule(const Section& section, const TimeSettings& clock, double origin,
-                               int first, const std::optional<Restart>& restart)
+                               bool with_ends, std::optional<double> restart_time)
     : tolerance_(clock.tolerance()),
       origin_(origin),
-      first_(first),
+      first_(with_ends ? 0 : 1),
       interval_(section.positive_real("dt-out")),
       directory_(expand_home(section.text("basedir", "."))),
-      pattern_(section.text("basename")) {
+      pattern_(section.text("basename")),
+      end_(clock.end),
+      is_restart_(restart_time.has_value()) {
   if (interval_ <= 2 * clock.tolerance()) {
     throw section.error("dt-out", fmt::format("{} is too small to tell times apart", interval_));
   }
   if (pattern_.empty()) throw section.error("basename", "is empty");
-  if (restart) {
-    input_ = restart->path();
-    next_ = std::max<Index>(static_cast<Index>((restart->time() - origin) / interval_) - first, 0);
-    while (is_due(restart->time())) ++next_;
+  if (restart_time) {
+    next_ = std::max<Index>(static_cast<Index>((*restart_time - origin) / interval_) - first_, 0);
+    while (is_due(*restart_time)) ++next_;
     number_ = next_;
   }
-  section.parse("basename",
-                [&](const std::string& /*pattern*/) { require_distinct_names(clock.end); });
+  section.parse("basename", [&](const std::string& /*pattern*/) { require_distinct_names(); });
 }
 
-void OutputSchedule::require_distinct_names(double end) const {
+bool OutputSchedule::has_fields() const {
+  bool found = false;
+  format_fields(pattern_, [&](const std::string& field) {
+    found = true;
+    return field;
+  });
+  return found;
+}
+
+Index OutputSchedule::end_of_first_files() const {
+  Index file = next_;
+  while (file < next_ + most_names_checked && time_of(file) <= end_ + tolerance_) ++file;
+  return file;
+}
+
+void OutputSchedule::require_distinct_names() const {
   std::filesystem::path previous = name(next_time(), next_);
-  for (Index file = next_ + 1;
-       file < next_ + most_names_checked && time_of(file) <= end + tolerance_; ++file) {
+  const Index end = has_fields() ? end_of_first_files() : 0;
+  for (Index file = next_ + 1; file < end; ++file) {
     const std::filesystem::path current = name(time_of(file), file);
     if (std::exchange(previous, current) != current) continue;
     throw std::invalid_argument(
@@ -57,37 +67,34 @@ void OutputSchedule::require_distinct_names(double end) const {
   }
 }
 
-std::filesystem::path OutputSchedule::take_name(double time) {
-  std::error_code ignored;
-  const bool has_number = name(time, 0) != name(time, 1);
-  while (input_ && has_number && std::filesystem::exists(name(time), ignored)) ++number_;
+std::filesystem::path OutputSchedule::take_name(double time, Outputs& outputs) {
+  while (passes_over_numbers() && outputs.has_file(name(time))) ++number_;
   std::filesystem::path path = name(time);
-  // The end, or the start of a restart, may be so near a file's time that their names agree.
-  if (std::exchange(last_, path) == path ||
-      (input_ && std::filesystem::equivalent(path, *input_, ignored))) {
-    const std::string stem = path.stem().string();
-    for (Index suffix = number_;
-         suffix == number_ || (input_ && std::filesystem::equivalent(path, *input_, ignored));
-         ++suffix) {
-      path.replace_filename(fmt::format("{}-{}{}", stem, suffix, extension));
-    }
-  }
+  // The end may be so near a file's time that their names agree.
+  if (std::exchange(last_, path) == path && has_fields())
+    path.replace_filename(fmt::format("{}-{}{}", path.stem().string(), number_, extension));
   ++number_;
   return path;
 }
 
-void OutputSchedule::prepare_directory() const {
-  const std::filesystem::path directory = name(next_time()).parent_path() / ".";
-  std::error_code error;
-  std::filesystem::create_directories(directory, error);
-  if (error || access(directory.c_str(), W_OK) != 0) {
-    throw bad_environment("cannot write solution files in {}: {}", directory.parent_path().string(),
-                          error ? error.message() : std::strerror(errno));
+std::vector<std::filesystem::path> OutputSchedule::expected_names(Outputs& outputs) {
+  if (passes_over_numbers()) {
+    while (outputs.has_file(name(next_time()))) ++number_;
+    return {name(next_time())};
   }
+  std::vector<std::filesystem::path> names;
+  const Index end = end_of_first_files();
+  for (Index file = next_; file < end; ++file) names.push_back(name(time_of(file), file));
+  if (names.empty() || (first_ == 0 && time_of(end - 1) < end_ - tolerance_ && time_of(end) > end_))
+    names.push_back(name(end_, end));
+  return names;
 }
 
 std::filesystem::path OutputSchedule::name(double time, Index number) const {
-  const std::string base = format_name(pattern_, time, number);
+  return with_extension(format_name(pattern_, time, number));
+}
+
+std::filesystem::path OutputSchedule::with_extension(const std::string& base) const {
   return directory_ / (base.ends_with(extension) ? base : base + extension);
 }
 

@@ -4,37 +4,50 @@
 #include <filesystem>
 #include <string>
 
-#include "solver/restart.hpp"
+#include "io/outputs.hpp"
+#include "solver/time_settings.hpp"
 
 namespace squall {
 
-// File n is due at origin + (first + n) dt-out, also after a restart. That never replaces the file
-// that it started from, and passes over any {n} whose file exists.
+// Files are due every dt-out from `origin`, also after a restart, which passes over any {n} whose
+// file exists.
 class OutputSchedule {
  public:
-  // Reads dt-out, basedir and basename. Refuses a pattern by which one file would replace the last.
-  OutputSchedule(const Section& section, const TimeSettings& clock, double origin, int first,
-                 const std::optional<Restart>& restart);
+  // Reads dt-out, basedir and basename. Refuses a pattern by which one file would replace the last,
+  // unless it has no field at all. `with_ends` adds files at the origin and at the end of the run.
+  OutputSchedule(const Section& section, const TimeSettings& clock, double origin, bool with_ends,
+                 std::optional<double> restart_time);
 
   double next_time() const { return time_of(next_); }
   bool is_due(double time) const { return time >= next_time() - tolerance_; }
   void move_on() { ++next_; }
 
+  // Whether no file has been due yet, in this run or those before it.
+  bool is_at_first() const { return next_ == 0; }
+
+  std::filesystem::path pattern() const { return with_extension(pattern_); }
+
   // What the pattern gives for the next file, whether or not it is due.
   std::filesystem::path name(double time) const { return name(time, number_); }
 
-  // The same, or another if that would replace a file that must stay.
-  std::filesystem::path take_name(double time);
+  // The same, or another if that would replace the last one.
+  std::filesystem::path take_name(double time, Outputs& outputs);
 
-  // Makes the directory, and checks that files can be written there.
-  void prepare_directory() const;
+  // Of the first files, of which there is at least one.
+  std::vector<std::filesystem::path> expected_names(Outputs& outputs);
 
  private:
   double time_of(Index file) const {
     return origin_ + static_cast<double>(first_ + file) * interval_;
   }
   std::filesystem::path name(double time, Index number) const;
-  void require_distinct_names(double end) const;
+  std::filesystem::path with_extension(const std::string& base) const;
+  bool has_fields() const;
+  bool passes_over_numbers() const { return is_restart_ && name(0, 0) != name(0, 1); }
+
+  // The first files that are due by the end, as a range of their numbers from `next_`.
+  Index end_of_first_files() const;
+  void require_distinct_names() const;
 
   double tolerance_;
   double origin_;
@@ -42,7 +55,8 @@ class OutputSchedule {
   double interval_;
   std::filesystem::path directory_;
   std::string pattern_;
-  std::optional<std::filesystem::path> input_;
+  double end_;
+  bool is_restart_;
   Index next_ = 0;
   Index number_ = 0;
   std::filesystem::path last_;

@@ -41,27 +41,9 @@ Maker find_plugin(const Section& section) {
       "", fmt::format("there is no plugin called '{}'{}", excerpt(kind), suggestion(kind, known)));
 }
 
-// What a section writes to, in a form in which two spellings of one name agree.
-std::string output_of(const Section& section, const std::string& key) {
-  const auto optional = [&](const std::string& other) {
-    return section.as_written(other) ? section.text(other) : std::string();
-  };
-  if (optional(key).empty()) return {};
-  std::filesystem::path path = std::filesystem::path(optional("basedir")) / optional(key);
-  if (path.extension() == ".csv" || path.extension() == ".pyfrs") path.replace_extension();
-  return fmt::format("{} {} {}", key, path.lexically_normal().string(), optional("file-dataset"));
-}
-
 }  // namespace
 
 void check_plugin_sections(Config& config) {
-  std::map<std::string, std::string> writers;  // by output
-  const auto claim = [&](const Section& section, const std::string& key) {
-    const auto [first, is_new] = writers.emplace(output_of(section, key), section.name());
-    if (is_new || first->first.empty()) return;
-    throw section.error(
-        key, fmt::format("[{}] writes there too; choose another name", excerpt(first->second)));
-  };
   for (const std::string& name : config.sections_starting(prefix)) {
     const Section section = config.section(name);
     if (is_renderer(name)) {
@@ -71,13 +53,10 @@ void check_plugin_sections(Config& config) {
       continue;
     }
     find_plugin(section);
-    for (const char* key : {"file", "basename"}) claim(section, key);
   }
-  for (const std::string& name : config.sections_starting("soln-bcs-"))
-    claim(config.section(name), "file");
 }
 
-Observers make_plugins(Config& config, Simulation& simulation) {
+Observers make_plugins(Config& config, Simulation& simulation, Outputs& outputs) {
   Observers observers;
   for (const std::string& name : config.sections_starting(prefix)) {
     if (is_renderer(name)) continue;
@@ -88,9 +67,23 @@ Observers make_plugins(Config& config, Simulation& simulation) {
     if (control.section().has("file"))
       observers.push_back({"", make_mass_flow_log(control, simulation)});
   }
+  const Communicator& world = simulation.job().world();
+  world.together([&] {
+    if (!world.is_root() || is_finished_already(simulation)) return;
+    for (const auto& observer : observers) observer.value->claim(outputs);
+  });
   std::stable_partition(observers.begin(), observers.end(),
                         [](const auto& observer) { return !observer.value->file_name(0); });
   return observers;
+}
+
+void claim_for(const Section& section, const std::string& key, const std::function<void()>& claim) {
+  try {
+    claim();
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::bad_input) throw;
+    throw section.error(key, error.what());
+  }
 }
 
 std::string plugin_suffix(const Section& section) {

@@ -7,14 +7,16 @@
 
 namespace squall {
 
-// Checks that every [soln-plugin-*] section is of a kind that exists and has files of its own,
-// without waiting for the mesh.
+// Checks that every [soln-plugin-*] section is of a kind that exists, without waiting for the mesh.
 void check_plugin_sections(Config& config);
 
 // One for each [soln-plugin-<name>] or [soln-plugin-<name>-<suffix>], in the order of the file,
-// but writers last, and one for each boundary that keeps a log.
-// This, and the functions below that take a section, are collective.
-Observers make_plugins(Config& config, Simulation& simulation);
+// but writers last, and one for each boundary that keeps a log. They have claimed their outputs.
+// This and the other functions that make observers are collective.
+Observers make_plugins(Config& config, Simulation& simulation, Outputs& outputs);
+
+// Blames the key if the claim is refused.
+void claim_for(const Section& section, const std::string& key, const std::function<void()>& claim);
 
 // Empty if the section has none.
 std::string plugin_suffix(const Section& section);

@@ -2,16 +2,27 @@
 
 #include "base/child_process.hpp"
 #include "base/log.hpp"
+#include "base/stop_signals.hpp"
 #include "base/text.hpp"
 #include "io/name_pattern.hpp"
 
 namespace squall {
 
-PostAction::PostAction(const Section& section, std::string mesh) : mesh_(std::move(mesh)) {
+PostAction::PostAction(const Section& section, const Communicator& world, std::string mesh,
+                       bool is_stored)
+    : world_(world), mesh_(std::move(mesh)) {
   section.pass_over({"post-action-mode"});
-  if (!section.has("post-action")) return;
-  blocks_ = section.word("post-action-mode", {"blocking", "non-blocking"}, {}, "blocking") == 0;
   section.keep_private("post-action");
+  if (!section.has("post-action")) return;
+  if (is_stored) {
+    log::warning(section
+                     .error("post-action",
+                            "a command that a solution holds is not run; to have one, give an .ini "
+                            "file")
+                     .what());
+    return;
+  }
+  blocks_ = section.word("post-action-mode", {"blocking", "non-blocking"}, {}, "blocking") == 0;
   section.parse("post-action", [&](const std::string& command) {
     words_ = split_words(command);
     const std::vector<std::string> example = fill("", 0);
@@ -36,26 +47,56 @@ std::vector<std::string> PostAction::fill(const std::string& solution, double ti
   return words;
 }
 
-void PostAction::run(const std::filesystem::path& solution, double time) {
-  if (words_.empty()) return;
-  const auto action = [words = fill(solution.string(), time),
-                       solution]() -> std::optional<std::string> {
-    const std::optional<std::string> fault = run_program(words);
+void PostAction::queue(const std::shared_future<void>& written,
+                       const std::filesystem::path& solution, double time) {
+  if (words_.empty() || !world_.is_root() || (blocks_ && !faults_.empty())) return;
+  auto action = [words = fill(solution.string(), time), solution, written,
+                 before = running_.empty() ? std::shared_future<Fault>()
+                                           : running_.back()]() mutable -> Fault {
+    if (before.valid()) std::exchange(before, {}).wait();
+    try {
+      written.get();
+    } catch (const std::exception&) {
+      return std::nullopt;  // whoever wrote the file reports that
+    }
+    const Fault fault = run_program(words);
     if (!fault) return std::nullopt;
     return fmt::format("the post-action for {}, {}, {}", solution.string(), excerpt(words.front()),
                        *fault);
   };
-  if (!blocks_) {
-    finish();
-    running_ = std::async(std::launch::async, action);
-  } else if (const std::optional<std::string> fault = action()) {
-    throw bad_environment("{}", *fault);
+  running_.emplace_back(std::async(std::launch::async, std::move(action)));
+}
+
+// Waits a moment for the commands to fall to so many.
+bool PostAction::is_busy(std::size_t most_left) {
+  if (words_.empty()) return false;
+  while (running_.size() > most_left &&
+         running_.front().wait_for(std::chrono::milliseconds(50)) == std::future_status::ready) {
+    if (const Fault& fault = running_.front().get()) faults_.push_back(*fault);
+    running_.pop_front();
+  }
+  return world_.any(running_.size() > most_left);
+}
+
+void PostAction::make_way() {
+  while (is_busy(blocks_ ? 0 : 1) && !world_.any(StopSignals::received() != 0)) {
   }
 }
 
-void PostAction::finish() {
-  if (!running_.valid()) return;
-  if (const std::optional<std::string> fault = running_.get()) log::warning(*fault);
+void PostAction::wait_for_all() {
+  while (is_busy(0)) {
+  }
+}
+
+void PostAction::report() {
+  if (words_.empty()) return;
+  const bool is_stopping = world_.any(StopSignals::received() != 0);
+  world_.together([&] {
+    for (const std::string& fault : std::exchange(faults_, {})) {
+      if (blocks_ && !is_stopping) throw bad_environment("{}", fault);
+      log::warning(fault);
+    }
+  });
 }
 
 }  // namespace squall

@@ -1,12 +1,13 @@
 #include "plugins/series.hpp"
 
 #include "base/text.hpp"
-#include "plugins/event_log.hpp"
 
 namespace squall {
 
 Series::Series(const Section& section, const Simulation& simulation, Index row_values)
-    : interval_(section.count("nsteps")), patience_(10 * steps_in_a_tenth(simulation)) {
+    : keeper_(section),
+      interval_(section.count("nsteps")),
+      patience_(10 * steps_in_a_tenth(simulation)) {
   constexpr Index most_rows = 256;
   constexpr Index most_values = 1 << 20;
   const Index wanted = section.has("flushsteps") ? section.count("flushsteps") : most_rows;
@@ -16,7 +17,7 @@ Series::Series(const Section& section, const Simulation& simulation, Index row_v
 
 void Series::open_table(const Section& section, const Simulation& simulation,
                         const TableLayout& layout, bool may_be_hdf5) {
-  const std::string file = read_file_name(section);
+  const std::string file = keeper_.file_name();
   const bool is_root = simulation.job().world().is_root();
   if (!may_be_hdf5) section.refuse("file-format", "csv");
   if (may_be_hdf5 && section.word("file-format", {"csv", "hdf5"}, {}, "csv") == 1) {
@@ -30,8 +31,12 @@ void Series::open_table(const Section& section, const Simulation& simulation,
   }
 }
 
-void Series::begin(const Simulation& simulation) {
-  if (table_) table_->begin(simulation.restart_time());
+void Series::claim(Outputs& outputs) {
+  keeper_.claim(*table_, outputs);
+}
+
+void Series::begin(const Simulation& simulation, Outputs& outputs) {
+  table_->begin(outputs, keeper_.goes_on(simulation) ? simulation.restart_time() : std::nullopt);
 }
 
 void Series::observe(Simulation& simulation) {
@@ -45,12 +50,13 @@ void Series::observe(Simulation& simulation) {
 }
 
 void Series::flush(Simulation& simulation) {
+  keeper_.require_no_gap();
   if (times_.empty()) return;
   simulation.settle();
   const std::vector<double> times = std::exchange(times_, {});
   const std::vector<double> values = collect(static_cast<int>(times.size()));
   const auto append = [&](std::size_t first, std::size_t last) {
-    simulation.job().world().together([&] {
+    keeper_.write(simulation, [&] {
       const std::size_t width = values.size() / times.size();
       if (table_ && first < last)
         table_->append(std::span(times).subspan(first, last - first),

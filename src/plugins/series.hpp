@@ -3,7 +3,7 @@
 
 #include "io/table.hpp"
 #include "kernels/analysis/terms.hpp"
-#include "plugins/plugins.hpp"
+#include "plugins/table_keeper.hpp"
 
 namespace squall {
 
@@ -13,7 +13,8 @@ namespace squall {
 class Series : public Observer {
  public:
   Index step_interval() const final { return interval_; }
-  void begin(const Simulation& simulation) final;
+  void claim(Outputs& outputs) final;
+  void begin(const Simulation& simulation, Outputs& outputs) final;
   void observe(Simulation& simulation) final;
   void flush(Simulation& simulation) final;
 
@@ -36,6 +37,7 @@ class Series : public Observer {
   // The table's values for the first so many rows, on every rank. Collective.
   virtual std::vector<double> collect(int rows) = 0;
 
+  TableKeeper keeper_;
   Index interval_;
   int capacity_;
   Index patience_;  // in steps

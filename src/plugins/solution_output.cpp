@@ -26,9 +26,15 @@ FileContents solution_contents(const Settings& settings,
           snapshot};
 }
 
-FileContents restart_contents(Simulation& simulation) {
+FileContents restart_contents(Simulation& simulation, RestartData kept) {
   FileContents contents = solution_contents(simulation.settings(), simulation.snapshot());
   contents.extras = restart_data(simulation.state(), simulation.settings(), simulation.mesh().part);
+  const auto add = [](auto& to, auto& from) {
+    std::move(from.begin(), from.end(), std::back_inserter(to));
+  };
+  add(contents.extras.stats, kept.stats);
+  add(contents.extras.small, kept.small);
+  add(contents.extras.by_element, kept.by_element);
   return contents;
 }
 
@@ -60,7 +66,7 @@ PreparedFile::PreparedFile(const Simulation& simulation, const Region& region,
 }
 
 // After a failure the root still takes every rank's rows.
-void PreparedFile::write(const Communicator& ranks, const std::filesystem::path& path) const {
+void PreparedFile::write(const Communicator& ranks, const Destination& target) const {
   std::exception_ptr failure;
   const auto attempt = [&](const auto& action) {
     try {
@@ -71,7 +77,7 @@ void PreparedFile::write(const Communicator& ranks, const std::filesystem::path&
   };
 
   std::optional<SolutionFile> file;
-  attempt([&] { file.emplace(path, header_); });
+  attempt([&] { file.emplace(target, header_); });
   for (const Shape shape : all_shapes) {
     const std::size_t row_bytes =
         header_.fields * header_.blocks[shape].points.size() * value_bytes(contents_.precision);

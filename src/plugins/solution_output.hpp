@@ -18,8 +18,9 @@ struct FileContents {
 FileContents solution_contents(const Settings& settings,
                                const std::shared_ptr<const Snapshot>& snapshot);
 
-// The whole solution, and all that the solver needs to go on from it. Collective.
-FileContents restart_contents(Simulation& simulation);
+// The whole solution, and all that the solver needs to go on from it, besides what observers have
+// `kept`. Collective.
+FileContents restart_contents(Simulation& simulation, RestartData kept);
 
 // A file that no longer depends on the simulation, so that another thread can write it.
 class PreparedFile {
@@ -29,7 +30,7 @@ class PreparedFile {
                const Ini& run);
 
   // Collective, but only the root touches the file, and only it throws.
-  void write(const Communicator& ranks, const std::filesystem::path& path) const;
+  void write(const Communicator& ranks, const Destination& target) const;
 
  private:
   const Region& region_;

@@ -6,6 +6,7 @@
 #include "plugins/average_fields.hpp"
 #include "plugins/expression_field.hpp"
 #include "plugins/file_series.hpp"
+#include "plugins/open_window.hpp"
 #include "plugins/plugins.hpp"
 
 namespace squall {
@@ -73,14 +74,11 @@ class TimeAverage final : public Observer {
         accumulate_(simulation.job().device()) {
     for (Buffer<double>* buffer : {&earlier_, &later_, &origins_, &sums_, &square_sums_})
       *buffer = Buffer<double>(simulation.job().device(), size_);
-    if (simulation.restart() && simulation.time() > start_ && !resume(section, simulation)) {
-      log::info(fmt::format(
-          "note: [{}] averages from t = {:.9g} on; only a checkpoint carries the sums so far",
-          excerpt(name_), simulation.time()));
-    }
+    if (const auto window = find_open_window(section, simulation, fields_.averaged(), start))
+      resume(*window, section, simulation);
   }
 
-  void begin(const Simulation& /*simulation*/) override { files_->begin(); }
+  void claim(Outputs& outputs) override { files_->claim(outputs); }
 
   double next_time() const override {
     return window_start_ ? files_->schedule().next_time() : start_;
@@ -90,7 +88,7 @@ class TimeAverage final : public Observer {
   void observe(Simulation& simulation) override {
     const double time = simulation.time();
     if (time < start_ - simulation.settings().time.tolerance()) return;
-    const bool is_due = files_->schedule().is_due(time);
+    const bool is_due = files_->schedule().is_due(time) || is_last_chance(simulation);
     if (window_start_ && !is_due && simulation.steps() % interval_ != 0) return;
 
     field_.evaluate(simulation, later_.data());
@@ -104,17 +102,19 @@ class TimeAverage final : public Observer {
     std::swap(earlier_, later_);
     last_time_ = time;
     if (!is_due) return;
-    files_->write(simulation, [&] { return contents(simulation); });
-    if (is_windowed_) window_start_ = time;
+    files_->write(simulation, [&] {
+      FileContents file = contents(simulation);
+      if (is_windowed_ && files_->schedule().is_due(time)) window_start_ = time;
+      return file;
+    });
   }
 
   void finish(Simulation& /*simulation*/) override { files_->finish(); }
 
   void keep(const Simulation& simulation, RestartData& data) const override {
     if (!window_start_) return;
-    data.stats.push_back({name_,
-                          {{"window-start", format_real(*window_start_)},
-                           {"last-sample", format_real(last_time_)}}});
+    data.stats.push_back(describe_window(name_, *window_start_, last_time_));
+    if (*window_start_ == simulation.time()) return;  // the solution gives the only sample
     for (const auto& [name, buffer] : moments()) {
       ElementArray& array =
           data.by_element.emplace_back(empty_array(simulation.discretisation(), name));
@@ -126,6 +126,12 @@ class TimeAverage final : public Observer {
   }
 
  private:
+  // A run that ends within its first window would otherwise give no average at all.
+  bool is_last_chance(const Simulation& simulation) const {
+    return simulation.at_end() && !simulation.is_at_restart() && window_start_ &&
+           files_->schedule().is_at_first();
+  }
+
   std::vector<Named<const Buffer<double>*>> moments() const {
     return {{"sample", &earlier_},
             {"origin", &origins_},
@@ -140,29 +146,27 @@ class TimeAverage final : public Observer {
     return array;
   }
 
-  bool resume(const Section& section, const Simulation& simulation) {
-    const Restart& restart = simulation.restart().value();
-    const Section saved = restart.stats(name_);
-    if (!saved.has("window-start") ||
-        !restart.keeps(Meanings(simulation.config()), section.name()) ||
-        restart.is_interpolated(simulation.discretisation()))
-      return false;
-    const PerShape<RowOrder>& rows = files_->region().rows;
+  void resume(const OpenWindow& window, const Section& section, const Simulation& simulation) {
+    const Discretisation& discretisation = simulation.discretisation();
+    const Index averages = std::ssize(window.places);
     for (const auto& [name, buffer] : moments()) {
-      ElementArray array = empty_array(simulation.discretisation(), name);
-      if (!restart.read(array, {{rows[Shape::quad].own, rows[Shape::tri].own}},
-                        {{rows[Shape::quad].count, rows[Shape::tri].count}}))
-        return false;
+      ElementArray array = empty_array(discretisation, name);
+      if (!simulation.restart().value().read_fields(array, window.stored_averages,
+                                                    files_->region().rows, discretisation))
+        throw cannot_go_on(section, "", "the elements are not the same", simulation.time());
       std::vector<double> values(size_);
-      PerShape<std::size_t> next;
-      each_in_file_order(
-          simulation.discretisation(), files_->region(), std::ssize(fields_.averaged()),
-          [&](Shape shape, Index i) { values[i] = array.values[shape][next[shape]++]; });
+      PerShape<Index> next{};
+      each_in_file_order(discretisation, files_->region(), averages, [&](Shape shape, Index i) {
+        const Index points = point_count(shape, discretisation.order());
+        const Index at = next[shape]++;
+        const std::size_t row = at / points / averages * array.widths[shape];
+        values[i] =
+            array.values[shape][row + window.places[at / points % averages] * points + at % points];
+      });
       buffer->upload(values);
     }
-    window_start_ = saved.real("window-start");
-    last_time_ = saved.real("last-sample");
-    return true;
+    window_start_ = window.start;
+    last_time_ = window.last_sample;
   }
 
   FileContents contents(const Simulation& simulation) const {
@@ -236,13 +240,9 @@ std::unique_ptr<Observer> make_tavg(const Section& section, Simulation& simulati
   double start = 0;
   simulation.job().world().together(
       [&] { start = std::max(section.real("tstart", "0.0"), simulation.settings().time.start); });
-  auto files = std::make_unique<FileSeries>(section, simulation, start, 1);
-  if (!files->schedule().is_due(simulation.settings().time.end) && !simulation.restart()) {
-    log::warning(section
-                     .error("dt-out",
-                            "the run ends before the first average is due, so none will be written")
-                     .what());
-  }
+  auto files = std::make_unique<FileSeries>(section, simulation, FileKind::averages, start);
+  if (start >= simulation.settings().time.end)
+    log::warning(section.error("tstart", "the run ends before averaging begins").what());
   return make_together<TimeAverage>(section, simulation, std::move(files), start);
 }
 

@@ -9,7 +9,7 @@ namespace {
 class Writer final : public Observer {
  public:
   Writer(const Section& section, Simulation& simulation)
-      : files_(section, simulation, simulation.settings().time.start, 0) {
+      : files_(section, simulation, FileKind::solution, simulation.settings().time.start) {
     simulation.job().world().together([&] {
       const auto make_snapshot = [&] {
         return std::make_shared<Snapshot>(simulation.job().device(), simulation.discretisation(),
@@ -23,22 +23,27 @@ class Writer final : public Observer {
   }
 
   double next_time() const override { return files_.schedule().next_time(); }
-  void begin(const Simulation& /*simulation*/) override { files_.begin(); }
+  void claim(Outputs& outputs) override { files_.claim(outputs); }
 
+  // A region cannot start a run, so its file holds nothing else.
   void observe(Simulation& simulation) override {
-    if (!is_due(simulation)) return;
-    files_.write(simulation, [&] {
-      if (subset_) subset_->read(simulation.stepper().solution());
-      FileContents contents = subset_ ? solution_contents(simulation.settings(), subset_)
-                                      : restart_contents(simulation);
-      if (gradient_.x) add_gradients(contents, simulation);
-      return contents;
+    if (!subset_ || !is_due(simulation)) return;
+    write(simulation, [&] {
+      subset_->read(simulation.stepper().solution());
+      return solution_contents(simulation.settings(), subset_);
     });
   }
 
   bool will_save(const Simulation& simulation) const override {
     return !subset_ && is_due(simulation);
   }
+  void save(Simulation& simulation, RestartData&& kept) override {
+    write(simulation, [&] { return restart_contents(simulation, std::move(kept)); });
+  }
+  bool has_saved(const Simulation& simulation) const override {
+    return !subset_ && files_.has_file_of(simulation.steps());
+  }
+
   void finish(Simulation& /*simulation*/) override { files_.finish(); }
   std::optional<std::filesystem::path> file_name(double time) const override {
     return files_.schedule().name(time);
@@ -48,6 +53,14 @@ class Writer final : public Observer {
   bool is_due(const Simulation& simulation) const {
     return !simulation.is_at_restart() &&
            (files_.schedule().is_due(simulation.time()) || simulation.at_end());
+  }
+
+  void write(Simulation& simulation, const std::function<FileContents()>& make) {
+    files_.write(simulation, [&] {
+      FileContents contents = make();
+      if (gradient_.x) add_gradients(contents, simulation);
+      return contents;
+    });
   }
 
   void add_gradients(FileContents& contents, Simulation& simulation) const {

@@ -63,7 +63,7 @@ Listing ScalingStudy::listing() const {
 }
 
 // Speed-up against ranks, on linear axes from zero.
-void ScalingStudy::write_chart(const std::filesystem::path& path, const std::string& title) const {
+void ScalingStudy::write_chart(const Destination& target, const std::string& title) const {
   const double first = runs.front().ranks;
   const double last = runs.back().ranks;
   double highest = last / first;
@@ -72,7 +72,7 @@ void ScalingStudy::write_chart(const std::filesystem::path& path, const std::str
   const auto y = [&](double gain) { return 400 - 320 * gain / highest; };
   const auto number = [](double value) { return fmt::format("{:.1f}", value); };
 
-  write_file(path, [&](std::FILE* file) {
+  write_file(target, [&](std::FILE* file) {
     XmlWriter svg(file);
     const auto line = [&](Point from, Point to, const char* colour, const char* dashes = "none") {
       svg.add("line", {{"x1", number(from.x)},

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "base/pending_file.hpp"
 #include "io/listing.hpp"
 
 namespace squall {
@@ -38,7 +39,7 @@ struct ScalingStudy {
   const StepTiming& recommended() const;
 
   Listing listing() const;
-  void write_chart(const std::filesystem::path& path, const std::string& title) const;
+  void write_chart(const Destination& target, const std::string& title) const;
 
   std::vector<StepTiming> runs;  // by ascending ranks
 };

@@ -214,4 +214,28 @@ bool Restart::read(ElementArray& array, const ElementLists& rows,
   return true;
 }
 
+bool Restart::read_fields(ElementArray& array, std::size_t fields, const PerShape<RowOrder>& rows,
+                          const Discretisation& discretisation) const {
+  const SolutionReader file(path_);
+  for (const Shape shape : all_shapes)
+    array.widths[shape] = fields * point_count(shape, file.block(shape).order);
+  if (!read(array, {{rows[Shape::quad].own, rows[Shape::tri].own}},
+            {{rows[Shape::quad].count, rows[Shape::tri].count}}))
+    return false;
+
+  for (const Shape shape : discretisation.shapes()) {
+    const std::optional<Matrix> matrix = interpolation(file, discretisation.reference(shape));
+    if (!matrix) continue;
+    const int from = point_count(shape, file.block(shape).order);
+    const int to = discretisation.reference(shape).point_count();
+    const std::vector<double> stored = std::exchange(array.values[shape], {});
+    for (std::size_t first = 0; first < stored.size(); first += from) {
+      for (int point = 0; point < to; ++point)
+        array.values[shape].push_back(matrix->row_times(point, &stored[first]));
+    }
+    array.widths[shape] = fields * to;
+  }
+  return true;
+}
+
 }  // namespace squall

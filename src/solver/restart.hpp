@@ -61,6 +61,11 @@ class Restart {
   // Fills in the values if the file has them, for the elements at these rows out of so many.
   bool read(ElementArray& array, const ElementLists& rows, const PerShape<int>& counts) const;
 
+  // The same for so many fields at the solution points, which it interpolates as `fill` does.
+  bool read_fields(ElementArray& array, std::size_t fields, const PerShape<RowOrder>& rows,
+                   const Discretisation& discretisation) const;
+
+  Section settings(const std::string& name) const { return config_.section(name); }
   Section stats(const std::string& name) const { return stats_.section(name); }
 
  private:

@@ -7,17 +7,32 @@
 
 namespace squall {
 
-TimeLoop::TimeLoop(Simulation& simulation, const Observers& observers)
+RestartData prepare_to_save(Simulation& simulation, const Observers& observers) {
+  simulation.settle();
+  for (const auto& observer : observers) observer.value->flush(simulation);
+  RestartData kept;
+  for (const auto& observer : observers) observer.value->keep(simulation, kept);
+  return kept;
+}
+
+bool is_finished_already(const Simulation& simulation) {
+  return simulation.is_at_restart() && simulation.at_end();
+}
+
+TimeLoop::TimeLoop(Simulation& simulation, const Observers& observers, Outputs& outputs)
     : simulation_(simulation),
       observers_(observers),
       pace_(pace_for(simulation)),
       next_own_pause_(simulation.steps() + pace_.steps()) {
   Timings& timings = simulation.timings();
+  for (const auto& observer : observers) {
+    if (!observer.name.empty()) timings.plugins.push_back({observer.name, 0});
+  }
   simulation.job().world().together([&] {
-    for (const auto& [name, observer] : observers) {
-      observer->begin(simulation);
-      if (!name.empty()) timings.plugins.push_back({name, 0});
-    }
+    if (!simulation.job().world().is_root() || is_finished_already(simulation)) return;
+    outputs.open();
+    for (const auto& observer : observers) observer.value->begin(simulation, outputs);
+    outputs.report();
   });
   timings.setup = timings.since_launch.seconds();
   guard([&] { notify(); });
@@ -27,32 +42,36 @@ void TimeLoop::advance_to(double time, const std::function<bool()>& wants_to_sto
   guard([&] {
     while (!simulation_.at_end() &&
            simulation_.time() < time - simulation_.settings().time.tolerance()) {
-      advance_to_next_pause(time);
+      const bool has_landed = advance_to_next_pause(time);
       const bool is_own_pause = simulation_.steps() == next_own_pause_;
       if (is_own_pause) simulation_.settle();  // the host must not run far ahead
       notify();
-      if (!is_own_pause) continue;
-      pace_.pause(simulation_.job().world());
-      next_own_pause_ += pace_.steps();
-      if (simulation_.job().world().any(wants_to_stop())) break;
+      if (is_own_pause) {
+        pace_.pause(simulation_.job().world());
+        next_own_pause_ += pace_.steps();
+      }
+      if ((is_own_pause || has_landed) && simulation_.job().world().any(wants_to_stop())) break;
     }
     simulation_.require_finite();
   });
 }
 
 void TimeLoop::finish() {
-  if (const std::exception_ptr failure = finish_observers(nullptr)) std::rethrow_exception(failure);
+  if (const std::optional<Error> failure = finish_observers({})) throw SharedError(*failure);
 }
 
 void TimeLoop::guard(const std::function<void()>& work) {
   try {
     work();
-  } catch (const SharedError&) {
-    std::rethrow_exception(finish_observers(std::current_exception()));
+  } catch (const SharedError& error) {
+    finish_observers(error);
+    throw;
   }
 }
 
+// If one observer cannot write, the others still see this step, for a checkpoint may follow.
 void TimeLoop::notify() {
+  std::exception_ptr failure;
   Timings& timings = simulation_.timings();
   const auto idle_seconds = [&] {
     return timings.since_launch.seconds() - simulation_.stepping_seconds();
@@ -61,15 +80,21 @@ void TimeLoop::notify() {
   for (const auto& [name, observer] : observers_) {
     const ProfileRange range(name.empty() ? "progress" : name.c_str());
     const double before = idle_seconds();
-    if (observer->will_save(simulation_)) {
-      for (const auto& other : observers_) other.value->flush(simulation_);
+    try {
+      observer->observe(simulation_);
+      if (observer->will_save(simulation_))
+        observer->save(simulation_, prepare_to_save(simulation_, observers_));
+    } catch (const SharedError& error) {
+      if (error.code() != ExitCode::environment) throw;
+      if (!failure) failure = std::current_exception();
     }
-    observer->observe(simulation_);
     if (!name.empty()) (timing++)->value += std::max(0.0, idle_seconds() - before);
   }
+  if (failure) std::rethrow_exception(failure);
 }
 
-void TimeLoop::advance_to_next_pause(double target) {
+// Returns whether it has landed on a time that was asked for.
+bool TimeLoop::advance_to_next_pause(double target) {
   const TimeSettings& clock = simulation_.settings().time;
   Index most_steps = next_own_pause_ - simulation_.steps();
   for (const auto& [name, observer] : observers_) {
@@ -77,19 +102,21 @@ void TimeLoop::advance_to_next_pause(double target) {
     most_steps = std::min(most_steps, steps_until(simulation_.steps(), observer->step_interval()));
   }
   simulation_.advance(clock.end - target <= clock.tolerance() ? clock.end : target, most_steps);
+  return simulation_.time() >= target;
 }
 
 // Whatever has gone wrong, every observer may write out what it holds. The first error is kept, and
 // any other gets a warning.
-std::exception_ptr TimeLoop::finish_observers(std::exception_ptr failure) {
+std::optional<Error> TimeLoop::finish_observers(std::optional<Error> failure) {
   simulation_.settle();
   for (const auto& [name, observer] : observers_) {
     try {
       observer->flush(simulation_);
       observer->finish(simulation_);
     } catch (const SharedError& error) {
-      if (failure && error.code() != ExitCode::diverged) log::warning(error.what());
-      if (!failure) failure = std::current_exception();
+      if (!failure) failure = error;
+      if (error.code() != ExitCode::diverged && std::string_view(error.what()) != failure->what())
+        log::warning(error.what());
     }
   }
   return failure;

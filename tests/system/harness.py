@@ -125,8 +125,10 @@ class Case:
         return self.command("run", "-b", self.backend, *flags, mesh, self.save(), **options)
 
     def solutions(self):
+        """Those that are not in a backup folder, earliest first."""
         paths = (path for path in self.folder.rglob("*.pyfrs") if not is_average(path))
-        return sorted(map(Solution, paths), key=lambda s: s.time)
+        current = (path for path in paths if not path.parent.name.startswith("squall-backup-"))
+        return sorted(map(Solution, current), key=lambda s: s.time)
 
     def table(self, name):
         """The columns of a CSV file."""

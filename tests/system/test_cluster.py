@@ -116,6 +116,7 @@ def test_the_wrapper_binds_a_rank_near_its_gpu(tmp_path, variables, gpu):
         ("squall export b", ["boundary"]),
         ("squall partition ", ["add", "list", "info", "remove"]),
         ("squall plot a.msh --w", ["--window"]),
+        ("squall restart --o", ["--overwrite"]),
         ("squall run -b c", ["cuda", "cpu"]),
         ("squall run ", []),
     ],

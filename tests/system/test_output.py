@@ -101,6 +101,14 @@ def test_divergence_exits_with_3_and_writes_no_nans(case, ranks, nsteps):
     assert [solution.time for solution in case.solutions()] == [0]
 
 
+def test_a_run_that_has_diverged_by_its_end_is_not_done(cpu_case):
+    cpu_case.ini.remove_section("soln-plugin-nancheck")
+    cpu_case.set(CLOCK, dt=1, tend=2)
+    result = cpu_case.launch()
+    assert result.returncode == 3
+    assert re.findall(r"^(done|stopped) ", result.stdout, re.M) == ["stopped"]
+
+
 def test_a_full_disk_exits_with_4_and_leaves_nothing_behind(cpu_case):
     def limit_files():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)

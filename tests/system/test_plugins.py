@@ -95,7 +95,7 @@ def test_rows_have_the_same_bits_on_any_ranks_and_with_any_buffer(case):
     assert {path: path.read_text() for path in texts} == texts
 
 
-def test_hdf5_tables_hold_the_csv_rows_and_grow(case):
+def test_hdf5_tables_hold_the_csv_rows(case):
     watch_everything(case)
     case.run()
     forces, samples = case.table("forces.csv"), case.table("samples.csv")
@@ -105,25 +105,20 @@ def test_hdf5_tables_hold_the_csv_rows_and_grow(case):
     case.run()
     with h5py.File(case.folder / "tables.h5") as file:
         assert file["f"].dims[1].label == "t,px,py,mpz"
-        assert np.array_equal(file["f"][()].T, np.tile(list(forces.values()), 2))
+        assert np.array_equal(file["f"][()].T, list(forces.values()))
         dataset = file["deep/s"]
-        assert np.array_equal(dataset[301:, :, 3].ravel(), samples["p"])
-        assert np.array_equal(dataset.dims[0]["t"][:301], forces["t"])
+        assert np.array_equal(dataset[:, :, 3].ravel(), samples["p"])
+        assert np.array_equal(dataset.dims[0]["t"], forces["t"])
         assert np.array_equal(dataset.dims[1]["pts"], [(1, 2), (-3, 0), (0, 0)])
 
-    case.set("soln-plugin-sampler", samp_pts="[(1, 2), (-3, 0), (5, 5)]")
-    assert "other columns or points" in case.launch().stderr
-
-
-def test_a_csv_file_is_added_to_only_with_its_own_columns(cpu_case):
-    cpu_case.set("soln-plugin-integrate", nsteps=1000, file="i", int_m="rho")
-    cpu_case.run()
-    assert cpu_case.launch().returncode == 0
-    assert len(cpu_case.table("i.csv")["t"]) == 2
-    cpu_case.set("soln-plugin-integrate", int_p="p")
-    result = cpu_case.launch()
-    assert result.returncode == 2
-    assert "i.csv has the columns t,int-m" in result.stderr
+    case.set("soln-plugin-sampler", format="conservative")
+    case.set(CLOCK, tend=0.31)
+    case.output("restart", "-b", case.backend, "mesh.msh", case.solutions()[-1].path, case.save())
+    with h5py.File(case.folder / "tables.h5") as file:
+        assert (len(file["f"]), len(file["deep/s"])) == (311, 10)
+    for number in (1, 2):
+        with h5py.File(case.folder / f"squall-backup-{number}" / "tables.h5") as file:
+            assert np.array_equal(file["deep/s"][:, :, 3].ravel(), samples["p"])
 
 
 @pytest.mark.parametrize(("mode", "start"), [("windowed", 0.6), ("continuous", 0.2)])

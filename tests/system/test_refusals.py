@@ -42,7 +42,6 @@ def assert_refused(case, result, code, *words):
         ("soln-bcs-edge", "rho", "-1", "must be positive"),
         ("soln-plugin-nancheck", "nsteps", "0", "from 1 to"),
         (WRITER, "basename", "out-{time}", "cannot format {time}"),
-        (WRITER, "basename", "out", "would both be"),
         (WRITER, "dt-out", "0", "must be positive"),
         (WRITER, "region", "egde", "no boundary called 'egde'; it has edge"),
         (WRITER, "region", "edge +2", "as region-expand"),
@@ -89,7 +88,8 @@ def test_bad_section(cpu_case, section, problem):
         ("solver", {"anti_alias": "flux"}, "cannot be used with the entropy filter"),
         (CLOCK, {"scheme": "euler", "controller": "cfl"}, "'cfl' is missing"),
         (CLOCK, {"controller": "local-cfl", "residual_drop": 1e-8}, "must be above 1"),
-        ("soln-plugin-tavg", {"basename": "./vortex-{t:.2f}.pyfrs"}, "writes there too"),
+        (WRITER, {"basename": "out-{t:.0f}", "dt_out": 0.05}, "would both be"),
+        (f"{WRITER}-2", {"basename": "./vortex-{t:.2f}.pyfrs", "dt_out": 1}, "writes there too"),
     ],
 )
 def test_settings_that_do_not_go_together(cpu_case, section, keys, problem):
@@ -135,8 +135,8 @@ class TestOnAnyRanks:
         assert_refused(cpu_case, cpu_case.launch(ranks=ranks), 2, "(10.001, 3) is outside the mesh")
 
     def test_unwritable_table(self, cpu_case, ranks):
-        cpu_case.set("soln-plugin-residual", nsteps=1, file="none/r")
-        assert_refused(cpu_case, cpu_case.launch(ranks=ranks), 4, "cannot write none/r.csv")
+        cpu_case.set("soln-plugin-residual", nsteps=1, file="case.ini/r")
+        assert_refused(cpu_case, cpu_case.launch(ranks=ranks), 4, "cannot write case.ini/r.csv")
 
     def test_tangled_element(self, cpu_case, ranks):
         mesh = meshgen.box(4, order=2)

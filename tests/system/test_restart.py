@@ -145,7 +145,11 @@ def test_a_signal_to_one_rank_stops_them_all(case):
     assert checkpoint.time > 0
 
 
-def test_the_last_state_is_kept_without_a_writer(cpu_case):
+def test_the_last_state_is_kept_without_a_writer_of_the_whole_mesh(cpu_case):
+    cpu_case.set(WRITER, region="box((-5, -5), (5, 5))")
+    cpu_case.run()
+    (checkpoint,) = cpu_case.folder.glob("*checkpoint*")
+    cpu_case.output("restart", "-b", "cpu", "mesh.msh", checkpoint)
     cpu_case.ini.remove_section(WRITER)
     assert [s.time for s in cpu_case.run()] == [0.1]
 
@@ -155,7 +159,9 @@ def test_a_full_disk_leaves_earlier_files_whole(cpu_case):
     small = (4096, 4096)
     result = cpu_case.launch(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, small))
     assert_error(result, 4, "vortex-0.00.pyfrs")
-    assert {path: path.read_bytes() for path in cpu_case.folder.glob("*.pyfrs*")} == before
+    kept = (cpu_case.folder / "squall-backup-1").iterdir()
+    assert {cpu_case.folder / path.name: path.read_bytes() for path in kept} == before
+    assert not cpu_case.solutions()
 
 
 def test_a_solution_of_another_mesh(cpu_case):

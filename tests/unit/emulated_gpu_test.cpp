@@ -85,7 +85,8 @@ std::vector<double> solve(const Case& c, const std::string& backend_keys,
   if (c.ldg_beta != nullptr) simulation.stepper().reserve_gradient();
   simulation.start();
   const Observers none;
-  TimeLoop(simulation, none).advance_to(simulation.course().end, [] { return false; });
+  Outputs outputs({});
+  TimeLoop(simulation, none, outputs).advance_to(simulation.course().end, [] { return false; });
 
   std::vector<double> values;
   const auto add = [&](const SolutionViews& views, double scale) {

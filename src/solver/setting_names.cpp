@@ -166,8 +166,7 @@ void check_setting_names(Config& config) {
   check_old_output(config);
   for (const std::string& name : config.sections_starting("")) {
     const Section section = config.section(name);
-    const auto has_it = [&](const KeyGroup& group) { return group.has_section(name); };
-    if (name == "DEFAULT" || std::any_of(vocabulary().begin(), vocabulary().end(), has_it)) {
+    if (name == "DEFAULT" || is_known_section(name)) {
       for (const std::string& key : section.unread_keys()) check_key(section, key);
     } else if (!name.starts_with("soln-plugin-") && name != "solver-plugin-turbulence") {
       check_unknown_section(section);

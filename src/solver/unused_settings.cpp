@@ -1,7 +1,5 @@
 #include "solver/unused_settings.hpp"
 
-#include <algorithm>
-
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "solver/vocabulary.hpp"
@@ -14,15 +12,12 @@ class UnusedSettings {
   void add(const Section& section) {
     const std::string& name = section.name();
     const KeyGroup* whole = find_group(name, "*");
-    const auto has_it = [&](const KeyGroup& group) { return group.has_section(name); };
     if (name == "constants" || name == "DEFAULT") return;
     if (whole != nullptr) {
       if (whole->kind == KeyGroup::Kind::foreign) foreign_.push_back(fmt::format("[{}]", name));
-    } else if (section.was_consulted()) {
-      add_keys(section);
-    } else if (name.starts_with("soln-bcs-")) {
+    } else if (name.starts_with("soln-bcs-") && !section.was_consulted()) {
       warn(section, "", "is not used, as the mesh has no such boundary");
-    } else if (std::any_of(vocabulary().begin(), vocabulary().end(), has_it)) {
+    } else if (section.was_consulted() || is_known_section(name)) {
       add_keys(section);
     } else {
       warn(section, "", "is not used, as Squall has no such section");

@@ -121,6 +121,11 @@ const std::vector<KeyGroup>& vocabulary() {
   return groups;
 }
 
+bool is_known_section(std::string_view name) {
+  return std::any_of(vocabulary().begin(), vocabulary().end(),
+                     [&](const KeyGroup& group) { return group.has_section(name); });
+}
+
 const KeyGroup* find_group(std::string_view section, std::string_view key) {
   for (const KeyGroup& group : vocabulary()) {
     if (group.has_section(section) && group.has_key(key)) return &group;

@@ -31,6 +31,8 @@ struct KeyGroup {
 // if it looks like a slip for another.
 const std::vector<KeyGroup>& vocabulary();
 
+bool is_known_section(std::string_view name);
+
 // Null if the key is not one of that section's.
 const KeyGroup* find_group(std::string_view section, std::string_view key);
 

@@ -132,9 +132,9 @@ struct BlockViscous {
               ? received(face.right(), point)
               : share(left, face.left(), point, viscous.ldg.left_weight) +
                     share(right, face.right(), right_point, viscous.ldg.right_weight);
-      const State<T> flux = riemann_flux(stage.riemann, stage.gas, left, right, normal) +
-                            viscous.ldg.penalty(left, right, normal, traits_of(face.kind())) +
-                            shares;
+      const FaceTraits<bool> traits = traits_of(face.kind());
+      const State<T> flux = inviscid_flux(stage.riemann, stage.gas, left, right, normal, traits) +
+                            viscous.ldg.penalty(left, right, normal, traits) + shares;
       traces.set(face.left(), point, flux);
       traces.set(face.right(), right_point, -flux);
     };

@@ -23,17 +23,17 @@ struct PatchLimits {
 
 // One word, which a thread can ask for long before it takes it apart.
 struct PatchFace {
-  static constexpr int unused = 0xffff;  // as the left position
+  static constexpr int unused = 0x7fff;  // as the left position
 
   unsigned bits;
 
   static constexpr PatchFace between(unsigned left, unsigned right, bool reversed, FaceKind kind) {
-    return {left | static_cast<unsigned>(kind) << 16 | (reversed ? 1U << 18 : 0) | right << 19};
+    return {left | static_cast<unsigned>(kind) << 15 | (reversed ? 1U << 18 : 0) | right << 19};
   }
 
-  SQUALL_INLINE int left() const { return static_cast<int>(bits & 0xffff); }
+  SQUALL_INLINE int left() const { return static_cast<int>(bits & 0x7fff); }
   SQUALL_INLINE int right() const { return static_cast<int>(bits >> 19); }
-  SQUALL_INLINE FaceKind kind() const { return static_cast<FaceKind>(bits >> 16 & 3); }
+  SQUALL_INLINE FaceKind kind() const { return static_cast<FaceKind>(bits >> 15 & 7); }
 
   // Whether the right side counts its points the other way.
   SQUALL_INLINE bool reversed() const { return (bits & 1U << 18) != 0; }

@@ -93,7 +93,8 @@ struct CommonFlux {
   SQUALL_INLINE void operator()(Index i) const {
     T* const trace = traces + field_offset(i, faces.elements);
     const auto [left, right] = faces.sides(i, load_state(trace, faces.elements), stage.inbox);
-    const State<T> flux = riemann_flux(stage.riemann, stage.gas, left, right, faces.normals[i]);
+    const State<T> flux = inviscid_flux(stage.riemann, stage.gas, left, right, faces.normals[i],
+                                        traits_of(faces.face(i).kind));
     store_state(trace, faces.elements, select(faces.face(i).is_left, flux, -flux));
   }
 };

@@ -4,31 +4,10 @@
 // alone once it has its gradient. A boundary's whole viscous flux counts as the share of its right.
 #pragma once
 
-#include "kernels/physics/boundary.hpp"
+#include "kernels/physics/face.hpp"
 #include "kernels/physics/viscous_flux.hpp"
 
 namespace squall {
-
-enum class FaceKind : unsigned char { interior, open, slip_wall, no_slip_wall };
-
-constexpr FaceKind face_kind(BoundaryType type) {
-  if (type == BoundaryType::slip_wall) return FaceKind::slip_wall;
-  const bool is_wall =
-      type == BoundaryType::adiabatic_wall || type == BoundaryType::isothermal_wall;
-  return is_wall ? FaceKind::no_slip_wall : FaceKind::open;
-}
-
-// Of one face, or of one in each lane.
-template <class Mask>
-struct FaceTraits {
-  Mask is_boundary, is_wall, is_no_slip;
-  bool any_no_slip;
-};
-
-SQUALL_INLINE FaceTraits<bool> traits_of(FaceKind kind) {
-  const bool is_no_slip = kind == FaceKind::no_slip_wall;
-  return {kind >= FaceKind::open, kind >= FaceKind::slip_wall, is_no_slip, is_no_slip};
-}
 
 template <class T>
 struct Ldg {

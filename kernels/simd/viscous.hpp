@@ -120,7 +120,7 @@ struct SimdViscous {
       const FaceTraits<Lanes> traits = pack_traits(pack);
       for (int point = 0; point < plan.n; ++point) {
         const auto& [left, right, normal] = scratch.sides[pack * plan.n + point];
-        sums[point] = riemann_flux(arguments.stage.riemann, gas, left, right, normal) +
+        sums[point] = inviscid_flux(arguments.stage.riemann, gas, left, right, normal, traits) +
                       ldg.penalty(left, right, normal, traits);
         prefetcher.tick();
       }
@@ -163,8 +163,8 @@ struct SimdViscous {
       return static_cast<int>(faces[std::min(pack * lanes + lane, last)].kind());
     });
     const auto from = [&](FaceKind kind) { return kinds >= V(static_cast<int>(kind)); };
-    return {from(FaceKind::open), from(FaceKind::slip_wall), from(FaceKind::no_slip_wall),
-            V::any(from(FaceKind::no_slip_wall))};
+    return {from(FaceKind::open), from(FaceKind::slip_wall), from(FaceKind::adiabatic_wall),
+            from(FaceKind::isothermal_wall), V::any(from(FaceKind::adiabatic_wall))};
   }
 
   // Calls take(point, share) for one side of a pack of faces.

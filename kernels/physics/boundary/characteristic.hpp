@@ -1,5 +1,6 @@
 // A far field built from the Riemann invariants V +- 2c/(gamma - 1) along the normal. Each comes
-// from the side that its wave leaves; entropy and tangential velocity come from upstream.
+// from the side that its wave leaves; entropy and tangential velocity come from upstream. A far
+// field that flows in supersonically is upstream whatever the gas inside does.
 #pragma once
 
 #include "kernels/physics/gas.hpp"
@@ -16,7 +17,7 @@ SQUALL_INLINE Primitive<T> ghost_characteristic(const Gas<T>& gas, const Primiti
   const T c_far = gas.sound_speed(far);
 
   const auto supersonic = abs(v_far) >= c_far;
-  const auto outflow = v_near >= T(0);
+  const auto outflow = v_near >= T(0) && v_far > -c_far;
   const T entering = select(supersonic && outflow, v_near - kappa * c_near, v_far - kappa * c_far);
   const T leaving = select(supersonic && !outflow, v_far + kappa * c_far, v_near + kappa * c_near);
   const T v = T(0.5) * (leaving + entering);

@@ -1,6 +1,8 @@
 // A loop over OpenMP threads.
 #pragma once
 
+#include <omp.h>
+
 #include <algorithm>
 #include <exception>
 
@@ -9,10 +11,11 @@ namespace squall {
 // Calls work(first, last) on pieces of [0, count). Each thread takes one run of pieces, the same
 // each time. If any throws, the exception of the earliest piece is thrown on.
 template <class Work>
-void parallel_for(long long count, long long piece, const Work& work) {
+void parallel_for(long long count, long long piece, const Work& work,
+                  int threads = omp_get_max_threads()) {
   std::exception_ptr error;
   long long failed = count;
-#pragma omp parallel for schedule(static) if (count > 2 * piece)
+#pragma omp parallel for num_threads(threads) schedule(static) if (count > 2 * piece)
   for (long long first = 0; first < count; first += piece) {
     try {
       work(first, std::min(first + piece, count));

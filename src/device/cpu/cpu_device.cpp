@@ -19,25 +19,30 @@ constexpr std::size_t huge_page = std::size_t{2} << 20;
 
 class PointwiseKernel final : public Kernel {
  public:
-  explicit PointwiseKernel(const PointwiseSpec& spec) : run_(spec.run_on_host) {}
+  PointwiseKernel(ThreadGovernor& governor, const PointwiseSpec& spec)
+      : governor_(governor), run_(spec.run_on_host) {}
 
   void launch(Queue /*queue*/, const void* arguments, Index count) override {
-    parallel_for(count, 1024, [&](Index first, Index last) { run_(arguments, first, last); });
+    parallel_for(
+        count, 1024, [&](Index first, Index last) { run_(arguments, first, last); },
+        governor_.threads());
   }
 
  private:
+  ThreadGovernor& governor_;
   decltype(PointwiseSpec::run_on_host) run_;
 };
 
 template <class T>
 class FieldKernel final : public Kernel {
  public:
-  explicit FieldKernel(Program program) : program_(std::move(program)) {}
+  FieldKernel(ThreadGovernor& governor, Program program)
+      : governor_(governor), program_(std::move(program)) {}
 
   void launch(Queue /*queue*/, const void* arguments, Index count) override {
     const auto& field = *static_cast<const FieldArguments*>(arguments);
     const auto outputs = static_cast<int>(program_.outputs().size());
-    parallel_for(count, 1024, [&](Index first, Index last) {
+    const auto evaluate = [&](Index first, Index last) {
       program_.evaluate(
           last - first,
           [&](int input, Index i, std::span<double> values) {
@@ -46,24 +51,27 @@ class FieldKernel final : public Kernel {
           [&](int output, Index i, std::span<const double> values) {
             for (const double value : values) field.set<T>(output, outputs, first + i++, value);
           });
-    });
+    };
+    parallel_for(count, 1024, evaluate, governor_.threads());
   }
 
  private:
+  ThreadGovernor& governor_;
   Program program_;
 };
 
 template <class T>
-void multiply_as(const Product& product) {
+void multiply_as(const Product& product, int threads) {
   using Rows = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
   const Eigen::Map<const Rows> a(static_cast<const T*>(product.a), product.rows, product.inner);
   const Eigen::Map<const Rows> b(static_cast<const T*>(product.b), product.inner, product.columns);
   Eigen::Map<Rows> c(static_cast<T*>(product.c), product.rows, product.columns);
-  parallel_for(product.columns, 256, [&](Index first, Index last) {
+  const auto multiply = [&](Index first, Index last) {
     auto piece = c.middleCols(first, last - first);
     if (!product.accumulate) piece.setZero();
     piece.noalias() += a * b.middleCols(first, last - first);
-  });
+  };
+  parallel_for(product.columns, 256, multiply, threads);
 }
 
 }  // namespace
@@ -93,16 +101,16 @@ void CpuDevice::copy(void* to, const void* from, std::size_t bytes) {
 }
 
 std::unique_ptr<Kernel> CpuDevice::build(const PointwiseSpec& spec) {
-  return std::make_unique<PointwiseKernel>(spec);
+  return std::make_unique<PointwiseKernel>(governor_, spec);
 }
 
 std::unique_ptr<Kernel> CpuDevice::build(const PatchKernelSpec& spec) {
-  return make_simd_kernel(*this, instructions_, spec);
+  return make_simd_kernel(*this, governor_, instructions_, spec);
 }
 
 std::unique_ptr<Kernel> CpuDevice::build(const Program& field, Precision precision) {
-  if (precision == Precision::single) return std::make_unique<FieldKernel<float>>(field);
-  return std::make_unique<FieldKernel<double>>(field);
+  if (precision == Precision::single) return std::make_unique<FieldKernel<float>>(governor_, field);
+  return std::make_unique<FieldKernel<double>>(governor_, field);
 }
 
 std::optional<PatchFormat> CpuDevice::patch_format(const PatchRequest& request) const {
@@ -110,8 +118,9 @@ std::optional<PatchFormat> CpuDevice::patch_format(const PatchRequest& request) 
 }
 
 void CpuDevice::multiply(const Product& product) {
-  product.precision == Precision::single ? multiply_as<float>(product)
-                                         : multiply_as<double>(product);
+  const int threads = governor_.threads();
+  product.precision == Precision::single ? multiply_as<float>(product, threads)
+                                         : multiply_as<double>(product, threads);
 }
 
 }  // namespace squall

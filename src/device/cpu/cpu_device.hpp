@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/cpu/instruction_set.hpp"
+#include "device/cpu/thread_governor.hpp"
 #include "device/device.hpp"
 
 namespace squall {
@@ -32,6 +33,7 @@ class CpuDevice : public Device {
   void* obtain(std::size_t bytes, Memory memory) override;
 
   const InstructionSet& instructions_ = chosen_instruction_set();
+  ThreadGovernor governor_;
 };
 
 }  // namespace squall

@@ -36,8 +36,10 @@ class alignas(64) Share {
 template <class T>
 class SimdKernel final : public Kernel {
  public:
-  SimdKernel(Device& device, SimdStage<T> stage, int lanes, const PatchKernelSpec& spec)
+  SimdKernel(Device& device, ThreadGovernor& governor, SimdStage<T> stage, int lanes,
+             const PatchKernelSpec& spec)
       : device_(device),
+        governor_(governor),
         stage_(stage),
         operators_(spec.operators.begin(), spec.operators.end()),
         plan_{face_count(spec.shape),
@@ -58,7 +60,7 @@ class SimdKernel final : public Kernel {
   void launch(Queue /*queue*/, const void* untyped, Index count) override {
     const auto& arguments = *static_cast<const PatchArguments<T>*>(untyped);
     const bool upwards = arguments.direction > 0;
-    const int threads = static_cast<int>(shares_.size());
+    const int threads = std::min(governor_.threads(), static_cast<int>(shares_.size()));
     const auto start = [&](int thread) {
       return static_cast<int>(arguments.first_patch - (upwards ? 0 : count - 1) +
                               count * thread / threads);
@@ -82,6 +84,7 @@ class SimdKernel final : public Kernel {
 
  private:
   const Device& device_;
+  ThreadGovernor& governor_;
   SimdStage<T> stage_;
   std::vector<T> operators_;
   SimdPlan<T> plan_;
@@ -106,13 +109,16 @@ PatchFormat simd_format(const InstructionSet& instructions, const PatchRequest& 
   return {patch_limits(shape, size), offsets(variable_count), offsets(metric_components)};
 }
 
-std::unique_ptr<Kernel> make_simd_kernel(Device& device, const InstructionSet& instructions,
+std::unique_ptr<Kernel> make_simd_kernel(Device& device, ThreadGovernor& governor,
+                                         const InstructionSet& instructions,
                                          const PatchKernelSpec& spec) {
   const int lanes = instructions.pack_bytes / value_bytes(spec.precision);
   if (spec.precision == Precision::single) {
-    return std::make_unique<SimdKernel<float>>(device, instructions.single_stage, lanes, spec);
+    return std::make_unique<SimdKernel<float>>(device, governor, instructions.single_stage, lanes,
+                                               spec);
   }
-  return std::make_unique<SimdKernel<double>>(device, instructions.double_stage, lanes, spec);
+  return std::make_unique<SimdKernel<double>>(device, governor, instructions.double_stage, lanes,
+                                              spec);
 }
 
 }  // namespace squall

@@ -148,7 +148,11 @@ def bump(runner: Runner) -> list[str]:
             scale = cells * (2 * order + 1) / (24 * 7)  # of the steps that the flow takes to settle
             changes: Changes = {
                 "solver": {"order": order},
-                CLOCK: {"tend": 100 * round(150 * scale), "residual-drop": 1e12, "cfl-nsteps": 50},
+                CLOCK: {
+                    "tend": 100 * round(150 * scale),
+                    "residual-drop": "none",
+                    "cfl-nsteps": 50,
+                },
                 "solver-plugin-source": {"hold": f"30*exp(-t/{500 * scale})"},
             }
             norms = runner.run(meshes[cells], "bump", "bump-error.csv", changes)
@@ -178,7 +182,7 @@ def airfoil(runner: Runner, config: str, refinements: tuple[int, ...]) -> list[s
     lines = ["| Elements | Steps | Lift | Drag | Moment |", "|--:|--:|--:|--:|--:|"]
     for refine in refinements:
         mesh = runner.mesh("naca0012", wide=1, refine=refine)
-        changes = {CLOCK: {"tend": 50000 * (1 + refine), "cfl-nsteps": 10}}
+        changes = {CLOCK: {"tend": 50000 * (1 + refine), "cfl-nsteps": 10, "residual-drop": "none"}}
         forces = runner.run(mesh, f"naca0012-{config}", f"{config}-forces.csv", changes)
         cells = "".join(f" {settled(forces, name)} |" for name in ("cl", "cd", "cm"))
         lines.append(f"| {1890 * refine**2:,} | {forces['t'][-1]:,.0f} |{cells}")
@@ -189,7 +193,7 @@ def laminar(runner: Runner) -> list[str]:
     lines = ["| Elements | Steps | Drag | Of which friction |", "|--:|--:|--:|--:|"]
     for refine, steps in ((1, 100_000), (2, 250_000)):
         mesh = runner.mesh("naca0012", wide=1, laminar=1, refine=refine)
-        changes = {CLOCK: {"tend": steps}}
+        changes = {CLOCK: {"tend": steps, "residual-drop": "none"}}
         forces = runner.run(mesh, "naca0012-laminar", "laminar-forces.csv", changes)
         forces["friction"] = forces["cd"] * forces["vx"] / (forces["px"] + forces["vx"])
         cells = "".join(f" {settled(forces, name)} |" for name in ("cd", "friction"))

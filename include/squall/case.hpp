@@ -41,7 +41,8 @@ class Case {
   int rank() const;
 
   // Lands on that time, or on the end of the run if that is sooner. The case's plugins work as in
-  // `squall run`, and their files are whole when this returns.
+  // `squall run`, and their files are whole when this returns. A steady run that comes to tend
+  // before it is steady throws ExitCode::not_converged, and can still be read.
   void advance_to(double time);
 
   // At the solution points of this rank's elements: quadrilaterals, then triangles.

@@ -1,8 +1,6 @@
 // Kernels that turn values at points into the terms of norms and of averages in time.
 #pragma once
 
-#include "kernels/physics/viscous_rate.hpp"
-#include "kernels/physics/wave_rate.hpp"
 #include "kernels/transfer.hpp"
 
 namespace squall {
@@ -13,10 +11,28 @@ struct Norm {
   Kind kind;
   double power;
 
+  // A high power would overflow, so its terms are the roots of the usual ones until the greatest
+  // of them is known.
+  SQUALL_INLINE bool is_high() const { return kind == Kind::power && power > 2; }
+
   SQUALL_INLINE double term(double value, double weight) const {
     if (kind == Kind::none) return weight * value;
     if (kind == Kind::greatest) return abs(value);
+    if (is_high()) return signed_power(weight, 1 / power) * abs(value);
     return weight * (power == 2 ? value * value : pow(abs(value), power));
+  }
+
+  // One term that stands for two, which are not negative.
+  SQUALL_INLINE double join(double a, double b) const {
+    if (kind != Kind::greatest && !is_high()) return a + b;
+    const double most = greater(a, b);
+    if (kind == Kind::greatest || most == 0) return most;
+    return most * pow(1 + pow(min(a, b) / most, power), 1 / power);
+  }
+
+  // Some quadrature rules have negative weights.
+  SQUALL_INLINE static double signed_power(double base, double exponent) {
+    return (base < 0 ? -1 : 1) * pow(abs(base), exponent);
   }
 };
 
@@ -29,6 +45,19 @@ struct WeighTerms {
 
   SQUALL_INLINE void operator()(Index i) const {
     values[i] = norm.term(values[i], weights[i % points]);
+  }
+};
+
+// Turns the terms of a high norm into powers of their share of the greatest, in place. Takes the
+// index of a term in [series][term].
+struct RaiseTerms {
+  double power;
+  const double* greatest;  // [series]
+  Index count;
+  double* terms;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    if (terms[i] != 0) terms[i] = Norm::signed_power(terms[i] / greatest[i / count], power);
   }
 };
 
@@ -46,50 +75,10 @@ struct ElementNorms {
       for (int point = 0; point < field.points; ++point) {
         const State<double> u = state(point);
         SQUALL_UNROLL
-        for (int k = 0; k < variable_count; ++k) {
-          const double term = norm.term(u[k], 1);
-          sums[k] = norm.kind == Norm::Kind::greatest ? greater(sums[k], term) : sums[k] + term;
-        }
+        for (int k = 0; k < variable_count; ++k) sums[k] = norm.join(sums[k], norm.term(u[k], 1));
       }
     });
     store_state(terms + i, variable_stride, sums);
-  }
-};
-
-// The greatest wave rate in each element, and the step that it allows. Takes a position in
-// `elements`.
-struct ElementRates {
-  SolutionView solution;
-  const int* elements;
-  Index count;
-  const double* gradients;  // of xi and eta, [point][component][position]
-  Gas<double> gas;
-  ViscousRate viscous;
-  double* rates;
-
-  double courant;
-  const int* places;  // by element
-  double* steps;      // [place]; may be null
-
-  // Viscosity is settled outside the loop, where a branch would keep its loads from going together.
-  SQUALL_INLINE void operator()(Index i) const {
-    const double rate = viscous.is_on ? greatest_rate(i, viscous) : greatest_rate(i, {});
-    rates[i] = rate;
-    if (steps != nullptr) steps[places[elements[i]]] = courant / rate;
-  }
-
-  SQUALL_INLINE double greatest_rate(Index i, const ViscousRate& diffusion) const {
-    double rate = 0;
-    solution.read(elements[i], [&](const auto& state) {
-      SQUALL_UNROLL_BY(4)
-      for (int point = 0; point < solution.points; ++point) {
-        const State<double> g = load_state(gradients + 4 * point * count + i, count);
-        const State<double> u = state(point);
-        rate = greater(rate, wave_rate(gas, u, {g[0], g[1]}, {g[2], g[3]}) +
-                                 diffusion.at(u, {g[0], g[1]}, {g[2], g[3]}));
-      }
-    });
-    return rate;
   }
 };
 

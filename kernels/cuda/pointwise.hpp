@@ -1,7 +1,9 @@
 // Every pointwise kernel. NVRTC only.
 #pragma once
 
+#include "kernels/analysis/changes.hpp"
 #include "kernels/analysis/probe.hpp"
+#include "kernels/analysis/rates.hpp"
 #include "kernels/analysis/tally.hpp"
 #include "kernels/analysis/terms.hpp"
 #include "kernels/cuda/launch.hpp"

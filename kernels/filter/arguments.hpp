@@ -31,11 +31,28 @@ constexpr ModeCounts mode_counts(int element_faces, int order) {
   return {order, element_faces == 4 ? 2 * order : order};
 }
 
+// A lower limit, which is either absolute or scales with the flow.
+template <class T>
+struct Floor {
+  T offset;
+  T factor;
+
+  template <class V>
+  SQUALL_INLINE V at(const V& scale) const {
+    return madd(V(factor), scale, V(offset));
+  }
+
+  template <class To>
+  Floor<To> as() const {
+    return {static_cast<To>(offset), static_cast<To>(factor)};
+  }
+};
+
 template <class T>
 struct EntropyLimits {
-  T least_density;
-  T least_pressure;
-  T tolerance;  // by which the entropy may fall below the bound
+  Floor<T> density;   // of the element's mean
+  Floor<T> pressure;  // of the element's mean
+  Floor<T> entropy;   // of the element's bound
   T least_bracket;
   int bisections;
   bool is_nonlinear;
@@ -58,10 +75,18 @@ struct FilterArguments {
   const T* means;      // [element][mode]: the mode's mean
   const int* across;   // [element][4]: the neighbour in the same patch, or ~slot
   T* minima;           // [element]: the least entropy of the last output
+  unsigned* uses;      // [element]: how often it has been filtered
 
+  // What every element is checked against. Only those that fail have their mean worked out.
   template <class V>
   SQUALL_INLINE Vitals<V> floor(const V& bound) const {
-    return {V(limits.least_density), V(limits.least_pressure), bound - V(limits.tolerance)};
+    return {V(limits.density.offset), V(limits.pressure.offset), limits.entropy.at(bound)};
+  }
+
+  // What an element that has failed is raised to.
+  SQUALL_INLINE Vitals<T> floor(T bound, const Vitals<T>& mean) const {
+    return {limits.density.at(mean.density), limits.pressure.at(mean.pressure),
+            limits.entropy.at(bound)};
   }
 };
 

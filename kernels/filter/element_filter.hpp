@@ -49,15 +49,15 @@ class ElementFilter {
       return sum_modes<T>([&](int mode) { return means[mode]; }, f);
     };
     const State<T> mean = mean_with(1);
-    const Vitals<T> floor = filter_.floor(bound);
+    const Vitals<T> target = Vitals<T>::of(gas_, mean);
+    const Vitals<T> floor = filter_.floor(bound, target);
 
     if (filter_.limits.is_nonlinear) {
-      const T f = find_damping(bound);
+      const T f = find_damping(floor);
       damp(f, mean - mean_with(f));
     }
 
     // Each quantity that is still too low is raised to its floor, by a move towards the mean.
-    const Vitals<T> target = Vitals<T>::of(gas_, mean);
     Vitals<T> lowest{};
     bool has_moved = true;
     SQUALL_UNROLL_BY(1)
@@ -74,6 +74,9 @@ class ElementFilter {
     }
 
     each_point([&](int first) { return at_points(first, 1); }, store);
+    Team::each(spread({}), [&](int member, const State<T>& /*unused*/) {
+      if (member == 0) ++filter_.uses[element];
+    });
     return lowest.entropy;
   }
 
@@ -149,16 +152,16 @@ class ElementFilter {
   }
 
   // Visits the check points once, in order. Each that fails lowers f by bisection.
-  SQUALL_INLINE T find_damping(T bound) const {
-    const Vitals<Real> floor = filter_.floor(Real(bound));
+  SQUALL_INLINE T find_damping(const Vitals<T>& floor) const {
+    const Vitals<Real> floors{Real(floor.density), Real(floor.pressure), Real(floor.entropy)};
     const int count = filter_.check_points;
     T f = 1;
     for (int next = 0; next < count && f > 0;) {
       const int first = next / Team::size * Team::size;
       const Real point = Team::member() + Real(first);
-      const auto fails = vitals(at_points(first, f)).is_below(floor) && point >= Real(next);
+      const auto fails = vitals(at_points(first, f)).is_below(floors) && point >= Real(next);
       const int failed = static_cast<int>(Team::least(select(fails, point, Real(count))));
-      if (failed < count) f = bisect(failed, f, filter_.floor(bound));
+      if (failed < count) f = bisect(failed, f, floor);
       next = failed < count ? failed + 1 : first + Team::size;
     }
     return f;

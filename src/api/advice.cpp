@@ -24,11 +24,12 @@ void advise_on_step(const Simulation& simulation) {
         fmt::format("dt = {:g} is {:.3g} times the estimated stable step, {:.3g}, which is set by "
                     "{}; the run may diverge",
                     clock.step, clock.step / stable.step, stable.step, stable.place()));
-  } else if (clock.step < least_share * stable.step && !is_forward_euler) {
+  } else if (clock.step < least_share * stable.step) {
     log::warning(
         fmt::format("dt = {:g} is {:.3g} times smaller than the estimated stable step, {:.3g}; a "
-                    "longer one, or controller = cfl, would finish sooner",
-                    clock.step, stable.step / clock.step, stable.step));
+                    "longer one{} would finish sooner",
+                    clock.step, stable.step / clock.step, stable.step,
+                    is_forward_euler ? ", with rk4," : ", or controller = cfl,"));
   }
 }
 

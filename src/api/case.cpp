@@ -70,6 +70,7 @@ int Case::rank() const {
 void Case::advance_to(double time) {
   parts_->loop->advance_to(time, [] { return false; });
   parts_->finish();
+  parts_->simulation->require_converged();
 }
 
 std::vector<SolutionPoint> Case::solution() {

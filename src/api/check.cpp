@@ -108,8 +108,8 @@ void describe_step(Findings& found, const Simulation& simulation) {
   }
   found.note({"step", "dt"}, clock.step);
   const double share = found.note({"step", "dt-over-stable"}, clock.step / stable.step);
-  const auto steps =
-      static_cast<Index>(std::ceil((clock.end - clock.start - clock.tolerance()) / clock.step));
+  const auto steps = static_cast<Index>(
+      std::ceil((clock.end - clock.start - clock.tolerance(clock.end)) / clock.step));
   found.say("",
             fmt::format("dt = {:g} is {:.3g} times that, and takes {} to tend", clock.step, share,
                         counted(found.note({"step", "steps"}, std::max<Index>(steps, 0)), "step")));

@@ -54,6 +54,16 @@ std::string describe_patches(const Simulation& simulation) {
                      all.perimeter / all.patches);
 }
 
+std::string describe_residual(const Simulation& simulation) {
+  const Course& course = simulation.course();
+  const std::optional<double> wanted = simulation.settings().time.cfl.residual_drop;
+  std::string fall = fmt::format("fell by a factor of {:.3g}", course.residual_drop.value_or(1));
+  if (course.steadiness == Steadiness::has_dropped) return fall + ": the flow is steady";
+  if (course.steadiness == Steadiness::at_round_off)
+    return fall + ", to round-off: the flow is steady";
+  return wanted ? fmt::format("{}, short of residual-drop = {:g}", fall, *wanted) : fall;
+}
+
 }  // namespace
 
 std::string labelled(std::string_view label, const std::string& text) {
@@ -98,7 +108,6 @@ void print_summary(const Simulation& simulation, bool is_done) {
   const Timings& timings = simulation.timings();
   const double total = timings.since_launch.seconds();
   const double stepping = simulation.stepping_seconds();
-  const Course& course = simulation.course();
   print_row(
       is_done ? "done" : "stopped",
       fmt::format("t = {:.9g} after {} steps{}, {} evaluations", simulation.time(),
@@ -107,14 +116,10 @@ void print_summary(const Simulation& simulation, bool is_done) {
                       ? fmt::format(" and {} rejected", with_commas(simulation.steps_rejected()))
                       : "",
                   with_commas(simulation.evaluations())));
-  if (course.residual_drop) {
-    const double wanted = simulation.settings().time.cfl.residual_drop;
-    print_row("residual",
-              fmt::format("fell by a factor of {:.3g}{}", *course.residual_drop,
-                          *course.residual_drop >= wanted
-                              ? ": the flow is steady"
-                              : fmt::format(", short of residual-drop = {:g}", wanted)));
-  }
+  if (simulation.course().residual_drop) print_row("residual", describe_residual(simulation));
+  if (const std::optional<double> share = filtered_share(simulation))
+    print_row("filter",
+              fmt::format("acted on {:.3g}% of the elements in a stage, on average", 100 * *share));
   print_row("time", fmt::format("{:.2f} s: set-up {:.2f}, stepping {:.2f}, plugins {:.2f}", total,
                                 timings.setup, stepping, total - timings.setup - stepping));
 

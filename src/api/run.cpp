@@ -120,6 +120,7 @@ ExitCode run(const RunOptions& options) {
         signals.include_interrupts();
         try {
           const ExitCode code = Runner{options, *simulation, observers, outputs}.run();
+          simulation->require_converged();
           print_summary(*simulation, code == ExitCode::done);
           return code;
         } catch (const SharedError&) {

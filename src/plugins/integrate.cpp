@@ -2,7 +2,7 @@
 #include "mesh/area.hpp"
 #include "plugins/expression_field.hpp"
 #include "plugins/series.hpp"
-#include "solver/residual.hpp"
+#include "solver/norms.hpp"
 #include "solver/rules.hpp"
 
 namespace squall {
@@ -54,33 +54,26 @@ class Integrate final : public Series {
             const Quadrature& quadrature, Index all_points)
       : Series(section, simulation, all_points * std::ssize(keys)),
         columns_(static_cast<int>(keys.size())),
-        norm_(read_norm(section, {})),
         field_(simulation, section, keys, quadrature.points),
         weights_(simulation.job().device(), quadrature.weights),
-        tallies_(simulation.job(), capacity() * columns_, field_.size()),
+        norms_(simulation.job(), read_norm(section, {}), capacity() * columns_, field_.size()),
         weigh_(simulation.job().device()) {
     open_table(section, simulation, {keys}, false);
   }
 
  private:
   void record(Simulation& simulation, int row) override {
-    double* const terms = tallies_.terms(row * columns_);
+    double* const terms = norms_.terms(row * columns_);
     field_.evaluate(simulation, terms);
-    weigh_({norm_, weights_.data(), field_.size(), terms}, columns_ * field_.size());
+    weigh_({norms_.norm(), weights_.data(), field_.size(), terms}, columns_ * field_.size());
   }
 
-  std::vector<double> collect(int rows) override {
-    std::vector<double> values;
-    for (const Tally& tally : tallies_.collect(rows * columns_))
-      values.push_back(norm_value(norm_, tally));
-    return values;
-  }
+  std::vector<double> collect(int rows) override { return norms_.collect(rows * columns_); }
 
   int columns_;
-  Norm norm_;
   ExpressionField field_;
   Buffer<double> weights_;
-  Tallies tallies_;
+  Norms norms_;
   Pointwise<WeighTerms> weigh_;
 };
 

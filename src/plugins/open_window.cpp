@@ -24,7 +24,7 @@ std::optional<OpenWindow> find_open_window(const Section& section, const Simulat
                                            const std::vector<std::string>& keys, double start) {
   const std::optional<Restart>& restart = simulation.restart();
   const double time = simulation.time();
-  const double tolerance = simulation.settings().time.tolerance();
+  const double tolerance = simulation.settings().time.tolerance(simulation.time());
   if (!restart || time <= start + tolerance) return std::nullopt;
   const Section saved = restart->stats(section.name());
   if (!saved.has("window-start")) {

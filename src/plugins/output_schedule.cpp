@@ -19,15 +19,14 @@ std::filesystem::path expand_home(const std::string& directory) {
 
 OutputSchedule::OutputSchedule(const Section& section, const TimeSettings& clock, double origin,
                                bool with_ends, std::optional<double> restart_time)
-    : tolerance_(clock.tolerance()),
+    : clock_(clock),
       origin_(origin),
       first_(with_ends ? 0 : 1),
       interval_(section.positive_real("dt-out")),
       directory_(expand_home(section.text("basedir", "."))),
       pattern_(section.text("basename")),
-      end_(clock.end),
       is_restart_(restart_time.has_value()) {
-  if (interval_ <= 2 * clock.tolerance()) {
+  if (interval_ <= 2 * clock.tolerance(origin)) {
     throw section.error("dt-out", fmt::format("{} is too small to tell times apart", interval_));
   }
   if (pattern_.empty()) throw section.error("basename", "is empty");
@@ -50,7 +49,9 @@ bool OutputSchedule::has_fields() const {
 
 Index OutputSchedule::end_of_first_files() const {
   Index file = next_;
-  while (file < next_ + most_names_checked && time_of(file) <= end_ + tolerance_) ++file;
+  while (file < next_ + most_names_checked &&
+         time_of(file) <= clock_.end + clock_.tolerance(clock_.end))
+    ++file;
   return file;
 }
 
@@ -85,8 +86,9 @@ std::vector<std::filesystem::path> OutputSchedule::expected_names(Outputs& outpu
   std::vector<std::filesystem::path> names;
   const Index end = end_of_first_files();
   for (Index file = next_; file < end; ++file) names.push_back(name(time_of(file), file));
-  if (names.empty() || (first_ == 0 && time_of(end - 1) < end_ - tolerance_ && time_of(end) > end_))
-    names.push_back(name(end_, end));
+  const double tend = clock_.end;
+  const bool ends_between = time_of(end - 1) < tend - clock_.tolerance(tend) && time_of(end) > tend;
+  if (names.empty() || (first_ == 0 && ends_between)) names.push_back(name(tend, end));
   return names;
 }
 

@@ -19,7 +19,7 @@ class OutputSchedule {
                  std::optional<double> restart_time);
 
   double next_time() const { return time_of(next_); }
-  bool is_due(double time) const { return time >= next_time() - tolerance_; }
+  bool is_due(double time) const { return time >= next_time() - clock_.tolerance(time); }
   void move_on() { ++next_; }
 
   // Whether no file has been due yet, in this run or those before it.
@@ -49,13 +49,12 @@ class OutputSchedule {
   Index end_of_first_files() const;
   void require_distinct_names() const;
 
-  double tolerance_;
+  const TimeSettings& clock_;
   double origin_;
   int first_;
   double interval_;
   std::filesystem::path directory_;
   std::string pattern_;
-  double end_;
   bool is_restart_;
   Index next_ = 0;
   Index number_ = 0;

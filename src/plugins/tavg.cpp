@@ -87,7 +87,7 @@ class TimeAverage final : public Observer {
 
   void observe(Simulation& simulation) override {
     const double time = simulation.time();
-    if (time < start_ - simulation.settings().time.tolerance()) return;
+    if (time < start_ - simulation.settings().time.tolerance(time)) return;
     const bool is_due = files_->schedule().is_due(time) || is_last_chance(simulation);
     if (window_start_ && !is_due && simulation.steps() % interval_ != 0) return;
 

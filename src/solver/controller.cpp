@@ -20,7 +20,7 @@ class FixedSteps final : public Controller {
 void Controlled::take_steps(Course& course, double step, double target, Index most_steps,
                             int margin) const {
   const double start = course.time;
-  const double slack = settings.time.slack(step);
+  const double slack = settings.time.slack(course.time, step);
   const double reach = margin * step + slack;
   Index steps = 0;
   for (; steps < most_steps && target - course.time > reach; ++steps)

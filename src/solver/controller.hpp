@@ -17,6 +17,9 @@ class Controller {
  public:
   virtual ~Controller() = default;
 
+  // Looks at the solution that the run starts from. Collective.
+  virtual void begin(Course& /*course*/) {}
+
   // Takes from one to `most_steps` steps towards `target`, and never passes it. Collective.
   virtual void advance(Course& course, double target, Index most_steps) = 0;
 };
@@ -25,6 +28,7 @@ struct Controlled {
   const Job& job;
   const Discretisation& discretisation;
   const Settings& settings;
+  const std::vector<BoundaryCondition>& conditions;
   Stepper& stepper;
 
   // Steps of one length, or else the one that lands: that is cut, or stretched by the round-off in

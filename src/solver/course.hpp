@@ -16,6 +16,9 @@ struct Attempt {
   std::optional<double> error = {};
 };
 
+// Why a flow counts as steady, if it does.
+enum class Steadiness { unsteady, has_dropped, at_round_off };
+
 // Counts go on across restarts.
 struct Course {
   double time;
@@ -27,6 +30,7 @@ struct Course {
   double last_error = 1;
   double greatest_residual = 0;
   std::optional<double> residual_drop = {};  // the factor so far, with local-cfl
+  Steadiness steadiness = Steadiness::unsteady;
 
   std::vector<std::function<void(const Attempt&)>> listeners = {};
 

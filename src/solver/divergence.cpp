@@ -1,5 +1,7 @@
 #include "solver/divergence.hpp"
 
+#include "solver/remedy.hpp"
+
 namespace squall {
 
 DivergenceWatch::DivergenceWatch(const Controlled& run, Controller& controller,
@@ -53,36 +55,10 @@ Course DivergenceWatch::repeat(Index most_steps, const Snapshot& copy) {
   return course;
 }
 
-std::string DivergenceWatch::advice(const Course& course) const {
-  const TimeSettings& clock = run_.settings.time;
-  const char* const shocks = run_.settings.entropy_filter
-                                 ? ""
-                                 : " If the flow has shocks, set shock-capturing = entropy-filter.";
-  if (clock.control == Control::pi)
-    return "If the flow has shocks, use the entropy filter with controller = cfl; otherwise raise "
-           "atol and rtol.";
-  if (clock.control == Control::local_cfl)
-    return fmt::format("Try a cfl smaller than {}.{}", clock.cfl.number, shocks);
-
-  const bool is_fixed = clock.control == Control::none;
-  const double step = is_fixed ? clock.step : course.next_step;
-  const std::string comparison =
-      fmt::format("dt = {:.3g} is {:.2g} times the stable step, estimated at the start as {:.3g}.",
-                  step, step / start_.step, start_.step);
-  if (!is_fixed)
-    return fmt::format("{} Try a cfl smaller than {}.{}", comparison, clock.cfl.number, shocks);
-  if (step > start_.step)
-    return fmt::format("{} Use a dt below that, or controller = cfl.{}", comparison, shocks);
-  return fmt::format(
-      "{} Look at the mesh and the boundaries there, or try controller = cfl, which follows the "
-      "flow as it speeds up.{}",
-      comparison, shocks);
-}
-
 StableStep DivergenceWatch::worst_element() const {
   Snapshot solution(run_.job.device(), run_.discretisation, run_.settings.precision);
   solution.read(run_.stepper.solution());
-  return estimate_stable_step(run_.job.world(), run_.discretisation, run_.settings, solution);
+  return find_worst_element(run_.job.world(), run_.discretisation, run_.settings, solution);
 }
 
 SharedError DivergenceWatch::explain(const Course& failed, const Snapshot& copy, std::string sign) {
@@ -98,7 +74,8 @@ SharedError DivergenceWatch::explain(const Course& failed, const Snapshot& copy,
   }
   return SharedError({ExitCode::diverged,
                       fmt::format("the solution diverged at t = {:.9g} (step {}), in {}: {}. {}",
-                                  course.time, course.steps, worst.place(), sign, advice(course))});
+                                  course.time, course.steps, worst.place(), sign,
+                                  remedy_for_divergence(run_.settings, start_.step))});
 }
 
 }  // namespace squall

@@ -29,7 +29,6 @@ class DivergenceWatch {
  private:
   Course repeat(Index most_steps, const Snapshot& copy);
   StableStep worst_element() const;
-  std::string advice(const Course& course) const;
 
   Controlled run_;
   Controller& controller_;

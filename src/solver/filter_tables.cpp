@@ -79,15 +79,13 @@ template <class T>
 FilterTables<T>::FilterTables(Device& device, const Discretisation& discretisation,
                               const BlockLayout& layout, Shape shape, const RegisterFormat& format,
                               const EntropyLimits<double>& limits)
-    : limits_{static_cast<T>(limits.least_density),
-              static_cast<T>(limits.least_pressure),
-              static_cast<T>(limits.tolerance),
-              static_cast<T>(limits.least_bracket),
-              limits.bisections,
-              limits.is_nonlinear},
+    : limits_{limits.density.as<T>(), limits.pressure.as<T>(),
+              limits.entropy.as<T>(), static_cast<T>(limits.least_bracket),
+              limits.bisections,      limits.is_nonlinear},
       means_(device, mode_means<T>(discretisation, shape, format)),
       across_(device, across_faces(discretisation, layout, shape, format)),
-      minima_(device, format.place_count) {
+      minima_(device, format.place_count),
+      uses_(device, format.place_count) {
   const ReferenceElement& reference = discretisation.reference(shape);
   const NodalBasis& basis = reference.basis;
   const std::vector<Point> points = check_points(reference);

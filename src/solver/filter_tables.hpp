@@ -13,11 +13,12 @@ class FilterTables {
                Shape shape, const RegisterFormat& format, const EntropyLimits<double>& limits);
 
   FilterArguments<T> arguments(FilterPass pass) const {
-    return {pass,          limits_,        check_points_, to_modes_.data(), at_points_.data(),
-            means_.data(), across_.data(), minima_.data()};
+    return {pass,          limits_,        check_points_,  to_modes_.data(), at_points_.data(),
+            means_.data(), across_.data(), minima_.data(), uses_.data()};
   }
 
   const Buffer<T>& minima() const { return minima_; }
+  const Buffer<unsigned>& uses() const { return uses_; }
 
  private:
   EntropyLimits<T> limits_{};
@@ -27,6 +28,7 @@ class FilterTables {
   Buffer<T> means_;
   Buffer<int> across_;
   Buffer<T> minima_;  // zeros bound nothing
+  Buffer<unsigned> uses_;
 };
 
 }  // namespace squall

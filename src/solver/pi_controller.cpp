@@ -18,7 +18,7 @@ class PiController final : public Controller {
  private:
   bool attempt(Course& course, double target) {
     const double wanted = std::max(std::min(course.next_step, time_.most_step), time_.least_step);
-    const bool lands = target - course.time <= wanted + time_.slack(wanted);
+    const bool lands = target - course.time <= wanted + time_.slack(course.time, wanted);
     const double step = lands ? target - course.time : wanted;
     const double error = measure(run_.stepper.attempt(course.time, step));
 

@@ -1,14 +1,10 @@
 // Norms of dU/dt over all the solution points, unweighted.
 #pragma once
 
-#include "kernels/analysis/terms.hpp"
-#include "parallel/tallies.hpp"
+#include "solver/norms.hpp"
 #include "solver/stepper.hpp"
 
 namespace squall {
-
-// What a tally of a norm's terms comes to.
-double norm_value(const Norm& norm, const Tally& terms);
 
 class Residual {
  public:
@@ -19,14 +15,13 @@ class Residual {
   void record(double time, int row) const;
 
   // [row][variable]. Collective, and waits for the device.
-  std::vector<double> collect(int rows) const;
+  std::vector<double> collect(int rows) const { return norms_.collect(rows * variable_count); }
 
  private:
   const MeshPart& part_;
   Stepper& stepper_;
-  Norm norm_;
   PerShape<Buffer<int>> elements_;
-  Tallies tallies_;
+  Norms norms_;
   Pointwise<ElementNorms> kernel_;
 };
 

@@ -55,8 +55,7 @@ RestartData restart_data(const RunState& state, const Settings& settings, const 
     data.small.push_back({pi_path, {Hdf5Type::float64}, {2}, bytes_of(memory)});
   } else if (settings.time.control != Control::none) {
     data.stats.front().entries.push_back({"next-step", format_real(course.next_step)});
-    data.stats.front().entries.push_back(
-        {"greatest-residual", format_real(course.greatest_residual)});
+    data.stats.front().entries.push_back({"peak-residual", format_real(course.greatest_residual)});
   }
   for (const auto& [boundary, memory] : state.boundaries)
     data.small.push_back({boundary_path(mesh, boundary), mass_flow_record, {}, bytes_of(memory)});
@@ -156,7 +155,7 @@ RunState Restart::state(Config& config, const Settings& settings,
   const MeshPart& part = discretisation.part();
   const Section saved = stats("restart");
   const Meanings now(config);
-  const bool is_at_end = time_ >= settings.time.end - settings.time.tolerance();
+  const bool is_at_end = time_ >= settings.time.end - settings.time.tolerance(time_);
   RunState state{{time_, is_at_end ? time_ : settings.time.end, read_count(saved, "steps"),
                   read_count(saved, "rejections")}};
 
@@ -176,6 +175,8 @@ RunState Restart::state(Config& config, const Settings& settings,
     state.entropies = by_element("entropy");
 
   Course& course = state.course;
+  const bool is_same_problem = keeps_problem(config, now);
+  if (is_same_problem) course.greatest_residual = saved.real("peak-residual", "0");
   if (!keeps(now, "solver-time-integrator", {"controller", "scheme", "dt", "cfl"})) return state;
   if (settings.time.control == Control::pi && file.has(pi_path)) {
     std::array<double, 2> memory{};
@@ -184,11 +185,22 @@ RunState Restart::state(Config& config, const Settings& settings,
       std::tie(course.next_step, course.last_error) = std::tuple_cat(memory);
     return state;
   }
-  course.greatest_residual = saved.real("greatest-residual", "0");
+  if (!is_same_problem) return state;
   if (settings.time.control == Control::local_cfl) state.local_steps = by_element("local-step");
   if (settings.time.control == Control::cfl || state.local_steps)
     course.next_step = saved.limit("next-step", "0");
   return state;
+}
+
+bool Restart::keeps_problem(const Config& config, const Meanings& now) const {
+  for (const Config* either : {&config, &std::as_const(config_)}) {
+    for (const char* prefix : {"solver", "soln-bcs-", "soln-filter"}) {
+      for (const std::string& section : either->sections_starting(prefix)) {
+        if (section != "solver-time-integrator" && !keeps(now, section)) return false;
+      }
+    }
+  }
+  return !force_ && keeps(now, "constants", {"gamma", "mu", "Pr", "cpTref", "cpTs"});
 }
 
 bool Restart::keeps(const Meanings& now, const std::string& section,

@@ -71,6 +71,9 @@ class Restart {
  private:
   Restart(std::filesystem::path path, bool force, const SolutionReader& file);
 
+  // Whether dU/dt is the same function of the solution as in the file's run.
+  bool keeps_problem(const Config& config, const Meanings& now) const;
+
   // From the file's points to those of the run; empty if they are the same.
   std::optional<Matrix> interpolation(const SolutionReader& file, const ReferenceElement& to) const;
 

@@ -84,8 +84,7 @@ Settings read_settings(Config& config, std::optional<double> restart_time) {
   settings.precision = backend.choice("precision", precisions, "double");
   settings.kernels = backend.choice("kernels", kernel_choices, "auto");
   settings.periodic_halo = backend.boolean("periodic-halo", "false");
-  const double epsilon =
-      settings.precision == Precision::single ? round_off<float> : round_off<double>;
+  const double epsilon = settings.round_off();
 
   settings.anti_aliasing = read_anti_aliasing(solver);
   read_shock_capturing(config, settings);

@@ -39,6 +39,13 @@ struct Settings {
   // Whether it asks for what only the matrix path has.
   bool needs_matrices() const { return anti_aliasing.any() || (viscous && viscous->artificial); }
 
+  // Forward Euler is stable only for waves that the scheme in space damps, as it does at order 0.
+  bool amplifies_waves() const { return time.scheme.size() == 1 && order > 0; }
+
+  double round_off() const {
+    return precision == Precision::single ? squall::round_off<float> : squall::round_off<double>;
+  }
+
   Precision precision = Precision::double_;
   KernelChoice kernels = KernelChoice::automatic;
   bool periodic_halo = false;

@@ -26,22 +26,23 @@ Simulation::Simulation(const Job& job, Config& config, Settings settings, Distri
       first_{{settings_.time.start, settings_.time.end}},
       course_(first_.course),
       timings_{since_launch} {
-  std::vector<BoundaryCondition> conditions;
   std::optional<PerShape<PatchFormat>> formats;
   job.world().together([&] {
-    conditions = read_boundary_conditions(config, mesh_.part, settings_);
+    conditions_ = read_boundary_conditions(config, mesh_.part, settings_);
     discretisation_ = std::make_unique<Discretisation>(mesh_.part, config, settings_);
     fill_first_solution();
     if (!discretisation_->suits_fused_kernels()) return;
     formats = fused_formats(job.device(), *discretisation_, settings_);
   });
   choose_kernels(formats);
-  stable_step_ = estimate_stable_step(job.world(), *discretisation_, settings_, *snapshot_);
+  stable_step_ = estimate_stable_step(job.world(), *discretisation_, settings_, *snapshot_,
+                                      conditions_, restart_ ? restart_->time() : time());
   job.world().together([&] {
-    stepper_ = make_stepper(job, *discretisation_, settings_, conditions, formats);
-    const Controlled run{job, *discretisation_, settings_, *stepper_};
+    stepper_ = make_stepper(job, *discretisation_, settings_, conditions_, formats);
+    const Controlled run{job, *discretisation_, settings_, conditions_, *stepper_};
     controller_ = make_controller(run);
     watch_ = std::make_unique<DivergenceWatch>(run, *controller_, stable_step_);
+    instabilities_.emplace(run);
     if (restart_)
       first_ = restart_->state(config, settings_, *discretisation_, stepper_->controls());
   });
@@ -54,7 +55,7 @@ void Simulation::start() {
   stepper_->start(first_);
   if (settings_.entropy_filter) snapshot_->read(stepper_->solution());
   snapshot_steps_ = steps();
-  watch_->note_copy(state());
+  begin();
 }
 
 void Simulation::rewind(const Snapshot& first) {
@@ -63,6 +64,14 @@ void Simulation::rewind(const Snapshot& first) {
   first.write(stepper_->solution());
   stepper_->start(first_);
   take_snapshot();
+  begin();
+}
+
+void Simulation::begin() {
+  watch_->note_copy(state());  // in case the controller finds the solution broken
+  instabilities_->begin(course_);
+  or_fail([&] { controller_->begin(course_); });
+  watch_->note_copy(state());
 }
 
 void Simulation::fill_first_solution() {
@@ -114,15 +123,13 @@ void Simulation::advance(double target, Index most_steps) {
   const Index stages = std::ssize(settings_.time.scheme);
   if ((steps() - watch_->finite_steps()) * stages >= check_interval) require_finite();
   if ((steps() - snapshot_steps_) * stages >= copy_interval) take_snapshot();
+  if (instabilities_->steps_left(course_) == 0) require_stable();
+  most_steps = std::min(most_steps, instabilities_->steps_left(course_));
 
   const ProfileRange range("steps");
   if (!stepping_) stepping_.emplace();
   watch_->note_target(target);
-  try {
-    controller_->advance(course_, target, most_steps);
-  } catch (const Breakdown& sign) {
-    fail(sign.what());
-  }
+  or_fail([&] { controller_->advance(course_, target, most_steps); });
   for (const MassFlowControl& control : stepper_->controls()) control.require_reachable();
   if (!job_.device().is_asynchronous()) settle();
 }
@@ -138,6 +145,38 @@ void Simulation::require_finite() {
   settle();
   if (failure_) throw SharedError(*failure_);
   if (!watch_->is_finite(steps())) fail("");
+}
+
+void Simulation::require_sound() {
+  at_end() ? require_stable() : require_finite();
+}
+
+void Simulation::require_converged() const {
+  if (!is_unconverged()) return;
+  throw SharedError(
+      {ExitCode::not_converged,
+       fmt::format("the flow is not steady at tend = {:.9g}: its residual has fallen by a factor "
+                   "of {:.3g}, short of residual-drop = {:g}. Restart from the last file with a "
+                   "later tend, or set residual-drop = none for a fixed number of steps.{}",
+                   time(), course_.residual_drop.value_or(1),
+                   settings_.time.cfl.residual_drop.value_or(1),
+                   settings_.entropy_filter
+                       ? " The entropy filter keeps the residual from falling at a shock."
+                       : "")});
+}
+
+void Simulation::require_stable() {
+  const ProfileRange range("measure stability");
+  require_finite();
+  or_fail([&] { instabilities_->look(course_); });
+}
+
+void Simulation::or_fail(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Breakdown& sign) {
+    fail(sign.what());
+  }
 }
 
 void Simulation::fail(const std::string& sign) {

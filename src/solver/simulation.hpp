@@ -6,6 +6,7 @@
 #include "base/stopwatch.hpp"
 #include "parallel/distribute.hpp"
 #include "solver/divergence.hpp"
+#include "solver/instability.hpp"
 #include "solver/restart.hpp"
 
 namespace squall {
@@ -43,6 +44,13 @@ class Simulation {
   double time() const { return course_.time; }
   Index steps() const { return course_.steps; }
   bool at_end() const { return course_.time == course_.end; }
+
+  // Whether a run that seeks a steady state has come to its end without one.
+  bool is_unconverged() const {
+    return at_end() && settings_.time.cfl.residual_drop &&
+           course_.steadiness == Steadiness::unsteady;
+  }
+
   void listen(std::function<void(const Attempt&)> listener) {
     course_.listeners.push_back(std::move(listener));
   }
@@ -81,6 +89,12 @@ class Simulation {
   // Stops the run if the solution has diverged.
   void require_finite();
 
+  // The same, and at the end of the run also if its step is unstable.
+  void require_sound();
+
+  // For when the last files have been written. Not collective, but every rank throws or none.
+  void require_converged() const;
+
   // The present solution, which is finite. It stays as it is for as long as it is held.
   std::shared_ptr<const Snapshot> snapshot();
   RunState state() { return stepper_->state(course_); }
@@ -89,7 +103,10 @@ class Simulation {
   void fill_first_solution();
   void choose_kernels(std::optional<PerShape<PatchFormat>>& formats);
   void require_fit() const;
+  void begin();
+  void require_stable();
   void take_snapshot();
+  void or_fail(const std::function<void()>& work);
   [[noreturn]] void fail(const std::string& sign);
 
   const Job& job_;
@@ -98,10 +115,12 @@ class Simulation {
   DistributedMesh mesh_;
   std::optional<Restart> restart_;
   std::unique_ptr<Discretisation> discretisation_;
+  std::vector<BoundaryCondition> conditions_;
   KernelChoice kernels_ = KernelChoice::matrix;
   std::unique_ptr<Stepper> stepper_;
   std::unique_ptr<Controller> controller_;
   std::unique_ptr<DivergenceWatch> watch_;
+  std::optional<InstabilityWatches> instabilities_;
   std::shared_ptr<Snapshot> snapshot_;
   Index snapshot_steps_ = 0;
   StableStep stable_step_{};

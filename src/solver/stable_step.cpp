@@ -30,6 +30,12 @@ struct Candidate {
   Health health = sound;
   StableStep estimate{std::numeric_limits<double>::infinity(), 0, {0, 0}};
 
+  static Candidate of(const State<double>& u, double step, std::int64_t element) {
+    if (u.density() > 0 && step > 0) return {sound, {step, element, {}}};
+    return {std::isfinite(u[0] + u[1] + u[2] + u[3]) ? not_physical : not_finite,
+            {std::numeric_limits<double>::quiet_NaN(), element, {}}};
+  }
+
   bool operator<(const Candidate& other) const {
     const auto key = [](const Candidate& c) {
       return std::tuple(c.health, c.health == sound ? c.estimate.step : 0, c.estimate.element);
@@ -37,6 +43,67 @@ struct Candidate {
     return key(*this) < key(other);
   }
 };
+
+// A state, and the solution point at whose metric it counts.
+struct PointState {
+  int point;
+  State<double> state;
+};
+
+// The entropy filter takes an element that is not physical most of the way to its mean.
+void mend(const Gas<double>& gas, std::vector<PointState>& states) {
+  State<double> sum{};
+  bool is_physical = true;
+  for (const auto& [point, u] : states) {
+    sum = sum + u;
+    is_physical = is_physical && u.density() > 0 && gas.primitive(u).pressure > 0;
+  }
+  if (is_physical) return;
+  for (auto& [point, u] : states) u = (1 / static_cast<double>(states.size())) * sum;
+}
+
+// `prepare(shape, element, states)` may change an element's states, and add others.
+template <class Prepare>
+StableStep least_step(const Communicator& world, const Discretisation& discretisation,
+                      const Settings& settings, const Snapshot& solution, const Prepare& prepare) {
+  const Gas<double> gas{settings.gamma};
+  Candidate least;
+  std::mutex mutex;
+  const auto search = [&](Shape shape, Index first, Index last) {
+    const PartBlock& block = discretisation.part().blocks[shape];
+    const double reach = settings.time.reach / spectral_radius(shape, settings.order);
+    const ViscousRate viscous = viscous_rate(settings, shape);
+    Candidate own;
+    std::vector<PointMetric> metrics;
+    std::vector<PointState> states;
+    for (auto element = static_cast<int>(first); element < last; ++element) {
+      discretisation.metrics(shape, element, metrics);
+      states.clear();
+      for (int point = 0; point < std::ssize(metrics); ++point)
+        states.push_back({point, solution.state(shape, element, point)});
+      prepare(shape, element, states);
+      for (const auto& [point, u] : states) {
+        const Candidate candidate =
+            Candidate::of(u, reach / point_rate(shape, gas, viscous, u, metrics[point]),
+                          block.elements[element].tag);
+        if (!(candidate < own)) continue;
+        own = candidate;
+        own.estimate.position =
+            discretisation.geometry(shape).position(block.nodes_of(element), point);
+      }
+    }
+    const std::scoped_lock lock(mutex);
+    least = std::min(least, own);
+  };
+  world.together([&] {
+    for (const Shape shape : discretisation.shapes()) {
+      parallel_for(discretisation.part().blocks[shape].size(), 1024,
+                   [&](Index first, Index last) { search(shape, first, last); });
+    }
+  });
+  const std::vector<Candidate> ranks = world.all(least);
+  return std::min_element(ranks.begin(), ranks.end())->estimate;
+}
 
 }  // namespace
 
@@ -58,43 +125,50 @@ ViscousRate viscous_rate(const Settings& settings, Shape shape) {
           radius / spectral_radius(shape, settings.order)};
 }
 
-StableStep estimate_stable_step(const Communicator& world, const Discretisation& discretisation,
-                                const Settings& settings, const Snapshot& solution) {
-  const Gas<double> gas{settings.gamma};
-  Candidate least;
-  std::mutex mutex;
-  for (const Shape shape : discretisation.shapes()) {
-    const PartBlock& block = discretisation.part().blocks[shape];
-    const double reach = settings.time.reach / spectral_radius(shape, settings.order);
-    const ViscousRate viscous = viscous_rate(settings, shape);
-    parallel_for(block.size(), 1024, [&](Index first, Index last) {
-      Candidate own;
-      std::vector<PointMetric> metrics;
-      for (auto element = static_cast<int>(first); element < last; ++element) {
-        discretisation.metrics(shape, element, metrics);
-        for (int point = 0; point < std::ssize(metrics); ++point) {
-          const State<double> u = solution.state(shape, element, point);
-          Candidate candidate{Candidate::sound,
-                              {reach / point_rate(shape, gas, viscous, u, metrics[point]),
-                               block.elements[element].tag,
-                               {}}};
-          if (!(u[0] > 0 && candidate.estimate.step > 0)) {
-            candidate.health = std::isfinite(u[0] + u[1] + u[2] + u[3]) ? Candidate::not_physical
-                                                                        : Candidate::not_finite;
-            candidate.estimate.step = std::numeric_limits<double>::quiet_NaN();
-          }
-          if (!(candidate < own)) continue;
-          own = candidate;
-          own.estimate.position =
-              discretisation.geometry(shape).position(block.nodes_of(element), point);
-        }
-      }
-      const std::scoped_lock lock(mutex);
-      least = std::min(least, own);
-    });
+std::vector<InflowPoint> inflow_points(const Discretisation& discretisation,
+                                       const std::vector<BoundaryCondition>& conditions,
+                                       Shape shape, int element) {
+  const ReferenceElement& reference = discretisation.reference(shape);
+  const std::vector<Point>& inner = reference.solution_points;
+  std::vector<InflowPoint> points;
+  for (int face = 0; face < face_count(shape); ++face) {
+    const FaceLink& link = discretisation.link({shape, element, face});
+    if (!link.on_boundary() || !conditions[link.boundary].given) continue;
+    for (int point = 0; point < reference.face_points(); ++point) {
+      const Point at = reference.flux_points[face * reference.face_points() + point];
+      const auto nearest = std::min_element(inner.begin(), inner.end(), [&](Point a, Point b) {
+        return length(a - at) < length(b - at);
+      });
+      points.push_back({face, point, static_cast<int>(nearest - inner.begin())});
+    }
   }
-  const std::vector<Candidate> ranks = world.all(least);
-  return std::min_element(ranks.begin(), ranks.end())->estimate;
+  return points;
+}
+
+StableStep estimate_stable_step(const Communicator& world, const Discretisation& discretisation,
+                                const Settings& settings, const Snapshot& solution,
+                                const std::vector<BoundaryCondition>& conditions, double time) {
+  const Gas<double> gas{settings.gamma};
+  const auto prepare = [&](Shape shape, int element, std::vector<PointState>& states) {
+    if (settings.entropy_filter) mend(gas, states);
+    for (const auto [face, flux_point, nearest] :
+         inflow_points(discretisation, conditions, shape, element)) {
+      const ElementFace side{shape, element, face};
+      const BoundaryCondition& condition = conditions[discretisation.link(side).boundary];
+      const Point position = discretisation.position(side, flux_point);
+      const Point normal = discretisation.left_normal(side, flux_point);
+      const std::vector<double> given = condition.given->evaluate({&position, 1}, time);
+      states.push_back(
+          {nearest, ghost_state(condition.type, gas, states[nearest].state,
+                                load_primitive(given.data()), (1 / length(normal)) * normal)});
+    }
+  };
+  return least_step(world, discretisation, settings, solution, prepare);
+}
+
+StableStep find_worst_element(const Communicator& world, const Discretisation& discretisation,
+                              const Settings& settings, const Snapshot& solution) {
+  return least_step(world, discretisation, settings, solution, [](const auto&... /*element*/) {});
 }
 
 }  // namespace squall

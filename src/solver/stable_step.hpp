@@ -3,6 +3,7 @@
 
 #include "kernels/physics/viscous_rate.hpp"
 #include "parallel/communicator.hpp"
+#include "solver/boundary_conditions.hpp"
 #include "solver/snapshot.hpp"
 
 namespace squall {
@@ -17,8 +18,26 @@ struct StableStep {
 
 ViscousRate viscous_rate(const Settings& settings, Shape shape);
 
-// The least over the mesh, a value that is not finite counting as less than any. Collective.
+// A flux point at which a boundary sets a state of its own, whose waves may be the fastest.
+struct InflowPoint {
+  int face;
+  int flux_point;
+  int nearest;  // of the element's solution points
+};
+
+std::vector<InflowPoint> inflow_points(const Discretisation& discretisation,
+                                       const std::vector<BoundaryCondition>& conditions,
+                                       Shape shape, int element);
+
+// The least over the mesh, for a solution that a run starts from: the boundaries' states count, and
+// what the entropy filter will mend counts as mended. Collective.
 StableStep estimate_stable_step(const Communicator& world, const Discretisation& discretisation,
-                                const Settings& settings, const Snapshot& solution);
+                                const Settings& settings, const Snapshot& solution,
+                                const std::vector<BoundaryCondition>& conditions, double time);
+
+// The element whose own values allow the least step, one that is not finite counting as less than
+// any. Collective.
+StableStep find_worst_element(const Communicator& world, const Discretisation& discretisation,
+                              const Settings& settings, const Snapshot& solution);
 
 }  // namespace squall

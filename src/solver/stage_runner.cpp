@@ -1,5 +1,7 @@
 #include "solver/stage_runner.hpp"
 
+#include <numeric>
+
 #include "solver/fused_path.hpp"
 #include "solver/matrix_path.hpp"
 #include "solver/patch_tables.hpp"
@@ -119,9 +121,11 @@ void StageRunner<T>::run_pass(Arguments arguments, ViscousPass pass, Halo& await
 }
 
 template <class T>
-void StageRunner<T>::run_slope(int output, const Clock* clock) {
-  Arguments arguments = prepare({Update::slope, 0, output}, {clock, 0}, FilterPass::skip);
-  for (StageArguments<T>& stage : arguments.values) stage.registers.local_steps = nullptr;
+void StageRunner<T>::run_slope(int input, int output, const Clock* clock, bool takes_local_steps) {
+  Arguments arguments = prepare({Update::slope, input, output}, {clock, 0}, FilterPass::skip);
+  for (StageArguments<T>& stage : arguments.values) {
+    if (!takes_local_steps) stage.registers.local_steps = nullptr;
+  }
   run_passes(arguments, true, {});
 }
 
@@ -194,6 +198,24 @@ void StageRunner<T>::restore(const RunState& state) {
     if (state.local_steps)
       set_by_element(blocks_[shape].local_steps, formats_[shape], (*state.local_steps)[shape]);
   }
+}
+
+template <class T>
+Index StageRunner<T>::filter_uses() const {
+  Index total = 0;
+  if (!settings_.entropy_filter) return total;
+  for (const Shape shape : shapes_) {
+    const std::vector<unsigned> uses =
+        blocks_[shape].filter.uses().download(formats_[shape].place_count);
+    total = std::accumulate(uses.begin(), uses.end(), total);
+  }
+  return total;
+}
+
+template <class T>
+void StageRunner<T>::clear_filter_uses() {
+  for (const Shape shape : shapes_)
+    blocks_[shape].filter.uses().upload(std::vector<unsigned>(formats_[shape].place_count));
 }
 
 template <class T>

@@ -1,6 +1,7 @@
 // Runs one stage at a time on a rank, and holds all that stages read and write.
 #pragma once
 
+#include "kernels/analysis/rates.hpp"
 #include "parallel/halo.hpp"
 #include "solver/boundary_data.hpp"
 #include "solver/filter_tables.hpp"
@@ -23,8 +24,9 @@ class StageRunner {
   void run(const Stage& stage, const Clock* clock, double start, FilterPass filter);
   void finish_halo() { halo_.finish(); }
 
-  // dU/dt into a register, with a clock whose step is 1. The traces stay as they were.
-  void run_slope(int output, const Clock* clock);
+  // dU/dt of the register whose traces are in the slots, times the clock's step or else the local
+  // steps. The traces stay as they were.
+  void run_slope(int input, int output, const Clock* clock, bool takes_local_steps);
 
   // The corrected gradient of the Navier-Stokes equations, into two registers.
   void run_gradient(int x, int y);
@@ -32,6 +34,13 @@ class StageRunner {
   // The values that elements carry from step to step.
   void save(RunState& state) const;
   void restore(const RunState& state);
+
+  Index filter_uses() const;
+  void clear_filter_uses();
+
+  GhostView ghosts() const {
+    return {local_slots_[inbox_].data(), precision_of<T> == Precision::single, slot_width_};
+  }
 
   void reserve_registers(int count);
   void swap_registers(int a, int b);

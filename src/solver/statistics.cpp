@@ -97,6 +97,18 @@ double gdof_per_second(const Simulation& simulation, Index evaluations, double s
   return seconds > 0 ? 1e-9 * freedoms * static_cast<double>(evaluations) / seconds : 0;
 }
 
+std::optional<double> filtered_share(const Simulation& simulation) {
+  if (!simulation.settings().entropy_filter || simulation.evaluations() == 0) return std::nullopt;
+  const Communicator& world = simulation.job().world();
+  const auto total = [&](Index own) {
+    const std::vector<Index> all = world.all(own);
+    return static_cast<double>(std::accumulate(all.begin(), all.end(), Index{0}));
+  };
+  const double uses = total(simulation.stepper().filter_uses());
+  return uses / total(simulation.discretisation().part().size()) /
+         static_cast<double>(simulation.evaluations());
+}
+
 Ini run_statistics(const Simulation& simulation, const Performance& now,
                    const Performance& earlier) {
   return {integrator_section(simulation), performance_section(simulation, now, earlier)};

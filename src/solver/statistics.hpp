@@ -22,6 +22,10 @@ Performance measure_performance(const Simulation& simulation);
 // One degree of freedom is one variable at one solution point in one evaluation.
 double gdof_per_second(const Simulation& simulation, Index evaluations, double seconds);
 
+// The share of the elements that the entropy filter has changed, in the mean over this run's
+// stages. Empty without the filter, or before the first step. Collective.
+std::optional<double> filtered_share(const Simulation& simulation);
+
 // The run's sections of /stats. `earlier` is the measurement at the previous file.
 Ini run_statistics(const Simulation& simulation, const Performance& now,
                    const Performance& earlier);

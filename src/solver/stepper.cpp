@@ -31,6 +31,7 @@ class TypedStepper final : public Stepper {
     }
     stages_.restore(state);
     publish(state.entropies ? FilterPass::defer : FilterPass::apply);
+    stages_.clear_filter_uses();
   }
 
   RunState state(const Course& course) override {
@@ -74,7 +75,7 @@ class TypedStepper final : public Stepper {
 
   SolutionViews slope(double time) override {
     set_clock_({slope_clock_.data(), {time, 1}}, 1);
-    stages_.run_slope(slope_register, slope_clock_.data());
+    stages_.run_slope(0, slope_register, slope_clock_.data(), false);
     return stages_.views(slope_register);
   }
 
@@ -85,6 +86,21 @@ class TypedStepper final : public Stepper {
     return {stages_.views(slope_register), stages_.views(slope_register + 1)};
   }
 
+  void reserve_trials() override { stages_.reserve_registers(slope_register + 2); }
+
+  void take_increment(int trial, double time, double step) override {
+    const int number = slope_register + trial;
+    const Clock* clock = slope_clock_.data();
+    set_clock_({slope_clock_.data(), {time, step}}, 1);
+    publish(number, clock, FilterPass::skip);
+    stages_.run_slope(number, number, clock, true);
+    publish(0, clock, FilterPass::defer);
+  }
+
+  SolutionViews trial(int number) const override { return stages_.views(slope_register + number); }
+  Index filter_uses() const override { return stages_.filter_uses(); }
+  bool reads_time() const override { return stages_.reads_time(); }
+  GhostView ghosts() const override { return stages_.ghosts(); }
   std::vector<MassFlowControl>& controls() override { return stages_.controls(); }
   SolutionViews solution() const override { return stages_.views(0); }
   double* local_steps(Shape shape) const override { return stages_.local_steps(shape); }
@@ -147,8 +163,10 @@ class TypedStepper final : public Stepper {
   }
 
   // Makes the slots those of the solution, at the clock's time.
-  void publish(FilterPass filter = FilterPass::apply) {
-    stages_.run({}, clock_.data(), 0, filter);
+  void publish(FilterPass filter = FilterPass::apply) { publish(0, clock_.data(), filter); }
+
+  void publish(int number, const Clock* clock, FilterPass filter) {
+    stages_.run({Update::none, number, number}, clock, 0, filter);
     stages_.finish_halo();
   }
 

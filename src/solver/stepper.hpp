@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "kernels/analysis/rates.hpp"
 #include "parallel/job.hpp"
 #include "solver/boundary_conditions.hpp"
 #include "solver/registers.hpp"
@@ -40,6 +41,18 @@ class Stepper {
   virtual void reserve_gradient() = 0;
   virtual Gradient<SolutionViews> gradient() = 0;
 
+  // Two fields, numbered 0 and 1, in which to try out other states between steps. The second call
+  // replaces the state in one of them by its dU/dt times the step, or the local steps. They last
+  // until the next step, slope or gradient.
+  virtual void reserve_trials() = 0;
+  virtual void take_increment(int trial, double time, double step) = 0;
+  virtual SolutionViews trial(int number) const = 0;
+
+  // How many times one of this rank's elements has been filtered in a step. Waits for the device.
+  virtual Index filter_uses() const = 0;
+
+  virtual bool reads_time() const = 0;  // whether any boundary or source does
+  virtual GhostView ghosts() const = 0;
   virtual std::vector<MassFlowControl>& controls() = 0;
   virtual SolutionViews solution() const = 0;
   virtual double* local_steps(Shape shape) const = 0;  // by place; null without local-cfl

@@ -41,7 +41,7 @@ TimeLoop::TimeLoop(Simulation& simulation, const Observers& observers, Outputs& 
 void TimeLoop::advance_to(double time, const std::function<bool()>& wants_to_stop) {
   guard([&] {
     while (!simulation_.at_end() &&
-           simulation_.time() < time - simulation_.settings().time.tolerance()) {
+           simulation_.time() < time - simulation_.settings().time.tolerance(simulation_.time())) {
       const bool has_landed = advance_to_next_pause(time);
       const bool is_own_pause = simulation_.steps() == next_own_pause_;
       if (is_own_pause) simulation_.settle();  // the host must not run far ahead
@@ -52,7 +52,7 @@ void TimeLoop::advance_to(double time, const std::function<bool()>& wants_to_sto
       }
       if ((is_own_pause || has_landed) && simulation_.job().world().any(wants_to_stop())) break;
     }
-    simulation_.require_finite();
+    simulation_.require_sound();
   });
 }
 
@@ -101,7 +101,8 @@ bool TimeLoop::advance_to_next_pause(double target) {
     target = std::min(target, observer->next_time());
     most_steps = std::min(most_steps, steps_until(simulation_.steps(), observer->step_interval()));
   }
-  simulation_.advance(clock.end - target <= clock.tolerance() ? clock.end : target, most_steps);
+  simulation_.advance(clock.end - target <= clock.tolerance(target) ? clock.end : target,
+                      most_steps);
   return simulation_.time() >= target;
 }
 

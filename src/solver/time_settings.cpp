@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace squall {
 namespace {
 
@@ -30,6 +32,15 @@ PiSettings read_pi(const Section& section, double epsilon, int order) {
   return pi;
 }
 
+std::optional<double> parse_residual_drop(const std::string& text) {
+  if (lower_case(text) == "none") return std::nullopt;
+  const std::optional<double> drop = parse_number<double>(text);
+  if (drop > 1 && std::isfinite(*drop)) return drop;
+  throw std::invalid_argument(
+      "is the factor by which the residual must fall, such as 1e8, so it must be above 1; or give "
+      "none for a fixed number of steps");
+}
+
 CflSettings read_cfl(const Section& section, Control control, bool has_default) {
   CflSettings cfl{};
   cfl.number = section.positive_real("cfl", has_default ? Section::Default("0.9") : std::nullopt);
@@ -38,12 +49,7 @@ CflSettings read_cfl(const Section& section, Control control, bool has_default) 
     cfl.lookahead = section.count("dt-lookahead", "10");
     return cfl;
   }
-  cfl.residual_drop = section.real("residual-drop", "1e8");
-  if (cfl.residual_drop <= 1) {
-    throw section.error(
-        "residual-drop",
-        "is the factor by which the residual must fall, such as 1e8, so it must be above 1");
-  }
+  cfl.residual_drop = section.parse("residual-drop", parse_residual_drop, "1e8");
   cfl.residual_interval = section.count("residual-nsteps", "100");
   return cfl;
 }
@@ -60,10 +66,13 @@ double read_step(const Section& section, const TimeSettings& time) {
 
 }  // namespace
 
-double TimeSettings::tolerance() const {
-  const double unit = round_off<double> * std::max(std::abs(start), std::abs(end));
-  if (control == Control::cfl) return std::max(least_step, 4 * unit);  // it plans its landings
-  return std::min(1e-3 * step, std::max(least_step, unit * (end - start) / step));
+double TimeSettings::tolerance(double time) const {
+  const auto unit_at = [&](double t) {
+    return round_off<double> * std::max(std::abs(start), std::abs(t));
+  };
+  // This controller plans its landings, so only the round-off of the last step is left.
+  if (control == Control::cfl) return std::max(least_step, 4 * unit_at(time));
+  return std::min(1e-3 * step, std::max(least_step, unit_at(end) * (end - start) / step));
 }
 
 TimeSettings read_time_settings(const Section& section, double epsilon, bool is_filtered,
@@ -96,7 +105,7 @@ TimeSettings read_time_settings(const Section& section, double epsilon, bool is_
   } else if (time.control != Control::none) {
     time.cfl = read_cfl(section, time.control, family.order > 1);
   }
-  if (restart_time && *restart_time > time.end + std::max(time.tolerance(), 0.0)) {
+  if (restart_time && *restart_time > time.end + std::max(time.tolerance(time.end), 0.0)) {
     throw section.error(
         "tend", fmt::format("{} is before the time of the solution, {}", time.end, *restart_time));
   }

@@ -26,9 +26,9 @@ struct PiSettings {
 
 struct CflSettings {
   double number;
-  int interval;   // steps between estimates
-  int lookahead;  // so many steps before a target, or fewer, are made equal
-  double residual_drop;
+  int interval;                         // steps between estimates
+  int lookahead;                        // so many steps before a target, or fewer, are made equal
+  std::optional<double> residual_drop;  // none for a fixed number of steps
   int residual_interval;
 };
 
@@ -44,11 +44,14 @@ struct TimeSettings {
   PiSettings pi = {};
   CflSettings cfl = {};
 
-  // Times closer than this are the same time: the most that round-off can add up to on the way.
-  double tolerance() const;
+  // What is closer than this to `time` is the same time: round-off can add up to as much on the
+  // way.
+  double tolerance(double time) const;
 
   // By how much a step may be stretched, so as to land on a time.
-  double slack(double length) const { return std::min(tolerance(), 1e-3 * length); }
+  double slack(double time, double length) const {
+    return std::min(tolerance(time), 1e-3 * length);
+  }
 };
 
 // `epsilon` is that of the run's precision.

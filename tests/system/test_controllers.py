@@ -1,5 +1,7 @@
 """Steps that the solver chooses."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -96,21 +98,22 @@ def test_too_large_a_cfl_is_named(cpu_case, controller):
     assert "Try a cfl smaller than 9" in result.stderr
 
 
-def test_local_steps_reach_the_steady_flow_and_stop(case):
-    """A supersonic stream sweeps the vortex out."""
-    case.use(meshgen.box(5, "mixed", 2, periodic=False))
-    case.set("soln-bcs-edge", type="char-riem-inv", rho=1, u=2, v=2, p=1)
-    case.set("soln-ics", u=2, v=2)
-    case.set("solver", order=2)
-    case.set(CLOCK, controller="local-cfl", dt=1, tend=1e5, residual_drop=1e9, residual_nsteps=10)
-    case.set(WRITER, dt_out=1e5)
-    _, last = case.run()
-    assert last.time == last.stats.getint(CLOCK, "nsteps") < 2000
-    assert last.stats.getfloat(CLOCK, "residual-drop") >= 1e9
-    assert np.abs(last.states().T - [1, 2, 2, 6.5]).max() < 1e-7
-    assert "the flow is steady" in case.result.stdout
-    assert np.array_equal(last.states(), case.run(ranks=2)[-1].states())
+@pytest.mark.parametrize("controller", ["cfl", "none"])
+def test_steps_allow_for_a_fast_inflow(case, controller):
+    case.use(meshgen.box(8, "mixed", periodic=False))
+    case.set("solver", order=0)
+    case.set("solver-interfaces", riemann_solver="hllc")
+    case.set("soln-ics", rho=1.4, u=0, v=0, p=1)
+    case.set("soln-bcs-edge", type="sup-in-fa", rho=1.4, u=12, v=12, p=1)
+    report = json.loads(case.output("check", "--json", "mesh.msh", case.save()))
+    case.set(CLOCK, controller=controller, dt=0.8 * report["step"]["stable"], tend=6)
+    case.set(WRITER, dt_out=6)
+    rho, mx, *_ = case.run()[-1].states()
+    np.testing.assert_allclose(mx / rho, 12, rtol=1e-3)
 
-    case.set(CLOCK, tend=20)
-    case.run()
-    assert "short of residual-drop" in case.result.stdout
+
+def test_files_keep_their_times_however_far_off_tend_is(cpu_case):
+    cpu_case.set(CLOCK, controller="cfl", tend=1e15)
+    cpu_case.set(WRITER, dt_out=0.5, post_action="test {t} != 1.0", async_timeout=0)
+    assert cpu_case.launch().returncode == 4
+    assert {solution.time for solution in cpu_case.solutions()} == {0, 0.5, 1}

@@ -76,7 +76,7 @@ def channel(case, **clock):
         if "plugin-" in section and section != WRITER:
             case.ini.remove_section(section)
     case.set("solver", order=0)
-    case.set(CLOCK, residual_drop=1e7, **clock)
+    case.set(CLOCK, residual_drop=1e7, **({"tend": 60_000} | clock))
     for side in ("inlet", "outlet"):
         case.set(f"soln-plugin-sampler-{side}", nsteps=100, file=side)
     case.set("soln-plugin-sampler-inlet", samp_pts="[(-1.5, 0.45)]")
@@ -117,3 +117,17 @@ def test_an_outlet_reaches_its_mass_flow_on_any_ranks(case):
     assert log["mf"][0] > 0.39
     assert log["mf"][-1] == pytest.approx(0.36, rel=1e-3)
     assert np.array_equal(one, case.run(mesh=CHANNEL, ranks=2)[-1].states())
+
+
+def test_high_norms_neither_overflow_nor_vanish(case):
+    """The box has an area of 400, and the residual of E is 1e7 at each of its solution points."""
+    case.set("soln-ics", rho=1, u=0, v=0, p=1e5)
+    case.set("solver-source-terms", E=1e7)
+    case.set(CLOCK, dt=1e-5, tend=2e-5)
+    case.set("soln-plugin-integrate", nsteps=1, file="a", norm=90, int_big=1e9, int_tiny=1e-9)
+    case.set("soln-plugin-residual", nsteps=1, file="b", norm=90)
+    points = case.run(ranks=2)[-1].states().shape[1]
+    norms = case.table("a.csv")
+    np.testing.assert_allclose(norms["int-big"], 1e9 * 400 ** (1 / 90), rtol=1e-12)
+    np.testing.assert_allclose(norms["int-tiny"], 1e-9 * 400 ** (1 / 90), rtol=1e-12)
+    np.testing.assert_allclose(case.table("b.csv")["E"], 1e7 * points ** (1 / 90), rtol=1e-9)

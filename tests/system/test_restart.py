@@ -26,7 +26,7 @@ SETTINGS = {
     },
     "entropy": {"solver": FILTER},
     "cfl": {"solver": FILTER, CLOCK: {"controller": "cfl", "cfl": 0.1, "cfl_nsteps": 4}},
-    "local": {CLOCK: {"controller": "local-cfl", "cfl_nsteps": 7}},
+    "local": {CLOCK: {"controller": "local-cfl", "cfl_nsteps": 7, "residual_drop": "none"}},
     "modal": {"soln-filter": {"nsteps": 7, "alpha": 1, "order": 4, "cutoff": 1}},
     "mass-flow": {"soln-bcs-edge": OUTLET | {"nsteps": 7}},
 }

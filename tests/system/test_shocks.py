@@ -1,5 +1,8 @@
 """The entropy filter."""
 
+import json
+import re
+
 import numpy as np
 import pytest
 
@@ -61,6 +64,8 @@ def test_fused_against_matrix(case, order, scheme):
     case.set("soln-ics", rho=f"1 + 0.5*{INSIDE}", p=f"1 + 0.8*{INSIDE}")
     case.set("soln-bcs-edge", rho="1 + t", p=1)
     case.set("solver", order=order)
+    if order != 2:  # only then is the flow rough enough for the default tolerance
+        case.set(FILTER, e_tol=1e-6)
     case.set(CLOCK, scheme=scheme, tend=0.4 / order**2)
     fused = case.run()[-1].states()
     case.set("backend", kernels="matrix")
@@ -87,3 +92,53 @@ def test_writing_does_not_change_a_bit(case):
     once = case.run()[-1].states()
     case.set(WRITER, dt_out=2**-5)
     assert np.array_equal(once, case.run()[-1].states())
+
+
+def share_filtered(case):
+    return float(re.search(r"acted on (\S+)% of the elements", case.result.stdout)[1])
+
+
+def test_the_defaults_leave_a_resolved_vortex_alone(case):
+    mesh = ROOT / "meshes" / "vortex.msh"
+    plain = case.run(mesh=mesh)[-1].states()
+    case.set("solver", shock_capturing="entropy-filter")
+    assert np.abs(case.run(mesh=mesh)[-1].states() - plain).max() < 1e-13
+    assert share_filtered(case) == 0
+    case.set(FILTER, e_tol=1e-9)
+    assert np.abs(case.run(mesh=mesh)[-1].states() - plain).max() > 1e-6
+    assert share_filtered(case) > 0
+
+
+def test_the_defaults_give_one_answer_in_any_units(case):
+    blast(case)
+    case.set(CLOCK, tend=0.05)
+    usual = case.run()[-1].states()
+    share = share_filtered(case)
+    assert 1 < share < 50
+
+    density, speed = 2.0**-30, 2.0**7
+    for key, unit in {"rho": density, "u": speed, "v": speed, "p": density * speed**2}.items():
+        case.ini["soln-ics"][key] = f"{unit!r}*({case.ini['soln-ics'][key]})"
+    case.set(CLOCK, dt=0.005 / speed, tend=0.05 / speed)
+    case.set(WRITER, basename="{n}")
+    units = density * np.array([[1], [speed], [speed], [speed**2]])
+    np.testing.assert_allclose(case.run(ranks=2)[-1].states() / units, usual, atol=1e-9)
+    assert share_filtered(case) == pytest.approx(share, rel=0.05)
+
+
+def test_a_supersonic_far_field_enters_still_gas(case):
+    case.use(meshgen.box(6, "mixed", periodic=False))
+    case.set("solver", order=0)
+    case.set("solver-interfaces", riemann_solver="hllc")
+    case.set("soln-ics", rho=1.4, u=0, v=0, p=1)
+    case.set("soln-bcs-edge", type="char-riem-inv", rho=1.4, u=3, v=3, p=1)
+    case.set(CLOCK, controller="cfl", tend=40)
+    case.set(WRITER, dt_out=40)
+    np.testing.assert_allclose(case.run()[-1].states()[1], 4.2, rtol=1e-3)
+
+
+def test_a_projected_shock_has_a_stable_step(cpu_case):
+    blast(cpu_case)
+    cpu_case.set("soln-ics", quad_deg=9)
+    report = json.loads(cpu_case.output("check", "--json", "mesh.msh", cpu_case.save()))
+    assert 1e-3 < report["step"]["stable"] < 0.1

@@ -199,6 +199,8 @@ def test_controllers_respect_the_viscous_limit(case, controller):
     viscous(case)
     case.set("constants", mu=5, strength=1)
     case.set(CLOCK, controller=controller, dt=0.002, tend=0.5)
+    if controller == "local-cfl":
+        case.set(CLOCK, residual_drop="none")
     first, last = case.run()
     assert np.ptp(last.states()[2]) < np.ptp(first.states()[2])
 
@@ -264,3 +266,19 @@ def test_a_missing_key_is_named(cpu_case, section, key):
     cpu_case.set("solver", viscosity_correction="sutherland")
     cpu_case.ini.remove_option(section, key)
     assert_error(cpu_case.launch(), 2, section, key)
+
+
+@pytest.mark.parametrize("kernels", ["fused", "matrix"])
+@pytest.mark.parametrize("solver", ["hll", "hllc", "roe", "roem", "exact"])
+def test_no_mass_crosses_an_isothermal_wall(case, solver, kernels):
+    case.use(meshgen.box(4, "mixed", periodic=False))
+    case.set("backend", kernels=kernels)
+    case.set("constants", mu=0.05, Pr=0.72)
+    case.set("solver", system="navier-stokes", order=2)
+    case.set("solver-interfaces", riemann_solver=solver, ldg_beta=0.5, ldg_tau=0.1)
+    case.set("soln-bcs-edge", type="no-slp-isot-wall", cpTw=5)
+    case.set("soln-ics", rho=1, u=0.1, v=0, p=1)
+    first, last = case.run()
+    _, weights = case.quadrature(first)
+    assert last.states()[0] @ weights == pytest.approx(first.states()[0] @ weights, rel=1e-13)
+    assert last.states()[3] @ weights > first.states()[3] @ weights + 0.1

@@ -6,7 +6,9 @@
 #include "device/cuda/compiler.hpp"
 #include "device/cuda/sources.hpp"
 #include "element/operator_table.hpp"
+#include "kernels/analysis/changes.hpp"
 #include "kernels/analysis/probe.hpp"
+#include "kernels/analysis/rates.hpp"
 #include "kernels/analysis/tally.hpp"
 #include "kernels/analysis/terms.hpp"
 #include "kernels/matrix/viscous.hpp"
@@ -90,6 +92,10 @@ TEST(Nvrtc, CompilesPointwiseKernels) {
                                      &typeid(WeighTerms),
                                      &typeid(ElementNorms),
                                      &typeid(ElementRates),
+                                     &typeid(RaiseTerms),
+                                     &typeid(RelativeSquares),
+                                     &typeid(AddFields),
+                                     &typeid(StraddleMeans),
                                      &typeid(AccumulateMoments),
                                      &typeid(TallyItems<double>),
                                      &typeid(TallyItems<Tally>)}) {

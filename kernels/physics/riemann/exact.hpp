@@ -83,7 +83,8 @@ SQUALL_INLINE T guess_star_pressure(const OuterWave<T>& l, const OuterWave<T>& r
                 select(T(2) * least >= most && most >= linear, linear, shocks));
 }
 
-// An iterate that is not positive is replaced by `least_pressure`.
+// An iterate that is not positive is replaced by `least_pressure` or, if that is 0, by a millionth
+// of the lower of the two pressures.
 template <class T>
 SQUALL_INLINE State<T> flux_exact(const Gas<T>& gas, const State<T>& left, const State<T>& right,
                                   const Vec2<T>& normal, double least_pressure) {
@@ -91,8 +92,9 @@ SQUALL_INLINE State<T> flux_exact(const Gas<T>& gas, const State<T>& left, const
   const OuterWave<T> waves[] = {{gas.gamma, l.density, v_left, l.pressure, gas.sound_speed(l)},
                                 {gas.gamma, r.density, -v_right, r.pressure, gas.sound_speed(r)}};
 
+  const T least = least_pressure > 0 ? T(least_pressure) : T(1e-6) * min(l.pressure, r.pressure);
   T pressure = guess_star_pressure(waves[0], waves[1]);
-  pressure = select(T(0) >= pressure, T(least_pressure), pressure);
+  pressure = select(T(0) >= pressure, least, pressure);
   T speed(0);
   for (int step = 0; step < 3; ++step) {
     const Vec2<T> loss_left = waves[0].loss(pressure);
@@ -100,7 +102,7 @@ SQUALL_INLINE State<T> flux_exact(const Gas<T>& gas, const State<T>& left, const
     speed = T(0.5) * (v_left + v_right + loss_right.x - loss_left.x);
     pressure =
         pressure - (loss_left.x + loss_right.x + v_right - v_left) / (loss_left.y + loss_right.y);
-    pressure = select(T(0) >= pressure, T(least_pressure), pressure);
+    pressure = select(T(0) >= pressure, least, pressure);
   }
 
   const auto on_left = speed >= T(0);

@@ -1,0 +1,84 @@
+// Kernels that make and measure changes to the solution.
+#pragma once
+
+#include "kernels/transfer.hpp"
+
+namespace squall {
+
+// The plain mean of an element's values, which is physical if they are.
+SQUALL_INLINE State<double> point_mean(const SolutionView& solution, int element) {
+  State<double> sum{};
+  solution.read(element, [&](const auto& state) {
+    for (int point = 0; point < solution.points; ++point) sum = sum + state(point);
+  });
+  return (1.0 / solution.points) * sum;
+}
+
+// The sum of an element's squared changes, each relative to the size of its variable there: rho,
+// sqrt(rho E) or E. Sound then counts alike in every equation, in any units. Takes a position in
+// `elements`.
+struct RelativeSquares {
+  SolutionView solution;
+  SolutionView change;
+  const int* elements;
+  const int* places;      // by element
+  const double* factors;  // [place]: by which the change is multiplied; may be null
+  double* squares;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    const int element = elements[i];
+    const State<double> mean = point_mean(solution, element);
+    State<double> sums{};
+    change.read(element, [&](const auto& state) {
+      for (int point = 0; point < change.points; ++point) {
+        const State<double> d = state(point);
+        SQUALL_UNROLL
+        for (int k = 0; k < variable_count; ++k) sums[k] = madd(d[k], d[k], sums[k]);
+      }
+    });
+    const double rho = mean.density();
+    const double energy = mean.energy();
+    const double factor = factors != nullptr ? factors[places[element]] : 1;
+    squares[i] = factor * factor *
+                 (sums[0] / (rho * rho) + (sums[1] + sums[2]) / (rho * energy) +
+                  sums[3] / (energy * energy));
+  }
+};
+
+// result = a + weight b. Takes the index of a value in file order.
+struct AddFields {
+  SolutionView result;
+  SolutionView a;
+  double weight;
+  SolutionView b;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    const Index at = result.offset(i);
+    result.set(result.values, at, madd(weight, b.get(b.values, at), a.get(a.values, at)));
+  }
+};
+
+// Replaces a change d in `above` by mean + factor d, and fills `below` with mean - factor d. Takes
+// a position in `elements`.
+struct StraddleMeans {
+  SolutionView solution;
+  const int* elements;
+  double factor;
+  SolutionView above;
+  SolutionView below;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    const State<double> mean = point_mean(solution, elements[i]);
+    for (int point = 0; point < solution.points; ++point) {
+      SQUALL_UNROLL
+      for (int k = 0; k < variable_count; ++k) {
+        const Index at = solution.offset(elements[i], k, point);
+        const double change = factor * above.get(above.values, at);
+        above.set(above.values, at, mean[k] + change);
+        below.set(below.values, at, mean[k] - change);
+      }
+    }
+  }
+};
+
+}  // namespace squall

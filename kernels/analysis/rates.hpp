@@ -1,0 +1,80 @@
+// The kernel that finds how long a step each element allows.
+#pragma once
+
+#include "kernels/physics/viscous_rate.hpp"
+#include "kernels/physics/wave_rate.hpp"
+#include "kernels/transfer.hpp"
+
+namespace squall {
+
+// The ghost states of a rank's boundary faces, in either precision.
+struct GhostView {
+  const void* slots;
+  bool is_single;
+  int width;
+
+  SQUALL_INLINE State<double> at(int slot, int point) const {
+    const Index first = variable_count * (Index{slot} * width + point);
+    if (!is_single) return load_state(static_cast<const double*>(slots) + first, 1);
+    const State<float> u = load_state(static_cast<const float*>(slots) + first, 1);
+    return {{u[0], u[1], u[2], u[3]}};
+  }
+};
+
+// A flux point at which a boundary brings in a state of its own.
+struct GhostPoint {
+  int slot;
+  int flux_point;
+  int nearest;  // the solution point, whose metric stands for the flux point's
+};
+
+// The greatest wave rate in each element and in the states that flow into it, and the step that it
+// allows. Takes a position in `elements`.
+struct ElementRates {
+  SolutionView solution;
+  const int* elements;
+  Index count;
+  const double* gradients;  // of xi and eta, [point][component][position]
+  GhostView ghosts;
+  const int* first_ghost_points;  // by position, and one more
+  const GhostPoint* ghost_points;
+  Gas<double> gas;
+  ViscousRate viscous;
+  double* rates;
+
+  double courant;
+  const int* places;  // by element
+  double* steps;      // [place]; may be null
+
+  // Viscosity is settled outside the loop, where a branch would keep its loads from going together.
+  SQUALL_INLINE void operator()(Index i) const {
+    const int first = first_ghost_points[i];
+    const int last = first_ghost_points[i + 1];
+    double rate = viscous.is_on ? interior_rate(i, viscous) : interior_rate(i, {});
+    for (int k = first; k < last; ++k) {
+      const auto [slot, flux_point, nearest] = ghost_points[k];
+      rate = greater(rate, rate_at(i, nearest, ghosts.at(slot, flux_point), viscous));
+    }
+    rates[i] = rate;
+    if (steps != nullptr) steps[places[elements[i]]] = courant / rate;
+  }
+
+  SQUALL_INLINE double interior_rate(Index i, const ViscousRate& diffusion) const {
+    double rate = 0;
+    solution.read(elements[i], [&](const auto& state) {
+      SQUALL_UNROLL_BY(4)
+      for (int point = 0; point < solution.points; ++point)
+        rate = greater(rate, rate_at(i, point, state(point), diffusion));
+    });
+    return rate;
+  }
+
+  SQUALL_INLINE double rate_at(Index i, int point, const State<double>& u,
+                               const ViscousRate& diffusion) const {
+    const State<double> g = load_state(gradients + 4 * point * count + i, count);
+    return wave_rate(gas, u, {g[0], g[1]}, {g[2], g[3]}) +
+           diffusion.at(u, {g[0], g[1]}, {g[2], g[3]});
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,46 @@
+// Finds steps that are unstable although the solution stays finite.
+#pragma once
+
+#include "solver/controller.hpp"
+
+namespace squall {
+
+// It looks at the run now and then, and changes nothing in it.
+class InstabilityWatch {
+ public:
+  virtual ~InstabilityWatch() = default;
+
+  // Starts afresh.
+  virtual void begin() {}
+
+  // Returns the steps until the next look, or throws Breakdown. `steps` have been taken since the
+  // last look, and `all_steps` since the beginning. Collective, and waits for the device.
+  virtual Index look(const Course& course, Index steps, Index all_steps) = 0;
+};
+
+// The watches that a run needs: one with the entropy filter, which keeps a solution finite with any
+// step, and one with forward Euler, which slowly amplifies every wave that nothing damps.
+class InstabilityWatches {
+ public:
+  explicit InstabilityWatches(const Controlled& run);
+
+  void begin(const Course& course);
+
+  // The steps until a look is due; 0 if one is.
+  Index steps_left(const Course& course) const;
+
+  // Takes the looks that are due, or all of them at the end of the run.
+  void look(const Course& course);
+
+ private:
+  struct Scheduled {
+    std::unique_ptr<InstabilityWatch> watch;
+    Index last = 0;
+    Index next = 0;
+  };
+
+  std::vector<Scheduled> watches_;
+  Index first_step_ = 0;
+};
+
+}  // namespace squall

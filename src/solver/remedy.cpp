@@ -1,0 +1,48 @@
+#include "solver/remedy.hpp"
+
+namespace squall {
+namespace {
+
+// Rusanov's speed is that of the mean state, and Roe's flux is linearised, so neither keeps an
+// element's mean positive near vacuum. No step or filter makes up for that.
+std::string remedy_at_shocks(const Settings& settings, bool may_blame_flux) {
+  if (!settings.entropy_filter && settings.order > 0)
+    return " If the flow has shocks, set shock-capturing = entropy-filter.";
+  const RiemannSolver solver = settings.riemann.solver;
+  if (!may_blame_flux || solver == RiemannSolver::hll || solver == RiemannSolver::hllc) return "";
+  return " If the flow has strong shocks or nears vacuum, this Riemann solver can fail with any "
+         "step; set riemann-solver = hllc.";
+}
+
+}  // namespace
+
+std::string remedy_for_divergence(const Settings& settings, double stable_step) {
+  const TimeSettings& clock = settings.time;
+  if (clock.control == Control::pi) {
+    return "If the flow has shocks, use the entropy filter with controller = cfl; otherwise raise "
+           "atol and rtol.";
+  }
+  if (settings.amplifies_waves()) {
+    return fmt::format(
+        "Forward Euler is not stable at order {}; use scheme = rk4, with steps of up to about "
+        "{:.2g}.",
+        settings.order, stable_step * rk4_reach / clock.reach);
+  }
+  if (clock.control != Control::none) {
+    constexpr double tiny_cfl = 0.1;
+    return (clock.cfl.number > tiny_cfl
+                ? fmt::format("Try a cfl smaller than {}.", clock.cfl.number)
+                : fmt::format("With cfl = {}, the step is hardly the cause.", clock.cfl.number)) +
+           remedy_at_shocks(settings, clock.cfl.number <= 1);
+  }
+  const bool is_too_long = clock.step > stable_step;
+  return fmt::format(
+      "dt = {:.3g} is {:.2g} times the stable step, estimated at the start as {:.3g}. {}{}",
+      clock.step, clock.step / stable_step, stable_step,
+      is_too_long ? "Use a dt below that, or controller = cfl."
+                  : "Look at the mesh and the boundaries there, or try controller = cfl, which "
+                    "follows the flow as it speeds up.",
+      remedy_at_shocks(settings, !is_too_long));
+}
+
+}  // namespace squall

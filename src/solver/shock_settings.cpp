@@ -51,9 +51,9 @@ void read_shock_capturing(Config& config, Settings& settings) {
     settings.viscous->artificial =
         read_artificial_viscosity(config.section("solver-artificial-viscosity"), settings.order);
   } else if (choice == 2) {
-    throw solver.error("shock-capturing",
-                       "artificial-viscosity needs system = navier-stokes; for the Euler "
-                       "equations, use entropy-filter");
+    solver.reject("shock-capturing",
+                  "artificial-viscosity needs system = navier-stokes; for the Euler "
+                  "equations, use entropy-filter");
   }
   if (choice != 1 || settings.order == 0) {
     if (is_named) section.pass_over(section.keys());

@@ -32,7 +32,7 @@ install(FILES tools/completion.bash RENAME squall
 install(DIRECTORY configs examples meshes DESTINATION ${CMAKE_INSTALL_DATADIR}/squall)
 install(FILES tools/squall.slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/squall)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/squall)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/squall)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/squall)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)

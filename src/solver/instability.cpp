@@ -117,7 +117,7 @@ class AmplificationWatch final : public InstabilityWatch {
 
   void begin() override { log_gain_ = last_size_ = 0; }
 
-  Index look(const Course& course, Index steps, Index /*all_steps*/) override {
+  Index look(const Course& course, Index steps, Index all_steps) override {
     constexpr double most_gain = 2;
     constexpr double most_at_once = 0.2;  // so that no one event, such as a shock's entry, counts
     trials_.take_solution_increment(0, course);
@@ -139,7 +139,12 @@ class AmplificationWatch final : public InstabilityWatch {
       throw Breakdown(fmt::format("scheme = euler has amplified its waves {:.2g} times or more",
                                   std::exp(log_gain_)));
     }
-    return static_cast<Index>(std::clamp(0.5 * most_at_once / log_gain_a_step, 10.0, 200.0));
+
+    // A look costs about as much as 20 steps, so they are rare unless the waves are growing.
+    constexpr double least_steps = 10;
+    const double rarely = std::clamp(static_cast<double>(all_steps) / 8, least_steps, 1e4);
+    const double closely = std::clamp(0.5 * most_at_once / log_gain_a_step, least_steps, rarely);
+    return static_cast<Index>(log_gain_ > 0.25 * most_at_once ? closely : rarely);
   }
 
  private:

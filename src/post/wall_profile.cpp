@@ -114,7 +114,7 @@ struct WallColumns {
 
   int pressure;  // its place in a sample
   std::optional<Primitive<double>> far;
-  std::optional<Viscosity<double>> viscosity;
+  std::optional<Viscosity<double>> viscosity = {};
 };
 
 }  // namespace
@@ -129,9 +129,8 @@ Listing wall_profile(const StoredFlow& flow, Config& config, const ProfileOption
   PerShape<std::optional<FlowSampler>> samplers;
   for (const Shape shape : flow.shapes())
     samplers[shape].emplace(flow, shape, outline_points(shape, divisions), true);
-  const WallColumns columns{
-      flow.pressure().value(), options.free_stream,
-      flow.has_gradients() ? read_viscosity(config, flow.gamma().value()) : std::nullopt};
+  WallColumns columns{flow.pressure().value(), options.free_stream};
+  if (flow.has_gradients()) columns.viscosity = read_viscosity(config, flow.gamma().value());
 
   Listing profile{columns.names()};
   if (boundaries.size() > 1) profile.columns.push_back({"boundary"});

@@ -1,6 +1,8 @@
 #include "base/pending_file.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -21,9 +23,16 @@ Error cannot_write(const std::filesystem::path& path) {
 }
 
 // What the old file allowed its group is never given to another group.
-void copy_permissions(const struct stat& old, int descriptor) {
-  const bool keeps_group = fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
-  fchmod(descriptor, old.st_mode & (S_IRWXU | S_IRWXO | (keeps_group ? S_IRWXG : 0)));
+void copy_permissions(const std::filesystem::path& old, int descriptor) {
+  struct stat status {};
+  if (stat(old.c_str(), &status) != 0) return;
+  const char* const acl_name = "system.posix_acl_access";
+  std::string acl(1 << 16, '\0');
+  const ssize_t acl_bytes = getxattr(old.c_str(), acl_name, acl.data(), acl.size());
+  acl_bytes > 0 ? fsetxattr(descriptor, acl_name, acl.data(), acl_bytes, 0)
+                : fremovexattr(descriptor, acl_name);
+  const bool keeps_group = fchown(descriptor, static_cast<uid_t>(-1), status.st_gid) == 0;
+  fchmod(descriptor, status.st_mode & (S_IRWXU | S_IRWXO | (keeps_group ? S_IRWXG : 0)));
 }
 
 }  // namespace
@@ -34,9 +43,9 @@ PendingFile::PendingFile(Destination target) : target_(std::move(target)) {
   temporary_ = target_.path.parent_path() /
                fmt::format("{}{:08x}{:08x}{}", pending_prefix, random(), random(), pending_suffix);
 
-  struct stat old {};
-  if (stat(target_.path.c_str(), &old) != 0 && stat(target_.backup.c_str(), &old) != 0) return;
-  old_ = old;
+  std::error_code ignored;
+  old_ = std::filesystem::exists(target_.path, ignored) ? target_.path : target_.backup;
+  if (!std::filesystem::exists(old_, ignored)) return;
   const int descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
   if (descriptor >= 0) close(descriptor);
 }
@@ -48,7 +57,7 @@ PendingFile::~PendingFile() {
 void PendingFile::commit() {
   const int descriptor = open(temporary_.c_str(), O_WRONLY | O_CLOEXEC);
   if (descriptor < 0) throw cannot_write(target_.path);
-  if (old_) copy_permissions(*old_, descriptor);
+  copy_permissions(old_, descriptor);
   const bool synced = fsync(descriptor) == 0;
   if (close(descriptor) != 0 || !synced) throw cannot_write(target_.path);
   if (target_.make_room) target_.make_room();

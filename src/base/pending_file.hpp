@@ -1,12 +1,9 @@
 // A file that appears whole or not at all.
 #pragma once
 
-#include <sys/stat.h>
-
 #include <cstdio>
 #include <filesystem>
 #include <functional>
-#include <optional>
 
 namespace squall {
 
@@ -37,7 +34,7 @@ class PendingFile {
  private:
   Destination target_;
   std::filesystem::path temporary_;
-  std::optional<struct stat> old_;
+  std::filesystem::path old_;
 };
 
 // Removes those that killed programs have left. Nothing may be writing in the folder.

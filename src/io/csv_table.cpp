@@ -39,6 +39,14 @@ std::vector<std::string> csv_cells(std::string_view line) {
   return cells;
 }
 
+RowMark mark_of_cells(const std::vector<std::string>& cells) {
+  std::vector<double> numbers;
+  for (const std::string& cell : cells) {
+    if (const std::optional<double> number = parse_number<double>(cell)) numbers.push_back(*number);
+  }
+  return mark_of(std::move(numbers));
+}
+
 std::size_t place_of(const std::string& name, const std::vector<std::string>& names) {
   return std::find(names.begin(), names.end(), name) - names.begin();
 }
@@ -53,9 +61,10 @@ class CsvTable final : public Table {
   }
 
   void claim(Outputs& outputs, const std::string& owner) override { file_.claim(outputs, owner); }
-  void begin(Outputs& outputs, std::optional<double> last_time) override {
-    file_.begin(outputs, last_time);
+  void begin(Outputs& outputs, const std::optional<TableEnd>& end) override {
+    file_.begin(outputs, end);
   }
+  const RowMark& last_row() const override { return file_.last_row(); }
 
   void append(std::span<const double> times, std::span<const double> values) override {
     std::string lines;
@@ -88,26 +97,29 @@ void CsvFile::claim(Outputs& outputs, const std::string& owner) {
   path_ = outputs.claim(path_, FileKind::csv_table, owner);
 }
 
-void CsvFile::begin(Outputs& outputs, std::optional<double> last_time) const {
+void CsvFile::begin(Outputs& outputs, const std::optional<TableEnd>& end) {
   const std::string header = with_header_ ? csv_line(columns_) + '\n' : "";
   if (!std::filesystem::is_regular_file(path_) || std::filesystem::is_empty(path_))
     return append(header);
-  if (last_time && carry_over(*last_time, [](const std::string& /*line*/) {})) {
+  const Earlier earlier =
+      end ? carry_over(*end, [](const std::string& /*line*/) {}) : Earlier::is_foreign;
+  if (earlier == Earlier::can_stay) {
     std::ifstream file(path_);
-    return append(file.seekg(-1, std::ios::end).get() == '\n' ? "" : "\n");
+    append(file.seekg(-1, std::ios::end).get() == '\n' ? "" : "\n");
+  } else {
+    write_file(outputs.destination(path_), [&](std::FILE* file) {
+      std::fputs(header.c_str(), file);
+      if (!end || earlier == Earlier::is_foreign) return;
+      carry_over(*end, [&](const std::string& line) { std::fputs((line + '\n').c_str(), file); });
+    });
   }
-  write_file(outputs.destination(path_), [&](std::FILE* file) {
-    std::fputs(header.c_str(), file);
-    if (!last_time) return;
-    carry_over(*last_time,
-               [&](const std::string& line) { std::fputs((line + '\n').c_str(), file); });
-  });
+  if (end && earlier != Earlier::is_foreign) last_row_ = end->last_row;
 }
 
 // Columns are found by name, for a user may have saved the file again, or reordered the keys. A
 // kill may have left the last line unfinished.
-bool CsvFile::carry_over(double last_time,
-                         const std::function<void(const std::string&)>& keep) const {
+CsvFile::Earlier CsvFile::carry_over(const TableEnd& end,
+                                     const std::function<void(const std::string&)>& keep) const {
   std::ifstream file(path_, std::ios::binary);
   std::string line;
   if (!std::getline(file, line))
@@ -123,31 +135,38 @@ bool CsvFile::carry_over(double last_time,
   std::vector<std::size_t> places;
   places.reserve(columns_.size());
   for (const std::string& column : columns_) places.push_back(place_of(column, names));
-  if (std::count(places.begin(), places.end(), names.size()) > 0) return false;
+  if (std::count(places.begin(), places.end(), names.size()) > 0) return Earlier::is_foreign;
 
   bool is_unchanged = names == columns_ && has_header == with_header_;
+  bool has_met_end = end.is_met_by({});
   const std::size_t time_place = place_of("t", names);
   while (std::getline(file, line)) {
     if (trim(line).empty()) continue;
     const std::vector<std::string> cells = csv_cells(line);
     const std::optional<double> time =
         cells.size() == names.size() ? parse_number<double>(cells[time_place]) : std::nullopt;
-    if (!time || *time > last_time) {
+    if (!time || *time > end.time) {
       is_unchanged = false;
       continue;
     }
     std::vector<std::string> row;
     row.reserve(places.size());
     for (const std::size_t place : places) row.push_back(cells[place]);
+    has_met_end = has_met_end || end.is_met_by(mark_of_cells(row));
     keep(names == columns_ ? line : csv_line(row));
   }
-  return is_unchanged;
+  if (!has_met_end) return Earlier::is_foreign;
+  return is_unchanged ? Earlier::can_stay : Earlier::must_change;
 }
 
-void CsvFile::append(const std::string& lines) const {
+void CsvFile::append(const std::string& lines) {
   std::error_code is_new;
   const std::uintmax_t size = std::filesystem::file_size(path_, is_new);
-  if (std::ofstream(path_, std::ios::app) << lines << std::flush) return;
+  if (std::ofstream(path_, std::ios::app) << lines << std::flush) {
+    const std::string_view whole = trim(lines);
+    last_row_ = mark_of_cells(csv_cells(whole.substr(whole.rfind('\n') + 1)));
+    return;
+  }
   const std::string reason = std::strerror(errno);
   std::filesystem::resize_file(path_, is_new ? 0 : size, is_new);
   throw bad_environment("cannot write {}: {}", path_.string(), reason);

@@ -23,8 +23,9 @@ class Hdf5Table final : public Table {
   }
 
   // The file's other datasets stay.
-  void begin(Outputs& outputs, std::optional<double> last_time) override {
-    const std::optional<EarlierRows> earlier = find_earlier_rows(last_time);
+  void begin(Outputs& outputs, const std::optional<TableEnd>& end) override {
+    const std::optional<EarlierRows> earlier = find_earlier_rows(end);
+    if (end && earlier && earlier->kept > 0) last_row_ = end->last_row;
     if (!earlier) {
       PendingFile pending(outputs.destination(path_));
       Hdf5Writer file(pending.path(), path_.string());
@@ -53,7 +54,10 @@ class Hdf5Table final : public Table {
     }
     file.append_rows(dataset_, times.size(), has_points() ? values.data() : rows.data());
     file.close();
+    last_row_ = mark(times.back(), values);
   }
+
+  const RowMark& last_row() const override { return last_row_; }
 
  private:
   struct EarlierRows {
@@ -68,6 +72,13 @@ class Hdf5Table final : public Table {
   std::vector<std::string> datasets() const {
     if (!has_points()) return {dataset_};
     return {dataset_, dataset_ + "_t", dataset_ + "_p"};
+  }
+
+  // Of the last of the values, which are those of the last point.
+  RowMark mark(double time, std::span<const double> values) const {
+    std::vector<double> numbers(values.end() - std::ssize(layout_.columns), values.end());
+    numbers.push_back(time);
+    return mark_of(std::move(numbers));
   }
 
   std::string label() const {
@@ -96,18 +107,22 @@ class Hdf5Table final : public Table {
   }
 
   // Empty if there is no file that can be read.
-  std::optional<EarlierRows> find_earlier_rows(std::optional<double> last_time) const {
+  std::optional<EarlierRows> find_earlier_rows(const std::optional<TableEnd>& end) const {
     try {
       const Hdf5Reader file(path_);
       EarlierRows earlier{datasets()};
       std::erase_if(earlier.datasets, [&](const std::string& name) { return !file.has(name); });
-      if (!last_time || earlier.datasets != datasets() || !has_same_columns(file)) return earlier;
+      if (!end || earlier.datasets != datasets() || !has_same_columns(file)) return earlier;
 
       const std::size_t stride = has_points() ? 1 : row().front();
       const auto times = file.read_all<double>(with_times(), {Hdf5Type::float64});
       const std::size_t rows = file.extents(dataset_).front();
       earlier.kept = std::min(rows, times.size() / stride);
-      while (earlier.kept > 0 && times[(earlier.kept - 1) * stride] > *last_time) --earlier.kept;
+      while (earlier.kept > 0 && times[(earlier.kept - 1) * stride] > end->time) --earlier.kept;
+      if (earlier.kept == 0) return earlier;
+      std::vector<double> last(value_count(row()));
+      file.read_range(dataset_, {Hdf5Type::float64}, last.size(), earlier.kept - 1, 1, last.data());
+      if (!end->is_met_by(mark(times[(earlier.kept - 1) * stride], last))) earlier.kept = 0;
       earlier.is_all_kept = earlier.kept == rows && earlier.kept == times.size() / stride;
       return earlier;
     } catch (const Error&) {
@@ -145,6 +160,7 @@ class Hdf5Table final : public Table {
   std::filesystem::path path_;
   std::string dataset_;
   TableLayout layout_;
+  RowMark last_row_;
 };
 
 }  // namespace

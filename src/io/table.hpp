@@ -9,6 +9,7 @@
 
 #include "element/shape.hpp"
 #include "io/outputs.hpp"
+#include "io/table_end.hpp"
 
 namespace squall {
 
@@ -20,20 +21,26 @@ class CsvFile {
 
   void claim(Outputs& outputs, const std::string& owner);
 
-  // With a `last_time`, the earlier rows up to that t stay, if they have these columns. A file that
-  // loses anything is replaced whole, so that `outputs` can keep it.
-  void begin(Outputs& outputs, std::optional<double> last_time) const;
+  // The earlier rows up to the `end` stay, if they have these columns and are that run's. A file
+  // that loses anything is replaced whole, so that `outputs` can keep it.
+  void begin(Outputs& outputs, const std::optional<TableEnd>& end);
 
   // Whole lines: all of them, or none.
-  void append(const std::string& lines) const;
+  void append(const std::string& lines);
+
+  const RowMark& last_row() const { return last_row_; }
 
  private:
-  // Passes on the rows that stay, and returns whether the file can stay as it is.
-  bool carry_over(double last_time, const std::function<void(const std::string&)>& keep) const;
+  enum class Earlier { is_foreign, must_change, can_stay };
+
+  // Passes on the rows that stay.
+  Earlier carry_over(const TableEnd& end,
+                     const std::function<void(const std::string&)>& keep) const;
 
   std::filesystem::path path_;
   std::vector<std::string> columns_;
   bool with_header_;
+  RowMark last_row_;
 };
 
 // Values at a series of times and, if there are any, at each of some points.
@@ -48,8 +55,9 @@ class Table {
 
   // These are as for CsvFile. `values` is [time][point][column].
   virtual void claim(Outputs& outputs, const std::string& owner) = 0;
-  virtual void begin(Outputs& outputs, std::optional<double> last_time) = 0;
+  virtual void begin(Outputs& outputs, const std::optional<TableEnd>& end) = 0;
   virtual void append(std::span<const double> times, std::span<const double> values) = 0;
+  virtual const RowMark& last_row() const = 0;
 };
 
 std::unique_ptr<Table> make_csv_table(const std::string& name, const TableLayout& layout,

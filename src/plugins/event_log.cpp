@@ -16,9 +16,11 @@ void EventLog::claim(Outputs& outputs) {
 }
 
 void EventLog::begin(const Simulation& simulation, Outputs& outputs) {
-  if (!file_) return;
-  file_->begin(outputs,
-               keeper_.goes_on(simulation) ? std::optional(last_time(simulation)) : std::nullopt);
+  if (file_) file_->begin(outputs, keeper_.earlier_end(simulation, last_time(simulation)));
+}
+
+void EventLog::keep(const Simulation& /*simulation*/, RestartData& data) const {
+  if (file_) keeper_.keep(file_->last_row(), data);
 }
 
 void EventLog::observe(Simulation& simulation) {

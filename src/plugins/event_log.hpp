@@ -12,6 +12,7 @@ class EventLog : public Observer {
   void begin(const Simulation& simulation, Outputs& outputs) final;
   void observe(Simulation& simulation) final;
   void flush(Simulation& simulation) final;
+  void keep(const Simulation& simulation, RestartData& data) const final;
 
  protected:
   // Reads file, header and flushsteps.

@@ -36,7 +36,11 @@ void Series::claim(Outputs& outputs) {
 }
 
 void Series::begin(const Simulation& simulation, Outputs& outputs) {
-  table_->begin(outputs, keeper_.goes_on(simulation) ? simulation.restart_time() : std::nullopt);
+  table_->begin(outputs, keeper_.earlier_end(simulation, simulation.time()));
+}
+
+void Series::keep(const Simulation& /*simulation*/, RestartData& data) const {
+  if (table_) keeper_.keep(table_->last_row(), data);
 }
 
 void Series::observe(Simulation& simulation) {

@@ -17,6 +17,7 @@ class Series : public Observer {
   void begin(const Simulation& simulation, Outputs& outputs) final;
   void observe(Simulation& simulation) final;
   void flush(Simulation& simulation) final;
+  void keep(const Simulation& simulation, RestartData& data) const final;
 
  protected:
   // Reads nsteps and flushsteps. A row takes about so many values, over all the ranks.

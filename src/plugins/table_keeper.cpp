@@ -1,5 +1,9 @@
 #include "plugins/table_keeper.hpp"
 
+#include <fmt/ranges.h>
+
+#include "base/text.hpp"
+
 namespace squall {
 namespace {
 
@@ -25,15 +29,30 @@ std::string TableKeeper::file_name() const {
   return name;
 }
 
-bool TableKeeper::goes_on(const Simulation& simulation) const {
+std::optional<TableEnd> TableKeeper::earlier_end(const Simulation& simulation,
+                                                 double last_time) const {
   const std::optional<Restart>& restart = simulation.restart();
-  if (!restart) return false;
-  const Section earlier = restart->settings(section_.name());
+  if (!restart || !means_the_same(simulation.config(), *restart)) return std::nullopt;
+  TableEnd end{last_time, {}};
+  for (const std::string& text : split(restart->stats(section_.name()).text("last-row", ""), ',')) {
+    if (const std::optional<double> number = parse_number<double>(text))
+      end.last_row.push_back(*number);
+  }
+  return end;
+}
+
+void TableKeeper::keep(const RowMark& last_row, RestartData& data) const {
+  if (last_row.empty()) return;
+  data.stats.push_back({section_.name(), {{"last-row", fmt::to_string(fmt::join(last_row, ","))}}});
+}
+
+bool TableKeeper::means_the_same(const Config& config, const Restart& restart) const {
+  const Section earlier = restart.settings(section_.name());
   if (table_name(earlier) != table_name(section_)) return false;
   if (!earlier.boolean("header", "true") && earlier.keys("int-") != section_.keys("int-"))
     return false;
   const std::vector<std::string> changes =
-      Meanings(simulation.config()).changes(restart->meanings(), section_.name());
+      Meanings(config).changes(restart.meanings(), section_.name());
   return std::none_of(changes.begin(), changes.end(), [&](const std::string& key) {
     return defines_columns(key) && (earlier.as_written(key) || !section_.took_default(key));
   });

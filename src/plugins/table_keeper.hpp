@@ -2,6 +2,7 @@
 // gap.
 #pragma once
 
+#include "io/table_end.hpp"
 #include "plugins/plugins.hpp"
 
 namespace squall {
@@ -18,8 +19,9 @@ class TableKeeper {
     claim_for(section_, "file", [&] { file.claim(outputs, section_.name()); });
   }
 
-  // Whether this is a restart of a run that put the same quantities in the same file.
-  bool goes_on(const Simulation& simulation) const;
+  // Empty unless this is a restart of a run that put the same quantities in the same file.
+  std::optional<TableEnd> earlier_end(const Simulation& simulation, double last_time) const;
+  void keep(const RowMark& last_row, RestartData& data) const;
 
   // Once rows have failed to be written, both of these throw that error again, so that no later
   // rows or solution hide the gap. Collective.
@@ -27,6 +29,8 @@ class TableKeeper {
   void require_no_gap() const;
 
  private:
+  bool means_the_same(const Config& config, const Restart& restart) const;
+
   Section section_;
   std::optional<Error> failure_;
 };

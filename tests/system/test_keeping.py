@@ -130,6 +130,28 @@ def test_columns_go_on_by_name_while_they_mean_the_same(small):
     assert len(small.table("squall-backup-2/sums.csv")["t"]) == 11
 
 
+@pytest.mark.parametrize("table", ["csv", "hdf5"])
+def test_a_restart_does_not_go_on_with_the_rows_of_another_run(small, table):
+    keys = {"file": f"s.{table}", "file_format": table}
+    keys |= {"file_dataset": "s"} if table == "hdf5" else {}
+    small.set("soln-plugin-sampler", nsteps=1, samp_pts="[(0, 1), (2, 3)]", **keys)
+
+    def densities():
+        if table == "csv":
+            return small.table("s.csv")["rho"]
+        with h5py.File(small.folder / "s.hdf5") as file:
+            return file["s"][:, :, 0].ravel()
+
+    small.run()
+    assert restart(small, MIDDLE).returncode == 0
+    assert densities() == pytest.approx([1] * 22)
+    small.set(WRITER, basename="dense-{n}")
+    small.set("soln-ics", rho=3)
+    assert small.launch().returncode == 0
+    assert restart(small, MIDDLE).returncode == 0
+    assert densities() == pytest.approx([1] * 10)
+
+
 def test_a_table_that_was_saved_with_an_index_goes_on(small):
     small.run()
     path = small.folder / "sums.csv"

@@ -110,7 +110,7 @@ def test_a_boundary_with_a_plus_in_its_name_is_a_region(cpu_case):
     cpu_case.use(mesh)
     cpu_case.set("soln-bcs-wing + flap", type="slp-adia-wall")
     cpu_case.set(WRITER, region="wing + flap")
-    assert len(cpu_case.run()[-1].data["quad"]) == 12
+    assert len(cpu_case.run()[0].data["quad"]) == 12
 
 
 @pytest.mark.parametrize("ranks", [1, 3])

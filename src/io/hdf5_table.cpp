@@ -26,7 +26,7 @@ class Hdf5Table final : public Table {
   void begin(Outputs& outputs, const std::optional<TableEnd>& end) override {
     const std::optional<EarlierRows> earlier = find_earlier_rows(end);
     if (end && earlier && earlier->kept > 0) last_row_ = end->last_row;
-    if (!earlier) {
+    if (!earlier || (earlier->kept == 0 && earlier->fills_file)) {
       PendingFile pending(outputs.destination(path_));
       Hdf5Writer file(pending.path(), path_.string());
       create(file);
@@ -64,6 +64,7 @@ class Hdf5Table final : public Table {
     std::vector<std::string> datasets;  // those of this table that the file has
     std::size_t kept = 0;
     bool is_all_kept = false;
+    bool fills_file = false;  // a new file then saves the room that removed datasets would leave
   };
 
   bool has_points() const { return !layout_.points.empty(); }
@@ -112,6 +113,7 @@ class Hdf5Table final : public Table {
       const Hdf5Reader file(path_);
       EarlierRows earlier{datasets()};
       std::erase_if(earlier.datasets, [&](const std::string& name) { return !file.has(name); });
+      earlier.fills_file = std::ranges::is_permutation(file.children("/"), earlier.datasets);
       if (!end || earlier.datasets != datasets() || !has_same_columns(file)) return earlier;
 
       const std::size_t stride = has_points() ? 1 : row().front();

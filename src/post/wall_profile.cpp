@@ -89,8 +89,8 @@ struct WallColumns {
   std::vector<Listing::Column> names() const {
     std::vector<Listing::Column> columns{{"x"}, {"y"}, {"p"}};
     if (far) columns.push_back({"cp"});
-    if (viscosity) columns.push_back({"tau"});
-    if (viscosity && far) columns.push_back({"cf"});
+    if (has_friction) columns.push_back({"tau"});
+    if (has_friction && far) columns.push_back({"cf"});
     return columns;
   }
 
@@ -100,11 +100,11 @@ struct WallColumns {
     std::vector<Cell> row{sampler.position(point).x, sampler.position(point).y, p};
     const double unit = far ? dynamic_pressure(far->density, far->velocity) : 1;
     if (far) row.emplace_back((p - far->pressure) / unit);
-    if (!viscosity) return row;
+    if (!has_friction) return row;
 
     const Point along = sampler.tangent(point, onward);
     const Point pull =
-        viscosity->flux(sampler.neighbourhood(point)).along({along.y, -along.x}).momentum();
+        viscosity.flux(sampler.neighbourhood(point)).along({along.y, -along.x}).momentum();
     const double downstream = dot(along, far ? far->velocity : Point{1, 0}) < 0 ? -1 : 1;
     const double stress = downstream * dot(pull, along) / dot(along, along);
     row.emplace_back(stress);
@@ -114,7 +114,8 @@ struct WallColumns {
 
   int pressure;  // its place in a sample
   std::optional<Primitive<double>> far;
-  std::optional<Viscosity<double>> viscosity = {};
+  bool has_friction = false;
+  Viscosity<double> viscosity = {};
 };
 
 }  // namespace
@@ -130,7 +131,11 @@ Listing wall_profile(const StoredFlow& flow, Config& config, const ProfileOption
   for (const Shape shape : flow.shapes())
     samplers[shape].emplace(flow, shape, outline_points(shape, divisions), true);
   WallColumns columns{flow.pressure().value(), options.free_stream};
-  if (flow.has_gradients()) columns.viscosity = read_viscosity(config, flow.gamma().value());
+  if (flow.has_gradients()) {
+    const auto viscosity = read_viscosity(config, flow.gamma().value());
+    columns.has_friction = viscosity.has_value();
+    if (viscosity) columns.viscosity = *viscosity;
+  }
 
   Listing profile{columns.names()};
   if (boundaries.size() > 1) profile.columns.push_back({"boundary"});

@@ -27,7 +27,7 @@ struct Case::Parts {
     job = preparation.make_job(world);
     simulation = load_case(*job, preparation.config(), files, since_launch);
     observers = make_plugins(preparation.config(), *simulation, outputs);
-    report_unused_settings(preparation.config());
+    report_unused_settings(preparation.config(), world);
     simulation->start();
     loop = std::make_unique<TimeLoop>(*simulation, observers, outputs);
     finish();

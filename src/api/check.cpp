@@ -212,7 +212,7 @@ Findings examine(const CheckOptions& options) {
   Outputs outputs(output_rules(options));
   const Observers plugins = make_plugins(config, simulation, outputs);
   claim_checkpoint(simulation, plugins, outputs);
-  report_unused_settings(config);
+  report_unused_settings(config, alone);
   advise_on_step(simulation);
 
   describe_mesh(found, mesh);

@@ -112,7 +112,7 @@ ExitCode run(const RunOptions& options) {
             outputs.claim(options.checkpoint_name_to, FileKind::checkpoint_name);
         });
         observers.push_back({"", make_progress(options.progress_bar)});
-        report_unused_settings(config);
+        report_unused_settings(config, job.world());
         simulation->start();
         print_banner(*simulation);
         advise_on_step(*simulation);

@@ -21,6 +21,12 @@ std::string letters_of(const std::vector<std::string>& words) {
   return std::accumulate(words.begin(), words.end(), std::string());
 }
 
+bool has_long_word(const std::string& letters, const std::vector<std::string>& words) {
+  return std::any_of(words.begin(), words.end(), [&](const std::string& word) {
+    return word.size() >= long_word && letters.find(word) != std::string::npos;
+  });
+}
+
 }  // namespace
 
 bool is_slip(std::string_view typed, std::string_view name) {
@@ -37,12 +43,9 @@ bool is_slip(std::string_view typed, std::string_view name) {
 bool is_akin(std::string_view typed, std::string_view name) {
   const std::vector<std::string> words = words_of(typed);
   const std::vector<std::string> others = words_of(name);
-  const auto is_shared = [&](const std::string& word) {
-    return word.size() >= long_word && std::count(words.begin(), words.end(), word) > 0;
-  };
   const std::string a = letters_of(words);
   const std::string b = letters_of(others);
-  return std::any_of(others.begin(), others.end(), is_shared) ||
+  return has_long_word(a, others) || has_long_word(b, words) ||
          (std::min(a.size(), b.size()) >= long_word && (a.starts_with(b) || b.starts_with(a)));
 }
 

@@ -6,7 +6,9 @@
 #include <functional>
 
 #include "base/text.hpp"
+#include "config/expression.hpp"
 #include "config/spelling.hpp"
+#include "solver/settings.hpp"
 #include "solver/vocabulary.hpp"
 
 namespace squall {
@@ -16,6 +18,8 @@ using Names = std::set<std::string>;
 
 // Users give such names to terms of their own. As keys they are required, so no slip goes unseen.
 const Names symbols{"alpha", "eta", "theta", "pt"};
+
+const Names flow_variables{"rho", "u", "v", "p", "rhou", "rhov", "E"};
 
 const Names file_names{"file", "file-dataset", "basename", "basedir"};
 
@@ -79,39 +83,59 @@ std::string places_of(const std::string& key) {
   return fmt::to_string(fmt::join(places, " or "));
 }
 
-// Why a key that is not one of its section's cannot be passed over, if it cannot.
-std::optional<std::string> diagnose(const Section& section, const std::string& key) {
-  const bool takes_any_name = section.name() == "constants" || section.name() == "DEFAULT";
-  if (takes_any_name && !is_hyphenated(key)) return std::nullopt;
-  if (!sections_with(key).empty()) {
-    if (section.name() == "DEFAULT" || symbols.contains(key)) return std::nullopt;
-    return fmt::format("has no effect in this section; it is a key of {}", places_of(key));
-  }
+std::string misplaced(const std::string& key) {
+  return fmt::format("has no effect in this section; it is a key of {}", places_of(key));
+}
 
-  // One letter makes another name of a short one, so it is a slip only if that key is missing.
-  Names candidates = takes_any_name ? Names() : keys_of(section.name());
-  std::erase_if(candidates, [&](const std::string& name) {
-    return symbols.contains(name) || (name.size() < 4 && section.as_written(name));
-  });
-  if (const auto meant = nearest(key, candidates, Likeness::kin))
-    return fmt::format("there is no such key; did you mean '{}'?", *meant);
-
+// The key of any section that this is a slip for. Only those with a hyphen are distinct enough.
+std::optional<std::string> nearest_anywhere(const std::string& typed) {
   static const Names distinctive = [] {
     Names all = own_names(&KeyGroup::keys, [](const auto&) { return true; });
     std::erase_if(all,
                   [](const auto& name) { return !is_hyphenated(name) || name.ends_with('*'); });
     return all;
   }();
-  if (const auto meant = nearest(key, distinctive, Likeness::slip))
-    return fmt::format("there is no such key; did you mean '{}', in {}?", *meant,
-                       places_of(*meant));
+  return nearest(typed, distinctive, Likeness::slip);
+}
+
+std::string misspelt_and_misplaced(const std::string& meant) {
+  return fmt::format("there is no such key; did you mean '{}', in {}?", meant, places_of(meant));
+}
+
+// Why a key that is not one of its section's cannot be passed over, if it cannot.
+std::optional<std::string> diagnose(const Section& section, const std::string& key) {
+  const bool takes_any_name = section.name() == "constants" || section.name() == "DEFAULT";
+  if (takes_any_name && !is_hyphenated(key)) return std::nullopt;
+  if (!sections_with(key).empty()) {
+    if (section.name() == "DEFAULT" || symbols.contains(key)) return std::nullopt;
+    return misplaced(key);
+  }
+  if (section.name() == "constants") return std::nullopt;  // see check_unused_constants
+
+  // One letter makes another name of a short one, so it is a slip only if that key is missing.
+  Names candidates = keys_of(section.name());
+  std::erase_if(candidates, [&](const std::string& name) {
+    return symbols.contains(name) || (name.size() < 4 && section.as_written(name));
+  });
+  if (const auto meant = nearest(key, candidates, Likeness::kin))
+    return fmt::format("there is no such key; did you mean '{}'?", *meant);
+  if (const auto meant = nearest_anywhere(key)) return misspelt_and_misplaced(*meant);
   return std::nullopt;
+}
+
+// A line that is added at the end of a file may land in a section that is passed over whole.
+bool strays_from_scheme(const KeyGroup& group, const std::string& key) {
+  const Names homes = sections_with(key);
+  return group.has_key("*") && (homes.contains("solver") || homes.contains("backend") ||
+                                homes.contains("solver-interfaces"));
 }
 
 void check_key(const Section& section, const std::string& key) {
   const KeyGroup* group = find_group(section.name(), key);
   if (group == nullptr) {
     if (const auto problem = diagnose(section, key)) section.reject(key, *problem);
+  } else if (strays_from_scheme(*group, key)) {
+    section.reject(key, misplaced(key));
   } else if (file_names.contains(key) &&
              section.as_written(key).value_or("").find('\n') != std::string::npos) {
     section.reject(key, "the indented line below it continues the name; remove that line's indent");
@@ -159,6 +183,28 @@ void check_dimension(Config& config) {
   }
 }
 
+bool is_expression(const Section& section, const std::string& key) {
+  try {
+    parse_expressions(section, {key}, with_coordinates({}));
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+// Whether a section that the file gives has fallen back on another number for the key.
+bool is_overruled(Config& config, const std::string& key, const std::string& value) {
+  const std::vector<std::string> names = config.sections_starting("");
+  return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+    const Section section = config.section(name);
+    if (!section.took_default(key)) return false;
+    const std::vector<std::string> keys = section.keys();
+    return parse_number<double>(section.text(key)) != parse_number<double>(value) &&
+           !std::all_of(keys.begin(), keys.end(),
+                        [&](const std::string& other) { return section.took_default(other); });
+  });
+}
+
 }  // namespace
 
 void check_setting_names(Config& config) {
@@ -177,11 +223,12 @@ void check_setting_names(Config& config) {
 void check_unused_constants(Config& config) {
   const Section constants = config.section("constants");
   for (const std::string& key : constants.unread_keys()) {
-    for (const std::string& home : sections_with(key)) {
-      if (!config.section(home).took_default(key)) continue;
-      constants.reject(key,
-                       fmt::format("has no effect in this section; it is a key of [{}]", home));
-    }
+    if (find_group("constants", key) != nullptr || flow_variables.contains(key)) continue;
+    const bool is_exact = !sections_with(key).empty();
+    const std::optional<std::string> meant = is_exact ? key : nearest_anywhere(key);
+    if (meant &&
+        (!is_expression(constants, key) || is_overruled(config, *meant, constants.text(key))))
+      constants.reject(key, is_exact ? misplaced(key) : misspelt_and_misplaced(*meant));
   }
 }
 

@@ -9,8 +9,8 @@ namespace squall {
 // one that asks for what Squall cannot do.
 void check_setting_names(Config& config);
 
-// Once the scheme has been read: refuses an unused constant that is named like a key whose default
-// was taken.
+// Once all else has been read: refuses an unused constant that is named like a key, and either is
+// no number or differs from the default that was taken.
 void check_unused_constants(Config& config);
 
 }  // namespace squall

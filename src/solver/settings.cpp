@@ -100,7 +100,6 @@ Settings read_settings(Config& config, std::optional<double> restart_time) {
   settings.riemann = read_riemann(config.section("solver-interfaces"), settings, epsilon);
   settings.flux_points =
       read_points(config.section("solver-interfaces-line"), on_line, settings.order);
-  check_unused_constants(config);
   return settings;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "solver/setting_names.hpp"
 #include "solver/vocabulary.hpp"
 
 namespace squall {
@@ -61,7 +62,8 @@ class UnusedSettings {
 
 }  // namespace
 
-void report_unused_settings(Config& config) {
+void report_unused_settings(Config& config, const Communicator& world) {
+  world.together([&] { check_unused_constants(config); });
   UnusedSettings unused;
   for (const std::string& name : config.sections_starting("")) unused.add(config.section(name));
   unused.print_note(config.file());

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "config/config.hpp"
+#include "parallel/communicator.hpp"
 
 namespace squall {
 
 // Once all else has been read: names in one line those for other back ends and releases, and warns
-// of those that are unknown, or that lack the setting which would bring them into use.
-void report_unused_settings(Config& config);
+// of those that are unknown, or that lack the setting which would bring them into use. A setting
+// among the constants is refused. Collective.
+void report_unused_settings(Config& config, const Communicator& world);
 
 }  // namespace squall

@@ -81,9 +81,10 @@ std::vector<KeyGroup> all_key_groups() {
                 "quad-deg-hex quad-deg-tet quad-deg-pri quad-deg-pyr quad-pts-hex quad-pts-tet "
                 "quad-pts-pri quad-pts-pyr",
                 spatial),
-      key_group("solver-elements-hex solver-elements-tet solver-elements-pri solver-elements-pyr "
-                "solver-interfaces-quad solver-interfaces-tri",
-                "*", spatial),
+      key_group(
+          "solver-elements-hex* solver-elements-tet* solver-elements-pri* solver-elements-pyr* "
+          "solver-interfaces-quad* solver-interfaces-tri*",
+          "*", spatial),
 
       key_group("backend-openmp backend-hip backend-opencl backend-metal backend-mic soln-output "
                 "solver-avis solver-elements-line solver-dual-time-integrator* trigger-* "

@@ -31,6 +31,11 @@ def check(case):
         ("solver", "precision", "single", "a key of [backend]"),
         ("constants", "precision", "single", "a key of [backend]"),
         ("constants", "anti-alias", "flux", "a key of [solver]"),
+        ("constants", "shock_capturing", "entropy-filter", "'shock-capturing', in [solver]"),
+        ("constants", "morigin", "(1, 2)", "a key of [soln-plugin-fluidforce]"),
+        ("constants", "tstart", "0.05", "[solver-time-integrator]"),
+        ("backend-openmp", "precision", "single", "a key of [backend]"),
+        ("solver", "dealias", "flux", "did you mean 'anti-alias'?"),
         (WRITER, "tstart", "1", "[soln-plugin-tavg]"),
         ("solver-source-term", "rhov", "-rho", "did you mean [solver-source-terms]?"),
         ("soln-plugins-residual", "nsteps", "1", "did you mean [soln-plugin-residual]?"),
@@ -65,6 +70,13 @@ def test_an_adiabatic_wall_cannot_move(cpu_case):
     assert_error(check(cpu_case), 2, "[soln-bcs-edge] u", "no-slp-isot-wall")
 
 
+def test_a_constant_that_is_used_may_have_the_name_of_a_key(cpu_case):
+    cpu_case.ini.remove_option(CLOCK, "tstart")
+    cpu_case.set("constants", tstart=5, nsteps=9)
+    cpu_case.set("solver-source-terms", rhou="0.01*tanh(t - tstart)")
+    assert check(cpu_case).returncode == 0
+
+
 def test_a_required_key_among_the_constants_is_pointed_out(cpu_case):
     cpu_case.ini.remove_option("solver", "order")
     cpu_case.set("constants", order=3)
@@ -93,12 +105,13 @@ def test_an_incompressible_case_is_refused_for_its_system(cpu_case):
 def test_harmless_leftovers_pass_in_silence(cpu_case):
     cpu_case.use(meshgen.box(4, "quad"))
     cpu_case.set(CLOCK, dt=0.05, t0=0, pseudo_dt=1)
-    cpu_case.set("constants", alpha=2, dt=1, cfl=3, ac_zeta=2.5, Gamma=2)
+    cpu_case.set("constants", alpha=2, dt=1, cfl=3, ac_zeta=2.5, Gamma=2, p_ref=1)
     cpu_case.set("soln-ics", w=0, quad_deg=6, quad_deg_tri=7, quad_pts_tri="williams-shunn")
     cpu_case.set("solver-source-terms", rho=0, rhow=0)
     cpu_case.set("solver-elements-quad", vcjh_eta="dg", quad_deg=9)
     cpu_case.set("solver-elements-tri", vcjh_eta="sd")
     cpu_case.set("solver-elements-hex", soln_pts="gauss-legendre")
+    cpu_case.set("solver-elements-hex-mg-p1", soln_pts="gauss-legendre")
     cpu_case.set("soln-plugin-nancheck", enabled="yes")
     result = check(cpu_case)
     assert (result.returncode, result.stderr) == (0, "")

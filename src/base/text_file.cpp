@@ -10,22 +10,22 @@
 #include "base/errors.hpp"
 
 namespace squall {
-namespace {
 
 void require_uncompressed(std::string_view start, const std::string& name) {
-  constexpr std::array<std::array<std::string_view, 2>, 5> unpackers{
+  constexpr std::array<std::array<std::string_view, 2>, 8> unpackers{
       {{"\xFD\x37zXZ", "xz -dc"},
        {"\x1F\x8B", "gzip -dc"},
        {"BZh", "bzip2 -dc"},
        {"\x28\xB5\x2F\xFD", "zstd -dc"},
+       {std::string_view("\x5D\0\0", 3), "xz -dc"},
+       {"\x04\x22\x4D\x18", "lz4 -dc"},
+       {"7z\xBC\xAF", "7z x"},
        {"PK\x03\x04", "unzip -p"}}};
   for (const auto& [magic, command] : unpackers) {
     if (start.starts_with(magic))
       throw bad_input("{}: the file is compressed; unpack it first, as with {}", name, command);
   }
 }
-
-}  // namespace
 
 std::string input_name(const std::filesystem::path& path) {
   return path == "-" ? "standard input" : path.string();

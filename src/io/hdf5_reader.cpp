@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "io/hdf5_library.hpp"
+#include "io/other_formats.hpp"
 
 namespace squall {
 namespace {
@@ -56,8 +57,7 @@ haddr_t header_address(hid_t file, const std::string& path) {
 
 Hdf5Reader::Hdf5Reader(const std::filesystem::path& path) : Hdf5Reader(path, path.string(), false) {
   if (!std::ifstream(path)) throw bad_input("cannot read {}: {}", label_, std::strerror(errno));
-  if (!is_hdf5(path))
-    throw bad_input("{}: this is not an HDF5 file, as .pyfrm and .pyfrs files are", label_);
+  if (!is_hdf5(path)) refuse_as_not_hdf5(path);
   file_ = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access_options());
   if (file_ < 0)
     throw bad_input("{}: the file is damaged or cut short; was it copied whole?", label_);

@@ -1,14 +1,17 @@
 #include "io/other_formats.hpp"
 
 #include <array>
+#include <fstream>
 
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 #include "io/hdf5_reader.hpp"
 
 namespace squall {
 namespace {
 
 constexpr std::string_view convert = "convert it to Gmsh's .msh format, with Gmsh or meshio";
+constexpr std::string_view mesh_first = "mesh it with gmsh -2, and give the .msh file";
 
 struct Signature {
   std::string_view mark;  // found near the beginning
@@ -18,8 +21,19 @@ struct Signature {
 
 constexpr std::array signatures{
     Signature{"\x89HDF", "an HDF5 file, which cannot be read from a pipe", "give its name"},
-    Signature{"git-lfs", "a pointer of Git LFS", "fetch the mesh with git lfs pull"},
+    Signature{"ustar", "a tar archive", "unpack it first, as with tar -xf"},
+    Signature{"git-lfs", "a pointer of Git LFS", "fetch the file with git lfs pull"},
     Signature{"<html", "a web page", "download the file itself"},
+    Signature{"<!DOCTYPE html", "a web page", "download the file itself"},
+    Signature{"ISO-10303", "a geometry in STEP format", mesh_first},
+    Signature{"facet normal", "an STL surface", mesh_first},
+    Signature{"CDF\x01", "a NetCDF file, such as an Exodus mesh"},
+    Signature{"CDF\x02", "a NetCDF file, such as an Exodus mesh"},
+    Signature{"*Heading", "an Abaqus mesh"},
+    Signature{"*NODE", "an Abaqus mesh"},
+    Signature{"BEGIN BULK", "a Nastran mesh"},
+    Signature{"  2411", "an I-deas universal (.unv) mesh"},
+    Signature{"<NEKTAR", "a Nektar++ mesh"},
     Signature{"ADF Database", "a CGNS mesh"},
     Signature{"GAMBIT", "a Gambit mesh"},
     Signature{"NDIME", "an SU2 mesh"},
@@ -28,23 +42,38 @@ constexpr std::array signatures{
     Signature{"# vtk DataFile", "a VTK file"},
     Signature{"<VTKFile", "a VTK file"},
     Signature{"$NOD\n", "a mesh in Gmsh format 1", "save it with -format msh41 or msh22"},
-    Signature{"Point(", "a script for Gmsh", "mesh it with gmsh -2, and give the .msh file"},
-    Signature{"SetFactory(", "a script for Gmsh", "mesh it with gmsh -2, and give the .msh file"},
-    Signature{"[solver", "an .ini file", "give the mesh first"}};
+    Signature{"Point(", "a script for Gmsh", mesh_first},
+    Signature{"SetFactory(", "a script for Gmsh", mesh_first},
+    Signature{"[solver", "an .ini file", "it comes last, after the mesh and any solution"}};
+
+constexpr std::size_t beginning = 4096;
+
+// The end of a sentence that says what the file is not.
+std::optional<std::string> guess_format(std::string_view text) {
+  text = trim(text.substr(0, beginning));
+  if (text.starts_with('(')) return fmt::format(", but seems to be a Fluent mesh; {}", convert);
+  for (const auto& [mark, kind, remedy] : signatures) {
+    if (text.find(mark) != std::string_view::npos)
+      return fmt::format(", but seems to be {}; {}", kind, remedy);
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
 std::string describe_other_text(std::string_view text) {
-  constexpr std::size_t beginning = 4096;
-  text = trim(text.substr(0, beginning));
-  const std::string lead = "this is not a Gmsh mesh";
-  if (text.starts_with('('))
-    return fmt::format("{}, but seems to be a Fluent mesh; {}", lead, convert);
-  for (const auto& [mark, kind, remedy] : signatures) {
-    if (text.find(mark) != std::string_view::npos)
-      return fmt::format("{}, but seems to be {}; {}", lead, kind, remedy);
-  }
-  return lead + ", which would begin with $MeshFormat";
+  return "this is not a Gmsh mesh" +
+         guess_format(text).value_or(", which would begin with $MeshFormat");
+}
+
+void refuse_as_not_hdf5(const std::filesystem::path& path) {
+  std::string text(beginning, '\0');
+  if (std::filesystem::is_regular_file(path))  // a pipe could block
+    std::ifstream(path, std::ios::binary).read(text.data(), beginning);
+  require_uncompressed(text, path.string());
+  throw bad_input(
+      "{}: this is not an HDF5 file, as .pyfrm and .pyfrs files are{}", path.string(),
+      text.starts_with("$MeshFormat") ? ", but a Gmsh mesh" : guess_format(text).value_or(""));
 }
 
 std::string describe_other_hdf5(const Hdf5Reader& file) {

@@ -37,6 +37,16 @@ def test_a_compressed_mesh_is_called_that(cpu_case, module, program):
     assert_error(cpu_case.command("check", path), 2, "is compressed", f"{program} -dc")
 
 
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [(gzip.compress(b"x"), "is compressed"), (b"version https://git-lfs.github.com", "Git LFS")],
+    ids=["gzip", "lfs"],
+)
+def test_a_file_in_place_of_an_hdf5_one_is_named(cpu_case, data, kind):
+    (cpu_case.folder / "mesh.pyfrm").write_bytes(data)
+    assert_error(cpu_case.command("check", "mesh.pyfrm"), 2, kind)
+
+
 @pytest.mark.parametrize(("size", "problem"), [(0, "nothing in it"), (1 << 40, "the limit")])
 def test_a_mesh_of_no_size_or_a_huge_one(cpu_case, size, problem):
     path = cpu_case.folder / "sparse.msh"

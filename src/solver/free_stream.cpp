@@ -75,24 +75,42 @@ std::optional<StreamCandidate> search_stream(Config config,
   return found.front();
 }
 
+bool moves(const std::vector<double>& values) {
+  return values[1] != 0 || values[2] != 0;
+}
+
+bool has_pressure(const std::vector<double>& values) {
+  return values.front() > 0;
+}
+
+// A subsonic channel has its stream in two parts.
+std::optional<StreamCandidate> channel_stream(const Config& config,
+                                              const std::vector<std::string>& boundaries) {
+  auto inlet = search_stream(config, boundaries, {{"rho", "u", "v"}, {"sub-in-frv"}, moves});
+  const auto outlet = search_stream(config, boundaries, {{"p"}, {"sub-out-fp"}, has_pressure});
+  if (!inlet || !outlet || inlet->section == "soln-ics" || outlet->section == "soln-ics")
+    return std::nullopt;
+  inlet->values.push_back(outlet->values.front());
+  return inlet;
+}
+
 }  // namespace
 
 std::optional<Named<Primitive<double>>> find_free_stream(
     const Config& config, const std::vector<std::string>& boundaries) {
-  const auto moves = [](const std::vector<double>& values) {
-    return length(load_primitive(values.data()).velocity) > 0;
-  };
-  const auto found =
+  auto found =
       search_stream(config, boundaries, {primitive_names, {"char-riem-inv", "sup-in-fa"}, moves});
+  if (const auto channel = channel_stream(config, boundaries);
+      channel && (!found || found->section == "soln-ics"))
+    found = channel;
   if (!found) return std::nullopt;
   return {{found->section, load_primitive(found->values.data())}};
 }
 
 std::optional<double> find_ambient_pressure(const Config& config,
                                             const std::vector<std::string>& boundaries) {
-  const auto is_positive = [](const std::vector<double>& values) { return values.front() > 0; };
   const auto found = search_stream(
-      config, boundaries, {{"p"}, {"char-riem-inv", "sup-in-fa", "sub-out-fp"}, is_positive});
+      config, boundaries, {{"p"}, {"char-riem-inv", "sup-in-fa", "sub-out-fp"}, has_pressure});
   return found ? std::optional(found->values.front()) : std::nullopt;
 }
 

@@ -9,9 +9,9 @@
 namespace squall {
 
 // The uniform, steady and moving state of the far field, or else of a supersonic inlet, or else of
-// the initial condition, with the name of its section. Only the mesh's own `boundaries` count.
-// Where they disagree, the one that the flow starts from is taken; two far fields that this does
-// not tell apart give none.
+// a subsonic inlet and outlet, or else of the initial condition, with the name of its section. Only
+// the mesh's own `boundaries` count. Where they disagree, the one that the flow starts from is
+// taken; two far fields that this does not tell apart give none.
 std::optional<Named<Primitive<double>>> find_free_stream(
     const Config& config, const std::vector<std::string>& boundaries);
 

@@ -35,6 +35,16 @@ TEST(FreeStream, OfTwoFarFieldsIsThatOfTheStart) {
   EXPECT_EQ(stream_source(both + stream_section("ics", "", "3")), "none");
 }
 
+TEST(FreeStream, OfAChannelIsTheInletsAtTheOutletsPressure) {
+  const std::string inlet =
+      stream_section("bcs-a", "sub-in-frv", "9") + stream_section("ics", "", "3");
+  EXPECT_EQ(stream_source(inlet), "soln-ics");
+  const Config channel(inlet + stream_section("bcs-b", "sub-out-fp", "2"), "case.ini");
+  const auto found = find_free_stream(channel, {"a", "b"});
+  EXPECT_EQ(found ? found->name : "", "soln-bcs-a");
+  EXPECT_EQ(found ? found->value.pressure : 0, 2);
+}
+
 TEST(FreeStream, HasAnOutletsPressure) {
   const Config config(stream_section("bcs-a", "sub-out-fp", "2") + stream_section("ics", "", "3"),
                       "case.ini");

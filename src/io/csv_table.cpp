@@ -127,6 +127,7 @@ CsvFile::Earlier CsvFile::carry_over(const TableEnd& end,
   if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
   std::vector<std::string> names = csv_cells(line);
   const bool has_header = !parse_number<double>(names.front());
+  if (!has_header && with_header_) return Earlier::is_foreign;  // the columns cannot be told
   if (!has_header) {
     names = columns_;
     file.clear();
@@ -153,7 +154,9 @@ CsvFile::Earlier CsvFile::carry_over(const TableEnd& end,
     row.reserve(places.size());
     for (const std::size_t place : places) row.push_back(cells[place]);
     has_met_end = has_met_end || end.is_met_by(mark_of_cells(row));
-    keep(names == columns_ ? line : csv_line(row));
+    const bool is_plain = names == columns_ && line.find_first_of("\"\r") == std::string::npos;
+    is_unchanged = is_unchanged && is_plain;
+    keep(is_plain ? line : csv_line(row));
   }
   if (!has_met_end) return Earlier::is_foreign;
   return is_unchanged ? Earlier::can_stay : Earlier::must_change;

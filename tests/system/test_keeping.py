@@ -161,6 +161,16 @@ def test_a_table_that_was_saved_with_an_index_goes_on(small):
     assert path.read_text() == text
 
 
+def test_a_table_that_has_lost_its_header_is_set_aside(small):
+    small.run()
+    path = small.folder / "sums.csv"
+    rows = path.read_text().partition("\n")[2]
+    path.write_text(rows)
+    assert restart(small, MIDDLE).returncode == 0
+    assert (small.folder / "squall-backup-1" / "sums.csv").read_text() == rows
+    assert rows.split()[0] not in path.read_text()
+
+
 def test_an_hdf5_table_stays_whole_on_a_full_disk(small):
     points = [(i / 10, 1) for i in range(50)]
     keys = {"file": "s.h5", "file_format": "hdf5", "file_dataset": "s"}

@@ -14,7 +14,7 @@ void note_signal(int number) {
 }  // namespace
 
 StopSignals::StopSignals() {
-  for (const int number : {SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU, SIGXFSZ})
+  for (const int number : {SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM, SIGPWR, SIGXCPU, SIGXFSZ})
     note(number, false);
   for (const int number : {SIGHUP, SIGPIPE}) note(number, true);
 }

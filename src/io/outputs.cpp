@@ -73,8 +73,9 @@ bool Outputs::is_input(const Path& path) const {
 }
 
 std::optional<std::string> Outputs::objection(const Path& path, FileKind kind) const {
-  std::error_code ignored;
-  const fs::file_status status = fs::status(path, ignored);
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error == std::errc::filename_too_long) return "has too long a name";
   if (!fs::exists(status)) return std::nullopt;
   if (is_input(path)) return "is an input of this command";
   if (!fs::is_regular_file(status))

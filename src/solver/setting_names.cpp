@@ -21,6 +21,9 @@ const Names symbols{"alpha", "eta", "theta", "pt"};
 
 const Names flow_variables{"rho", "u", "v", "p", "rhou", "rhov", "E"};
 
+// A section of the user's own may well hold these.
+const Names common_words{"file", "format", "mode", "type"};
+
 const Names file_names{"file", "file-dataset", "basename", "basedir"};
 
 // A hyphen marks a name as a setting's, since no expression could use it.
@@ -156,7 +159,8 @@ void check_unknown_section(const Section& section) {
   const auto is_ours = [](const std::string& key) { return !sections_with(key).empty(); };
   const bool are_all_ours = std::all_of(keys.begin(), keys.end(), is_ours);
   for (const std::string& key : keys) {
-    if (!are_all_ours && !(is_hyphenated(key) && is_ours(key))) continue;
+    if (!is_ours(key) || common_words.contains(key) || !(are_all_ours || is_hyphenated(key)))
+      continue;
     return section.reject(
         "", fmt::format("there is no such section; {} is a key of {}", key, places_of(key)));
   }

@@ -122,6 +122,7 @@ def test_harmless_leftovers_pass_in_silence(cpu_case):
     [
         ("solver", "project-code", "no such key"),
         ("notes", "author", "no such section"),
+        ("mesh", "file", "no such section"),
         ("soln-bcs-flap", "type", "no such boundary"),
         ("solver-entropy-filter", "e-tol", "without shock-capturing = entropy-filter"),
         ("soln-filter", "alpha", "without nsteps"),

@@ -17,6 +17,11 @@ struct WarpTeam {
   SQUALL_INLINE static T load(const T* values) { return __ldg(values + lane()); }
   SQUALL_INLINE static void sync() { __syncwarp(); }
 
+  // Unlike a load and a store, this does not make the warp wait.
+  SQUALL_INLINE static void count(unsigned* total) {
+    if (lane() == 0) atomicAdd(total, 1U);
+  }
+
   SQUALL_INLINE static T least(T value) {
     SQUALL_UNROLL
     for (int distance = size / 2; distance > 0; distance /= 2) {

@@ -18,6 +18,9 @@ struct LoneTeam {
   SQUALL_INLINE static T load(const T* values) { return *values; }
   SQUALL_INLINE static T least(T value) { return value; }
 
+  // Adds one for the whole team.
+  SQUALL_INLINE static void count(unsigned* total) { ++*total; }
+
   // Makes what members have stored visible to the others.
   SQUALL_INLINE static void sync() {}
 
@@ -74,9 +77,7 @@ class ElementFilter {
     }
 
     each_point([&](int first) { return at_points(first, 1); }, store);
-    Team::each(spread({}), [&](int member, const State<T>& /*unused*/) {
-      if (member == 0) ++filter_.uses[element];
-    });
+    Team::count(filter_.uses + element);
     return lowest.entropy;
   }
 

@@ -17,6 +17,7 @@ struct LaneTeam {
     return V::from_lanes([](int lane) { return lane; });
   }
   SQUALL_INLINE static V load(const T* values) { return *V::at(values); }
+  SQUALL_INLINE static void count(unsigned* total) { ++*total; }
   SQUALL_INLINE static void sync() {}
 
   SQUALL_INLINE static T least(const V& values) {

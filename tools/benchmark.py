@@ -17,7 +17,7 @@ import meshgen
 ROOT = Path(__file__).resolve().parents[1]
 
 # For each scheme: stages, registers, and values read or written for each one a step.
-SCHEMES = {"euler": (1, 1, 2), "rk4": (4, 3, 13), "filtered": (4, 3, 16), "rk45": (5, 4, 23)}
+SCHEMES = {"euler": (1, 3, 2), "rk4": (4, 3, 13), "filtered": (4, 3, 16), "rk45": (5, 4, 23)}
 
 CLOCK = "solver-time-integrator"
 BLASTS = "(0.5 + 0.5*tanh(1000*(sin(pi*x/5)*sin(pi*y/5) - 0.6)))"

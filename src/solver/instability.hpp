@@ -5,6 +5,14 @@
 
 namespace squall {
 
+// Where a run stands when it is looked at.
+struct Look {
+  double time;
+  double step;      // the length of its steps, unless they are local
+  Index steps;      // since the last look
+  Index all_steps;  // since the beginning
+};
+
 // It looks at the run now and then, and changes nothing in it.
 class InstabilityWatch {
  public:
@@ -13,9 +21,9 @@ class InstabilityWatch {
   // Starts afresh.
   virtual void begin() {}
 
-  // Returns the steps until the next look, or throws Breakdown. `steps` have been taken since the
-  // last look, and `all_steps` since the beginning. Collective, and waits for the device.
-  virtual Index look(const Course& course, Index steps, Index all_steps) = 0;
+  // Returns the steps until the next look, or throws Breakdown. Collective, and waits for the
+  // device.
+  virtual Index look(const Look& now) = 0;
 };
 
 // The watches that a run needs: one with the entropy filter, which keeps a solution finite with any
@@ -35,10 +43,12 @@ class InstabilityWatches {
  private:
   struct Scheduled {
     std::unique_ptr<InstabilityWatch> watch;
+    double last_time = 0;
     Index last = 0;
     Index next = 0;
   };
 
+  const TimeSettings& clock_;
   std::vector<Scheduled> watches_;
   Index first_step_ = 0;
 };

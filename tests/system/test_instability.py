@@ -34,15 +34,22 @@ def test_the_filter_hides_no_unstable_step(ripples, precision, kernels):
     assert_error(ripples.launch(ranks=2), 3, "only the entropy filter keeps it finite")
 
 
+def test_a_long_dt_is_stable_if_output_cuts_every_step(ripples):
+    ripples.set("solver", shock_capturing="entropy-filter")
+    take_steps(ripples, 4, 1)
+    ripples.set(WRITER, dt_out=ripples.ini.getfloat(CLOCK, "dt") / 8, basename="{n}")
+    assert len(ripples.run()) == 9
+
+
 @pytest.mark.parametrize("controller", ["cfl", "local-cfl"])
-def test_nor_too_large_a_cfl(ripples, controller):
+def test_the_filter_hides_no_unstable_cfl(ripples, controller):
     ripples.set("solver", shock_capturing="entropy-filter")
     ripples.set(CLOCK, controller=controller, cfl=5, dt=1, tend=200)
     ripples.set(WRITER, dt_out=1e9)
     assert_error(ripples.launch(), 3, "entropy filter", "Try a cfl smaller than 5")
 
 
-def test_nor_a_step_that_the_flow_outgrows(ripples):
+def test_the_filter_hides_no_step_that_the_flow_outgrows(ripples):
     """Heating raises the speed of sound by 70%."""
     ripples.set("solver", shock_capturing="entropy-filter")
     take_steps(ripples, 0.8, 400)

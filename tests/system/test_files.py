@@ -70,7 +70,8 @@ def test_shipped_configs_as_windows_saves_them(cpu_case, config):
     cpu_case.load(config.stem)
     mesh = next(word for word in config.read_text().split() if word.endswith(".msh"))
     lines = config.read_text().splitlines()
-    lines = ["tend = 0" if line.startswith("tend") else line for line in lines]
+    no_steps = {"tend": "tend = 0", "residual-drop": "residual-drop = none"}
+    lines = [no_steps.get(line.partition(" ")[0], line) for line in lines]
     if WRITER not in cpu_case.ini:
         lines += [f"[{WRITER}]", "dt-out = 1", "basename = out"]
     saved = "\ufeff" + " \t\r\n".join(line.replace(" = ", "\t=\t") for line in lines)

@@ -218,13 +218,13 @@ def test_shipped_buoyancy_gives_archimedes_force(case):
 @pytest.mark.parametrize("name", ["steady", "transonic"])
 def test_shipped_steady_airfoils_start_to_lift(case, name):
     case.load(f"naca0012-{name}")
-    case.set(CLOCK, tend=100)
+    case.set(CLOCK, tend=100, residual_drop="none")
     case.run(mesh=WIDE)
     assert case.table(f"{name}-forces.csv")["cl"][-1] > 0.02
 
 
 def test_shipped_bump_makes_little_entropy(case):
     case.load("bump")
-    case.set(CLOCK, tend=500)
+    case.set(CLOCK, tend=500, residual_drop="none")
     case.run(mesh=ROOT / "meshes" / "bump.msh")
     assert 0 < case.table("bump-error.csv")["int-entropy"][-1] < 1e-3

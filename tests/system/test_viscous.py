@@ -246,6 +246,8 @@ def test_artificial_viscosity_acts_only_at_a_jump(case):
 def test_shipped_bodies_feel_friction(case, name, mesh, table, end):
     case.load(name)
     case.set(CLOCK, tend=end)
+    if "residual-drop" in case.ini[CLOCK]:
+        case.set(CLOCK, residual_drop="none")
     case.run(mesh=ROOT / "meshes" / f"{mesh}.msh")
     forces = case.table(f"{table}-forces.csv")
     assert forces["vx"][-1] > 20 * abs(forces["vy"][-1])

@@ -21,22 +21,23 @@ struct PatchLimits {
   constexpr int positions(int element_faces) const { return element_faces * elements + perimeter; }
 };
 
-// One word, which a thread can ask for long before it takes it apart.
+// A face is one word, which a thread can ask for long before it takes it apart. The left position
+// fills a whole half of it, or the viscous kernel would need a register that it does not have.
 struct PatchFace {
-  static constexpr int unused = 0x7fff;  // as the left position
+  static constexpr int unused = 0xffff;  // as the left position
 
   unsigned bits;
 
   static constexpr PatchFace between(unsigned left, unsigned right, bool reversed, FaceKind kind) {
-    return {left | static_cast<unsigned>(kind) << 15 | (reversed ? 1U << 18 : 0) | right << 19};
+    return {left | static_cast<unsigned>(kind) << 16 | (reversed ? 1U << 19 : 0) | right << 20};
   }
 
-  SQUALL_INLINE int left() const { return static_cast<int>(bits & 0x7fff); }
-  SQUALL_INLINE int right() const { return static_cast<int>(bits >> 19); }
-  SQUALL_INLINE FaceKind kind() const { return static_cast<FaceKind>(bits >> 15 & 7); }
+  SQUALL_INLINE int left() const { return static_cast<int>(bits & 0xffff); }
+  SQUALL_INLINE int right() const { return static_cast<int>(bits >> 20); }
+  SQUALL_INLINE FaceKind kind() const { return static_cast<FaceKind>(bits >> 16 & 7); }
 
   // Whether the right side counts its points the other way.
-  SQUALL_INLINE bool reversed() const { return (bits & 1U << 18) != 0; }
+  SQUALL_INLINE bool reversed() const { return (bits & 1U << 19) != 0; }
 
   SQUALL_INLINE int right_point(int left_point, int points) const {
     return reversed() ? points - 1 - left_point : left_point;

@@ -6,6 +6,7 @@ set(SQUALL_CUDA AUTO CACHE STRING "Build the GPU back end: AUTO, ON or OFF")
 option(SQUALL_TESTS "Build the tests" OFF)
 option(SQUALL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SQUALL_WERROR "Treat warnings as errors" OFF)
+option(SQUALL_QUICK_BUILD "Build the CPU's fused kernel for one instruction set, up to order 4" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -19,6 +20,14 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/CompileByFolder.cmake)
+include(cmake/SimdKernels.cmake)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  find_program(SQUALL_CCACHE ccache)
+  if(SQUALL_CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${SQUALL_CCACHE})
+  endif()
+endif()
 
 # Contraction is off so that results do not depend on how the compiler inlines; see number.hpp.
 add_compile_options(-Wall -Wextra -Wpedantic -ffp-contract=off -fno-math-errno)
@@ -34,7 +43,7 @@ if(SQUALL_SANITIZE)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "src/cli/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "src/(cli|device/cpu/simd)/[^/]*$")
 if(SQUALL_HAS_CUDA)
   list(FILTER sources EXCLUDE REGEX "src/device/no_cuda.cpp$")
   file(GLOB_RECURSE kernel_headers CONFIGURE_DEPENDS kernels/*.hpp)
@@ -45,13 +54,14 @@ if(SQUALL_HAS_CUDA)
             -P ${PROJECT_SOURCE_DIR}/cmake/EmbedHeaders.cmake
     DEPENDS ${kernel_headers} cmake/EmbedHeaders.cmake
     VERBATIM)
-  list(APPEND sources ${embedded})
 else()
   list(FILTER sources EXCLUDE REGEX "src/device/cuda/[^/]*$")
 endif()
 
 add_library(squall_core STATIC ${sources})
 squall_compile_by_folder(squall_core)
+target_sources(squall_core PRIVATE ${embedded})
+squall_add_simd_kernels(squall_core)
 set_target_properties(squall_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(squall_core PRIVATE -fno-semantic-interposition)
 target_include_directories(squall_core PUBLIC include src .)
@@ -61,18 +71,6 @@ string(JOIN ", " built_with "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSI
        "nlohmann/json ${nlohmann_json_VERSION}" inih stb TinyXML-2 xxHash)
 set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             "SQUALL_VERSION=\"${PROJECT_VERSION}\";SQUALL_BUILT_WITH=\"${built_with}\"")
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(src/device/cpu/simd_avx2.cpp PROPERTIES
-                              COMPILE_OPTIONS "-mavx2;-mfma")
-  set_source_files_properties(src/device/cpu/simd_avx512.cpp PROPERTIES
-                              COMPILE_OPTIONS "-mavx512f;-mavx512dq;-mfma")
-endif()
-if(SQUALL_SANITIZE)
-  # Watching the scope of every inlined temporary would make each of these take nine minutes.
-  set_property(SOURCE src/device/cpu/simd_baseline.cpp src/device/cpu/simd_avx2.cpp
-                      src/device/cpu/simd_avx512.cpp
-               APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-address-use-after-scope)
-endif()
 target_link_libraries(squall_core
   PUBLIC fmt::fmt MPI::MPI_CXX OpenMP::OpenMP_CXX
   PRIVATE Eigen3::Eigen HDF5::HDF5 hdf5::hdf5_hl INIH METIS STB TINYXML2 XXHASH

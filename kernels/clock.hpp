@@ -7,7 +7,7 @@ namespace squall {
 
 struct Clock {
   double time;  // at the start of the step
-  double step;
+  double dt;
 };
 
 struct SetClock {
@@ -20,7 +20,7 @@ struct SetClock {
 struct TickClock {
   Clock* clock;
 
-  SQUALL_INLINE void operator()(Index /*unused*/) const { clock->time += clock->step; }
+  SQUALL_INLINE void operator()(Index /*unused*/) const { clock->time += clock->dt; }
 };
 
 // A fraction of a clock's step or, without a clock, a time outright.
@@ -29,7 +29,7 @@ struct Instant {
   double value;
 
   SQUALL_INLINE double time() const {
-    return clock != nullptr ? clock->time + value * clock->step : value;
+    return clock != nullptr ? clock->time + value * clock->dt : value;
   }
 };
 

@@ -7,9 +7,9 @@
 namespace squall {
 
 // Every field is stored in runs of points, [run][component][point of the run]. This is where the
-// first component of point i lies; the others follow, `run` apart.
-SQUALL_INLINE Index field_offset(Index i, Index run, int components = variable_count) {
-  return i + (i / run) * (components - 1) * run;
+// first component of point i lies; the others follow, `block_length` apart.
+SQUALL_INLINE Index field_offset(Index i, Index block_length, int components = variable_count) {
+  return i + (i / block_length) * (components - 1) * block_length;
 }
 
 // The inputs are x, y, t, then a state's four variables; if there is only one run, any more may
@@ -20,21 +20,23 @@ struct FieldArguments {
   const Vec2<double>* positions;
   Instant instant;
   const void* states;
-  Index state_run;
+  Index state_block_length;
   void* values;
-  Index value_run;
+  Index value_block_length;
 
   template <class T>
   SQUALL_INLINE double input(int number, Index i) const {
     if (number < time_input) return number == 0 ? positions[i].x : positions[i].y;
     if (number == time_input) return instant.time();
     const Index variable = number - time_input - 1;
-    return static_cast<const T*>(states)[field_offset(i, state_run) + variable * state_run];
+    return static_cast<const T*>(
+        states)[field_offset(i, state_block_length) + variable * state_block_length];
   }
 
   template <class T>
   SQUALL_INLINE void set(int number, int outputs, Index i, double value) const {
-    static_cast<T*>(values)[field_offset(i, value_run, outputs) + number * value_run] =
+    static_cast<T*>(
+        values)[field_offset(i, value_block_length, outputs) + number * value_block_length] =
         static_cast<T>(value);
   }
 };

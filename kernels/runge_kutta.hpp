@@ -11,42 +11,43 @@ namespace squall {
 
 enum class Update : int {
   none,        // no derivative is taken: the stage only publishes the traces of its input
-  slope,       // output = h k
-  step,        // output = input + w h k
-  advance,     // output = base + w h k
-  blend,       // output = base + w (input - base + h k)
-  fold,        // output = base + w h k, and extra = ((extra - base) + 2 (input - output))/3
-  unfold,      // output = input + (extra + w h k)
-  accumulate,  // output = base + w h k, and extra = base + w' h k
-  collect,     // output = base + w h k, and extra += w' h k
+  rhs,         // output = h k
+  from_input,  // output = input + w h k
+  from_base,   // output = base + w h k
+  convex,      // output = base + w (input - base + h k)
+  rk4_stage3,  // output = base + w h k, and extra = ((extra - base) + 2 (input - output))/3
+  rk4_stage4,  // output = input + (extra + w h k)
+  start_sum,   // output = base + w h k, and extra = base + w' h k
+  add_to_sum,  // output = base + w h k, and extra += w' h k
 
   // With an error estimate, `extra` holds the last stage's increment: output = input + w h k +
   // w' extra, then extra = h k. The estimate takes two increments at a time, e h k + e' extra.
-  open,         // the first stage, which has no `extra`
-  carry,        // leaves the error alone
-  carry_first,  // sets it
-  carry_next,   // adds to it
-  close,        // adds to it, and measures it against `base` and the output
+  embedded_first,  // the first stage, which has no `extra`
+  embedded_skip,   // leaves the error alone
+  embedded_set,    // sets it
+  embedded_add,    // adds to it
+  embedded_last,   // adds to it, and measures it against `base` and the output
 };
 
 constexpr bool reads_base(Update update) {
   using enum Update;
-  return update == advance || update == blend || update == fold || update == accumulate ||
-         update == collect || update == close;
+  return update == from_base || update == convex || update == rk4_stage3 || update == start_sum ||
+         update == add_to_sum || update == embedded_last;
 }
 
 constexpr bool reads_extra(Update update) {
   using enum Update;
-  return update == fold || update == unfold || update == collect || update > open;
+  return update == rk4_stage3 || update == rk4_stage4 || update == add_to_sum ||
+         update > embedded_first;
 }
 
 constexpr bool writes_extra(Update update) {
   using enum Update;
-  return update == fold || (update >= accumulate && update < close);
+  return update == rk4_stage3 || (update >= start_sum && update < embedded_last);
 }
 
 constexpr bool uses_error(Update update) {
-  return update >= Update::carry_first;
+  return update >= Update::embedded_set;
 }
 
 template <class T>
@@ -72,15 +73,15 @@ struct StageRegisters {
   T* output;
   const T* source;  // if there is one: what it adds to k
   const Clock* clock;
-  const double* local_steps;  // [place], if the elements take steps of their own
+  const double* local_dt;  // [place], if the elements take steps of their own
   ErrorEstimate<T> error;
 
-  SQUALL_INLINE T step(Index place) const {
-    return static_cast<T>(local_steps != nullptr ? local_steps[place] : clock->step);
+  SQUALL_INLINE T dt(Index storage_index) const {
+    return static_cast<T>(local_dt != nullptr ? local_dt[storage_index] : clock->dt);
   }
 
   SQUALL_INLINE bool measures_error() const {
-    return error.values != nullptr && update == Update::close;
+    return error.values != nullptr && update == Update::embedded_last;
   }
 };
 

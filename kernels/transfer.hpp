@@ -5,7 +5,7 @@
 
 namespace squall {
 
-inline constexpr int most_element_points = 81;
+inline constexpr int max_element_points = 81;
 
 // One register of one shape, in either precision, so that what reads it is built only once.
 struct SolutionView {
@@ -85,7 +85,7 @@ struct FlagNonFinite {
 };
 
 // Adds a matrix times each variable of each element to it. Takes variable * count + element.
-struct ChangeElements {
+struct ApplyElementMatrix {
   SolutionView solution;
   const int* elements;
   Index count;
@@ -94,7 +94,7 @@ struct ChangeElements {
   SQUALL_INLINE void operator()(Index i) const {
     const int element = elements[i % count];
     const auto variable = static_cast<int>(i / count);
-    double old[most_element_points];
+    double old[max_element_points];
     for (int from = 0; from < solution.points; ++from) {
       old[from] = solution.get(solution.values, solution.offset(element, variable, from));
     }

@@ -9,11 +9,11 @@ namespace squall {
 template <class V>
 struct ErrorNorm {
   V sum = V(0);
-  V greatest = V(0);
+  V max_square = V(0);
 
   // Either is NaN if any value is.
   SQUALL_INLINE V result(bool is_uniform) const {
-    return is_uniform ? madd(V(0), sum, greatest) : sum;
+    return is_uniform ? madd(V(0), sum, max_square) : sum;
   }
 };
 
@@ -26,30 +26,30 @@ struct RegisterValues {
   V (&value)[Count];  // the input on entry, and the output on return
   V (&increment)[Count];
 
-  SQUALL_INLINE void update(const V& h, ErrorNorm<V>& norm) const {
+  SQUALL_INLINE void update(const V& dt, ErrorNorm<V>& norm) const {
     using enum Update;
     if (stage.source != nullptr) {
       SQUALL_UNROLL
-      for (int i = 0; i < Count; ++i) increment[i] = madd(h, at(stage.source, i), increment[i]);
+      for (int i = 0; i < Count; ++i) increment[i] = madd(dt, at(stage.source, i), increment[i]);
     }
-    if (stage.update == slope) return update_as<slope>();
+    if (stage.update == rhs) return update_as<rhs>();
     if (stage.error.values != nullptr) {
       switch (stage.update) {
-        case open: return carry_as<open>(norm);
-        case carry: return carry_as<carry>(norm);
-        case carry_first: return carry_as<carry_first>(norm);
-        case carry_next: return carry_as<carry_next>(norm);
-        default: return carry_as<close>(norm);
+        case embedded_first: return embedded_update_as<embedded_first>(norm);
+        case embedded_skip: return embedded_update_as<embedded_skip>(norm);
+        case embedded_set: return embedded_update_as<embedded_set>(norm);
+        case embedded_add: return embedded_update_as<embedded_add>(norm);
+        default: return embedded_update_as<embedded_last>(norm);
       }
     }
     switch (stage.update) {
-      case advance: return update_as<advance>();
-      case blend: return update_as<blend>();
-      case fold: return update_as<fold>();
-      case unfold: return update_as<unfold>();
-      case accumulate: return update_as<accumulate>();
-      case collect: return update_as<collect>();
-      default: return update_as<step>();
+      case from_base: return update_as<from_base>();
+      case convex: return update_as<convex>();
+      case rk4_stage3: return update_as<rk4_stage3>();
+      case rk4_stage4: return update_as<rk4_stage4>();
+      case start_sum: return update_as<start_sum>();
+      case add_to_sum: return update_as<add_to_sum>();
+      default: return update_as<from_input>();
     }
   }
 
@@ -73,17 +73,17 @@ struct RegisterValues {
       const V base = reads_base(Form) ? at(stage.base, i) : input;
       extra[i] = reads_extra(Form) ? at(stage.extra, i) : base;
 
-      if constexpr (Form == Update::slope) {
+      if constexpr (Form == Update::rhs) {
         value[i] = increment[i];
-      } else if constexpr (Form == Update::blend) {
+      } else if constexpr (Form == Update::convex) {
         value[i] = madd(w, (input - base) + increment[i], base);
-      } else if constexpr (Form == Update::unfold) {
+      } else if constexpr (Form == Update::rk4_stage4) {
         value[i] = input + madd(w, increment[i], extra[i]);
       } else {
         value[i] = madd(w, increment[i], base);
       }
 
-      if constexpr (Form == Update::fold) {
+      if constexpr (Form == Update::rk4_stage3) {
         extra[i] = madd(V(2), input - value[i], extra[i] - base) * V(T(1.0 / 3));
       } else if constexpr (writes_extra(Form)) {
         extra[i] = madd(V(stage.extra_weight), increment[i], extra[i]);
@@ -94,7 +94,7 @@ struct RegisterValues {
   }
 
   template <Update Form>
-  SQUALL_INLINE void carry_as(ErrorNorm<V>& norm) const {
+  SQUALL_INLINE void embedded_update_as(ErrorNorm<V>& norm) const {
     const ErrorEstimate<T>& estimate = stage.error;
     V error[Count];
     SQUALL_UNROLL
@@ -102,13 +102,13 @@ struct RegisterValues {
       const V last = reads_extra(Form) ? at(stage.extra, i) : V(0);
       value[i] = value[i] + madd(V(stage.weight), increment[i], V(stage.extra_weight) * last);
       error[i] = madd(V(estimate.weight), increment[i], V(estimate.extra_weight) * last);
-      if constexpr (Form > Update::carry_first) error[i] = error[i] + at(estimate.values, i);
-      if constexpr (Form == Update::close) {
+      if constexpr (Form > Update::embedded_set) error[i] = error[i] + at(estimate.values, i);
+      if constexpr (Form == Update::embedded_last) {
         const V size = max(abs(at(stage.base, i)), abs(value[i]));
         const V ratio = error[i] * reciprocal(madd(V(estimate.relative_tolerance), size,
                                                    V(estimate.absolute_tolerance)));
         norm.sum = madd(ratio, ratio, norm.sum);
-        norm.greatest = max(norm.greatest, ratio * ratio);
+        norm.max_square = max(norm.max_square, ratio * ratio);
       }
     }
     store(stage.output, value);
@@ -119,9 +119,9 @@ struct RegisterValues {
 
 template <class V, class T, int Count>
 SQUALL_INLINE void update_registers(const StageRegisters<T>& stage, Index first, Index stride,
-                                    const V& step, V (&value)[Count], V (&increment)[Count],
+                                    const V& dt, V (&value)[Count], V (&increment)[Count],
                                     ErrorNorm<V>& norm) {
-  RegisterValues<V, T, Count>{stage, first, stride, value, increment}.update(step, norm);
+  RegisterValues<V, T, Count>{stage, first, stride, value, increment}.update(dt, norm);
 }
 
 }  // namespace squall

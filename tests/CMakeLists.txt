@@ -4,12 +4,13 @@ if(NOT SQUALL_HAS_CUDA)
 endif()
 add_executable(unit_tests ${unit_sources})
 squall_compile_by_folder(unit_tests)
-target_compile_options(unit_tests PRIVATE -O1)  # the emulated kernels are slow to optimise
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE SQUALL_COMPILER="${CMAKE_CXX_COMPILER}"
                                               SQUALL_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit_tests PRIVATE squall_core GTest::gtest GTest::gmock)
-add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+if(NOT SQUALL_QUICK_BUILD)
+  target_compile_options(unit_tests PRIVATE -O1)  # the emulated kernels are slow to optimise
+endif()
 
 # tools/fuzz links these with Clang. Here they are only kept compiling.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
@@ -28,9 +29,18 @@ if(NOT test_python)
   message(FATAL_ERROR "The tests need Python 3 with h5py, pytest-xdist and VTK (Debian and Ubuntu: "
                       "python3-h5py python3-pytest-xdist python3-vtk9). Install them, or set Python3_EXECUTABLE.")
 endif()
-add_test(NAME system COMMAND ${test_python} -m pytest -q -rsf -n 3 -p no:cacheprovider
-                             ${CMAKE_CURRENT_SOURCE_DIR}/system)
+
+set(pytest ${test_python} -m pytest -q -rsf -n 3 -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/system)
+set(compiling_tests "Nvrtc.*:GeneratedCode.*")
+add_test(NAME unit-quick COMMAND unit_tests --gtest_brief=1 --gtest_filter=-${compiling_tests})
+add_test(NAME system-quick COMMAND ${pytest} -m quick)
+add_test(NAME system COMMAND ${pytest} -m "not quick")
+if(SQUALL_HAS_CUDA)
+  add_test(NAME unit-compiling COMMAND unit_tests --gtest_brief=1 --gtest_filter=${compiling_tests})
+endif()
+set_tests_properties(unit-quick system-quick PROPERTIES LABELS quick)
 
 # MPI libraries keep memory until exit, from code that they have unloaded by then.
-set_tests_properties(unit system PROPERTIES ENVIRONMENT
+get_directory_property(all_tests TESTS)
+set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT
   "SQUALL=$<TARGET_FILE:squall>;MPIEXEC=${MPIEXEC_EXECUTABLE};ASAN_OPTIONS=detect_leaks=0")

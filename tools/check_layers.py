@@ -1,31 +1,43 @@
 #!/usr/bin/env python3
-"""Check that includes run one way, and that each library stays behind its own layer."""
+"""Check that includes run one way, libraries stay in their layers, and folders stay small."""
 
 import re
 import sys
-from pathlib import Path
+from collections import Counter
+from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parents[1]
 
-# Each may include only itself and those before it.
-LAYERS = ["squall", "kernels/physics", "kernels", "base", "config", "element", "mesh", "partition"]
-LAYERS += ["io", "device", "parallel", "solver", "plugins", "post", "api", "cli"]
+# Each folder may include only itself and those before it. A folder that is not listed belongs to
+# the one above it.
+LAYERS = [
+    "squall",
+    *("kernels/physics", "kernels/filter", "kernels", "kernels/patch", "kernels/analysis"),
+    *("kernels/matrix", "kernels/fused_cpu", "kernels/fused_gpu", "kernels/cuda"),
+    *("base", "os", "config", "element", "mesh", "partition"),
+    *("io/hdf5", "io/output", "io/gmsh", "io/pyfr", "io/series", "io/vtk", "io"),
+    *("device", "parallel"),
+    *("settings", "discretisation", "analysis", "paths", "rhs", "integrators", "run"),
+    *("plugins/support", "plugins", "post", "studies", "api", "commands", "cli"),
+]
+MAX_MODULES = 16  # in one folder
 
 LIBRARY_HOMES = {
     r"cuda.*|cublas.*|nvrtc\.h|nvtx3/.*": "device/cuda/",
     r"mpi\.h": "parallel/",
-    r"hdf5(_hl)?\.h": "io/hdf5_",
+    r"hwloc\.h": "parallel/cores.cpp",
+    r"hdf5(_hl)?\.h": "io/hdf5/",
     r"metis\.h": "partition/ranks.cpp",
     r"ini\.h": "config/ini.cpp",
-    r"tinyxml2\.h": "io/xml_writer.cpp",
-    r"stb/.*": "io/image.cpp",
-    r"nlohmann/.*": "io/listing.cpp",
+    r"tinyxml2\.h": "io/vtk/xml_writer.cpp",
+    r"stb/.*": "post/image.cpp",
+    r"nlohmann/.*": "io/report_table.cpp",
     r"CLI/.*": "cli/",
 }
 
 
 def layer(name: str) -> int:
-    return next(i for i, prefix in enumerate(LAYERS) if name.startswith(f"{prefix}/"))
+    return next(LAYERS.index(str(p)) for p in PurePosixPath(name).parents if str(p) in LAYERS)
 
 
 def faults(path: Path) -> list[str]:
@@ -41,9 +53,18 @@ def faults(path: Path) -> list[str]:
     return [f"{path.relative_to(ROOT)} may not include {header}" for header in upward + astray]
 
 
+def crowded_folders(files: list[Path]) -> list[str]:
+    counts = Counter(module.parent for module in {path.with_suffix("") for path in files})
+    return [
+        f"{folder.relative_to(ROOT)} has {count} modules; split it"
+        for folder, count in counts.items()
+        if count > MAX_MODULES
+    ]
+
+
 def main() -> None:
     files = [p for top in ("include", "kernels", "src") for p in (ROOT / top).rglob("*.[ch]pp")]
-    found = [fault for path in files for fault in faults(path)]
+    found = [fault for path in files for fault in faults(path)] + crowded_folders(files)
     print("\n".join(found) or f"{len(files)} files keep to their layers")
     sys.exit(bool(found))
 

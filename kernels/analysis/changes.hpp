@@ -21,8 +21,8 @@ struct RelativeSquares {
   SolutionView solution;
   SolutionView change;
   const int* elements;
-  const int* places;      // by element
-  const double* factors;  // [place]: by which the change is multiplied; may be null
+  const int* storage_indices;  // by element
+  const double* factors;       // [place]: by which the change is multiplied; may be null
   double* squares;
 
   SQUALL_INLINE void operator()(Index i) const {
@@ -38,7 +38,7 @@ struct RelativeSquares {
     });
     const double rho = mean.density();
     const double energy = mean.energy();
-    const double factor = factors != nullptr ? factors[places[element]] : 1;
+    const double factor = factors != nullptr ? factors[storage_indices[element]] : 1;
     squares[i] = factor * factor *
                  (sums[0] / (rho * rho) + (sums[1] + sums[2]) / (rho * energy) +
                   sums[3] / (energy * energy));

@@ -30,16 +30,16 @@ struct ProbeView {
       // Few points are sampled, so the time is that of waiting for memory: once for each batch.
       constexpr int batch = 16;
       for (int first = 0; first < solution.points; first += batch) {
-        double shares[batch];
+        double batch_weights[batch];
         State<double> states[batch];
         SQUALL_UNROLL
         for (int k = 0; k < batch; ++k) {
           const int j = min(first + k, solution.points - 1);
-          shares[k] = first + k == j ? weights[point.row + j] : 0;
+          batch_weights[k] = first + k == j ? weights[point.row + j] : 0;
           states[k] = state(j);
         }
         SQUALL_UNROLL
-        for (int k = 0; k < batch; ++k) sum = madd(shares[k], states[k], sum);
+        for (int k = 0; k < batch; ++k) sum = madd(batch_weights[k], states[k], sum);
       }
     });
     return sum;
@@ -64,7 +64,7 @@ struct SampleStates {
 struct GradientProbeView {
   ProbeView states, x, y;
 
-  SQUALL_INLINE Neighbourhood<double> flow(Index i) const {
+  SQUALL_INLINE StateAndGradient<double> flow(Index i) const {
     return {states.state(i), {x.state(i), y.state(i)}};
   }
 };
@@ -77,7 +77,7 @@ struct SampleGradients {
   double* values;  // [variable][x, y][point]
 
   SQUALL_INLINE void operator()(Index i) const {
-    const Neighbourhood<double> flow = probe.flow(i);
+    const StateAndGradient<double> flow = probe.flow(i);
     const Gradient<State<double>> gradient =
         as_primitives ? primitive_gradient(gas, flow) : flow.gradient;
     store_state(values + i, 2 * count, gradient.x);

@@ -43,8 +43,8 @@ struct ElementRates {
   double* rates;
 
   double courant;
-  const int* places;  // by element
-  double* steps;      // [place]; may be null
+  const int* storage_indices;  // by element
+  double* local_dt;            // [place]; may be null
 
   // Viscosity is settled outside the loop, where a branch would keep its loads from going together.
   SQUALL_INLINE void operator()(Index i) const {
@@ -56,7 +56,7 @@ struct ElementRates {
       rate = greater(rate, rate_at(i, nearest, ghosts.at(slot, flux_point), viscous));
     }
     rates[i] = rate;
-    if (steps != nullptr) steps[places[elements[i]]] = courant / rate;
+    if (local_dt != nullptr) local_dt[storage_indices[elements[i]]] = courant / rate;
   }
 
   SQUALL_INLINE double interior_rate(Index i, const ViscousRate& diffusion) const {

@@ -6,7 +6,7 @@
 namespace squall {
 
 struct Norm {
-  enum class Kind : int { none, power, greatest };
+  enum class Kind : int { none, power, max };
 
   Kind kind;
   double power;
@@ -17,17 +17,17 @@ struct Norm {
 
   SQUALL_INLINE double term(double value, double weight) const {
     if (kind == Kind::none) return weight * value;
-    if (kind == Kind::greatest) return abs(value);
+    if (kind == Kind::max) return abs(value);
     if (is_high()) return signed_power(weight, 1 / power) * abs(value);
     return weight * (power == 2 ? value * value : pow(abs(value), power));
   }
 
   // One term that stands for two, which are not negative.
   SQUALL_INLINE double join(double a, double b) const {
-    if (kind != Kind::greatest && !is_high()) return a + b;
-    const double most = greater(a, b);
-    if (kind == Kind::greatest || most == 0) return most;
-    return most * pow(1 + pow(min(a, b) / most, power), 1 / power);
+    if (kind != Kind::max && !is_high()) return a + b;
+    const double larger = greater(a, b);
+    if (kind == Kind::max || larger == 0) return larger;
+    return larger * pow(1 + pow(min(a, b) / larger, power), 1 / power);
   }
 
   // Some quadrature rules have negative weights.
@@ -52,12 +52,12 @@ struct WeighTerms {
 // index of a term in [series][term].
 struct RaiseTerms {
   double power;
-  const double* greatest;  // [series]
+  const double* maxima;  // [series]
   Index count;
   double* terms;
 
   SQUALL_INLINE void operator()(Index i) const {
-    if (terms[i] != 0) terms[i] = Norm::signed_power(terms[i] / greatest[i / count], power);
+    if (terms[i] != 0) terms[i] = Norm::signed_power(terms[i] / maxima[i / count], power);
   }
 };
 

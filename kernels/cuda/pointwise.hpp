@@ -4,7 +4,7 @@
 #include "kernels/analysis/changes.hpp"
 #include "kernels/analysis/probe.hpp"
 #include "kernels/analysis/rates.hpp"
-#include "kernels/analysis/tally.hpp"
+#include "kernels/analysis/reproducible_sum.hpp"
 #include "kernels/analysis/terms.hpp"
 #include "kernels/cuda/launch.hpp"
 #include "kernels/field.hpp"

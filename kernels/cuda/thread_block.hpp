@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/launch.hpp"
-#include "kernels/fused/patch.hpp"
+#include "kernels/patch/arguments.hpp"
 
 namespace squall {
 
@@ -13,7 +13,7 @@ struct WarpTeam {
   static constexpr int size = 32;
 
   SQUALL_INLINE static int lane() { return threadIdx.x % size; }
-  SQUALL_INLINE static T member() { return lane(); }
+  SQUALL_INLINE static T index_in_team() { return lane(); }
   SQUALL_INLINE static T load(const T* values) { return __ldg(values + lane()); }
   SQUALL_INLINE static void sync() { __syncwarp(); }
 
@@ -22,7 +22,7 @@ struct WarpTeam {
     if (lane() == 0) atomicAdd(total, 1U);
   }
 
-  SQUALL_INLINE static T least(T value) {
+  SQUALL_INLINE static T team_min(T value) {
     SQUALL_UNROLL
     for (int distance = size / 2; distance > 0; distance /= 2) {
       value = min(value, __shfl_xor_sync(~0U, value, distance));

@@ -53,7 +53,7 @@ struct EntropyLimits {
   Floor<T> density;   // of the element's mean
   Floor<T> pressure;  // of the element's mean
   Floor<T> entropy;   // of the element's bound
-  T least_bracket;
+  T min_bracket;
   int bisections;
   bool is_nonlinear;
 };
@@ -79,12 +79,12 @@ struct FilterArguments {
 
   // What every element is checked against. Only those that fail have their mean worked out.
   template <class V>
-  SQUALL_INLINE Vitals<V> floor(const V& bound) const {
+  SQUALL_INLINE FilterBounds<V> floor(const V& bound) const {
     return {V(limits.density.offset), V(limits.pressure.offset), limits.entropy.at(bound)};
   }
 
   // What an element that has failed is raised to.
-  SQUALL_INLINE Vitals<T> floor(T bound, const Vitals<T>& mean) const {
+  SQUALL_INLINE FilterBounds<T> floor(T bound, const FilterBounds<T>& mean) const {
     return {limits.density.at(mean.density), limits.pressure.at(mean.pressure),
             limits.entropy.at(bound)};
   }

@@ -14,9 +14,9 @@ struct LoneTeam {
   using Real = T;  // a value for each member
   static constexpr int size = 1;
 
-  SQUALL_INLINE static T member() { return 0; }
+  SQUALL_INLINE static T index_in_team() { return 0; }
   SQUALL_INLINE static T load(const T* values) { return *values; }
-  SQUALL_INLINE static T least(T value) { return value; }
+  SQUALL_INLINE static T team_min(T value) { return value; }
 
   // Adds one for the whole team.
   SQUALL_INLINE static void count(unsigned* total) { ++*total; }
@@ -52,8 +52,8 @@ class ElementFilter {
       return sum_modes<T>([&](int mode) { return means[mode]; }, f);
     };
     const State<T> mean = mean_with(1);
-    const Vitals<T> target = Vitals<T>::of(gas_, mean);
-    const Vitals<T> floor = filter_.floor(bound, target);
+    const FilterBounds<T> target = FilterBounds<T>::of(gas_, mean);
+    const FilterBounds<T> floor = filter_.floor(bound, target);
 
     if (filter_.limits.is_nonlinear) {
       const T f = find_damping(floor);
@@ -61,24 +61,26 @@ class ElementFilter {
     }
 
     // Each quantity that is still too low is raised to its floor, by a move towards the mean.
-    Vitals<T> lowest{};
+    FilterBounds<T> minima{};
     bool has_moved = true;
     SQUALL_UNROLL_BY(1)
     for (int quantity = 0; quantity <= 3; ++quantity) {
-      if (has_moved) lowest = lowest_vitals();
-      const auto of = [&](const Vitals<T>& vitals) {
-        return quantity == 0 ? vitals.density : quantity == 1 ? vitals.pressure : vitals.entropy;
+      if (has_moved) minima = min_bounds();
+      const auto of = [&](const FilterBounds<T>& bounds_of) {
+        return quantity == 0   ? bounds_of.density
+               : quantity == 1 ? bounds_of.pressure
+                               : bounds_of.entropy;
       };
-      has_moved = quantity < 3 && of(lowest) < of(floor);
+      has_moved = quantity < 3 && of(minima) < of(floor);
       if (has_moved) {
-        const T share = (of(lowest) - of(floor)) / (of(lowest) - of(target));
-        blend(min(max(share, T(0)), T(1)), mean, quantity == 0 ? 1 : variable_count);
+        const T theta = (of(minima) - of(floor)) / (of(minima) - of(target));
+        blend(min(max(theta, T(0)), T(1)), mean, quantity == 0 ? 1 : variable_count);
       }
     }
 
     each_point([&](int first) { return at_points(first, 1); }, store);
     Team::count(filter_.uses + element);
-    return lowest.entropy;
+    return minima.entropy;
   }
 
  private:
@@ -91,8 +93,8 @@ class ElementFilter {
   template <class Values, class Output>
   SQUALL_INLINE void each_point(const Values& values, const Output& output) const {
     for (int first = 0; first < counts_.all(); first += Team::size) {
-      Team::each(values(first), [&](int member, const State<T>& u) {
-        if (first + member < counts_.all()) output(first + member, u);
+      Team::each(values(first), [&](int index_in_team, const State<T>& u) {
+        if (first + index_in_team < counts_.all()) output(first + index_in_team, u);
       });
     }
     Team::sync();
@@ -140,43 +142,43 @@ class ElementFilter {
                            f);
   }
 
-  SQUALL_INLINE Vitals<Real> vitals(const State<Real>& u) const {
-    return Vitals<Real>::of({Real(gas_.gamma)}, u);
+  SQUALL_INLINE FilterBounds<Real> bounds_of(const State<Real>& u) const {
+    return FilterBounds<Real>::of({Real(gas_.gamma)}, u);
   }
 
-  SQUALL_INLINE Vitals<T> lowest_vitals() const {
-    Vitals<Real> lowest = Vitals<Real>::greatest();
+  SQUALL_INLINE FilterBounds<T> min_bounds() const {
+    FilterBounds<Real> minima = FilterBounds<Real>::unbounded();
     for (int first = 0; first < filter_.check_points; first += Team::size) {
-      lowest.lower_to(vitals(at_points(first, 1)));
+      minima.lower_to(bounds_of(at_points(first, 1)));
     }
-    return {Team::least(lowest.density), Team::least(lowest.pressure), Team::least(lowest.entropy)};
+    return {Team::team_min(minima.density), Team::team_min(minima.pressure),
+            Team::team_min(minima.entropy)};
   }
 
   // Visits the check points once, in order. Each that fails lowers f by bisection.
-  SQUALL_INLINE T find_damping(const Vitals<T>& floor) const {
-    const Vitals<Real> floors{Real(floor.density), Real(floor.pressure), Real(floor.entropy)};
+  SQUALL_INLINE T find_damping(const FilterBounds<T>& floor) const {
+    const FilterBounds<Real> floors{Real(floor.density), Real(floor.pressure), Real(floor.entropy)};
     const int count = filter_.check_points;
     T f = 1;
     for (int next = 0; next < count && f > 0;) {
       const int first = next / Team::size * Team::size;
-      const Real point = Team::member() + Real(first);
-      const auto fails = vitals(at_points(first, f)).is_below(floors) && point >= Real(next);
-      const int failed = static_cast<int>(Team::least(select(fails, point, Real(count))));
+      const Real point = Team::index_in_team() + Real(first);
+      const auto fails = bounds_of(at_points(first, f)).is_below(floors) && point >= Real(next);
+      const int failed = static_cast<int>(Team::team_min(select(fails, point, Real(count))));
       if (failed < count) f = bisect(failed, f, floor);
       next = failed < count ? failed + 1 : first + Team::size;
     }
     return f;
   }
 
-  SQUALL_INLINE T bisect(int point, T high, const Vitals<T>& floor) const {
+  SQUALL_INLINE T bisect(int point, T high, const FilterBounds<T>& floor) const {
     const T* values = filter_.at_points + point;
     T low = 0;
-    for (int i = 0; i < filter_.limits.bisections && high - low > filter_.limits.least_bracket;
-         ++i) {
+    for (int i = 0; i < filter_.limits.bisections && high - low > filter_.limits.min_bracket; ++i) {
       const T middle = T(0.5) * (low + high);
       const State<T> u =
           sum_modes<T>([&](int mode) { return values[mode * counts_.stride()]; }, middle);
-      const bool fails = Vitals<T>::of(gas_, u).is_below(floor);
+      const bool fails = FilterBounds<T>::of(gas_, u).is_below(floor);
       low = fails ? low : middle;
       high = fails ? middle : high;
     }
@@ -202,12 +204,12 @@ class ElementFilter {
   }
 
   // u += share (mean - u), in the first so many variables
-  SQUALL_INLINE void blend(T share, const State<T>& mean, int variables) const {
+  SQUALL_INLINE void blend(T theta, const State<T>& mean, int variables) const {
     change_modes([&](int mode) {
       State<T> u = modes_[mode];
       SQUALL_UNROLL
       for (int i = 0; i < variable_count; ++i) {
-        if (i < variables) u[i] = madd(share, (mode == 0 ? mean[i] : T(0)) - u[i], u[i]);
+        if (i < variables) u[i] = madd(theta, (mode == 0 ? mean[i] : T(0)) - u[i], u[i]);
       }
       modes_[mode] = u;
     });

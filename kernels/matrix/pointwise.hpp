@@ -7,6 +7,7 @@
 #include "kernels/field.hpp"
 #include "kernels/filter/element_filter.hpp"
 #include "kernels/metric.hpp"
+#include "kernels/physics/riemann.hpp"
 #include "kernels/stage.hpp"
 #include "kernels/transfer.hpp"
 #include "kernels/update.hpp"
@@ -110,12 +111,11 @@ struct UpdateSolution {
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, elements);
     const StoredMetric<T> metric{metrics, i, elements};
-    const T step = registers.step(i % elements);
+    const T dt = registers.dt(i % elements);
     State<T> u = load_state(registers.input + at, elements);
-    State<T> increment =
-        (-step * metric.inverse_jacobian()) * load_state(divergence + at, elements);
+    State<T> increment = (-dt * metric.inverse_jacobian()) * load_state(divergence + at, elements);
     ErrorNorm<T> error;
-    update_registers(registers, at, elements, step, u.values, increment.values, error);
+    update_registers(registers, at, elements, dt, u.values, increment.values, error);
     if (registers.measures_error())
       registers.error.parts[i] = error.result(registers.error.is_uniform);
   }
@@ -137,18 +137,18 @@ struct FilterElements {
     const Index stride = variable_count * elements;
     T* const solution = stage.registers.output + element;
     const auto load = [&](int point) { return load_state(solution + point * stride, elements); };
-    Vitals<T> lowest = Vitals<T>::greatest();
+    FilterBounds<T> minima = FilterBounds<T>::unbounded();
     for (int point = 0; point < filter.check_points; ++point) {
       const int flux_point = point - counts.all();
-      lowest.lower_to(Vitals<T>::of(
+      minima.lower_to(FilterBounds<T>::of(
           stage.gas, flux_point < 0
                          ? load(point)
                          : load_state(traces + flux_point * stride + element, elements)));
     }
-    filter.minima[element] = lowest.entropy;
-    if (!lowest.is_below(filter.floor(bound))) return;
+    filter.minima[element] = minima.entropy;
+    if (!minima.is_below(filter.floor(bound))) return;
 
-    State<T> modes[most_element_points];
+    State<T> modes[max_element_points];
     filter.minima[element] = ElementFilter<T, LoneTeam<T>>(filter, stage.gas, counts, modes)
                                  .run(element, bound, load, [&](int point, const State<T>& u) {
                                    store_state(solution + point * stride, elements, u);

@@ -15,14 +15,14 @@ struct GradientField {
   const T* y;
   const T* artificial;  // [element]; may be null
 
-  SQUALL_INLINE Neighbourhood<T> at(Index i) const {
+  SQUALL_INLINE StateAndGradient<T> at(Index i) const {
     const Index first = field_offset(i, elements);
     return {load_state(states + first, elements),
             {load_state(x + first, elements), load_state(y + first, elements)}};
   }
 
-  SQUALL_INLINE State<T> flux(const Viscosity<T>& viscosity, Index i, const Neighbourhood<T>& flow,
-                              const Vec2<T>& n) const {
+  SQUALL_INLINE State<T> flux(const Viscosity<T>& viscosity, Index i,
+                              const StateAndGradient<T>& flow, const Vec2<T>& n) const {
     const State<T> physical = viscosity.flux(flow).along(n);
     return artificial == nullptr
                ? physical
@@ -95,7 +95,7 @@ struct PhysicalGradient {
 };
 
 template <class T>
-struct PublishShares {
+struct PublishOneSidedFluxes {
   StageArguments<T> stage;
   MatrixFaces<T> faces;
   GradientField<T> traces;
@@ -104,7 +104,7 @@ struct PublishShares {
   SQUALL_INLINE void operator()(Index i) const {
     const ViscousArguments<T>& viscous = stage.viscous;
     const MatrixFace face = faces.face(i);
-    Neighbourhood<T> flow = traces.at(i);
+    StateAndGradient<T> flow = traces.at(i);
     T weight = face.is_left ? viscous.ldg.left_weight : viscous.ldg.right_weight;
     if (face.kind != FaceKind::interior) {
       const State<T> common =
@@ -112,7 +112,7 @@ struct PublishShares {
       flow = stage.flow_at_boundary(face.write_slot, faces.point(i), common, flow.gradient);
       weight = 1;
     }
-    viscous.shares.face(face.write_slot)[faces.point(i)] =
+    viscous.one_sided_fluxes.face(face.write_slot)[faces.point(i)] =
         traces.flux(viscous.viscosity, i, flow, weight * faces.normals[i]);
   }
 };
@@ -129,7 +129,7 @@ struct AddViscousVolumeFlux {
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, field.elements);
     const StoredMetric<T> metric{metrics, i, field.elements};
-    const Neighbourhood<T> flow = field.at(i);
+    const StateAndGradient<T> flow = field.at(i);
     const auto add = [&](T* flux, const Vec2<T>& n) {
       store_state(flux, field.elements,
                   load_state(flux, field.elements) + field.flux(viscosity, i, flow, n));
@@ -142,7 +142,7 @@ struct AddViscousVolumeFlux {
 // Adds to what CommonFlux has left.
 template <class T>
 struct AddViscousCommonFlux {
-  SlotSet<T> shares;
+  SlotSet<T> one_sided_fluxes;
   MatrixFaces<T> faces;
   const T* penalties;
   T* fluxes;
@@ -150,9 +150,10 @@ struct AddViscousCommonFlux {
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, faces.elements);
     const MatrixFace face = faces.face(i);
-    const State<T> own =
-        face.kind == FaceKind::interior ? shares.face(face.write_slot)[faces.point(i)] : State<T>{};
-    const auto [left, right] = faces.sides(i, own, shares);
+    const State<T> own = face.kind == FaceKind::interior
+                             ? one_sided_fluxes.face(face.write_slot)[faces.point(i)]
+                             : State<T>{};
+    const auto [left, right] = faces.sides(i, own, one_sided_fluxes);
     const State<T> flux = load_state(penalties + at, faces.elements) + (left + right);
     store_state(fluxes + at, faces.elements,
                 load_state(fluxes + at, faces.elements) + select(face.is_left, flux, -flux));

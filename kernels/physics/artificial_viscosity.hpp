@@ -6,7 +6,7 @@
 namespace squall {
 
 struct ArtificialViscosity {
-  double most;
+  double max_viscosity;
   double threshold;  // log10(s0/order^4)
   double width;      // kappa
 
@@ -15,7 +15,8 @@ struct ArtificialViscosity {
     constexpr double half_pi = 1.5707963267948966;
     const double excess = log10((1e-15 + highest) / all) - threshold;
     if (excess < -width) return 0;
-    return excess >= width ? most : 0.5 * most * (1 + sin(half_pi * excess / width));
+    return excess >= width ? max_viscosity
+                           : 0.5 * max_viscosity * (1 + sin(half_pi * excess / width));
   }
 };
 

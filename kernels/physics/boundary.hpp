@@ -6,27 +6,16 @@
 #include "kernels/physics/boundary/slip_wall.hpp"
 #include "kernels/physics/boundary/total_inflow.hpp"
 #include "kernels/physics/boundary/vacuum.hpp"
+#include "kernels/physics/choices.hpp"
 
 namespace squall {
-
-enum class BoundaryType : int {
-  slip_wall,
-  characteristic,
-  supersonic_inflow,
-  supersonic_outflow,
-  subsonic_inflow,
-  subsonic_outflow,
-  total_inflow,
-  adiabatic_wall,
-  isothermal_wall,
-};
 
 // The state beyond a boundary, which the Riemann solver then meets as it would a neighbour's.
 // `given` holds the values of the boundary's section, and `n` is the outward unit normal.
 template <class T>
 SQUALL_INLINE State<T> ghost_state(BoundaryType type, const Gas<T>& gas, const State<T>& inside,
                                    const Primitive<T>& given, const Vec2<T>& n) {
-  const Primitive<T> near = off_vacuum(gas.primitive(inside));
+  const Primitive<T> near = clip_to_positive(gas.primitive(inside));
   Primitive<T> ghost = given;
   switch (type) {
     case BoundaryType::slip_wall: return ghost_slip_wall(inside, n);
@@ -42,7 +31,8 @@ SQUALL_INLINE State<T> ghost_state(BoundaryType type, const Gas<T>& gas, const S
     case BoundaryType::total_inflow: ghost = ghost_total_inflow(gas, near.pressure, given); break;
   }
   // Given values that no gas can have are the user's to find, and are not mended.
-  return gas.conserved(given.density > T(0) && given.pressure > T(0) ? off_vacuum(ghost) : ghost);
+  return gas.conserved(given.density > T(0) && given.pressure > T(0) ? clip_to_positive(ghost)
+                                                                     : ghost);
 }
 
 }  // namespace squall

@@ -1,8 +1,8 @@
-// The kinds of face that kernels tell apart, and the inviscid flux through each.
+// The kinds of face that kernels tell apart.
 #pragma once
 
-#include "kernels/physics/boundary.hpp"
-#include "kernels/physics/riemann.hpp"
+#include "kernels/physics/choices.hpp"
+#include "kernels/physics/number.hpp"
 
 namespace squall {
 
@@ -28,17 +28,6 @@ SQUALL_INLINE FaceTraits<bool> traits_of(FaceKind kind) {
   const bool is_no_slip = kind >= FaceKind::adiabatic_wall;
   return {kind >= FaceKind::open, kind >= FaceKind::slip_wall, is_no_slip,
           kind >= FaceKind::isothermal_wall, is_no_slip};
-}
-
-// The ghost of an isothermal wall has the interior's density, but another pressure. Every flux but
-// Rusanov's would answer that jump with a flow of mass, so such a wall always takes Rusanov's.
-template <class T, class Mask>
-SQUALL_INLINE State<T> inviscid_flux(RiemannSettings riemann, const Gas<T>& gas,
-                                     const State<T>& left, const State<T>& right,
-                                     const Vec2<T>& normal, const FaceTraits<Mask>& face) {
-  const State<T> flux = riemann_flux(riemann, gas, left, right, normal);
-  if (riemann.solver == RiemannSolver::rusanov || !face.any_no_slip) return flux;
-  return select(face.is_isothermal, flux_rusanov(gas, left, right, normal), flux);
 }
 
 }  // namespace squall

@@ -4,6 +4,7 @@
 // alone once it has its gradient. A boundary's whole viscous flux counts as the share of its right.
 #pragma once
 
+#include "kernels/physics/boundary/no_slip_wall.hpp"
 #include "kernels/physics/face.hpp"
 #include "kernels/physics/viscous_flux.hpp"
 
@@ -41,8 +42,9 @@ struct Ldg {
 // Where a boundary's viscous flux is taken: at the common solution, with a gradient that follows
 // from the interior one. `n` is the outward unit normal.
 template <class T>
-SQUALL_INLINE Neighbourhood<T> boundary_flow(BoundaryType type, const State<T>& common,
-                                             const Gradient<State<T>>& inside, const Vec2<T>& n) {
+SQUALL_INLINE StateAndGradient<T> boundary_flow(BoundaryType type, const State<T>& common,
+                                                const Gradient<State<T>>& inside,
+                                                const Vec2<T>& n) {
   using enum BoundaryType;
   if (type == adiabatic_wall) return insulated<T>({common, inside}, n);
   const bool keeps_gradient =

@@ -1,6 +1,7 @@
 // The choice of Riemann solver.
 #pragma once
 
+#include "kernels/physics/face.hpp"
 #include "kernels/physics/riemann/exact.hpp"
 #include "kernels/physics/riemann/hll.hpp"
 #include "kernels/physics/riemann/hllc.hpp"
@@ -10,13 +11,6 @@
 
 namespace squall {
 
-enum class RiemannSolver : int { rusanov, hll, hllc, roe, roem, exact };
-
-struct RiemannSettings {
-  RiemannSolver solver;
-  double least_pressure;  // for the exact solver's iterations
-};
-
 // Calls work(flux) with the solver's function, so that a loop need not ask at every point.
 //
 // flux(gas, left, right, normal) goes from left to right through a face. `normal` points out of the
@@ -25,14 +19,13 @@ struct RiemannSettings {
 template <class Work>
 SQUALL_INLINE auto with_riemann_solver(RiemannSettings settings, const Work& work) {
   using enum RiemannSolver;
-  const double least_pressure = settings.least_pressure;
+  const double min_pressure = settings.min_pressure;
   switch (settings.solver) {
     case hll: return work([](const auto&... face) { return flux_hll(face...); });
     case hllc: return work([](const auto&... face) { return flux_hllc(face...); });
     case roe: return work([](const auto&... face) { return flux_roe(face...); });
     case roem: return work([](const auto&... face) { return flux_roem(face...); });
-    case exact:
-      return work([=](const auto&... face) { return flux_exact(face..., least_pressure); });
+    case exact: return work([=](const auto&... face) { return flux_exact(face..., min_pressure); });
     case rusanov: break;
   }
   return work([](const auto&... face) { return flux_rusanov(face...); });
@@ -44,6 +37,17 @@ SQUALL_INLINE State<T> riemann_flux(RiemannSettings settings, const Gas<T>& gas,
                                     const Vec2<T>& normal) {
   return with_riemann_solver(settings,
                              [&](const auto& flux) { return flux(gas, left, right, normal); });
+}
+
+// The ghost of an isothermal wall has the interior's density, but another pressure. Every flux but
+// Rusanov's would answer that jump with a flow of mass, so such a wall always takes Rusanov's.
+template <class T, class Mask>
+SQUALL_INLINE State<T> inviscid_flux(RiemannSettings riemann, const Gas<T>& gas,
+                                     const State<T>& left, const State<T>& right,
+                                     const Vec2<T>& normal, const FaceTraits<Mask>& face) {
+  const State<T> flux = riemann_flux(riemann, gas, left, right, normal);
+  if (riemann.solver == RiemannSolver::rusanov || !face.any_no_slip) return flux;
+  return select(face.is_isothermal, flux_rusanov(gas, left, right, normal), flux);
 }
 
 }  // namespace squall

@@ -23,11 +23,11 @@ SQUALL_INLINE Gradient<Value> physical_gradient(const Vec2<T>& xi, const Vec2<T>
 
 // A state, and the gradient of its conserved variables.
 template <class T>
-struct Neighbourhood {
+struct StateAndGradient {
   State<T> state;
   Gradient<State<T>> gradient;
 
-  SQUALL_INLINE Vec2<T> slope(int variable) const {
+  SQUALL_INLINE Vec2<T> gradient_of(int variable) const {
     return {gradient.x[variable], gradient.y[variable]};
   }
 };
@@ -42,13 +42,13 @@ struct SpecificGradients {
 };
 
 template <class T>
-SQUALL_INLINE SpecificGradients<T> specific_gradients(const Neighbourhood<T>& flow) {
+SQUALL_INLINE SpecificGradients<T> specific_gradients(const StateAndGradient<T>& flow) {
   const T volume = reciprocal(flow.state.density());
   const Vec2<T> velocity = volume * flow.state.momentum();
   const T total = volume * flow.state.energy();
-  const Vec2<T> of_u = madd(-velocity.x, flow.slope(0), flow.slope(1));
-  const Vec2<T> of_v = madd(-velocity.y, flow.slope(0), flow.slope(2));
-  const Vec2<T> of_total = madd(-total, flow.slope(0), flow.slope(3));
+  const Vec2<T> of_u = madd(-velocity.x, flow.gradient_of(0), flow.gradient_of(1));
+  const Vec2<T> of_v = madd(-velocity.y, flow.gradient_of(0), flow.gradient_of(2));
+  const Vec2<T> of_total = madd(-total, flow.gradient_of(0), flow.gradient_of(3));
   return {volume, velocity, madd(T(-0.5), dot(velocity, velocity), total),
           of_u,   of_v,     madd(-velocity.x, of_u, madd(-velocity.y, of_v, of_total))};
 }
@@ -56,9 +56,9 @@ SQUALL_INLINE SpecificGradients<T> specific_gradients(const Neighbourhood<T>& fl
 // Of rho, u, v and p.
 template <class T>
 SQUALL_INLINE Gradient<State<T>> primitive_gradient(const Gas<T>& gas,
-                                                    const Neighbourhood<T>& flow) {
+                                                    const StateAndGradient<T>& flow) {
   const SpecificGradients<T> s = specific_gradients(flow);
-  const Vec2<T> of_p = (gas.gamma - T(1)) * madd(s.energy, flow.slope(0), s.of_energy);
+  const Vec2<T> of_p = (gas.gamma - T(1)) * madd(s.energy, flow.gradient_of(0), s.of_energy);
   return {{{flow.gradient.x[0], s.volume * s.of_u.x, s.volume * s.of_v.x, of_p.x}},
           {{flow.gradient.y[0], s.volume * s.of_u.y, s.volume * s.of_v.y, of_p.y}}};
 }
@@ -95,7 +95,7 @@ struct Viscosity {
            reciprocal(energy + sutherland_energy);
   }
 
-  SQUALL_INLINE ViscousFlux<T> flux(const Neighbourhood<T>& flow) const {
+  SQUALL_INLINE ViscousFlux<T> flux(const StateAndGradient<T>& flow) const {
     const SpecificGradients<T> s = specific_gradients(flow);
     const T nu = -at(s.energy) * s.volume;
     const T dilatation = T(-2.0 / 3) * (s.of_u.x + s.of_v.y);

@@ -2,39 +2,41 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "solver/scaling_model.hpp"
+#include "studies/scaling_model.hpp"
 
 namespace squall {
 
-void advise_on_step(const Simulation& simulation) {
-  constexpr double least_share = 0.1;
-  constexpr double most_share = 1.25;  // the estimate errs on the safe side
-  const TimeSettings& clock = simulation.settings().time;
-  const StableStep& stable = simulation.stable_step();
-  const bool is_forward_euler = clock.scheme.size() == 1 && simulation.settings().order >= 2;
+void advise_on_dt(const Simulation& simulation) {
+  constexpr double min_ratio = 0.1;
+  constexpr double max_ratio = 1.25;  // the estimate errs on the safe side
+  const TimeSettings& time_settings = simulation.settings().time;
+  const StableDt& stable = simulation.stable_dt();
+  const bool is_forward_euler =
+      time_settings.scheme.size() == 1 && simulation.settings().order >= 2;
   if (is_forward_euler) {
     log::warning(
         fmt::format("scheme = euler amplifies waves at order {}, so it is safe only at tiny steps; "
                     "rk4 can take steps of about {:.2g}",
-                    simulation.settings().order, stable.step * rk4_reach / clock.reach));
+                    simulation.settings().order,
+                    stable.dt * rk4_stability_limit / time_settings.stability_limit));
   }
-  if (clock.control != Control::none) return;
-  if (clock.step > most_share * stable.step) {
+  if (time_settings.controller != ControllerKind::none) return;
+  if (time_settings.dt > max_ratio * stable.dt) {
     log::warning(
         fmt::format("dt = {:g} is {:.3g} times the estimated stable step, {:.3g}, which is set by "
                     "{}; the run may diverge",
-                    clock.step, clock.step / stable.step, stable.step, stable.place()));
-  } else if (clock.step < least_share * stable.step) {
+                    time_settings.dt, time_settings.dt / stable.dt, stable.dt, stable.where()));
+  } else if (time_settings.dt < min_ratio * stable.dt) {
     log::warning(
         fmt::format("dt = {:g} is {:.3g} times smaller than the estimated stable step, {:.3g}; a "
                     "longer one{} would finish sooner",
-                    clock.step, stable.step / clock.step, stable.step,
+                    time_settings.dt, stable.dt / time_settings.dt, stable.dt,
                     is_forward_euler ? ", with rk4," : ", or controller = cfl,"));
   }
 }
 
 void advise_on_ranks(const Simulation& simulation) {
-  constexpr Index least_on_cpu = 10'000;  // degrees of freedom; see docs/performance.md
+  constexpr Index min_on_cpu = 10'000;  // degrees of freedom; see docs/performance.md
   const int ranks = simulation.job().world().size();
   const Index freedoms = simulation.discretisation().degrees_of_freedom();
   if (ranks == 1) return;
@@ -42,7 +44,7 @@ void advise_on_ranks(const Simulation& simulation) {
       fmt::format("{} ranks have only {} degrees of freedom each, too few to pay for their halos",
                   ranks, with_commas(freedoms / ranks));
   if (!simulation.job().on_gpus()) {
-    if (freedoms / ranks < least_on_cpu) log::warning(lead + "; squall scale finds the best count");
+    if (freedoms / ranks < min_on_cpu) log::warning(lead + "; squall scale finds the best count");
     return;
   }
   const ScalingModel model(freedoms, simulation.settings().precision);

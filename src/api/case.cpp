@@ -4,8 +4,8 @@
 #include "api/load_case.hpp"
 #include "base/log.hpp"
 #include "plugins/plugins.hpp"
-#include "solver/statistics.hpp"
-#include "solver/unused_settings.hpp"
+#include "run/statistics.hpp"
+#include "settings/unused_settings.hpp"
 
 namespace squall {
 namespace {
@@ -77,7 +77,7 @@ std::vector<SolutionPoint> Case::solution() {
   Simulation& simulation = *parts_->simulation;
   const Discretisation& discretisation = simulation.discretisation();
   const Gas<double> gas{simulation.settings().gamma};
-  const std::shared_ptr<const Snapshot> snapshot = simulation.snapshot();
+  const std::shared_ptr<const HostSolution> host_solution = simulation.host_solution();
   std::vector<SolutionPoint> points;
   for (const Shape shape : discretisation.shapes()) {
     const PartBlock& block = discretisation.part().blocks[shape];
@@ -85,7 +85,7 @@ std::vector<SolutionPoint> Case::solution() {
       for (int point = 0; point < point_count(shape, discretisation.order()); ++point) {
         const auto [x, y] = discretisation.geometry(shape).position(block.nodes_of(element), point);
         const auto [density, velocity, pressure] =
-            gas.primitive(snapshot->state(shape, element, point));
+            gas.primitive(host_solution->state(shape, element, point));
         points.push_back(
             {block.elements[element].tag, x, y, density, velocity.x, velocity.y, pressure});
       }
@@ -102,7 +102,7 @@ Statistics Case::statistics() const {
           .evaluations = performance.evaluations,
           .degrees_of_freedom = simulation.discretisation().degrees_of_freedom(),
           .ranks = parts_->world.size(),
-          .gpus = static_cast<int>(distinct_gpus(parts_->job->seats()).size()),
+          .gpus = static_cast<int>(distinct_gpus(parts_->job->placements()).size()),
           .stepping_seconds = performance.stepping,
           .gdof_per_second =
               gdof_per_second(simulation, performance.evaluations, performance.stepping)};

@@ -32,7 +32,7 @@ Preparation::Preparation(Backend backend, const std::function<Config()>& load) {
 }
 
 std::unique_ptr<Job> Preparation::make_job(const Communicator& world) {
-  world.together([&] {
+  world.collective_try([&] {
     if (failure_) std::rethrow_exception(failure_);
     require_joined_tasks(world);
   });
@@ -56,7 +56,7 @@ ExitCode run_on_ranks(const std::function<ExitCode(const Communicator&)>& work) 
     if (world.size() > 1) MpiSession::abort(error.code());
     code = error.code();
   }
-  world.all(0);  // a launcher may kill the root as soon as another rank exits
+  world.allgather(0);  // a launcher may kill the root as soon as another rank exits
   return code;
 }
 
@@ -80,7 +80,7 @@ ExitCode run_alone(const std::function<void()>& work) {
   return run_on_ranks([&](const Communicator& world) {
     if (world.size() > 1)
       log::warning(fmt::format("this command uses only the first of its {} ranks", world.size()));
-    world.together([&] {
+    world.collective_try([&] {
       if (world.is_root()) work();
     });
     return ExitCode::done;

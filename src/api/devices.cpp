@@ -2,7 +2,7 @@
 #include "api/command.hpp"
 #include "base/log.hpp"
 #include "base/stopwatch.hpp"
-#include "parallel/halo.hpp"
+#include "parallel/exchange.hpp"
 
 namespace squall {
 namespace {
@@ -27,9 +27,9 @@ std::optional<double> copy_bandwidth(Device& device) {
 ExitCode report_devices(Backend backend, const std::filesystem::path& config) {
   const auto load = [&] { return config.empty() ? Config("", "") : Config::load(config); };
   return run_on_devices(backend, load, [](const Job& job, Config& /*config*/) {
-    log::info(seat_table(job.seats(), {}) + '\n');
-    if (const auto warning = distance_warning(job.seats())) log::warning(*warning);
-    if (const std::string& problem = job.seats().front().problem; !problem.empty()) {
+    log::info(placement_table(job.placements(), {}) + '\n');
+    if (const auto warning = distance_warning(job.placements())) log::warning(*warning);
+    if (const std::string& problem = job.placements().front().problem; !problem.empty()) {
       log::info(fmt::format("No GPU: {}.", problem));
     }
     log::info(fmt::format("{} {}.", MpiSession::library(), describe(job.awareness())));
@@ -38,7 +38,7 @@ ExitCode report_devices(Backend backend, const std::filesystem::path& config) {
                               : job.halo_memory() == Memory::device ? "GPU memory (cuda-aware)"
                                                                     : "pinned memory (standard)";
     const bool intact = halo_works(job);
-    job.world().together([&] {
+    job.world().collective_try([&] {
       if (intact) return;
       throw bad_environment("MPI delivered wrong data to rank {} through {}", job.world().rank(),
                             route);

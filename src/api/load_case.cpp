@@ -6,7 +6,7 @@
 namespace squall {
 
 Config load_config(const CaseFiles& files) {
-  return files.config.empty() && !files.solution.empty() ? SolutionReader(files.solution).config()
+  return files.config.empty() && !files.solution.empty() ? PyfrsReader(files.solution).config()
                                                          : Config::load(files.config);
 }
 
@@ -28,7 +28,7 @@ std::unique_ptr<Simulation> load_case(const Job& job, Config& config, const Case
   const ProfileRange range("set-up");
   Settings settings;
   std::optional<Restart> restart;
-  job.world().together([&] {
+  job.world().collective_try([&] {
     if (!files.solution.empty()) restart.emplace(files.solution, files.force);
     settings = read_settings(config, restart ? std::optional(restart->time()) : std::nullopt);
     check_plugin_sections(config);

@@ -1,8 +1,8 @@
 // From a case's files to a simulation that has not started.
 #pragma once
 
-#include "io/outputs.hpp"
-#include "solver/simulation.hpp"
+#include "io/output/outputs.hpp"
+#include "run/simulation.hpp"
 
 namespace squall {
 

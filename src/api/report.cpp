@@ -7,7 +7,7 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "device/cpu/instruction_set.hpp"
-#include "solver/statistics.hpp"
+#include "run/statistics.hpp"
 
 namespace squall {
 namespace {
@@ -27,7 +27,7 @@ std::string describe_mesh(const Discretisation& discretisation) {
 
 std::string describe_backend(const Job& job) {
   if (job.on_gpus()) return "cuda, mpi-type " + mpi_types.name_of(job.mpi_type());
-  const std::string& reason = job.seats().front().problem;
+  const std::string& reason = job.placements().front().problem;
   return fmt::format("cpu ({}){}{}", chosen_instruction_set().name,
                      reason.empty() ? "" : ", because ", reason);
 }
@@ -35,31 +35,32 @@ std::string describe_backend(const Job& job) {
 // How full and how compact the patches are, over all ranks.
 std::string describe_patches(const Simulation& simulation) {
   struct Counts {
-    double patches, elements, places, perimeter;
+    double patches, elements, capacity, perimeter;
   };
-  const Layout& layout = simulation.stepper().layout();
+  const PatchLayout& layout = simulation.stepper().layout();
   Counts own{0, 0, 0, static_cast<double>(layout.local_slots + layout.halo_faces())};
   for (const BlockLayout& block : layout.blocks.values) {
     own.patches += block.patch_count();
-    own.elements += static_cast<double>(block.places.size());
-    own.places += static_cast<double>(block.elements.size());
+    own.elements += static_cast<double>(block.storage_indices.size());
+    own.capacity += static_cast<double>(block.elements.size());
   }
   Counts all{};
-  for (const Counts& rank : simulation.job().world().all(own)) {
-    all = {all.patches + rank.patches, all.elements + rank.elements, all.places + rank.places,
+  for (const Counts& rank : simulation.job().world().allgather(own)) {
+    all = {all.patches + rank.patches, all.elements + rank.elements, all.capacity + rank.capacity,
            all.perimeter + rank.perimeter};
   }
   return fmt::format("patches of {:.1f} elements ({:.0f}% full) and {:.1f} perimeter faces",
-                     all.elements / all.patches, 100 * all.elements / all.places,
+                     all.elements / all.patches, 100 * all.elements / all.capacity,
                      all.perimeter / all.patches);
 }
 
 std::string describe_residual(const Simulation& simulation) {
-  const Course& course = simulation.course();
+  const IntegratorState& integrator = simulation.integrator();
   const std::optional<double> wanted = simulation.settings().time.cfl.residual_drop;
-  std::string fall = fmt::format("fell by a factor of {:.3g}", course.residual_drop.value_or(1));
-  if (course.steadiness == Steadiness::has_dropped) return fall + ": the flow is steady";
-  if (course.steadiness == Steadiness::at_round_off)
+  std::string fall =
+      fmt::format("fell by a factor of {:.3g}", integrator.residual_drop.value_or(1));
+  if (integrator.steadiness == Steadiness::has_dropped) return fall + ": the flow is steady";
+  if (integrator.steadiness == Steadiness::at_round_off)
     return fall + ", to round-off: the flow is steady";
   return wanted ? fmt::format("{}, short of residual-drop = {:g}", fall, *wanted) : fall;
 }
@@ -100,7 +101,10 @@ void print_banner(const Simulation& simulation) {
   const auto freedoms = static_cast<double>(simulation.discretisation().degrees_of_freedom());
   print_row("memory", fmt::format("{:.0f} MiB, {:.1f} bytes a degree of freedom", bytes / (1 << 20),
                                   bytes / freedoms));
-  log::info('\n' + seat_table(job.seats(), job.world().all(simulation.mesh().part.size())) + '\n');
+  log::info(
+      '\n' +
+      placement_table(job.placements(), job.world().allgather(simulation.mesh().part.size())) +
+      '\n');
 }
 
 void print_summary(const Simulation& simulation, bool is_done) {
@@ -116,23 +120,23 @@ void print_summary(const Simulation& simulation, bool is_done) {
                       ? fmt::format(" and {} rejected", with_commas(simulation.steps_rejected()))
                       : "",
                   with_commas(simulation.evaluations())));
-  if (simulation.course().residual_drop) print_row("residual", describe_residual(simulation));
-  if (const std::optional<double> share = filtered_share(simulation))
-    print_row("filter",
-              fmt::format("acted on {:.3g}% of the elements in a stage, on average", 100 * *share));
+  if (simulation.integrator().residual_drop) print_row("residual", describe_residual(simulation));
+  if (const std::optional<double> fraction = filtered_fraction(simulation))
+    print_row("filter", fmt::format("acted on {:.3g}% of the elements in a stage, on average",
+                                    100 * *fraction));
   print_row("time", fmt::format("{:.2f} s: set-up {:.2f}, stepping {:.2f}, plugins {:.2f}", total,
                                 timings.setup, stepping, total - timings.setup - stepping));
 
   const double rate = gdof_per_second(simulation, performance.evaluations, performance.stepping);
-  const std::size_t gpus = distinct_gpus(simulation.job().seats()).size();
+  const std::size_t gpus = distinct_gpus(simulation.job().placements()).size();
   print_row("rate", fmt::format("{:.4g} GDoF/s{}", rate,
                                 gpus > 1 ? fmt::format(", {:.4g} on each of {} GPUs",
                                                        rate / static_cast<double>(gpus), gpus)
                                          : ""));
-  if (performance.halo_most > 0) {
+  if (performance.halo_max > 0) {
     print_row("halo",
               fmt::format("waited {:.2f} s on average; least {:.2f}, most {:.2f}",
-                          performance.halo_mean, performance.halo_least, performance.halo_most));
+                          performance.halo_mean, performance.halo_min, performance.halo_max));
   }
 }
 

@@ -1,7 +1,7 @@
 // What a run prints before and after it steps.
 #pragma once
 
-#include "solver/simulation.hpp"
+#include "run/simulation.hpp"
 
 namespace squall {
 

@@ -5,14 +5,14 @@
 #include "api/command.hpp"
 #include "api/load_case.hpp"
 #include "api/report.hpp"
-#include "base/child_process.hpp"
 #include "base/log.hpp"
-#include "base/pending_file.hpp"
-#include "base/stop_signals.hpp"
 #include "base/text.hpp"
+#include "os/child_process.hpp"
+#include "os/pending_file.hpp"
+#include "os/stop_signals.hpp"
 #include "plugins/checkpoint.hpp"
 #include "plugins/plugins.hpp"
-#include "solver/unused_settings.hpp"
+#include "settings/unused_settings.hpp"
 
 namespace squall {
 namespace {
@@ -79,7 +79,7 @@ struct Runner {
           "No writer has saved the whole of the last state, so it is in {}.", checkpoint.string()));
     }
     const Job& job = simulation.job();
-    job.world().together([&] {
+    job.world().collective_try([&] {
       if (job.world().is_root() && !options.checkpoint_name_to.empty())
         write_lines(options.checkpoint_name_to, checkpoint);
     });
@@ -107,7 +107,7 @@ ExitCode run(const RunOptions& options) {
         Outputs outputs(output_rules(options));
         Observers observers = make_plugins(config, *simulation, outputs);
         claim_checkpoint(*simulation, observers, outputs);
-        job.world().together([&] {
+        job.world().collective_try([&] {
           if (job.world().is_root() && !options.checkpoint_name_to.empty())
             outputs.claim(options.checkpoint_name_to, FileKind::checkpoint_name);
         });
@@ -115,7 +115,7 @@ ExitCode run(const RunOptions& options) {
         report_unused_settings(config, job.world());
         simulation->start();
         print_banner(*simulation);
-        advise_on_step(*simulation);
+        advise_on_dt(*simulation);
         advise_on_ranks(*simulation);
         signals.include_interrupts();
         try {

@@ -79,12 +79,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {
   if (word.size() > longest_excerpt) return {};
   std::string best;
-  std::size_t least = 1 + (word.size() + 1) / 3;
+  std::size_t minimum = 1 + (word.size() + 1) / 3;
   for (const std::string& candidate : candidates) {
     const std::size_t distance = edit_distance(lower_case(word), lower_case(candidate));
-    if (distance < least) {
+    if (distance < minimum) {
       best = candidate;
-      least = distance;
+      minimum = distance;
     }
   }
   return best.empty() ? best : fmt::format("; did you mean '{}'?", best);

@@ -1,4 +1,4 @@
-#include "api/check.hpp"
+#include "commands/check.hpp"
 
 #include "cli/commands.hpp"
 #include "partition/ranks.hpp"
@@ -12,7 +12,7 @@ void add_check(CLI::App& app, ExitCode& code) {
   add_file(command, "mesh", options->mesh, ".msh or .pyfrm file");
   command.add_option("config", options->config, "PyFR .ini file")->type_name("FILE");
   command.add_option("--ranks", options->ranks, "Report on the parts for so many")
-      ->check(CLI::Range(1, most_parts));
+      ->check(CLI::Range(1, max_parts));
   add_partitioning_option(command, options->partitioning);
   add_format_options(command, options->format);
   command.callback([options, &code] { code = check_case(*options); });

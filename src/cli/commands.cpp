@@ -66,12 +66,12 @@ void add_partitioning_option(CLI::App& command, std::optional<std::string>& name
   command.add_option("-P,--pname", name, "One of a .pyfrm file's partitionings")->type_name("NAME");
 }
 
-void add_format_options(CLI::App& command, ListingFormat& format) {
+void add_format_options(CLI::App& command, ReportFormat& format) {
   command.add_flag_callback(
-      "--csv", [&format] { format = ListingFormat::csv; }, "Print CSV");
+      "--csv", [&format] { format = ReportFormat::csv; }, "Print CSV");
   command
       .add_flag_callback(
-          "--json", [&format] { format = ListingFormat::json; }, "Print JSON")
+          "--json", [&format] { format = ReportFormat::json; }, "Print JSON")
       ->excludes("--csv");
 }
 

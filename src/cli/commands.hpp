@@ -3,7 +3,7 @@
 
 #include <CLI/App.hpp>
 
-#include "api/view_commands.hpp"
+#include "commands/view_commands.hpp"
 
 namespace squall::cli {
 
@@ -38,7 +38,7 @@ void add_numbers(CLI::App& command, const std::string& name, const std::vector<s
 
 void add_backend_option(CLI::App& command, Backend& backend);
 void add_partitioning_option(CLI::App& command, std::optional<std::string>& name);
-void add_format_options(CLI::App& command, ListingFormat& format);
+void add_format_options(CLI::App& command, ReportFormat& format);
 void add_force_option(CLI::App& command, bool& force);
 void add_overwrite_option(CLI::App& command, bool& overwrite);
 

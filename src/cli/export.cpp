@@ -1,11 +1,11 @@
-#include "api/view_commands.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "commands/view_commands.hpp"
 
 namespace squall::cli {
 namespace {
 
-constexpr int most_divisions = 32;
+constexpr int max_divisions = 32;
 
 // PyFR's `--eopt order:N` and `--eopt divisor:N`, and the older -k and -d.
 void add_division_options(CLI::App& command,
@@ -15,10 +15,10 @@ void add_division_options(CLI::App& command,
     const std::vector<std::string> pair = split(text, ':');
     const int count = parse_number<int>(pair.back()).value_or(0);
     if (pair.size() != 2 || (pair[0] != "order" && pair[0] != "divisor") || count < 1 ||
-        count > most_divisions)
+        count > max_divisions)
       throw CLI::ValidationError(
-          fmt::format("expected order:N or divisor:N, with N from 1 to {}, not '{}'",
-                      most_divisions, excerpt(text)));
+          fmt::format("expected order:N or divisor:N, with N from 1 to {}, not '{}'", max_divisions,
+                      excerpt(text)));
     if (std::exchange(*has_chosen, true))
       throw CLI::ValidationError("give an order or a divisor, not both");
     choose(count, pair[0] == "divisor");

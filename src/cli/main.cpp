@@ -1,11 +1,11 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "api/libraries.hpp"
 #include "base/errors.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "commands/libraries.hpp"
 #include "parallel/communicator.hpp"
 
 namespace squall::cli {

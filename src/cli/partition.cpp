@@ -1,5 +1,5 @@
-#include "api/mesh_commands.hpp"
 #include "cli/commands.hpp"
+#include "commands/mesh_commands.hpp"
 
 namespace squall::cli {
 

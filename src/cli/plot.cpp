@@ -1,5 +1,5 @@
-#include "api/view_commands.hpp"
 #include "cli/commands.hpp"
+#include "commands/view_commands.hpp"
 
 namespace squall::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "api/scale.hpp"
+#include "commands/scale.hpp"
 
 #include "cli/commands.hpp"
 #include "partition/ranks.hpp"
@@ -24,7 +24,7 @@ void add_scale(CLI::App& app, ExitCode& code) {
       ->required()
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->check(CLI::Range(1, most_parts));
+      ->check(CLI::Range(1, max_parts));
   study
       .add_option("--launcher", options->launcher,
                   "A command, in which {n} is the count; without that, -n {n} is added")

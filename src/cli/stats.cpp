@@ -1,5 +1,5 @@
-#include "api/view_commands.hpp"
 #include "cli/commands.hpp"
+#include "commands/view_commands.hpp"
 
 namespace squall::cli {
 
@@ -8,7 +8,7 @@ void add_stats(CLI::App& app, ExitCode& code) {
       add_command(app, "stats", "Tabulate the time and the rate between solution files",
                   "squall stats flow-*.pyfrs");
   const auto files = std::make_shared<std::vector<std::string>>();
-  const auto format = std::make_shared<ListingFormat>();
+  const auto format = std::make_shared<ReportFormat>();
   command.add_option("files", *files, ".pyfrs files, Squall's or PyFR's")
       ->required()
       ->type_name("FILE");

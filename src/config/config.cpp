@@ -7,13 +7,13 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "base/text_file.hpp"
 #include "config/environment.hpp"
+#include "os/text_file.hpp"
 
 namespace squall {
 namespace {
 
-constexpr std::size_t most_bytes = 1 << 20;  // of a file, and of a value as it is interpolated
+constexpr std::size_t max_bytes = 1 << 20;  // of a file, and of a value as it is interpolated
 constexpr int deepest_interpolation = 10;
 const std::string defaults = "DEFAULT";
 
@@ -72,7 +72,7 @@ std::string Section::text(const std::string& key, const Default& fallback) const
                                   misspelling(name_, config_->sections_starting(""))));
     }
   }
-  std::size_t budget = most_bytes;
+  std::size_t budget = max_bytes;
   return expand_environment(interpolate(key, *config_->find(name_, key), 0, budget));
 }
 
@@ -110,12 +110,13 @@ std::string Section::interpolate(const std::string& key, const IniEntry& entry, 
   return result += value;
 }
 
-int Section::integer(const std::string& key, int least, int most, const Default& fallback) const {
+int Section::integer(const std::string& key, int minimum, int maximum,
+                     const Default& fallback) const {
   const std::string value = text(key, fallback);
   const auto number = parse_number<int>(value);
-  if (!number || *number < least || *number > most) {
-    throw error(key, fmt::format("expected a whole number from {} to {}, not '{}'", least, most,
-                                 excerpt(value)));
+  if (!number || *number < minimum || *number > maximum) {
+    throw error(key, fmt::format("expected a whole number from {} to {}, not '{}'", minimum,
+                                 maximum, excerpt(value)));
   }
   return *number;
 }
@@ -188,10 +189,10 @@ void Section::refuse(const std::string& key, const Default& harmless,
 void Section::reject(const std::string& key, std::string_view problem) const {
   if (!config_->is_stored()) throw error(key, problem);
   log::warning(fmt::format("{} (the stored case goes on as it ran)", error(key, problem).what()));
-  pass_over(key.empty() ? keys() : std::vector{key});
+  mark_used(key.empty() ? keys() : std::vector{key});
 }
 
-void Section::pass_over(const std::vector<std::string>& keys) const {
+void Section::mark_used(const std::vector<std::string>& keys) const {
   config_->asked_[name_].insert(keys.begin(), keys.end());
 }
 
@@ -272,7 +273,7 @@ Config::Config(std::string_view text, std::string file, IniOrigin origin)
 }
 
 Config Config::load(const std::filesystem::path& path) {
-  return {read_filled_file(path, most_bytes), input_name(path)};
+  return {read_filled_file(path, max_bytes), input_name(path)};
 }
 
 std::vector<std::string> Config::sections_starting(std::string_view prefix) const {

@@ -53,7 +53,7 @@ class Section {
   // The value with %(key)s and $VARIABLE replaced.
   std::string text(const std::string& key, const Default& fallback = {}) const;
 
-  int integer(const std::string& key, int least, int most, const Default& fallback = {}) const;
+  int integer(const std::string& key, int minimum, int maximum, const Default& fallback = {}) const;
   int count(const std::string& key, const Default& fallback = {}) const;  // of 1 or more
   double real(const std::string& key, const Default& fallback = {}) const;
   double positive_real(const std::string& key, const Default& fallback = {}) const;
@@ -92,7 +92,7 @@ class Section {
   void reject(const std::string& key, std::string_view problem) const;
 
   // Marks keys as known, although they have no effect.
-  void pass_over(const std::vector<std::string>& keys) const;
+  void mark_used(const std::vector<std::string>& keys) const;
 
   // Keeps what the key takes from the environment, which may be a secret, out of `Config::text`.
   void keep_private(const std::string& key) const;

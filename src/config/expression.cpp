@@ -15,7 +15,7 @@ namespace {
 using Value = Program::Value;
 
 constexpr int deepest_nesting = 200;
-constexpr std::size_t most_instructions = 20000;
+constexpr std::size_t max_instructions = 20000;
 
 // What all the expressions of one program share.
 struct Scope {
@@ -165,8 +165,8 @@ class Parser {
   Value modulo(Value a, Value b) { return apply("fmod", apply("+", apply("fmod", a, b), b), b); }
 
   Value apply(std::string_view operation, Value a, Value b) {
-    if (scope_.program.instructions().size() > most_instructions) {
-      throw error(fmt::format("the expression has more than {} terms", most_instructions));
+    if (scope_.program.instructions().size() > max_instructions) {
+      throw error(fmt::format("the expression has more than {} terms", max_instructions));
     }
     return scope_.program.apply(*find_operation(operation), a, b);
   }

@@ -1,7 +1,7 @@
 #include "device/block_format.hpp"
 
-#include "kernels/fused/quad_block.hpp"
-#include "kernels/fused/tri_block.hpp"
+#include "kernels/fused_gpu/quad_block.hpp"
+#include "kernels/fused_gpu/tri_block.hpp"
 
 namespace squall {
 namespace {
@@ -15,13 +15,13 @@ auto with_layout(Shape shape, int order, PatchLimits limits, const Work& work) {
 template <class Layout>
 PatchFormat format_of(Layout layout) {
   return {layout.limits,
-          [=](int place, int variable, int point) {
-            return place * layout.element_stride() + layout.state(variable, point);
+          [=](int storage_index, int variable, int point) {
+            return storage_index * layout.element_stride() + layout.state(variable, point);
           },
-          [=](int place, int component, int point) {
-            return place * layout.element_stride() + layout.metric(component, point);
+          [=](int storage_index, int component, int point) {
+            return storage_index * layout.element_stride() + layout.metric(component, point);
           },
-          layout.members()};
+          layout.workers_per_element()};
 }
 
 }  // namespace
@@ -43,13 +43,13 @@ BlockShape block_shape(const PatchKernelSpec& spec) {
   const StageFeatures& has = spec.features;
   return with_layout(spec.shape, spec.order, spec.limits, [&](auto layout) {
     return BlockShape{layout.threads(),
-                      spec.is_preliminary
-                          ? layout.preliminary_shared_bytes(bytes)
+                      spec.is_gradient_pass
+                          ? layout.gradient_pass_shared_bytes(bytes)
                           : layout.shared_bytes(bytes, has.has_filter, has.viscous.has_value())};
   });
 }
 
-int most_shared_bytes(const PatchRequest& request) {
+int max_shared_bytes(const PatchRequest& request) {
   return with_layout(request.shape, request.order, block_limits(request), [&](auto layout) {
     return layout.shared_bytes(value_bytes(request.precision), true, request.is_viscous);
   });
@@ -62,7 +62,7 @@ int block_registers(const PatchKernelSpec& spec) {
       is_quad ? variable_count * (spec.order + 1) : point_count(spec.shape, spec.order);
   const int inviscid =
       is_quad ? (2 * held + 24) * words : std::max(3 * held * words + 20, 32 * words);
-  const int viscous = !spec.features.viscous ? 0 : spec.is_preliminary && is_quad ? 8 : 28;
+  const int viscous = !spec.features.viscous ? 0 : spec.is_gradient_pass && is_quad ? 8 : 28;
   return std::min(255, inviscid + viscous * words);
 }
 

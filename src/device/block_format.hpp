@@ -17,7 +17,7 @@ PatchFormat block_format(Shape shape, int order, PatchLimits limits);
 BlockShape block_shape(const PatchKernelSpec& spec);
 
 // With the entropy filter, and the longest perimeter allowed.
-int most_shared_bytes(const PatchRequest& request);
+int max_shared_bytes(const PatchRequest& request);
 
 // The registers that a thread needs so as not to spill.
 int block_registers(const PatchKernelSpec& spec);

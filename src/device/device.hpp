@@ -86,7 +86,7 @@ class Device {
   virtual std::function<void()> record(const std::function<void()>& work) = 0;
 
   // Holds later work on one queue until the other has done what it has been given so far.
-  virtual void hold(Queue waiting, Queue awaited) = 0;
+  virtual void wait_event(Queue waiting, Queue awaited) = 0;
   virtual void wait(Queue queue) = 0;
 
   // The host can wait for the work up to a mark, although more has been queued since.

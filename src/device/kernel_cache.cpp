@@ -5,8 +5,8 @@
 
 #include "base/digest.hpp"
 #include "base/errors.hpp"
-#include "base/pending_file.hpp"
 #include "base/text.hpp"
+#include "os/pending_file.hpp"
 
 namespace squall {
 namespace {

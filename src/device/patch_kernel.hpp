@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "element/shape.hpp"
-#include "kernels/fused/patch.hpp"
+#include "kernels/patch/limits.hpp"
+#include "kernels/physics/ldg.hpp"
 
 namespace squall {
 
@@ -37,12 +38,12 @@ struct PatchRequest {
 
 struct PatchFormat {
   // An offset within a patch. It is the sum of a term in the place and a term in the other two.
-  using Offset = std::function<int(int place, int component, int point)>;
+  using Offset = std::function<int(int storage_index, int component, int point)>;
 
-  PatchLimits limits{1, most_faces};
+  PatchLimits limits{1, max_faces};
   Offset state;
   Offset metric;
-  int members = 1;  // workers on an element
+  int workers_per_element = 1;  // workers on an element
 };
 
 // What a run's stages have, for a kernel that would rather not ask at every launch.
@@ -52,7 +53,7 @@ struct StageFeatures {
   bool has_filter;
   bool has_source;
   bool has_error_estimate;
-  bool has_local_steps;
+  bool has_local_dt;
 
   struct Viscous {
     Ldg<double> ldg;
@@ -69,9 +70,9 @@ struct PatchKernelSpec {
   PatchLimits limits;
   std::vector<double> operators;
   bool aligned;  // a quadrilateral's flux points are the ends of its lines of solution points
-  bool has_slabs;
+  bool has_curved_patches;
   StageFeatures features;
-  bool is_preliminary = false;  // it is for the viscous passes that are not the stage itself
+  bool is_gradient_pass = false;  // it is for the viscous passes that are not the stage itself
 };
 
 }  // namespace squall

@@ -1,6 +1,6 @@
 #include "element/operator_table.hpp"
 
-#include "kernels/fused/operators.hpp"
+#include "kernels/patch/operators.hpp"
 
 namespace squall {
 namespace {

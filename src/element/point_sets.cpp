@@ -9,7 +9,7 @@ namespace squall {
 namespace {
 
 // (1 - x^2) P_n'(x)/n
-double scaled_legendre_slope(int n, double x) {
+double scaled_legendre_derivative(int n, double x) {
   return jacobi(n - 1, 0, x) - x * jacobi(n, 0, x);
 }
 
@@ -19,8 +19,8 @@ double line_point(PointFamily family, int order, int i) {
   const int n = order + 1;
   double x = -std::cos(std::numbers::pi * (lobatto ? double(i) / order : (i + 0.75) / (n + 0.5)));
   for (int iteration = 0; iteration < 20; ++iteration) {
-    x += lobatto ? scaled_legendre_slope(order, x) / (n * jacobi(order, 0, x))
-                 : (x * x - 1) * jacobi(n, 0, x) / (n * scaled_legendre_slope(n, x));
+    x += lobatto ? scaled_legendre_derivative(order, x) / (n * jacobi(order, 0, x))
+                 : (x * x - 1) * jacobi(n, 0, x) / (n * scaled_legendre_derivative(n, x));
   }
   return x;
 }
@@ -41,7 +41,7 @@ std::vector<double> line_weights(PointFamily family, int order) {
   std::vector<double> weights;
   for (const double x : line_points(family, order)) {
     weights.push_back(family == PointFamily::gauss_legendre
-                          ? 2 * (1 - x * x) / std::pow(n * scaled_legendre_slope(n, x), 2)
+                          ? 2 * (1 - x * x) / std::pow(n * scaled_legendre_derivative(n, x), 2)
                           : 2 / (n * order * std::pow(jacobi(order, 0, x), 2)));
   }
   return weights;
@@ -50,7 +50,7 @@ std::vector<double> line_weights(PointFamily family, int order) {
 std::vector<Point> solution_points(Shape shape, PointFamily family, int order) {
   if (shape == Shape::tri) {
     std::size_t first = 0;
-    for (int k = lowest_order(family); k < order; ++k) first += point_count(shape, k);
+    for (int k = min_order(family); k < order; ++k) first += point_count(shape, k);
     const auto points = triangle_table(family).subspan(first, point_count(shape, order));
     return {points.begin(), points.end()};
   }

@@ -18,14 +18,14 @@ enum class PointFamily {
   witherden_vincent
 };
 
-inline constexpr int highest_order = 8;
+inline constexpr int max_order = 8;
 
 constexpr PointFamily usual_family(Shape shape) {
   return shape == Shape::quad ? PointFamily::gauss_legendre : PointFamily::williams_shunn;
 }
 
 // Families with points at the corners have no set of one point.
-constexpr int lowest_order(PointFamily family) {
+constexpr int min_order(PointFamily family) {
   return family == PointFamily::gauss_legendre || family == PointFamily::williams_shunn ? 0 : 1;
 }
 

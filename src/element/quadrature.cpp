@@ -26,8 +26,8 @@ Rule tensor_product(const Rule& line) {
 void add_gauss_rules(Domain domain, std::vector<Candidate>& candidates) {
   for (const PointFamily family :
        {PointFamily::gauss_legendre, PointFamily::gauss_legendre_lobatto}) {
-    const int fixed_ends = 2 * lowest_order(family);
-    for (int n = lowest_order(family) + 1; n <= (domain == on_line ? 20 : 14); ++n) {
+    const int fixed_ends = 2 * min_order(family);
+    for (int n = min_order(family) + 1; n <= (domain == on_line ? 20 : 14); ++n) {
       const Rule line = line_rule(family, n);
       candidates.push_back(
           {family, 2 * n - 1 - fixed_ends, domain == on_line ? line : tensor_product(line)});
@@ -36,9 +36,9 @@ void add_gauss_rules(Domain domain, std::vector<Candidate>& candidates) {
 }
 
 void add_williams_shunn_rules(std::vector<Candidate>& candidates) {
-  constexpr std::array<int, highest_order + 1> degrees{1, 2, 4, 5, 7, 8, 10, 12, 14};
+  constexpr std::array<int, max_order + 1> degrees{1, 2, 4, 5, 7, 8, 10, 12, 14};
   const double* weights = williams_shunn_weights().data();
-  for (int order = 0; order <= highest_order; ++order) {
+  for (int order = 0; order <= max_order; ++order) {
     const std::vector<Point> points =
         solution_points(Shape::tri, PointFamily::williams_shunn, order);
     candidates.push_back({PointFamily::williams_shunn,

@@ -19,7 +19,7 @@ using Point = Vec2<double>;
 enum class Shape : std::uint8_t { quad, tri };
 
 inline constexpr std::array all_shapes{Shape::quad, Shape::tri};
-inline constexpr int most_faces = 4;
+inline constexpr int max_faces = 4;
 
 template <class T>
 struct PerShape {

@@ -1,8 +1,8 @@
 // Reads a mesh from a file of either kind.
 #pragma once
 
-#include "io/gmsh.hpp"
-#include "io/pyfrm_reader.hpp"
+#include "io/gmsh/reader.hpp"
+#include "io/pyfr/pyfrm_reader.hpp"
 
 namespace squall {
 

@@ -13,21 +13,21 @@ class Blend {
 
   // Gordon and Hall's transfinite interpolation.
   std::vector<double> on_quad(double a, double b) && {
-    const std::array shares{(1 - a) * (1 - b), a * (1 - b), a * b, (1 - a) * b};
+    const std::array weights{(1 - a) * (1 - b), a * (1 - b), a * b, (1 - a) * b};
     const std::array along{a, b, 1 - a, 1 - b};
     for (int edge = 0; edge < 4; ++edge) {
-      add_corner(edge, shares[edge]);
-      add_bulge(edge, along[edge], shares[edge] + shares[(edge + 1) % 4]);
+      add_corner(edge, weights[edge]);
+      add_bulge(edge, along[edge], weights[edge] + weights[(edge + 1) % 4]);
     }
     return std::move(weights_);
   }
 
   // Szabo and Babuska's blending, in barycentric coordinates.
   std::vector<double> on_triangle(double a, double b) && {
-    const std::array shares{1 - a - b, a, b};
+    const std::array weights{1 - a - b, a, b};
     for (int edge = 0; edge < 3; ++edge) {
-      const double from = shares[edge];
-      const double to = shares[(edge + 1) % 3];
+      const double from = weights[edge];
+      const double to = weights[(edge + 1) % 3];
       const double s = 0.5 * (1 + to - from);
       add_corner(edge, from);
       if (from * to > 0) add_bulge(edge, s, from * to / (s * (1 - s)));

@@ -42,7 +42,7 @@ using ElementLists = PerShape<std::vector<int>>;
 struct Element {
   std::int64_t tag = 0;  // its number in the file, for messages
   bool curved = false;
-  std::array<FaceLink, most_faces> links = {};
+  std::array<FaceLink, max_faces> links = {};
 };
 
 // The elements of one shape, in the order of the file.

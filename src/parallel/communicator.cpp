@@ -107,7 +107,7 @@ Communicator Communicator::on_this_node() const {
   return {node, true};
 }
 
-void Communicator::together(const std::function<void()>& work) const {
+void Communicator::collective_try(const std::function<void()>& work) const {
   ExitCode code = ExitCode::done;
   std::string message;
   try {
@@ -117,7 +117,7 @@ void Communicator::together(const std::function<void()>& work) const {
     code = error.code();
     message = error.what();
   }
-  const std::vector<ExitCode> codes = all(code);
+  const std::vector<ExitCode> codes = allgather(code);
   for (int rank = 0; rank < size_; ++rank) {
     if (codes[rank] == ExitCode::done) continue;
     broadcast(message, rank);
@@ -132,10 +132,10 @@ void Communicator::broadcast(std::string& text, int from) const {
   MPI_Bcast(text.data(), length, MPI_CHAR, from, handle_);
 }
 
-std::vector<std::string> Communicator::all(const std::string& text) const {
-  const std::vector<int> lengths = all(static_cast<int>(text.size()));
+std::vector<std::string> Communicator::allgather(const std::string& text) const {
+  const std::vector<int> lengths = allgather(static_cast<int>(text.size()));
   const std::vector<int> offsets = offsets_of(lengths);
-  const std::vector<char> characters = joined<char>(text);
+  const std::vector<char> characters = allgatherv<char>(text);
   std::vector<std::string> texts(size_);
   for (int rank = 0; rank < size_; ++rank)
     texts[rank].assign(characters.data() + offsets[rank], lengths[rank]);
@@ -150,7 +150,7 @@ bool Communicator::any(bool value) const {
 
 void Communicator::join_items(const void* items, std::size_t count, int item_bytes,
                               const std::function<void*(std::size_t)>& make_room) const {
-  const std::vector<int> counts = all(static_cast<int>(count));
+  const std::vector<int> counts = allgather(static_cast<int>(count));
   const std::vector<int> offsets = offsets_of(counts);
   const ItemType type(item_bytes);
   MPI_Allgatherv(items, counts[rank_], type.get(), make_room(offsets.back() + counts.back()),

@@ -58,25 +58,25 @@ class Communicator {
 
   // Runs work that makes no MPI call, or fails only after its last. If it fails anywhere, the error
   // of the lowest such rank is thrown everywhere.
-  void together(const std::function<void()>& work) const;
+  void collective_try(const std::function<void()>& work) const;
 
   void broadcast(std::string& text, int from = root) const;
 
   // Every rank's value, by rank.
   template <class T>
-  std::vector<T> all(const T& value) const {
+  std::vector<T> allgather(const T& value) const {
     static_assert(std::is_trivially_copyable_v<T>);
     std::vector<T> values(size_);
     MPI_Allgather(&value, sizeof(T), MPI_BYTE, values.data(), sizeof(T), MPI_BYTE, handle_);
     return values;
   }
-  std::vector<std::string> all(const std::string& text) const;
+  std::vector<std::string> allgather(const std::string& text) const;
 
   bool any(bool value) const;
 
   // Every rank's values, one rank after another.
   template <class T>
-  std::vector<T> joined(std::span<const T> own) const {
+  std::vector<T> allgatherv(std::span<const T> own) const {
     static_assert(std::is_trivially_copyable_v<T>);
     std::vector<T> values;
     join_items(own.data(), own.size(), sizeof(T), [&](std::size_t count) {

@@ -28,7 +28,7 @@ void receive_blocks(const Communicator& world, MeshPart& part) {
 DistributedMesh divide_on_root(const Communicator& world, const MeshRequest& request) {
   Mesh mesh;
   DistributedMesh result;
-  world.together([&] {
+  world.collective_try([&] {
     if (!world.is_root()) return;
     mesh = read_mesh(request.path, request.options);
     result.owners = partition_mesh(mesh, world.size(), request.costs);
@@ -44,7 +44,7 @@ DistributedMesh divide_on_root(const Communicator& world, const MeshRequest& req
   }
   world.broadcast(part.file);
   world.broadcast(part.uuid);
-  part.boundaries.resize(world.all(part.boundaries.size()).front());
+  part.boundaries.resize(world.allgather(part.boundaries.size()).front());
   for (std::string& name : part.boundaries) world.broadcast(name);
   return result;
 }
@@ -78,14 +78,14 @@ std::optional<std::string> choose_partitioning(const MeshRequest& request, int r
 
 DistributedMesh distribute_mesh(const Communicator& world, const MeshRequest& request) {
   std::string name;
-  world.together([&] {
+  world.collective_try([&] {
     if (world.is_root()) name = choose_partitioning(request, world.size()).value_or("");
   });
   world.broadcast(name);
   if (name.empty()) return divide_on_root(world, request);
 
   DistributedMesh result{.part = {}, .owners = {}, .partitioning = name};
-  world.together([&] {
+  world.collective_try([&] {
     const PyfrmReader file(request.path);
     const StoredPartitioning partitioning = file.partitioning(name);
     if (world.is_root()) result.owners = file.owners(partitioning);

@@ -18,18 +18,21 @@ std::string host_name() {
   return name.data();
 }
 
-std::vector<Seat> all_seats(const Communicator& world, const Seat& own) {
-  std::vector<Seat> seats(world.size());
-  const auto share = [&](auto member) {
-    const auto values = world.all(own.*member);
-    for (int rank = 0; rank < world.size(); ++rank) seats[rank].*member = values[rank];
+std::vector<RankPlacement> all_placements(const Communicator& world, const RankPlacement& own) {
+  std::vector<RankPlacement> placements(world.size());
+  const auto gather = [&](auto member) {
+    const auto values = world.allgather(own.*member);
+    for (int rank = 0; rank < world.size(); ++rank) placements[rank].*member = values[rank];
   };
-  for (const auto member : {&Seat::host, &Seat::gpu_name, &Seat::gpu_uuid, &Seat::problem}) {
-    share(member);
+  for (const auto member : {&RankPlacement::host, &RankPlacement::gpu_name,
+                            &RankPlacement::gpu_uuid, &RankPlacement::problem}) {
+    gather(member);
   }
-  for (const auto member : {&Seat::threads, &Seat::visible_gpus, &Seat::gpu_index}) share(member);
-  for (const auto member : {&Seat::cores, &Seat::gpu_cores}) share(member);
-  return seats;
+  for (const auto member :
+       {&RankPlacement::threads, &RankPlacement::visible_gpus, &RankPlacement::gpu_index})
+    gather(member);
+  for (const auto member : {&RankPlacement::cores, &RankPlacement::gpu_cores}) gather(member);
+  return placements;
 }
 
 }  // namespace
@@ -44,26 +47,26 @@ DeviceSettings read_device_settings(Backend backend, Config& config) {
 GpuClaim claim_gpu(const DeviceSettings& settings, int local_rank) {
   GpuClaim claim{.attempted = true};
   if (settings.backend == Backend::cpu) return claim;
-  Seat& seat = claim.seat;
+  RankPlacement& placement = claim.placement;
   const auto [gpus, why_none] = find_gpus();
-  seat.visible_gpus = static_cast<int>(gpus.size());
-  seat.problem = why_none;
+  placement.visible_gpus = static_cast<int>(gpus.size());
+  placement.problem = why_none;
   if (gpus.empty()) return claim;
 
-  seat.problem = fmt::format("device-id = {} matches none of the {} that it can see",
-                             excerpt(settings.id.value), gpus.size());
+  placement.problem = fmt::format("device-id = {} matches none of the {} that it can see",
+                                  excerpt(settings.id.value), gpus.size());
   for (const int index : gpu_candidates(settings.id, local_rank, gpus)) {
     try {
       claim.device = open_gpu(index);
-      seat.gpu_index = index;
-      seat.gpu_name = gpus[index].name;
-      seat.gpu_uuid = gpus[index].uuid;
-      seat.gpu_cores = cores_near("/sys/bus/pci/devices/" + gpus[index].bus);
-      seat.problem.clear();
+      placement.gpu_index = index;
+      placement.gpu_name = gpus[index].name;
+      placement.gpu_uuid = gpus[index].uuid;
+      placement.gpu_cores = cores_near("/sys/bus/pci/devices/" + gpus[index].bus);
+      placement.problem.clear();
       break;
     } catch (const Error& error) {
-      seat.problem = fmt::format("GPU {} cannot be opened; is it held in exclusive mode? ({})",
-                                 index, error.what());
+      placement.problem = fmt::format("GPU {} cannot be opened; is it held in exclusive mode? ({})",
+                                      index, error.what());
     }
   }
   return claim;
@@ -72,19 +75,19 @@ GpuClaim claim_gpu(const DeviceSettings& settings, int local_rank) {
 Job::Job(const Communicator& world, const DeviceSettings& settings, GpuClaim claim)
     : world_(world) {
   const Communicator node = world.on_this_node();
-  world.together([&] {
+  world.collective_try([&] {
     if (!claim.attempted) claim = claim_gpu(settings, node.rank());
   });
-  claim.seat.host = host_name();
-  claim.seat.cores = allowed_cores();
-  claim.seat.threads = claim_threads(node);
-  seats_ = all_seats(world, claim.seat);
-  world.together([&] { require_one_backend(settings.backend, seats_); });
-  world.together(
+  claim.placement.host = host_name();
+  claim.placement.cores = allowed_cores();
+  claim.placement.threads = claim_threads(node);
+  placements_ = all_placements(world, claim.placement);
+  world.collective_try([&] { require_one_backend(settings.backend, placements_); });
+  world.collective_try(
       [&] { device_ = on_gpus() ? std::move(claim.device) : std::make_unique<CpuDevice>(); });
-  if (const auto warning = sharing_warning(seats_)) log::warning(*warning);
+  if (const auto warning = sharing_warning(placements_)) log::warning(*warning);
 
-  const std::vector<CudaAwareness> answers = world.all(query_cuda_awareness());
+  const std::vector<CudaAwareness> answers = world.allgather(query_cuda_awareness());
   awareness_ = *std::min_element(answers.begin(), answers.end());
   mpi_type_ = on_gpus() ? resolve_mpi_type(settings.mpi_type, awareness_) : MpiType::standard;
   if (on_gpus() && settings.mpi_type == MpiType::cuda_aware && mpi_type_ != MpiType::cuda_aware) {

@@ -8,7 +8,7 @@
 #include "device/binding.hpp"
 #include "parallel/communicator.hpp"
 #include "parallel/cuda_awareness.hpp"
-#include "parallel/seats.hpp"
+#include "parallel/placement.hpp"
 #include "squall/squall.hpp"
 
 namespace squall {
@@ -24,7 +24,7 @@ DeviceSettings read_device_settings(Backend backend, Config& config);
 // A rank's attempt at a GPU: either `device` or the seat's `problem` is set.
 struct GpuClaim {
   bool attempted = false;
-  Seat seat = {};
+  RankPlacement placement = {};
   std::unique_ptr<Device> device = {};
 };
 
@@ -44,8 +44,8 @@ class Job {
 
   const Communicator& world() const { return world_; }
   Device& device() const { return *device_; }
-  const std::vector<Seat>& seats() const { return seats_; }
-  bool on_gpus() const { return seats_.front().has_gpu(); }
+  const std::vector<RankPlacement>& placements() const { return placements_; }
+  bool on_gpus() const { return placements_.front().has_gpu(); }
 
   CudaAwareness awareness() const { return awareness_; }
   MpiType mpi_type() const { return mpi_type_; }
@@ -58,7 +58,7 @@ class Job {
  private:
   const Communicator& world_;
   std::unique_ptr<Device> device_;
-  std::vector<Seat> seats_;
+  std::vector<RankPlacement> placements_;
   CudaAwareness awareness_;
   MpiType mpi_type_;
 };

@@ -9,19 +9,19 @@
 namespace squall {
 
 int fair_thread_count(const CoreSet& own, const std::vector<CoreSet>& on_node) {
-  double share = 1e-9;  // so that three thirds make one
+  double cores_due = 1e-9;  // so that three thirds make one
   for (std::size_t id = 0; id < own.size(); ++id) {
     if (!own[id]) continue;
-    share +=
+    cores_due +=
         1.0 / static_cast<double>(std::count_if(on_node.begin(), on_node.end(),
                                                 [&](const CoreSet& cores) { return cores[id]; }));
   }
-  return std::max(1, static_cast<int>(share));
+  return std::max(1, static_cast<int>(cores_due));
 }
 
 int claim_threads(const Communicator& node) {
   const CoreSet own = allowed_cores();
-  return prefer_threads(fair_thread_count(own, node.all(own)));
+  return prefer_threads(fair_thread_count(own, node.allgather(own)));
 }
 
 int prefer_threads(int count) {

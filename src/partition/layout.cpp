@@ -12,8 +12,8 @@ namespace {
 void bound_perimeter(BlockLayout& block, PatchLimits limits) {
   constexpr int step = 8;
   std::vector<int> perimeters(block.patch_count());
-  for (std::size_t element = 0; element < block.places.size(); ++element) {
-    int& perimeter = perimeters[block.places[element] / block.capacity];
+  for (std::size_t element = 0; element < block.storage_indices.size(); ++element) {
+    int& perimeter = perimeters[block.storage_indices[element] / block.capacity];
     for (const FaceSlots& slots : block.slots[element])
       perimeter += slots.read != FaceSlots::none ? 1 : 0;
     block.perimeter = std::max(block.perimeter, perimeter);
@@ -26,8 +26,8 @@ class LayoutBuilder {
   LayoutBuilder(const MeshPart& part, bool periodic_halo)
       : part_(part), periodic_halo_(periodic_halo) {}
 
-  Layout build(const PerShape<PatchLimits>& limits) && {
-    for (const Shape shape : all_shapes) place_elements(shape, limits[shape]);
+  PatchLayout build(const PerShape<PatchLimits>& limits) && {
+    for (const Shape shape : all_shapes) assign_storage(shape, limits[shape]);
 
     std::vector<ElementFace> between_patches;
     std::map<int, std::vector<ElementFace>> halo;
@@ -72,11 +72,11 @@ class LayoutBuilder {
   bool is_inside_patch(const ElementFace& face) const {
     const BlockLayout& block = layout_.blocks[face.shape];
     return can_share_patch(part_, face.shape, link(face)) &&
-           block.places[face.element] / block.capacity ==
-               block.places[link(face).element] / block.capacity;
+           block.storage_indices[face.element] / block.capacity ==
+               block.storage_indices[link(face).element] / block.capacity;
   }
 
-  void place_elements(Shape shape, PatchLimits limits) {
+  void assign_storage(Shape shape, PatchLimits limits) {
     const PartBlock& part = part_.blocks[shape];
     std::vector<int> patches(part.size());
     std::iota(patches.begin(), patches.end(), 0);
@@ -100,9 +100,10 @@ class LayoutBuilder {
     block.elements.insert(block.elements.end(), interior.begin(), interior.end());
 
     block.slots.resize(part.size());
-    block.places.resize(part.size());
-    for (int place = 0; place < std::ssize(block.elements); ++place) {
-      if (block.elements[place] != no_element) block.places[block.elements[place]] = place;
+    block.storage_indices.resize(part.size());
+    for (int storage_index = 0; storage_index < std::ssize(block.elements); ++storage_index) {
+      if (block.elements[storage_index] != no_element)
+        block.storage_indices[block.elements[storage_index]] = storage_index;
     }
   }
 
@@ -143,12 +144,13 @@ class LayoutBuilder {
 
   const MeshPart& part_;
   bool periodic_halo_;
-  Layout layout_;
+  PatchLayout layout_;
 };
 
 }  // namespace
 
-Layout make_layout(const MeshPart& part, const PerShape<PatchLimits>& limits, bool periodic_halo) {
+PatchLayout make_layout(const MeshPart& part, const PerShape<PatchLimits>& limits,
+                        bool periodic_halo) {
   return LayoutBuilder(part, periodic_halo).build(limits);
 }
 

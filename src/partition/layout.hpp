@@ -15,16 +15,16 @@ struct FaceSlots {
   int write = none;  // where the face's own trace goes
 };
 
-enum class SharingRole : std::uint8_t { publisher, neighbour, none };  // see sharing.hpp
+enum class GradientRole : std::uint8_t { publisher, neighbour, none };  // see sharing.hpp
 
 struct BlockLayout {
-  int capacity = 1;           // places in a patch
-  std::vector<int> elements;  // by place; some are no_element
-  std::vector<int> places;    // by element
-  int perimeter = 0;          // no patch has more faces on its perimeter
-  int halo_patches = 0;       // the first so many read from and write to other ranks
-  std::vector<std::array<FaceSlots, most_faces>> slots;  // by element
-  std::vector<SharingRole> roles;  // by element, for the Navier-Stokes equations
+  int capacity = 1;                  // places in a patch
+  std::vector<int> elements;         // by place; some are no_element
+  std::vector<int> storage_indices;  // by element
+  int perimeter = 0;                 // no patch has more faces on its perimeter
+  int halo_patches = 0;              // the first so many read from and write to other ranks
+  std::vector<std::array<FaceSlots, max_faces>> slots;  // by element
+  std::vector<GradientRole> roles;  // by element, for the Navier-Stokes equations
 
   int patch_count() const { return static_cast<int>(elements.size()) / capacity; }
 };
@@ -38,7 +38,7 @@ struct HaloNeighbour {
 };
 
 // Slots are numbered: boundaries, faces between patches, then the halo.
-struct Layout {
+struct PatchLayout {
   PerShape<BlockLayout> blocks;
   std::vector<ElementFace> boundary_faces;  // by slot, one boundary after another
   int local_slots = 0;
@@ -49,6 +49,7 @@ struct Layout {
 };
 
 // With `periodic_halo`, periodic faces go through MPI even where one rank owns both sides.
-Layout make_layout(const MeshPart& part, const PerShape<PatchLimits>& limits, bool periodic_halo);
+PatchLayout make_layout(const MeshPart& part, const PerShape<PatchLimits>& limits,
+                        bool periodic_halo);
 
 }  // namespace squall

@@ -16,8 +16,8 @@ namespace {
 struct Cell {
   int element;
   Point centre;
-  std::array<int, most_faces> neighbours;  // positions in the range being cut, or no_element
-  std::array<std::uint8_t, most_faces> neighbour_faces;
+  std::array<int, max_faces> neighbours;  // positions in the range being cut, or no_element
+  std::array<std::uint8_t, max_faces> neighbour_faces;
 };
 
 // A place in an ordering of cells.
@@ -37,7 +37,7 @@ using Ordering = std::vector<Key>;
 // Directions are in units of pi/faces; face f of a cell with heading h looks along h + 2 f.
 std::vector<Ordering> strip_orderings(std::span<const Cell> cells, int faces) {
   struct Placed {
-    std::array<int, most_faces> strips{};  // how many faces of each direction lie behind it
+    std::array<int, max_faces> strips{};  // how many faces of each direction lie behind it
     int heading = -1;
   };
   const int turn = 2 * faces;
@@ -174,9 +174,9 @@ std::vector<int> bisect(std::span<Cell> cells, int faces, PatchLimits limits) {
   const int left_count = patches > 1 ? patches / 2 * limits.elements : count / 2;
   split_at_shortest_cut(cells, faces, left_count);
 
-  constexpr int least_task = 2000;
+  constexpr int min_task = 2000;
   std::vector<int> left;
-#pragma omp task shared(left) if (count > least_task)
+#pragma omp task shared(left) if (count > min_task)
   left = bisect(cells.first(left_count), faces, limits);
   const std::vector<int> right = bisect(cells.subspan(left_count), faces, limits);
 #pragma omp taskwait
@@ -201,7 +201,7 @@ std::vector<int> make_patches(const MeshPart& part, Shape shape, PatchLimits lim
     for (const Point node : nodes) {
       cell.centre = madd(1 / static_cast<double>(nodes.size()), node, cell.centre);
     }
-    for (int face = 0; face < most_faces; ++face) {
+    for (int face = 0; face < max_faces; ++face) {
       const FaceLink& link = block.elements[element].links[face];
       cell.neighbours[face] = can_share_patch(part, shape, link) ? link.element : no_element;
       cell.neighbour_faces[face] = link.face;

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernels/fused/patch.hpp"
+#include "kernels/patch/limits.hpp"
 #include "partition/mesh_part.hpp"
 
 namespace squall {

@@ -73,7 +73,7 @@ struct Graph {
 
 std::array<idx_t, METIS_NOPTIONS> metis_options(const std::map<std::string, int>& given) {
   struct Option {
-    int index, least, most;
+    int index, minimum, maximum;
   };
   const std::map<std::string, Option> known{
       {"minconn", {METIS_OPTION_MINCONN, 0, 1}},
@@ -92,9 +92,9 @@ std::array<idx_t, METIS_NOPTIONS> metis_options(const std::map<std::string, int>
           "ufactor",
           excerpt(name));
     }
-    const auto [index, least, most] = found->second;
-    if (value < least || value > most)
-      throw bad_input("the METIS option {} goes from {} to {}", name, least, most);
+    const auto [index, minimum, maximum] = found->second;
+    if (value < minimum || value > maximum)
+      throw bad_input("the METIS option {} goes from {} to {}", name, minimum, maximum);
     options[index] = value;
   }
   return options;
@@ -102,16 +102,17 @@ std::array<idx_t, METIS_NOPTIONS> metis_options(const std::map<std::string, int>
 
 std::vector<idx_t> metis_parts(Graph& graph, const PartitionRequest& request) {
   auto options = metis_options(request.options);
-  auto parts = static_cast<idx_t>(request.shares.size());
+  auto parts = static_cast<idx_t>(request.target_weights.size());
   std::vector<idx_t> result(graph.vertices);
   if (parts == 1) return result;  // which METIS cannot make
 
-  const double total = std::accumulate(request.shares.begin(), request.shares.end(), 0.0);
+  const double total =
+      std::accumulate(request.target_weights.begin(), request.target_weights.end(), 0.0);
   std::vector<real_t> targets;
-  for (const int share : request.shares)
-    targets.insert(targets.end(), graph.constraints, static_cast<real_t>(share / total));
-  const bool are_equal =
-      std::count(request.shares.begin(), request.shares.end(), request.shares.front()) == parts;
+  for (const int weight : request.target_weights)
+    targets.insert(targets.end(), graph.constraints, static_cast<real_t>(weight / total));
+  const bool are_equal = std::count(request.target_weights.begin(), request.target_weights.end(),
+                                    request.target_weights.front()) == parts;
   idx_t cut = 0;
   const int status = METIS_PartGraphKway(&graph.vertices, &graph.constraints, graph.offsets.data(),
                                          graph.neighbours.data(), graph.weights.data(), nullptr,
@@ -137,7 +138,7 @@ void fill_empty_parts(std::vector<idx_t>& parts, int ranks) {
 }  // namespace
 
 Owners partition_mesh(const Mesh& mesh, const PartitionRequest& request) {
-  const auto ranks = static_cast<int>(request.shares.size());
+  const auto ranks = static_cast<int>(request.target_weights.size());
   Graph graph(mesh, request);
   if (ranks > graph.vertices) {
     throw bad_input(

@@ -11,10 +11,10 @@ namespace squall {
 // The rank of each element.
 using Owners = PerShape<std::vector<int>>;
 
-inline constexpr int most_parts = 1'000'000;
+inline constexpr int max_parts = 1'000'000;
 
 struct PartitionRequest {
-  std::vector<int> shares;  // of the work, by part
+  std::vector<int> target_weights;  // of the work, by part
   PerShape<int> costs;
   bool balances_each_shape = false;         // rather than the sum of the costs
   bool keeps_periodic_pairs = false;        // in one part, as PyFR needs them

@@ -22,8 +22,8 @@ void MeshSurvey::survey(const Mesh& mesh, const ElementBlock& block) {
   for (int number = 0; number < block.size(); ++number) {
     const Element& element = block.elements[number];
     mesh.gather_nodes(block.shape, number, nodes);
-    const auto lower = [&](Least& least, double value) {
-      if (value < least.value) least = {value, element.tag, nodes.front()};
+    const auto lower = [&](Minimum& minimum, double value) {
+      if (value < minimum.value) minimum = {value, element.tag, nodes.front()};
     };
     curved[block.shape] += element.curved ? 1 : 0;
     for (const auto [x, y] : nodes) {
@@ -34,7 +34,7 @@ void MeshSurvey::survey(const Mesh& mesh, const ElementBlock& block) {
     const auto side = [&](int face) {
       return mesh.nodes[block.corner(number, face + 1)] - mesh.nodes[block.corner(number, face)];
     };
-    std::array<double, most_faces> lengths{};
+    std::array<double, max_faces> lengths{};
     for (int face = 0; face < face_count(block.shape); ++face) {
       const FaceLink& link = element.links[face];
       if (link.on_boundary()) ++boundary_faces[link.boundary];
@@ -50,10 +50,10 @@ void MeshSurvey::survey(const Mesh& mesh, const ElementBlock& block) {
     lower(edge_ratio, *shortest / *longest);
 
     geometry.metrics({nodes, element.curved}, metrics);
-    const auto [least, most] = std::minmax_element(
+    const auto [minimum, maximum] = std::minmax_element(
         metrics.begin(), metrics.end(),
         [](const auto& a, const auto& b) { return a.determinant() < b.determinant(); });
-    lower(jacobian_ratio, least->determinant() / std::abs(most->determinant()));
+    lower(jacobian_ratio, minimum->determinant() / std::abs(maximum->determinant()));
   }
 }
 

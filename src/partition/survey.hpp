@@ -9,7 +9,7 @@ namespace squall {
 
 struct MeshSurvey {
   // The least of some measure, and where it is.
-  struct Least {
+  struct Minimum {
     double value = std::numeric_limits<double>::infinity();
     std::int64_t element = 0;
     Point position{0, 0};
@@ -22,10 +22,10 @@ struct MeshSurvey {
   Index periodic_pairs = 0;
   Point low;
   Point high;
-  Least edge;            // from corner to corner
-  Least angle;           // between such edges, in degrees
-  Least edge_ratio;      // an element's shortest over its longest
-  Least jacobian_ratio;  // an element's least over its greatest
+  Minimum edge;            // from corner to corner
+  Minimum angle;           // between such edges, in degrees
+  Minimum edge_ratio;      // an element's shortest over its longest
+  Minimum jacobian_ratio;  // an element's least over its greatest
 
  private:
   void survey(const Mesh& mesh, const ElementBlock& block);

@@ -1,6 +1,6 @@
 #include "plugins/checkpoint.hpp"
 
-#include "plugins/solution_output.hpp"
+#include "plugins/support/solution_output.hpp"
 
 namespace squall {
 namespace {
@@ -14,7 +14,7 @@ std::filesystem::path checkpoint_name(const Simulation& simulation, const Observ
     }
   }
   return path.replace_filename(
-      fmt::format("{}-checkpoint-{}.pyfrs", path.stem().string(), simulation.steps()));
+      fmt::format("{}-checkpoint-{}.pyfrs", path.stem().string(), simulation.step_count()));
 }
 
 }  // namespace
@@ -27,7 +27,7 @@ bool is_saved(const Simulation& simulation, const Observers& observers) {
 
 void claim_checkpoint(const Simulation& simulation, const Observers& observers, Outputs& outputs) {
   const Communicator& world = simulation.job().world();
-  world.together([&] {
+  world.collective_try([&] {
     if (world.is_root() && !is_finished_already(simulation))
       outputs.claim_folder_of(checkpoint_name(simulation, observers), FileKind::solution);
   });
@@ -41,11 +41,11 @@ std::filesystem::path write_checkpoint(Simulation& simulation, const Observers& 
                           run_statistics(simulation, measure_performance(simulation), {}));
   const Communicator& world = simulation.job().world();
   Destination target;
-  world.together([&] {
+  world.collective_try([&] {
     if (world.is_root())
       target = outputs.next_file(checkpoint_name(simulation, observers), FileKind::solution, "");
   });
-  world.together([&] { file.write(world, target); });
+  world.collective_try([&] { file.write(world, target); });
   return target.path.lexically_normal();
 }
 

@@ -1,7 +1,7 @@
 // A solution file that no plugin has asked for.
 #pragma once
 
-#include "solver/time_loop.hpp"
+#include "run/time_loop.hpp"
 
 namespace squall {
 

@@ -1,6 +1,6 @@
 // [soln-plugin-dtstats]: a row for each attempt at a step.
-#include "io/name_pattern.hpp"
-#include "plugins/event_log.hpp"
+#include "io/output/name_pattern.hpp"
+#include "plugins/support/event_log.hpp"
 
 namespace squall {
 namespace {
@@ -9,10 +9,10 @@ class StepLog final : public EventLog {
  public:
   StepLog(const Section& section, Simulation& simulation)
       : EventLog(section, simulation, {"n", "t", "dt", "action", "error"},
-                 steps_in_a_tenth(simulation)) {
-    simulation.listen([this, &course = simulation.course()](const Attempt& attempt) {
-      add({std::to_string(course.steps + course.rejections), format_real(attempt.time),
-           format_real(attempt.step), attempt.is_accepted ? "accept" : "reject",
+                 steps_per_poll(simulation)) {
+    simulation.listen([this, &integrator = simulation.integrator()](const Attempt& attempt) {
+      add({std::to_string(integrator.step_count + integrator.rejections), format_real(attempt.time),
+           format_real(attempt.dt), attempt.is_accepted ? "accept" : "reject",
            attempt.error ? format_real(*attempt.error) : "None"});
     });
   }
@@ -27,7 +27,7 @@ class StepLog final : public EventLog {
 }  // namespace
 
 std::unique_ptr<Observer> make_dtstats(const Section& section, Simulation& simulation) {
-  return make_together<StepLog>(section, simulation);
+  return make_collectively<StepLog>(section, simulation);
 }
 
 }  // namespace squall

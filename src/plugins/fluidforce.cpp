@@ -1,9 +1,9 @@
 // [soln-plugin-fluidforce-<boundary>]: the forces on a boundary.
+#include "analysis/surface_integrals.hpp"
 #include "config/expression.hpp"
 #include "config/literal.hpp"
-#include "plugins/series.hpp"
-#include "solver/free_stream.hpp"
-#include "solver/surface_integrals.hpp"
+#include "plugins/support/series.hpp"
+#include "settings/free_stream.hpp"
 
 namespace squall {
 namespace {
@@ -122,7 +122,7 @@ class FluidForce final : public Series {
 std::unique_ptr<Observer> make_fluidforce(const Section& section, Simulation& simulation) {
   const Communicator& world = simulation.job().world();
   std::unique_ptr<FluidForce> plugin;
-  world.together([&] { plugin = std::make_unique<FluidForce>(section, simulation); });
+  world.collective_try([&] { plugin = std::make_unique<FluidForce>(section, simulation); });
   plugin->weigh_ambient_pressure(section, world);
   return plugin;
 }

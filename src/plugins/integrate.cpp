@@ -1,9 +1,9 @@
 // [soln-plugin-integrate]: integrals and norms of expressions over the domain.
-#include "mesh/area.hpp"
-#include "plugins/expression_field.hpp"
-#include "plugins/series.hpp"
-#include "solver/norms.hpp"
-#include "solver/rules.hpp"
+#include "analysis/norms.hpp"
+#include "mesh/region_shape.hpp"
+#include "plugins/support/expression_field.hpp"
+#include "plugins/support/series.hpp"
+#include "settings/quadrature_settings.hpp"
 
 namespace squall {
 namespace {
@@ -21,7 +21,7 @@ Rule solution_point_rule(const ReferenceElement& element) {
 struct Quadrature {
   Quadrature(const Section& section, const Simulation& simulation) {
     const bool is_whole = section.text("region", "*") == "*";
-    const Area area = is_whole ? Area() : section.parse("region", parse_area);
+    const RegionShape area = is_whole ? RegionShape() : section.parse("region", parse_region_shape);
     const Discretisation& discretisation = simulation.discretisation();
     for (const Shape shape : discretisation.shapes()) {
       const ReferenceElement& reference = discretisation.reference(shape);
@@ -87,11 +87,12 @@ std::unique_ptr<Observer> make_integrate(const Section& section, Simulation& sim
         section.error("", "there is nothing to integrate; add a key such as int-mass = rho"));
 
   std::optional<Quadrature> quadrature;
-  world.together([&] { quadrature.emplace(section, simulation); });
+  world.collective_try([&] { quadrature.emplace(section, simulation); });
   Index all_points = 0;
-  for (const Index count : world.all<Index>(std::ssize(quadrature->weights))) all_points += count;
+  for (const Index count : world.allgather<Index>(std::ssize(quadrature->weights)))
+    all_points += count;
   if (all_points == 0) throw SharedError(section.error("region", "holds no point of the mesh"));
-  return make_together<Integrate>(section, simulation, keys, *quadrature, all_points);
+  return make_collectively<Integrate>(section, simulation, keys, *quadrature, all_points);
 }
 
 }  // namespace squall

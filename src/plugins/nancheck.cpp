@@ -12,7 +12,7 @@ class NanCheck final : public Observer {
   Index step_interval() const override { return interval_; }
 
   void observe(Simulation& simulation) override {
-    if (simulation.steps() % interval_ == 0) simulation.require_finite();
+    if (simulation.step_count() % interval_ == 0) simulation.require_finite();
   }
 
  private:
@@ -22,7 +22,7 @@ class NanCheck final : public Observer {
 }  // namespace
 
 std::unique_ptr<Observer> make_nancheck(const Section& section, Simulation& simulation) {
-  return make_together<NanCheck>(section, simulation);
+  return make_collectively<NanCheck>(section, simulation);
 }
 
 }  // namespace squall

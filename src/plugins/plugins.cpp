@@ -49,7 +49,7 @@ void check_plugin_sections(Config& config) {
     if (is_renderer(name)) {
       log::warning(
           section.error("", "Squall has no ascent plugin, and will draw no pictures").what());
-      section.pass_over(section.keys());
+      section.mark_used(section.keys());
       continue;
     }
     find_plugin(section);
@@ -63,12 +63,11 @@ Observers make_plugins(Config& config, Simulation& simulation, Outputs& outputs)
     const Section section = config.section(name);
     observers.push_back({name.substr(prefix.size()), find_plugin(section)(section, simulation)});
   }
-  for (MassFlowControl& control : simulation.stepper().controls()) {
-    if (control.section().has("file"))
-      observers.push_back({"", make_mass_flow_log(control, simulation)});
+  for (MassFlowBc& bc : simulation.stepper().mass_flow_bcs()) {
+    if (bc.section().has("file")) observers.push_back({"", make_mass_flow_log(bc, simulation)});
   }
   const Communicator& world = simulation.job().world();
-  world.together([&] {
+  world.collective_try([&] {
     if (!world.is_root() || is_finished_already(simulation)) return;
     for (const auto& observer : observers) observer.value->claim(outputs);
   });

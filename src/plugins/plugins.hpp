@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "solver/time_loop.hpp"
+#include "run/time_loop.hpp"
 
 namespace squall {
 
@@ -30,17 +30,17 @@ std::unique_ptr<Observer> make_sampler(const Section& section, Simulation& simul
 std::unique_ptr<Observer> make_tavg(const Section& section, Simulation& simulation);
 std::unique_ptr<Observer> make_writer(const Section& section, Simulation& simulation);
 
-std::unique_ptr<Observer> make_mass_flow_log(MassFlowControl& control, Simulation& simulation);
+std::unique_ptr<Observer> make_mass_flow_log(MassFlowBc& bc, Simulation& simulation);
 
 // A bar on a terminal, and occasional lines in a log.
 std::unique_ptr<Observer> make_progress(bool force_bar);
 
 // Makes a plugin whose constructor makes no MPI call, so that every rank hears of a refusal.
 template <class Plugin, class... Arguments>
-std::unique_ptr<Observer> make_together(const Section& section, Simulation& simulation,
-                                        Arguments&&... arguments) {
+std::unique_ptr<Observer> make_collectively(const Section& section, Simulation& simulation,
+                                            Arguments&&... arguments) {
   std::unique_ptr<Observer> plugin;
-  simulation.job().world().together([&] {
+  simulation.job().world().collective_try([&] {
     plugin = std::make_unique<Plugin>(section, simulation, std::forward<Arguments>(arguments)...);
   });
   return plugin;

@@ -6,7 +6,7 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "plugins/plugins.hpp"
-#include "solver/statistics.hpp"
+#include "run/statistics.hpp"
 
 namespace squall {
 namespace {
@@ -36,22 +36,23 @@ class Progress final : public Observer {
     // A log hears after 5 seconds, then ever less often, down to once in 5 minutes.
     next_report_ = elapsed + (bar_ ? 0.1 : std::min(elapsed, 300.0));
 
-    const TimeSettings& clock = simulation.settings().time;
-    const double done = (simulation.time() - clock.start) / (clock.end - clock.start);
+    const TimeSettings& time_settings = simulation.settings().time;
+    const double done =
+        (simulation.time() - time_settings.start) / (time_settings.end - time_settings.start);
     const double speed = (simulation.time() - simulation.start_time()) / elapsed;
-    const std::optional<double> drop = simulation.course().residual_drop;
+    const std::optional<double> drop = simulation.integrator().residual_drop;
     const std::string figures = fmt::format(
         "{:3.0f}%  t = {:<9.5g}  {:.3g} GDoF/s  {} left{}", std::floor(100 * done),
         simulation.time(),
         gdof_per_second(simulation, simulation.evaluations(), simulation.stepping_seconds()),
-        format_duration((clock.end - simulation.time()) / speed),
+        format_duration((time_settings.end - simulation.time()) / speed),
         drop ? fmt::format(" at most; residual down by {:.2g}", *drop) : "");
     if (bar_) {
       constexpr int width = 20;
       const std::string filled(static_cast<std::size_t>(width * done), '=');
       log::transient(fmt::format("[{:<{}}] {}", filled, width, figures));
     } else {
-      log::info(fmt::format("{}  (step {})", figures, with_commas(simulation.steps())));
+      log::info(fmt::format("{}  (step {})", figures, with_commas(simulation.step_count())));
     }
   }
 

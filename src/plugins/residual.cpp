@@ -1,7 +1,7 @@
 // [soln-plugin-residual]: norms of dU/dt.
-#include "solver/residual.hpp"
+#include "analysis/field_norms.hpp"
 
-#include "plugins/series.hpp"
+#include "plugins/support/series.hpp"
 
 namespace squall {
 namespace {
@@ -28,7 +28,7 @@ class ResidualSeries final : public Series {
 }  // namespace
 
 std::unique_ptr<Observer> make_residual(const Section& section, Simulation& simulation) {
-  return make_together<ResidualSeries>(section, simulation);
+  return make_collectively<ResidualSeries>(section, simulation);
 }
 
 }  // namespace squall

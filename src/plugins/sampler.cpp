@@ -3,8 +3,8 @@
 #include "config/literal.hpp"
 #include "io/mesh_input.hpp"
 #include "partition/locate.hpp"
-#include "plugins/point_values.hpp"
-#include "plugins/series.hpp"
+#include "plugins/support/point_values.hpp"
+#include "plugins/support/series.hpp"
 
 namespace squall {
 namespace {
@@ -33,11 +33,11 @@ struct Samples {
   std::vector<int> gathered;  // the points, as the ranks' own lists follow one another
 };
 
-Samples share_out(const Section& section, const Simulation& simulation) {
+Samples distribute(const Section& section, const Simulation& simulation) {
   const Communicator& world = simulation.job().world();
   const MeshPart& part = simulation.mesh().part;
   Samples samples;
-  world.together([&] {
+  world.collective_try([&] {
     samples.points = read_sample_points(section, part.file);
     samples.own = locate_points(part, samples.points);
   });
@@ -49,7 +49,7 @@ Samples share_out(const Section& section, const Simulation& simulation) {
   };
   std::vector<Claim> own(samples.own.size());
   std::transform(samples.own.begin(), samples.own.end(), own.begin(), claim_of);
-  const std::vector<Claim> claims = world.joined<Claim>(own);
+  const std::vector<Claim> claims = world.allgatherv<Claim>(own);
 
   std::vector<std::optional<Claim>> first(samples.points.size());
   for (const Claim& claim : claims)
@@ -105,7 +105,7 @@ class Sampler final : public Series {
     std::vector<double> by_point(own.size());
     for (Index i = 0; i < std::ssize(own); ++i) by_point[i % count * series + i / count] = own[i];
 
-    const std::vector<double> all = job_.world().joined<double>(by_point);
+    const std::vector<double> all = job_.world().allgatherv<double>(by_point);
     std::vector<double> table(all.size());
     for (Index i = 0; i < std::ssize(all); ++i) {
       const Index row = i % series / variables;
@@ -126,7 +126,7 @@ class Sampler final : public Series {
 }  // namespace
 
 std::unique_ptr<Observer> make_sampler(const Section& section, Simulation& simulation) {
-  return make_together<Sampler>(section, simulation, share_out(section, simulation));
+  return make_collectively<Sampler>(section, simulation, distribute(section, simulation));
 }
 
 }  // namespace squall

@@ -1,13 +1,13 @@
 // [soln-plugin-tavg]: averages in time, by the trapezoid rule.
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "io/name_pattern.hpp"
+#include "io/output/name_pattern.hpp"
 #include "kernels/analysis/terms.hpp"
-#include "plugins/average_fields.hpp"
-#include "plugins/expression_field.hpp"
-#include "plugins/file_series.hpp"
-#include "plugins/open_window.hpp"
 #include "plugins/plugins.hpp"
+#include "plugins/support/average_fields.hpp"
+#include "plugins/support/expression_field.hpp"
+#include "plugins/support/file_series.hpp"
+#include "plugins/support/open_window.hpp"
 
 namespace squall {
 namespace {
@@ -89,7 +89,7 @@ class TimeAverage final : public Observer {
     const double time = simulation.time();
     if (time < start_ - simulation.settings().time.tolerance(time)) return;
     const bool is_due = files_->schedule().is_due(time) || is_last_chance(simulation);
-    if (window_start_ && !is_due && simulation.steps() % interval_ != 0) return;
+    if (window_start_ && !is_due && simulation.step_count() % interval_ != 0) return;
 
     field_.evaluate(simulation, later_.data());
     if (window_start_) {
@@ -191,9 +191,9 @@ class TimeAverage final : public Observer {
 
   IniSection summary(const Simulation& simulation, std::span<const double> deviations) const {
     const std::vector<std::string> names = fields_.deviation_names();
-    std::vector<Tally> own(names.size());
+    std::vector<ReproducibleSum> own(names.size());
     for (Index i = 0; i < std::ssize(deviations); ++i) own[i / field_.size()].add(deviations[i]);
-    const std::vector<Tally> totals = over_ranks(simulation.job().world(), own);
+    const std::vector<ReproducibleSum> totals = over_ranks(simulation.job().world(), own);
     double points = 0;
     for (const Shape shape : simulation.discretisation().shapes()) {
       points += static_cast<double>(files_->region().rows[shape].count) *
@@ -205,11 +205,11 @@ class TimeAverage final : public Observer {
                         {"range", fmt::format("[({}, {})]", format_real(*window_start_),
                                               format_real(last_time_))}}};
     for (std::size_t i = 0; i < names.size(); ++i) {
-      if (!std::isfinite(totals[i].greatest)) {
+      if (!std::isfinite(totals[i].max_abs)) {
         log::warning(fmt::format("[{}]: {} is not finite at t = {:.9g}; check its expression",
                                  excerpt(name_), excerpt(fields_.names()[i]), last_time_));
       }
-      section.entries.push_back({"max-" + names[i], format_real(totals[i].greatest)});
+      section.entries.push_back({"max-" + names[i], format_real(totals[i].max_abs)});
       section.entries.push_back({"avg-" + names[i], format_real(totals[i].sum() / points)});
     }
     return section;
@@ -238,12 +238,12 @@ class TimeAverage final : public Observer {
 
 std::unique_ptr<Observer> make_tavg(const Section& section, Simulation& simulation) {
   double start = 0;
-  simulation.job().world().together(
+  simulation.job().world().collective_try(
       [&] { start = std::max(section.real("tstart", "0.0"), simulation.settings().time.start); });
   auto files = std::make_unique<FileSeries>(section, simulation, FileKind::averages, start);
   if (start >= simulation.settings().time.end)
     log::warning(section.error("tstart", "the run ends before averaging begins").what());
-  return make_together<TimeAverage>(section, simulation, std::move(files), start);
+  return make_collectively<TimeAverage>(section, simulation, std::move(files), start);
 }
 
 }  // namespace squall

@@ -1,7 +1,7 @@
 // [soln-plugin-writer]: solution files, from the start to the end.
-#include "plugins/file_series.hpp"
 #include "plugins/plugins.hpp"
-#include "plugins/point_values.hpp"
+#include "plugins/support/file_series.hpp"
+#include "plugins/support/point_values.hpp"
 
 namespace squall {
 namespace {
@@ -10,15 +10,16 @@ class Writer final : public Observer {
  public:
   Writer(const Section& section, Simulation& simulation)
       : files_(section, simulation, FileKind::solution, simulation.settings().time.start) {
-    simulation.job().world().together([&] {
-      const auto make_snapshot = [&] {
-        return std::make_shared<Snapshot>(simulation.job().device(), simulation.discretisation(),
-                                          simulation.settings().precision, files_.region().own);
+    simulation.job().world().collective_try([&] {
+      const auto make_copy = [&] {
+        return std::make_shared<HostSolution>(simulation.job().device(),
+                                              simulation.discretisation(),
+                                              simulation.settings().precision, files_.region().own);
       };
-      if (!files_.region().is_whole) subset_ = make_snapshot();
+      if (!files_.region().is_whole) subset_ = make_copy();
       if (!section.boolean("write-gradients", "false")) return;
       require_gradients(simulation, section, "write-gradients");
-      gradient_ = {make_snapshot(), make_snapshot()};
+      gradient_ = {make_copy(), make_copy()};
     });
   }
 
@@ -41,7 +42,7 @@ class Writer final : public Observer {
     write(simulation, [&] { return restart_contents(simulation, std::move(kept)); });
   }
   bool has_saved(const Simulation& simulation) const override {
-    return !subset_ && files_.has_file_of(simulation.steps());
+    return !subset_ && files_.has_file_of(simulation.step_count());
   }
 
   void finish(Simulation& /*simulation*/) override { files_.finish(); }
@@ -87,8 +88,8 @@ class Writer final : public Observer {
     contents.owner = rows;
   }
 
-  std::shared_ptr<Snapshot> subset_;
-  Gradient<std::shared_ptr<Snapshot>> gradient_;
+  std::shared_ptr<HostSolution> subset_;
+  Gradient<std::shared_ptr<HostSolution>> gradient_;
   FileSeries files_;
 };
 

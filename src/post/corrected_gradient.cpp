@@ -1,8 +1,8 @@
 #include "post/corrected_gradient.hpp"
 
+#include "integrators/stepper.hpp"
 #include "parallel/distribute.hpp"
-#include "solver/restart.hpp"
-#include "solver/stepper.hpp"
+#include "run/restart.hpp"
 
 namespace squall {
 
@@ -11,7 +11,7 @@ PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,
                                                  const std::filesystem::path& solution,
                                                  bool force) {
   const Restart restart(solution, force);
-  Config config = SolutionReader(solution).config();
+  Config config = PyfrsReader(solution).config();
   Settings settings = read_settings(config, restart.time());
   settings.entropy_filter.reset();  // the solution stays as it was stored
   const MeshPart part = undivided(mesh).part;
@@ -27,10 +27,10 @@ PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,
       discretisation.suits_fused_kernels() ? fused_formats(job.device(), discretisation, settings)
                                            : std::nullopt);
   stepper->reserve_gradient();
-  Snapshot field(job.device(), discretisation, settings.precision);
+  HostSolution field(job.device(), discretisation, settings.precision);
   restart.fill(field, discretisation);
   field.write(stepper->solution());
-  stepper->start(restart.state(config, settings, discretisation, stepper->controls()));
+  stepper->start(restart.state(config, settings, discretisation, stepper->mass_flow_bcs()));
 
   const Gradient<SolutionViews> gradient = stepper->gradient();
   PerShape<std::vector<double>> values;

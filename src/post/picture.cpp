@@ -17,16 +17,16 @@ constexpr int margin_top = 50;
 constexpr int margin_bottom = 50;
 constexpr int bar_gap = 24;
 constexpr int bar_width = 24;
-constexpr int least_bar_height = 240;
+constexpr int min_bar_height = 240;
 constexpr int tick_length = 6;
 
 struct ColourScale {
-  Colour at_share(double share) const {
-    const double place = std::clamp(share, 0.0, 1.0) * static_cast<double>(colours.size() - 1);
+  Colour at_fraction(double fraction) const {
+    const double place = std::clamp(fraction, 0.0, 1.0) * static_cast<double>(colours.size() - 1);
     const std::size_t below = std::min(static_cast<std::size_t>(place), colours.size() - 2);
     return mix(colours[below], colours[below + 1], place - static_cast<double>(below));
   }
-  double share(double value) const { return (value - low) / (high - low); }
+  double fraction(double value) const { return (value - low) / (high - low); }
 
   const std::vector<Colour>& colours;
   double low;
@@ -47,11 +47,11 @@ ColourScale choose_scale(const StoredFlow& flow, const std::vector<double>& valu
     throw bad_input("{} has no finite value in the window; its elements lie between {} and {}",
                     flow.file(), describe(all.low), describe(all.high));
   }
-  const double greatest = std::max(-low, high);
-  if (is_signed) std::tie(low, high) = std::pair(-greatest, greatest);
-  if (const double least_span = std::max(1e-6 * greatest, low > 0 ? 0 : 1e-12);
-      high - low < least_span)  // not round-off
-    std::tie(low, high) = std::pair(low - least_span, high + least_span);
+  const double maximum = std::max(-low, high);
+  if (is_signed) std::tie(low, high) = std::pair(-maximum, maximum);
+  if (const double min_span = std::max(1e-6 * maximum, low > 0 ? 0 : 1e-12);
+      high - low < min_span)  // not round-off
+    std::tie(low, high) = std::pair(low - min_span, high + min_span);
   if (options.range) std::tie(low, high) = std::tuple_cat(*options.range);
   return {is_signed ? about_zero : rising, low, high};
 }
@@ -70,10 +70,10 @@ void draw_frame(Image& image, int x, int y, int width, int height) {
 void draw_bar(Image& image, const ColourScale& scale, const std::vector<Tick>& ticks, int x,
               int height) {
   for (int row = 0; row < height; ++row)
-    image.fill(x, margin_top + row, bar_width, 1, scale.at_share(1 - (row + 0.5) / height));
+    image.fill(x, margin_top + row, bar_width, 1, scale.at_fraction(1 - (row + 0.5) / height));
   draw_frame(image, x, margin_top, bar_width, height);
   for (const auto& [value, label] : ticks) {
-    const int y = margin_top + static_cast<int>(height * (1 - scale.share(value)));
+    const int y = margin_top + static_cast<int>(height * (1 - scale.fraction(value)));
     image.fill(x + bar_width, y, tick_length, 1, black);
     image.print(x + bar_width + 2 * tick_length, y, label);
   }
@@ -89,7 +89,7 @@ Image draw_picture(const StoredFlow& flow, const PictureOptions& options) {
   const std::vector<double> values = raster.values(quantity);
   const ColourScale scale = choose_scale(flow, values, quantity.name == "vorticity", options);
 
-  const int bar_height = std::max(raster.height(), least_bar_height);
+  const int bar_height = std::max(raster.height(), min_bar_height);
   const std::vector<Tick> x_ticks =
       round_ticks(window.low.x, window.high.x, raster.width() / 140.0);
   const std::vector<Tick> y_ticks =
@@ -107,7 +107,7 @@ Image draw_picture(const StoredFlow& flow, const PictureOptions& options) {
       paint(left + i % raster.width(), top + i / raster.width(), i);
   };
   each_pixel([&](int x, int y, int i) {
-    if (!std::isnan(values[i])) image.paint(x, y, scale.at_share(scale.share(values[i])));
+    if (!std::isnan(values[i])) image.paint(x, y, scale.at_fraction(scale.fraction(values[i])));
   });
   const auto draw_lines = [&](Raster::Lines lines, double width, const Colour& colour,
                               double opacity) {

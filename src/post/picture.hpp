@@ -1,7 +1,7 @@
 // A field in colours, with axes and a colour bar.
 #pragma once
 
-#include "io/image.hpp"
+#include "post/image.hpp"
 #include "post/raster.hpp"
 
 namespace squall {

@@ -81,7 +81,7 @@ Point Raster::to_pixels(Point position) const {
 void Raster::each_element(
     const std::function<void(Shape, int, const Lattice&, const std::vector<Point>&)>& visit) const {
   constexpr double cell_pixels = 4;
-  constexpr double most_divisions = 128;
+  constexpr double max_divisions = 128;
   std::vector<Point> nodes;
   std::vector<Point> positions;
   for (const Shape shape : flow_.shapes()) {
@@ -95,8 +95,8 @@ void Raster::each_element(
       const double bulge = size / 4;  // of an edge between its nodes
       if (std::min({high.x, high.y, width_ - low.x, height_ - low.y}) < -bulge) continue;
 
-      const auto divisions = static_cast<int>(std::bit_ceil(
-          static_cast<unsigned>(std::clamp(size / cell_pixels, 1.0, most_divisions))));
+      const auto divisions = static_cast<int>(
+          std::bit_ceil(static_cast<unsigned>(std::clamp(size / cell_pixels, 1.0, max_divisions))));
       const Lattice& lattice =
           lattices.try_emplace(divisions, shape, divisions, block.map.value()).first->second;
       positions.resize(lattice.points.size());
@@ -188,9 +188,9 @@ void Raster::stroke(std::vector<float>& coverage, Point from, Point to, double l
     for (int x = left; x < right; ++x) {
       const Point offset = Point{x + 0.5, y + 0.5} - from;
       const double nearest = std::clamp(dot(offset, along) / dot(along, along), 0.0, 1.0);
-      float& share = coverage[static_cast<std::size_t>(y) * width_ + x];
-      share = std::max(
-          share, std::min(static_cast<float>(reach - length(offset - nearest * along)), 1.0F));
+      float& fraction = coverage[static_cast<std::size_t>(y) * width_ + x];
+      fraction = std::max(
+          fraction, std::min(static_cast<float>(reach - length(offset - nearest * along)), 1.0F));
     }
   }
 }

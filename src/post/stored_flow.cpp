@@ -4,13 +4,13 @@
 
 #include "base/text.hpp"
 #include "kernels/physics/gas.hpp"
-#include "solver/restart.hpp"
+#include "run/restart.hpp"
 
 namespace squall {
 namespace {
 
 // An average's name is free, so its expression decides.
-std::optional<int> averaged_pressure(const SolutionReader& file, Config& config) {
+std::optional<int> averaged_pressure(const PyfrsReader& file, Config& config) {
   const Section plugin =
       config.section(file.stats().section("tavg").text("cfg-section", "soln-plugin-tavg"));
   const std::vector<std::string>& fields = file.fields();
@@ -23,7 +23,7 @@ std::optional<int> averaged_pressure(const SolutionReader& file, Config& config)
 
 }  // namespace
 
-StoredFlow::StoredFlow(const Mesh& mesh, const SolutionReader& file, bool force)
+StoredFlow::StoredFlow(const Mesh& mesh, const PyfrsReader& file, bool force)
     : mesh_(mesh),
       file_(file.file().label()),
       time_(file.time()),
@@ -164,7 +164,7 @@ const std::vector<double>& FlowSampler::values(int point) {
   return values_;
 }
 
-Neighbourhood<double> FlowSampler::neighbourhood(int point) {
+StateAndGradient<double> FlowSampler::neighbourhood(int point) {
   const std::vector<double>& gradients = flow_.block(shape_).gradients;
   const Index points = to_points_.columns();
   std::array<double, 2 * variable_count> components{};

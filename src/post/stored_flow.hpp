@@ -2,7 +2,7 @@
 #pragma once
 
 #include "element/polynomials.hpp"
-#include "io/solution_reader.hpp"
+#include "io/pyfr/pyfrs_reader.hpp"
 #include "kernels/physics/viscous_flux.hpp"
 #include "mesh/mesh.hpp"
 
@@ -30,7 +30,7 @@ class StoredFlow {
   };
 
   // With `force`, the mesh need only have as many elements as the solution.
-  StoredFlow(const Mesh& mesh, const SolutionReader& file, bool force);
+  StoredFlow(const Mesh& mesh, const PyfrsReader& file, bool force);
 
   const Mesh& mesh() const { return mesh_; }
   const std::string& file() const { return file_; }
@@ -88,7 +88,7 @@ class FlowSampler {
   const std::vector<double>& values(int point);
 
   // Of a flow that has gradients.
-  Neighbourhood<double> neighbourhood(int point);
+  StateAndGradient<double> neighbourhood(int point);
 
  private:
   Point gradient(int field, int point) const;

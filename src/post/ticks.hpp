@@ -15,12 +15,12 @@ struct Tick {
 
 // About so many, at a multiple of 1, 2 or 5 times a power of ten.
 inline std::vector<Tick> round_ticks(double low, double high, double count) {
-  const double least = (high - low) / std::max(count, 2.0);
-  const double decade = std::pow(10, std::floor(std::log10(least)));
-  const double multiple = least < 1.4 * decade ? 1
-                          : least < 3 * decade ? 2
-                          : least < 7 * decade ? 5
-                                               : 10;
+  const double min_step = (high - low) / std::max(count, 2.0);
+  const double decade = std::pow(10, std::floor(std::log10(min_step)));
+  const double multiple = min_step < 1.4 * decade ? 1
+                          : min_step < 3 * decade ? 2
+                          : min_step < 7 * decade ? 5
+                                                  : 10;
   const double step = multiple * decade;
   const double first = std::ceil(low / step - 1e-9);
   std::vector<Tick> ticks;

@@ -1,7 +1,7 @@
 // A flow as a VTK grid.
 #pragma once
 
-#include "io/vtk_file.hpp"
+#include "io/vtk/vtk_file.hpp"
 #include "post/stored_flow.hpp"
 
 namespace squall {

@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
-#include "solver/settings.hpp"
+#include "settings/settings.hpp"
 
 namespace squall {
 namespace {
@@ -86,8 +86,8 @@ std::vector<Point> outline_points(Shape shape, int divisions) {
 }
 
 struct WallColumns {
-  std::vector<Listing::Column> names() const {
-    std::vector<Listing::Column> columns{{"x"}, {"y"}, {"p"}};
+  std::vector<ReportTable::Column> names() const {
+    std::vector<ReportTable::Column> columns{{"x"}, {"y"}, {"p"}};
     if (far) columns.push_back({"cp"});
     if (has_friction) columns.push_back({"tau"});
     if (has_friction && far) columns.push_back({"cf"});
@@ -120,7 +120,7 @@ struct WallColumns {
 
 }  // namespace
 
-Listing wall_profile(const StoredFlow& flow, Config& config, const ProfileOptions& options) {
+ReportTable wall_profile(const StoredFlow& flow, Config& config, const ProfileOptions& options) {
   if (!flow.pressure())
     throw bad_input("{} has no pressure; for its average, give the tavg plugin the key avg-p = p",
                     flow.file());
@@ -137,7 +137,7 @@ Listing wall_profile(const StoredFlow& flow, Config& config, const ProfileOption
     if (viscosity) columns.viscosity = *viscosity;
   }
 
-  Listing profile{columns.names()};
+  ReportTable profile{columns.names()};
   if (boundaries.size() > 1) profile.columns.push_back({"boundary"});
   for (const int boundary : boundaries) {
     const std::string& name = flow.mesh().boundaries[boundary];

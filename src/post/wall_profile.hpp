@@ -1,7 +1,7 @@
 // A flow along its boundaries.
 #pragma once
 
-#include "io/listing.hpp"
+#include "io/report_table.hpp"
 #include "kernels/physics/gas.hpp"
 #include "post/stored_flow.hpp"
 
@@ -15,6 +15,6 @@ struct ProfileOptions {
 
 // The points follow each boundary with the fluid on their left, and a closed one from its greatest
 // x. Both faces that meet at a node give it a row. Only a flow with gradients has skin friction.
-Listing wall_profile(const StoredFlow& flow, Config& config, const ProfileOptions& options);
+ReportTable wall_profile(const StoredFlow& flow, Config& config, const ProfileOptions& options);
 
 }  // namespace squall

@@ -1,5 +1,5 @@
 // Any bytes must give a mesh or an Error.
-#include "io/gmsh.hpp"
+#include "io/gmsh/reader.hpp"
 
 #include "base/errors.hpp"
 #include "base/log.hpp"

@@ -1,9 +1,9 @@
 // Any bytes must give a configuration or an Error, and so must each of its values, read in any way.
-#include "base/child_process.hpp"
 #include "config/config.hpp"
 #include "config/literal.hpp"
-#include "io/name_pattern.hpp"
-#include "mesh/area.hpp"
+#include "io/output/name_pattern.hpp"
+#include "mesh/region_shape.hpp"
+#include "os/child_process.hpp"
 
 namespace {
 
@@ -20,7 +20,7 @@ void read_every_way(const squall::Section& section, const std::string& key) {
   allow_refusal([&] { section.real(key); });
   allow_refusal([&] { section.parse(key, parse_points); });
   allow_refusal([&] { section.parse(key, parse_tuples); });
-  allow_refusal([&] { section.parse(key, parse_area)({0.5, 0.5}); });
+  allow_refusal([&] { section.parse(key, parse_region_shape)({0.5, 0.5}); });
   allow_refusal([&] { section.parse(key, split_words); });
   allow_refusal([&] {
     section.parse(key, [](const std::string& text) { return format_name(text, 0.5, 3); });

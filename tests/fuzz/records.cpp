@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "io/hdf5_header.hpp"
+#include "io/hdf5/raw_records.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "device/block_format.hpp"
-#include "kernels/fused/quad_block.hpp"
-#include "kernels/fused/tri_block.hpp"
+#include "kernels/fused_gpu/quad_block.hpp"
+#include "kernels/fused_gpu/tri_block.hpp"
 
 namespace squall::test {
 namespace {

@@ -4,11 +4,11 @@
 #include <numeric>
 #include <random>
 
-#include "base/child_process.hpp"
 #include "config/literal.hpp"
 #include "element/quadrature.hpp"
-#include "kernels/analysis/tally.hpp"
-#include "mesh/area.hpp"
+#include "kernels/analysis/reproducible_sum.hpp"
+#include "mesh/region_shape.hpp"
+#include "os/child_process.hpp"
 #include "partition/locate.hpp"
 #include "support/box_mesh.hpp"
 
@@ -56,56 +56,56 @@ TEST(Quadrature, ADegreeAloneTakesTheFewestPoints) {
   EXPECT_GT(choose_rule(on_line, {.points = 3})->points.front().x, -1);
 }
 
-Tally tally_of(std::span<const double> terms) {
-  Tally tally;
-  for (const double term : terms) tally.add(term);
-  return tally;
+ReproducibleSum sum_of(std::span<const double> terms) {
+  ReproducibleSum total;
+  for (const double term : terms) total.add(term);
+  return total;
 }
 
-TEST(Tally, GivesTheSameBitsInAnyOrderAndGrouping) {
+TEST(ReproducibleSum, GivesTheSameBitsInAnyOrderAndGrouping) {
   std::mt19937 random(1);
   std::normal_distribution<double> normal;
   std::vector<double> terms(5000);
   for (double& term : terms) term = normal(random) * std::exp(20 * normal(random));
-  const double sum = tally_of(terms).sum();
+  const double sum = sum_of(terms).sum();
   EXPECT_NEAR(sum / static_cast<double>(std::accumulate(terms.begin(), terms.end(), 0.0L)), 1,
               1e-15);
   for (const std::size_t cut : {1, 77, 2500}) {
     std::shuffle(terms.begin(), terms.end(), random);
-    Tally tally = tally_of(std::span(terms).first(cut));
-    tally.add(tally_of(std::span(terms).subspan(cut)));
-    EXPECT_EQ(tally.sum(), sum);
+    ReproducibleSum total = sum_of(std::span(terms).first(cut));
+    total.add(sum_of(std::span(terms).subspan(cut)));
+    EXPECT_EQ(total.sum(), sum);
   }
 }
 
-TEST(Tally, LosesNothingToCancellationOrAtTheEndsOfTheRange) {
-  EXPECT_EQ(tally_of(std::array{1e8, 0.1, -1e8}).sum(), 0.1);
-  EXPECT_EQ(tally_of(std::array{5e-324, 5e-324}).sum(), 1e-323);
-  EXPECT_EQ(tally_of(std::array{-1.7e308}).sum(), -1.7e308);
-  EXPECT_EQ(tally_of(std::array{2.0, -3.0}).greatest, 3);
-  EXPECT_EQ(Tally().sum(), 0);
-  EXPECT_TRUE(std::isnan(tally_of(std::array{1.0, std::nan(""), 2.0}).sum()));
+TEST(ReproducibleSum, LosesNothingToCancellationOrAtTheEndsOfTheRange) {
+  EXPECT_EQ(sum_of(std::array{1e8, 0.1, -1e8}).sum(), 0.1);
+  EXPECT_EQ(sum_of(std::array{5e-324, 5e-324}).sum(), 1e-323);
+  EXPECT_EQ(sum_of(std::array{-1.7e308}).sum(), -1.7e308);
+  EXPECT_EQ(sum_of(std::array{2.0, -3.0}).max_abs, 3);
+  EXPECT_EQ(ReproducibleSum().sum(), 0);
+  EXPECT_TRUE(std::isnan(sum_of(std::array{1.0, std::nan(""), 2.0}).sum()));
 }
 
-TEST(Area, JoinsShapesFromLeftToRight) {
-  const Area area = parse_area(
+TEST(RegionShape, JoinsShapesFromLeftToRight) {
+  const RegionShape area = parse_region_shape(
       "box((0, 0), [4, 2.0]) - (sphere((1, 1), .5) + ellipsoid((3, 1), 0.9, 1e-1))\n+ box((1, 1), "
       "(1, 1))");
   for (const Point inside : {Point{0, 0}, {4, 2}, {1, 1}, {3, 1.2}}) EXPECT_TRUE(area(inside));
   for (const Point outside : {Point{-1e-9, 0}, {1.2, 1}, {3.8, 1}}) EXPECT_FALSE(area(outside));
 }
 
-TEST(Area, TurnsAnticlockwiseAboutTheOrigin) {
-  const Area area = parse_area("box((1, -0.1), (2, 0.1), rot=90)");
+TEST(RegionShape, TurnsAnticlockwiseAboutTheOrigin) {
+  const RegionShape area = parse_region_shape("box((1, -0.1), (2, 0.1), rot=90)");
   EXPECT_TRUE(area({0, 1.5}));
   EXPECT_FALSE(area({0, -1.5}));
 }
 
-TEST(Area, RefusesWhatItCannotRead) {
+TEST(RegionShape, RefusesWhatItCannotRead) {
   for (const std::string& text : std::vector<std::string>{
            "", "box((0, 0))", "box((0, 0, 0), (1, 1, 1))", "box((1, 1), (0, 0))", "cone((0, 0), 1)",
            "sphere((0, 0), 1) *", std::string(100000, '(')}) {
-    EXPECT_THROW(parse_area(text), std::invalid_argument) << text.substr(0, 40);
+    EXPECT_THROW(parse_region_shape(text), std::invalid_argument) << text.substr(0, 40);
   }
 }
 

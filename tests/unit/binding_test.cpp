@@ -5,7 +5,7 @@
 #include <map>
 
 #include "parallel/cuda_awareness.hpp"
-#include "parallel/seats.hpp"
+#include "parallel/placement.hpp"
 #include "parallel/threads.hpp"
 #include "support/refusal.hpp"
 
@@ -37,21 +37,21 @@ std::vector<Gpu> gpus(int count, int host = 0) {
 }
 
 // Each node is {ranks, GPUs}.
-std::vector<Seat> seat(const std::vector<std::array<int, 2>>& nodes) {
-  std::vector<Seat> seats;
+std::vector<RankPlacement> placement(const std::vector<std::array<int, 2>>& nodes) {
+  std::vector<RankPlacement> placements;
   for (int host = 0; host < std::ssize(nodes); ++host) {
     const std::vector<Gpu> visible = gpus(nodes[host][1], host);
     for (int local_rank = 0; local_rank < nodes[host][0]; ++local_rank) {
-      Seat& seat = seats.emplace_back();
-      seat.host = fmt::format("node{}", host);
-      seat.visible_gpus = nodes[host][1];
-      seat.problem = "the cause";
+      RankPlacement& placement = placements.emplace_back();
+      placement.host = fmt::format("node{}", host);
+      placement.visible_gpus = nodes[host][1];
+      placement.problem = "the cause";
       if (visible.empty()) continue;
-      seat.gpu_index = gpu_candidates({}, local_rank, visible).at(0);
-      seat.gpu_uuid = visible[seat.gpu_index].uuid;
+      placement.gpu_index = gpu_candidates({}, local_rank, visible).at(0);
+      placement.gpu_uuid = visible[placement.gpu_index].uuid;
     }
   }
-  return seats;
+  return placements;
 }
 
 TEST(LocalRank, ComesFromTheLauncherBeforeSlurm) {
@@ -83,27 +83,27 @@ TEST(DeviceId, PicksCandidates) {
   EXPECT_THAT(refusal([] { device_id("-1"); }), HasSubstr("not '-1'"));
 }
 
-TEST(Seats, UnevenNodesGiveEachRankItsOwnGpu) {
-  const std::vector<Seat> seats = seat({{4, 4}, {1, 1}, {2, 8}});
-  require_one_backend(Backend::automatic, seats);
-  EXPECT_EQ(distinct_gpus(seats).size(), 7);
-  EXPECT_EQ(sharing_warning(seats), std::nullopt);
+TEST(Placements, UnevenNodesGiveEachRankItsOwnGpu) {
+  const std::vector<RankPlacement> placements = placement({{4, 4}, {1, 1}, {2, 8}});
+  require_one_backend(Backend::automatic, placements);
+  EXPECT_EQ(distinct_gpus(placements).size(), 7);
+  EXPECT_EQ(sharing_warning(placements), std::nullopt);
 }
 
-TEST(Seats, MoreRanksThanGpusShare) {
-  const std::vector<Seat> seats = seat({{2, 2}, {6, 2}});
-  EXPECT_EQ(distinct_gpus(seats).size(), 4);
-  EXPECT_THAT(sharing_warning(seats).value_or(""), HasSubstr("3 ranks share GPU 0 on node1"));
+TEST(Placements, MoreRanksThanGpusShare) {
+  const std::vector<RankPlacement> placements = placement({{2, 2}, {6, 2}});
+  EXPECT_EQ(distinct_gpus(placements).size(), 4);
+  EXPECT_THAT(sharing_warning(placements).value_or(""), HasSubstr("3 ranks share GPU 0 on node1"));
 }
 
-TEST(Seats, BackEndsAreNeverMixed) {
-  const auto refused = [](Backend backend, const std::vector<Seat>& seats) {
-    return refusal([&] { require_one_backend(backend, seats); }, ExitCode::environment);
+TEST(Placements, BackEndsAreNeverMixed) {
+  const auto refused = [](Backend backend, const std::vector<RankPlacement>& placements) {
+    return refusal([&] { require_one_backend(backend, placements); }, ExitCode::environment);
   };
-  EXPECT_THAT(refused(Backend::automatic, seat({{2, 2}, {2, 0}})),
+  EXPECT_THAT(refused(Backend::automatic, placement({{2, 2}, {2, 0}})),
               AllOf(HasSubstr("rank 2 on node1"), HasSubstr("2 of 4"), HasSubstr("the cause")));
-  EXPECT_THAT(refused(Backend::cuda, seat({{1, 0}})), HasSubstr("rank 0 on node0"));
-  EXPECT_NO_THROW(require_one_backend(Backend::automatic, seat({{2, 0}, {2, 0}})));
+  EXPECT_THAT(refused(Backend::cuda, placement({{1, 0}})), HasSubstr("rank 0 on node0"));
+  EXPECT_NO_THROW(require_one_backend(Backend::automatic, placement({{2, 0}, {2, 0}})));
 }
 
 TEST(MissingGpu, HasItsLikelyCause) {
@@ -137,17 +137,17 @@ TEST(Cores, WarnsOfRanksFarFromTheirGpus) {
   const auto device = std::filesystem::path(testing::TempDir()) / fmt::format("gpu-{}", getpid());
   std::filesystem::create_directory(device);
   std::ofstream(device / "local_cpulist") << "4-7,12\n";
-  std::vector<Seat> seats(2);
-  seats[0].cores = 0b00110000;
-  seats[1].cores = 0b00001011;
-  EXPECT_EQ(distance_warning(seats), std::nullopt);
+  std::vector<RankPlacement> placements(2);
+  placements[0].cores = 0b00110000;
+  placements[1].cores = 0b00001011;
+  EXPECT_EQ(distance_warning(placements), std::nullopt);
 
-  seats[0].gpu_cores = seats[1].gpu_cores = cores_near(device);
+  placements[0].gpu_cores = placements[1].gpu_cores = cores_near(device);
   std::filesystem::remove_all(device);
-  EXPECT_THAT(distance_warning(seats).value_or(""),
+  EXPECT_THAT(distance_warning(placements).value_or(""),
               HasSubstr("rank 1 has cores 0-1,3, and its GPU is nearest 4-7,12."));
-  seats.pop_back();
-  EXPECT_EQ(distance_warning(seats), std::nullopt);
+  placements.pop_back();
+  EXPECT_EQ(distance_warning(placements), std::nullopt);
   EXPECT_TRUE(cores_near(device).none());
 }
 

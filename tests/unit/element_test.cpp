@@ -17,7 +17,7 @@ TEST(PointSets, MatchTheClosedForms) {
 }
 
 TEST(PointSets, GaussRulesIntegrateToTheirDegree) {
-  for (int order = 0; order <= highest_order; ++order) {
+  for (int order = 0; order <= max_order; ++order) {
     double sum = 0;
     for (int i = 0; i <= order; ++i) {
       sum += line_weights(PointFamily::gauss_legendre, order)[i] *
@@ -35,7 +35,7 @@ TEST_P(Operators, GiveTheExactDivergenceOfAPolynomial) {
   const auto [shape, solution, flux] = GetParam();
   const Point a{0.4, -0.7};
   const Point direction{1, 2};
-  for (int k = std::max(lowest_order(solution), lowest_order(flux)); k <= highest_order; ++k) {
+  for (int k = std::max(min_order(solution), min_order(flux)); k <= max_order; ++k) {
     const ReferenceElement element(shape, k, family_points(shape, solution, k),
                                    family_points(on_line, flux, k));
     const auto value = [&](Point x) { return std::pow(dot(a, x), k); };
@@ -50,8 +50,9 @@ TEST_P(Operators, GiveTheExactDivergenceOfAPolynomial) {
         sum += element.lift(i, f) * dot(face_normal(shape, f / (k + 1)), direction) *
                value(element.flux_points[f]);
       }
-      const double slope = k == 0 ? 0 : k * std::pow(dot(a, element.solution_points[i]), k - 1);
-      ASSERT_NEAR(sum, slope * dot(a, direction), 1e-11) << "order " << k << ", point " << i;
+      const double derivative =
+          k == 0 ? 0 : k * std::pow(dot(a, element.solution_points[i]), k - 1);
+      ASSERT_NEAR(sum, derivative * dot(a, direction), 1e-11) << "order " << k << ", point " << i;
     }
   }
 }

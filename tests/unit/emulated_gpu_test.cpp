@@ -1,7 +1,7 @@
 // The GPU's fused kernels, in the emulator, against the matrix path.
 #include <gtest/gtest.h>
 
-#include "solver/time_loop.hpp"
+#include "run/time_loop.hpp"
 #include "support/box_mesh.hpp"
 #include "support/emulator.hpp"
 #include "support/refusal.hpp"
@@ -77,7 +77,7 @@ std::vector<double> solve(const Case& c, const std::string& backend_keys,
   GpuClaim claim;
   claim.attempted = true;
   claim.device = std::make_unique<EmulatedGpu>();
-  claim.seat.gpu_index = 0;
+  claim.placement.gpu_index = 0;
   claim.device->set_capacity(capacity);
   const Job job(world, {}, std::move(claim));
   Config config(case_text(c, backend_keys), "case.ini");
@@ -86,16 +86,17 @@ std::vector<double> solve(const Case& c, const std::string& backend_keys,
   simulation.start();
   const Observers none;
   Outputs outputs({});
-  TimeLoop(simulation, none, outputs).advance_to(simulation.course().end, [] { return false; });
+  TimeLoop(simulation, none, outputs).advance_to(simulation.integrator().end, [] { return false; });
 
   std::vector<double> values;
   const auto add = [&](const SolutionViews& views, double scale) {
-    Snapshot snapshot(job.device(), simulation.discretisation(), simulation.settings().precision);
-    snapshot.read(views);
+    HostSolution host_solution(job.device(), simulation.discretisation(),
+                               simulation.settings().precision);
+    host_solution.read(views);
     for (const Shape shape : simulation.discretisation().shapes()) {
       const int count = simulation.mesh().part.blocks[shape].size() *
                         simulation.discretisation().element_values(shape);
-      for (int i = 0; i < count; ++i) values.push_back(scale * snapshot.value(shape, i));
+      for (int i = 0; i < count; ++i) values.push_back(scale * host_solution.value(shape, i));
     }
   };
   add(simulation.stepper().solution(), 1);

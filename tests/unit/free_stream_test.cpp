@@ -1,4 +1,4 @@
-#include "solver/free_stream.hpp"
+#include "settings/free_stream.hpp"
 
 #include <gtest/gtest.h>
 

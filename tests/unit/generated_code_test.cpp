@@ -4,11 +4,11 @@
 #include <fstream>
 #include <random>
 
-#include "base/child_process.hpp"
-#include "base/shared_library.hpp"
 #include "config/expression.hpp"
 #include "device/cuda/sources.hpp"
 #include "kernels/field.hpp"
+#include "os/child_process.hpp"
+#include "os/shared_library.hpp"
 
 namespace squall::test {
 namespace {

@@ -1,9 +1,9 @@
-#include "io/gmsh.hpp"
+#include "io/gmsh/reader.hpp"
 
 #include <bit>
 #include <regex>
 
-#include "io/gmsh_elements.hpp"
+#include "io/gmsh/elements.hpp"
 #include "mesh/blending.hpp"
 #include "support/refusal.hpp"
 

@@ -1,4 +1,4 @@
-#include "io/name_pattern.hpp"
+#include "io/output/name_pattern.hpp"
 
 #include <gtest/gtest.h>
 

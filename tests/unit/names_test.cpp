@@ -3,8 +3,8 @@
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
-#include "io/listing.hpp"
-#include "io/xml_writer.hpp"
+#include "io/report_table.hpp"
+#include "io/vtk/xml_writer.hpp"
 
 namespace squall::test {
 namespace {
@@ -26,7 +26,9 @@ TEST(Names, AreCutBetweenCharacters) {
 }
 
 TEST(Names, AreNoFormulasInCsv) {
-  const auto cell = [](const Cell& value) { return as_csv(Listing{{{"a"}}, {{value}}}).substr(2); };
+  const auto cell = [](const Cell& value) {
+    return as_csv(ReportTable{{{"a"}}, {{value}}}).substr(2);
+  };
   for (const std::string name : {"=1+1", "+a1", "-2+3", "@sum(a1)", " =1"})
     EXPECT_EQ(cell(name), '\'' + name);
   EXPECT_EQ(cell("=f(\"x\",1)"), "\"'=f(\"\"x\"\",1)\"");

@@ -9,7 +9,7 @@
 #include "kernels/analysis/changes.hpp"
 #include "kernels/analysis/probe.hpp"
 #include "kernels/analysis/rates.hpp"
-#include "kernels/analysis/tally.hpp"
+#include "kernels/analysis/reproducible_sum.hpp"
 #include "kernels/analysis/terms.hpp"
 #include "kernels/matrix/viscous.hpp"
 #include "kernels/transfer.hpp"
@@ -61,7 +61,7 @@ TEST(Nvrtc, CompilesViscousKernels) {
                                       usual_family(shape), RiemannSolver::rusanov, true);
     spec.features.viscous = {{is_quad ? 1 : 0.6, is_quad ? 0 : 0.4, 0.1}, !is_quad};
     expect_compiles(spec);
-    spec.is_preliminary = true;
+    spec.is_gradient_pass = true;
     expect_compiles(spec);
   }
 }
@@ -73,7 +73,7 @@ TEST(Nvrtc, CompilesPointwiseKernels) {
                                      &typeid(ImportSolution),
                                      &typeid(ExportSolution),
                                      &typeid(FlagNonFinite),
-                                     &typeid(ChangeElements),
+                                     &typeid(ApplyElementMatrix),
                                      &typeid(VolumeFlux<double>),
                                      &typeid(CommonFlux<float>),
                                      &typeid(UpdateSolution<double>),
@@ -82,7 +82,7 @@ TEST(Nvrtc, CompilesPointwiseKernels) {
                                      &typeid(SenseShocks<float>),
                                      &typeid(CommonSolution<double>),
                                      &typeid(PhysicalGradient<float>),
-                                     &typeid(PublishShares<double>),
+                                     &typeid(PublishOneSidedFluxes<double>),
                                      &typeid(AddViscousVolumeFlux<float>),
                                      &typeid(AddViscousCommonFlux<double>),
                                      &typeid(SampleGradients),
@@ -97,8 +97,8 @@ TEST(Nvrtc, CompilesPointwiseKernels) {
                                      &typeid(AddFields),
                                      &typeid(StraddleMeans),
                                      &typeid(AccumulateMoments),
-                                     &typeid(TallyItems<double>),
-                                     &typeid(TallyItems<Tally>)}) {
+                                     &typeid(SumItems<double>),
+                                     &typeid(SumItems<ReproducibleSum>)}) {
     expect_compiles(cuda::pointwise_source(*type));
   }
 }

@@ -39,12 +39,13 @@ TEST(Ranks, AreNeverEmpty) {
   EXPECT_THAT(refusal([&] { partition_mesh(mesh, 9, costs); }), testing::HasSubstr("9 ranks"));
 }
 
-std::vector<int> perimeters(const Layout& layout, Shape shape) {
+std::vector<int> perimeters(const PatchLayout& layout, Shape shape) {
   const BlockLayout& block = layout.blocks[shape];
   std::vector<int> counts(block.patch_count());
-  for (std::size_t element = 0; element < block.places.size(); ++element) {
+  for (std::size_t element = 0; element < block.storage_indices.size(); ++element) {
     for (const FaceSlots& slots : block.slots[element]) {
-      counts[block.places[element] / block.capacity] += slots.read != FaceSlots::none ? 1 : 0;
+      counts[block.storage_indices[element] / block.capacity] +=
+          slots.read != FaceSlots::none ? 1 : 0;
     }
   }
   return counts;
@@ -52,8 +53,8 @@ std::vector<int> perimeters(const Layout& layout, Shape shape) {
 
 TEST(Patches, AreIdealOnAGridInAnyOrder) {
   for (const bool shuffled : {false, true}) {
-    const Layout layout = make_layout(whole({.columns = 64, .rows = 32, .shuffled = shuffled}),
-                                      {{{{32, 36}, {64, 36}}}}, false);
+    const PatchLayout layout = make_layout(whole({.columns = 64, .rows = 32, .shuffled = shuffled}),
+                                           {{{{32, 36}, {64, 36}}}}, false);
     EXPECT_THAT(perimeters(layout, Shape::quad), testing::Each(24));
     EXPECT_EQ(layout.blocks[Shape::quad].patch_count(), 64);
   }
@@ -61,7 +62,7 @@ TEST(Patches, AreIdealOnAGridInAnyOrder) {
 
 TEST(Patches, HoldEveryElementOnceWithinTheLimits) {
   const MeshPart part = whole({.columns = 37, .rows = 23, .cells = Cells::mixed, .shuffled = true});
-  const Layout layout = make_layout(part, {{{{32, 26}, {32, 20}}}}, false);
+  const PatchLayout layout = make_layout(part, {{{{32, 26}, {32, 20}}}}, false);
   EXPECT_THAT(perimeters(layout, Shape::quad), testing::Each(testing::Le(26)));
   EXPECT_THAT(perimeters(layout, Shape::tri), testing::Each(testing::Le(20)));
   for (const Shape shape : all_shapes) {
@@ -76,17 +77,18 @@ TEST(Patches, HoldEveryElementOnceWithinTheLimits) {
 TEST(Slots, EachHasOneReaderAndOneWriterWithHaloPatchesFirst) {
   const Mesh mesh = box_mesh({.columns = 30, .rows = 30, .cells = Cells::mixed, .shuffled = true});
   const Owners owners = partition_mesh(mesh, 3, costs);
-  const Layout layout =
+  const PatchLayout layout =
       make_layout(MeshCutter(mesh, owners, 3).part(1), {{{{8, 14}, {8, 12}}}}, false);
 
   std::vector<int> uses(layout.local_slots + layout.halo_slots);
   for (const BlockLayout& block : layout.blocks.values) {
-    for (std::size_t element = 0; element < block.places.size(); ++element) {
+    for (std::size_t element = 0; element < block.storage_indices.size(); ++element) {
       for (const auto [read, write] : block.slots[element]) {
         if (read == FaceSlots::none) continue;
         uses.at(read) += 1;
         uses.at(write) += 10;
-        const bool on_halo_patch = block.places[element] / block.capacity < block.halo_patches;
+        const bool on_halo_patch =
+            block.storage_indices[element] / block.capacity < block.halo_patches;
         EXPECT_TRUE(on_halo_patch || std::max(read, write) < layout.local_slots);
       }
     }

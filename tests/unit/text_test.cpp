@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "base/child_process.hpp"
+#include "os/child_process.hpp"
 
 namespace squall::test {
 namespace {

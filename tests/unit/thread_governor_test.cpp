@@ -7,7 +7,7 @@ namespace {
 
 // A model of a machine, on which threads without a core of their own slow a launch tenfold.
 // Returns the rate of launches over ten seconds, one thread's being 1.
-double governed_rate(ThreadChoice& choice, int free_cores, double busy_share = 1) {
+double governed_rate(ThreadChoice& choice, int free_cores, double busy_fraction = 1) {
   constexpr double launch_seconds = 1e-3;
   double seconds = 0;
   Index launches = 0;
@@ -19,7 +19,8 @@ double governed_rate(ThreadChoice& choice, int free_cores, double busy_share = 1
       window.seconds += each;
       ++window.launches;
     }
-    window.cpu_seconds = busy_share * window.seconds * std::min<double>(threads, free_cores + 0.5);
+    window.cpu_seconds =
+        busy_fraction * window.seconds * std::min<double>(threads, free_cores + 0.5);
     choice.learn(window);
     seconds += window.seconds;
     launches += window.launches;

@@ -28,7 +28,7 @@ SQUALL_INLINE State<T> wall_state(const Gas<T>& gas, const State<T>& inside,
 
 // Takes the heat flux along the unit normal out of the gradient of E.
 template <class T>
-SQUALL_INLINE Neighbourhood<T> insulated(Neighbourhood<T> wall, const Vec2<T>& n) {
+SQUALL_INLINE StateAndGradient<T> insulated(StateAndGradient<T> wall, const Vec2<T>& n) {
   const T heat = dot(specific_gradients(wall).of_energy, n);
   wall.gradient.x[3] = madd(-heat, n.x, wall.gradient.x[3]);
   wall.gradient.y[3] = madd(-heat, n.y, wall.gradient.y[3]);

@@ -7,15 +7,15 @@ namespace squall {
 
 // The square of this is still a normal number.
 template <class T>
-constexpr T faintest = sizeof(T) == 4 ? T(1e-18) : T(1e-150);
+constexpr T tiny = sizeof(T) == 4 ? T(1e-18) : T(1e-150);
 
 // Raises a density or pressure that is not positive, or a pressure that would be lost in the
 // round-off of the kinetic energy. Any other state, and NaN, is left as it is.
 template <class T>
-SQUALL_INLINE Primitive<T> off_vacuum(const Primitive<T>& w) {
-  const T density = select(w.density < faintest<T>, faintest<T>, w.density);
-  const T least = max(faintest<T>, 4 * round_off<T> * density * dot(w.velocity, w.velocity));
-  return {density, w.velocity, select(w.pressure < least, least, w.pressure)};
+SQUALL_INLINE Primitive<T> clip_to_positive(const Primitive<T>& w) {
+  const T density = select(w.density < tiny<T>, tiny<T>, w.density);
+  const T min_pressure = max(tiny<T>, 4 * round_off<T> * density * dot(w.velocity, w.velocity));
+  return {density, w.velocity, select(w.pressure < min_pressure, min_pressure, w.pressure)};
 }
 
 }  // namespace squall

@@ -77,24 +77,24 @@ SQUALL_INLINE T guess_star_pressure(const OuterWave<T>& l, const OuterWave<T>& r
   const T g_right = r.shock_factor(linear);
   const T shocks = (g_left * l.pressure + g_right * r.pressure + closing) / (g_left + g_right);
 
-  const T least = min(l.pressure, r.pressure);
-  const T most = max(l.pressure, r.pressure);
-  return select(least > linear, fans,
-                select(T(2) * least >= most && most >= linear, linear, shocks));
+  const T minimum = min(l.pressure, r.pressure);
+  const T maximum = max(l.pressure, r.pressure);
+  return select(minimum > linear, fans,
+                select(T(2) * minimum >= maximum && maximum >= linear, linear, shocks));
 }
 
-// An iterate that is not positive is replaced by `least_pressure` or, if that is 0, by a millionth
+// An iterate that is not positive is replaced by `min_pressure` or, if that is 0, by a millionth
 // of the lower of the two pressures.
 template <class T>
 SQUALL_INLINE State<T> flux_exact(const Gas<T>& gas, const State<T>& left, const State<T>& right,
-                                  const Vec2<T>& normal, double least_pressure) {
+                                  const Vec2<T>& normal, double min_pressure) {
   const auto [area, n, l, r, v_left, v_right] = RiemannProblem<T>(gas, left, right, normal);
   const OuterWave<T> waves[] = {{gas.gamma, l.density, v_left, l.pressure, gas.sound_speed(l)},
                                 {gas.gamma, r.density, -v_right, r.pressure, gas.sound_speed(r)}};
 
-  const T least = least_pressure > 0 ? T(least_pressure) : T(1e-6) * min(l.pressure, r.pressure);
+  const T minimum = min_pressure > 0 ? T(min_pressure) : T(1e-6) * min(l.pressure, r.pressure);
   T pressure = guess_star_pressure(waves[0], waves[1]);
-  pressure = select(T(0) >= pressure, least, pressure);
+  pressure = select(T(0) >= pressure, minimum, pressure);
   T speed(0);
   for (int step = 0; step < 3; ++step) {
     const Vec2<T> loss_left = waves[0].loss(pressure);
@@ -102,7 +102,7 @@ SQUALL_INLINE State<T> flux_exact(const Gas<T>& gas, const State<T>& left, const
     speed = T(0.5) * (v_left + v_right + loss_right.x - loss_left.x);
     pressure =
         pressure - (loss_left.x + loss_right.x + v_right - v_left) / (loss_left.y + loss_right.y);
-    pressure = select(T(0) >= pressure, least, pressure);
+    pressure = select(T(0) >= pressure, minimum, pressure);
   }
 
   const auto on_left = speed >= T(0);

@@ -22,7 +22,7 @@ class CpuDevice : public Device {
   void multiply(const Product& product) override;
 
   std::function<void()> record(const std::function<void()>& work) override { return work; }
-  void hold(Queue /*waiting*/, Queue /*awaited*/) override {}
+  void wait_event(Queue /*waiting*/, Queue /*awaited*/) override {}
   void wait(Queue /*queue*/) override {}
   void mark(Queue /*queue*/) override {}
   void wait_for_mark() override {}
@@ -32,7 +32,7 @@ class CpuDevice : public Device {
  private:
   void* obtain(std::size_t bytes, Memory memory) override;
 
-  const InstructionSet& instructions_ = chosen_instruction_set();
+  InstructionSet instructions_ = chosen_instruction_set();
   ThreadGovernor governor_;
 };
 

@@ -7,23 +7,21 @@
 
 namespace squall {
 
-const InstructionSet& chosen_instruction_set() {
-  std::vector<const InstructionSet*> available{&baseline_instructions};
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    available.push_back(&avx2_instructions);
-  }
-  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) {
-    available.push_back(&avx512_instructions);
-  }
+InstructionSet chosen_instruction_set() {
+  std::vector<InstructionSet> available{simd_instructions<16>("baseline")};
+#ifdef SQUALL_HAS_AVX
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    available.push_back(simd_instructions<32>("avx2"));
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq"))
+    available.push_back(simd_instructions<64>("avx512"));
 #endif
   const std::string wanted = environment_variable("SQUALL_SIMD").value_or("");
-  if (wanted.empty()) return *available.back();
+  if (wanted.empty()) return available.back();
 
   std::string names;
-  for (const InstructionSet* set : available) {
-    if (wanted == set->name) return *set;
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", set->name);
+  for (const InstructionSet& set : available) {
+    if (wanted == set.name) return set;
+    names += fmt::format("{}{}", names.empty() ? "" : ", ", set.name);
   }
   throw bad_environment("SQUALL_SIMD is '{}', but this processor has only {}", excerpt(wanted),
                         names);

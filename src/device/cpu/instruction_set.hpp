@@ -1,10 +1,12 @@
 // The builds of the CPU's fused kernel, one for each instruction set.
 #pragma once
 
-#include "element/point_sets.hpp"
-#include "kernels/simd/plan.hpp"
+#include "kernels/fused_cpu/plan.hpp"
 
 namespace squall {
+
+// Higher orders take the matrix path. Only the developer's build has any.
+inline constexpr int max_simd_order = SQUALL_SIMD_MAX_ORDER;
 
 struct InstructionSet {
   const char* name;
@@ -13,12 +15,12 @@ struct InstructionSet {
   SimdStage<double> double_stage;
 };
 
-// Each is defined in a file that is compiled for it alone. The last two exist only on x86-64.
-extern const InstructionSet baseline_instructions;
-extern const InstructionSet avx2_instructions;
-extern const InstructionSet avx512_instructions;
+// Each width is compiled for its own instruction set, so only a processor that has that set may
+// call it.
+template <int PackBytes>
+InstructionSet simd_instructions(const char* name);
 
-// The widest that this processor has, or the one that SQUALL_SIMD names.
-const InstructionSet& chosen_instruction_set();
+// Returns the widest set that this processor has, or the one that SQUALL_SIMD names.
+InstructionSet chosen_instruction_set();
 
 }  // namespace squall

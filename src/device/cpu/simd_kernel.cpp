@@ -5,21 +5,22 @@
 #include <atomic>
 
 #include "device/buffer.hpp"
+#include "kernels/patch/arguments.hpp"
 
 namespace squall {
 namespace {
 
 // The patches that one thread has still to do. Others may take some from the far end.
-class alignas(64) Share {
+class alignas(64) WorkRange {
  public:
   void reset(int first, int last) { range_ = {first, last}; }
 
-  std::optional<int> take(bool lowest) {
+  std::optional<int> take(bool from_first) {
     Range range = range_;
     while (range.first < range.last) {
       const Range rest =
-          lowest ? Range{range.first + 1, range.last} : Range{range.first, range.last - 1};
-      if (range_.compare_exchange_weak(range, rest)) return lowest ? range.first : rest.last;
+          from_first ? Range{range.first + 1, range.last} : Range{range.first, range.last - 1};
+      if (range_.compare_exchange_weak(range, rest)) return from_first ? range.first : rest.last;
     }
     return std::nullopt;
   }
@@ -60,21 +61,21 @@ class SimdKernel final : public Kernel {
   void launch(Queue /*queue*/, const void* untyped, Index count) override {
     const auto& arguments = *static_cast<const PatchArguments<T>*>(untyped);
     const bool upwards = arguments.direction > 0;
-    const int threads = std::min(governor_.threads(), static_cast<int>(shares_.size()));
+    const int threads = std::min(governor_.threads(), static_cast<int>(ranges_.size()));
     const auto start = [&](int thread) {
       return static_cast<int>(arguments.first_patch - (upwards ? 0 : count - 1) +
                               count * thread / threads);
     };
     for (int thread = 0; thread < threads; ++thread)
-      shares_[thread].reset(start(thread), start(thread + 1));
+      ranges_[thread].reset(start(thread), start(thread + 1));
 
 #pragma omp parallel num_threads(threads) if (threads > 1 && count > 1)
     {
       const int thread = omp_get_thread_num();
       for (int i = 0; i < threads; ++i) {
-        const bool lowest = upwards == (i == 0);
-        while (const std::optional<int> patch = shares_[(thread + i) % threads].take(lowest)) {
-          const int next = std::clamp(*patch + (lowest ? 1 : -1), start(0), start(threads) - 1);
+        const bool from_first = upwards == (i == 0);
+        while (const std::optional<int> patch = ranges_[(thread + i) % threads].take(from_first)) {
+          const int next = std::clamp(*patch + (from_first ? 1 : -1), start(0), start(threads) - 1);
           stage_(plan_, arguments, *patch, next, scratch_[thread].data());
           if (thread == 0) device_.do_chore();
         }
@@ -88,7 +89,7 @@ class SimdKernel final : public Kernel {
   SimdStage<T> stage_;
   std::vector<T> operators_;
   SimdPlan<T> plan_;
-  std::vector<Share> shares_ = std::vector<Share>(omp_get_max_threads());
+  std::vector<WorkRange> ranges_ = std::vector<WorkRange>(omp_get_max_threads());
   std::vector<Buffer<T>> scratch_;
 };
 
@@ -97,13 +98,14 @@ class SimdKernel final : public Kernel {
 PatchFormat simd_format(const InstructionSet& instructions, const PatchRequest& request) {
   const auto& [shape, order, precision, elements, is_viscous] = request;
   // Large patches have less perimeter, but every thread should have several.
-  int size = most_simd_elements;
+  int size = max_simd_elements;
   while (size > 16 && elements < 4 * size * omp_get_max_threads()) size /= 2;
 
   const int lanes = instructions.pack_bytes / value_bytes(precision);
   const auto offsets = [lanes, points = point_count(shape, order)](int components) {
-    return [=](int place, int component, int point) {
-      return ((place / lanes * points + point) * components + component) * lanes + place % lanes;
+    return [=](int storage_index, int component, int point) {
+      return ((storage_index / lanes * points + point) * components + component) * lanes +
+             storage_index % lanes;
     };
   };
   return {patch_limits(shape, size), offsets(variable_count), offsets(metric_components)};

@@ -12,8 +12,8 @@ namespace {
 
 constexpr double window_seconds = 0.025;  // several of the scheduler's time slices
 constexpr Index window_launches = 32;     // so that every kernel of a step has its turn
-constexpr double least_wait = 0.25;
-constexpr double most_wait = 4;
+constexpr double min_wait = 0.25;
+constexpr double max_wait = 4;
 
 }  // namespace
 
@@ -32,35 +32,35 @@ void ThreadChoice::learn(const LaunchWindow& window) {
   const auto cores = static_cast<int>(window.cpu_seconds / window.seconds + 0.25);
   if (cores < threads_ && threads_ > 1 && fewer_.left <= 0) {
     before_trial_ = std::exchange(threads_, std::max(cores, 1));
-  } else if (threads_ < most_ && more_.left <= 0) {
-    before_trial_ = std::exchange(threads_, (threads_ + most_ + 1) / 2);
+  } else if (threads_ < max_threads_ && more_.left <= 0) {
+    before_trial_ = std::exchange(threads_, (threads_ + max_threads_ + 1) / 2);
   }
 }
 
 void ThreadChoice::end_trial(const LaunchWindow& window) {
-  constexpr double least_gain = 1.05;
+  constexpr double min_gain = 1.05;
   const auto rate = [](const LaunchWindow& of) {
     return static_cast<double>(of.launches) / of.seconds;
   };
   const int before = std::exchange(before_trial_, 0);
   const bool has_tried_more = threads_ > before;
   Backoff& backoff = has_tried_more ? more_ : fewer_;
-  if (rate(window) > least_gain * rate(baseline_)) {
+  if (rate(window) > min_gain * rate(baseline_)) {
     backoff = {};
-    if (!has_tried_more) more_.left = std::max(more_.wait, least_wait);
+    if (!has_tried_more) more_.left = std::max(more_.wait, min_wait);
     return;
   }
   threads_ = before;
-  backoff.left = backoff.wait = std::clamp(2 * backoff.wait, least_wait, most_wait);
+  backoff.left = backoff.wait = std::clamp(2 * backoff.wait, min_wait, max_wait);
 }
 
 ThreadGovernor::ThreadGovernor() : is_fixed_(environment_variable("OMP_NUM_THREADS").has_value()) {}
 
 int ThreadGovernor::threads() {
-  const int most = omp_get_max_threads();
-  if (is_fixed_ || most == 1) return most;
-  if (most != choice_.most()) {
-    choice_ = ThreadChoice(most);
+  const int max_threads = omp_get_max_threads();
+  if (is_fixed_ || max_threads == 1) return max_threads;
+  if (max_threads != choice_.max_threads()) {
+    choice_ = ThreadChoice(max_threads);
     start_window();
   } else if (const double seconds = window_.seconds(); choice_.is_complete(seconds, launches_)) {
     const auto ticks = static_cast<double>(std::clock() - cpu_at_start_);

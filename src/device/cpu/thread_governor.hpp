@@ -22,10 +22,10 @@ struct LaunchWindow {
 // keeps whichever count is faster, and waits twice as long after each trial that fails.
 class ThreadChoice {
  public:
-  explicit ThreadChoice(int most) : most_(most), threads_(most) {}
+  explicit ThreadChoice(int max_threads) : max_threads_(max_threads), threads_(max_threads) {}
 
   int threads() const { return threads_; }
-  int most() const { return most_; }
+  int max_threads() const { return max_threads_; }
   bool is_complete(double seconds, Index launches) const;
   void learn(const LaunchWindow& window);
 
@@ -37,7 +37,7 @@ class ThreadChoice {
 
   void end_trial(const LaunchWindow& window);
 
-  int most_;
+  int max_threads_;
   int threads_;
   int before_trial_ = 0;  // the count that is on trial against; 0 outside a trial
   LaunchWindow baseline_{};

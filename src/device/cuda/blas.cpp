@@ -3,7 +3,7 @@
 #include <cublas_v2.h>
 
 #include "base/errors.hpp"
-#include "base/shared_library.hpp"
+#include "os/shared_library.hpp"
 
 namespace squall::cuda {
 namespace {

@@ -37,11 +37,11 @@ class CudaDevice final : public Device {
   explicit CudaDevice(int index) : index_(index) {
     check(cudaSetDevice(index));
     check(cudaGetDeviceProperties(&properties_, index));
-    int least = 0;
-    int greatest = 0;
-    check(cudaDeviceGetStreamPriorityRange(&least, &greatest));
-    streams_ = {make_stream(least), make_stream(greatest)};
-    hold_event_ = make_event();
+    int minimum = 0;
+    int maximum = 0;
+    check(cudaDeviceGetStreamPriorityRange(&minimum, &maximum));
+    streams_ = {make_stream(minimum), make_stream(maximum)};
+    queue_event_ = make_event();
     mark_event_ = make_event();
     std::size_t free = 0;
     std::size_t total = 0;
@@ -76,7 +76,7 @@ class CudaDevice final : public Device {
   }
 
   std::optional<PatchFormat> patch_format(const PatchRequest& request) const override {
-    if (std::cmp_greater(most_shared_bytes(request), properties_.sharedMemPerBlockOptin))
+    if (std::cmp_greater(max_shared_bytes(request), properties_.sharedMemPerBlockOptin))
       return std::nullopt;
     return block_format(request.shape, request.order, block_limits(request));
   }
@@ -99,9 +99,9 @@ class CudaDevice final : public Device {
     };
   }
 
-  void hold(Queue waiting, Queue awaited) override {
-    check(cudaEventRecord(hold_event_.get(), stream(awaited)));
-    check(cudaStreamWaitEvent(stream(waiting), hold_event_.get(), 0));
+  void wait_event(Queue waiting, Queue awaited) override {
+    check(cudaEventRecord(queue_event_.get(), stream(awaited)));
+    check(cudaStreamWaitEvent(stream(waiting), queue_event_.get(), 0));
   }
 
   void wait(Queue queue) override { check(cudaStreamSynchronize(stream(queue))); }
@@ -151,7 +151,7 @@ class CudaDevice final : public Device {
   int index_;
   cudaDeviceProp properties_{};
   Streams streams_;
-  Owned<cudaEvent_t> hold_event_;
+  Owned<cudaEvent_t> queue_event_;
   Owned<cudaEvent_t> mark_event_;
   std::optional<Blas> blas_;
 };

@@ -1,7 +1,7 @@
 #include "device/cuda/runtime.hpp"
 
 #include "base/errors.hpp"
-#include "base/shared_library.hpp"
+#include "os/shared_library.hpp"
 
 namespace squall::cuda {
 

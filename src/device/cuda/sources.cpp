@@ -40,7 +40,7 @@ std::string viscous_constants(const PatchKernelSpec& spec) {
 )",
       type_name(spec.precision), follows_sutherland, ldg.left_weight, ldg.right_weight,
       spec.order + 1,
-      spec.is_preliminary
+      spec.is_gradient_pass
           ? "viscous.pass = viscous.pass == ViscousPass::shares ? ViscousPass::shares : "
             "ViscousPass::gradients;\n"
             "  stage.registers.update = Update::slope;\n  stage.filter.pass = FilterPass::skip;"
@@ -120,9 +120,9 @@ extern "C" __global__ void __launch_bounds__(Kernel::threads, {blocks})
       fmt::arg("has_filter", spec.features.has_filter),
       fmt::arg("has_source", spec.features.has_source),
       fmt::arg("has_error_estimate", spec.features.has_error_estimate),
-      fmt::arg("has_local_steps", spec.features.has_local_steps),
+      fmt::arg("has_local_steps", spec.features.has_local_dt),
       fmt::arg("is_viscous", spec.features.viscous.has_value()),
-      fmt::arg("viscous", viscous_constants(spec)), fmt::arg("has_slabs", spec.has_slabs));
+      fmt::arg("viscous", viscous_constants(spec)), fmt::arg("has_slabs", spec.has_curved_patches));
 }
 
 }  // namespace squall::cuda

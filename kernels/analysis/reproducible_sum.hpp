@@ -1,0 +1,84 @@
+// Sums whose bits do not depend on the order of their terms, and so not on the partition.
+//
+// A term is cut at fixed binary places into 32-bit pieces, which add up exactly as integers. Only
+// the four highest places in use are kept (after Demmel and Nguyen, IEEE Trans. Comput. 64 (2015),
+// 2060-2070), so each term is exact to 2^-84 of the greatest.
+#pragma once
+
+#include "kernels/physics/number.hpp"
+
+namespace squall {
+
+struct ReproducibleSum {
+  static constexpr int places = 4;
+  static constexpr int place_bits = 32;
+  static constexpr int min_exponent = -1075;  // of place 0
+
+  int top = 0;  // the place of the first sum
+  Index sums[places] = {};
+  double max_abs = 0;  // of the terms' sizes; NaN if any is
+
+  SQUALL_INLINE void add(double term) {
+    const auto bits = bits_of(term);
+    const auto field = static_cast<int>(bits >> 52 & 0x7ff);
+    const auto digits = (bits & ((1ULL << 52) - 1)) | (field > 0 ? 1ULL << 52 : 0);
+    const int exponent = max(field, 1);
+    const int shift = exponent % place_bits;
+    const auto high = digits >> (place_bits - shift);
+    const Index sign = term < 0 ? -1 : 1;
+    const auto piece = [&](auto word) { return sign * static_cast<Index>(word & 0xffffffff); };
+    add({exponent / place_bits + 2,
+         {piece(high >> place_bits), piece(high), piece(digits << shift), 0},
+         abs(term)});
+  }
+
+  SQUALL_INLINE void add(ReproducibleSum other) {
+    raise_to(other.top);
+    other.raise_to(top);
+    SQUALL_UNROLL
+    for (int i = 0; i < places; ++i) sums[i] += other.sums[i];
+    max_abs = greater(max_abs, other.max_abs);
+  }
+
+  SQUALL_INLINE void raise_to(int place) {
+    for (int moves = min(place - top, int{places}); moves > 0; --moves) {
+      SQUALL_UNROLL
+      for (int i = places - 1; i >= 0; --i) sums[i] = i > 0 ? sums[i - 1] : 0;
+    }
+    top = max(top, place);
+  }
+
+  SQUALL_INLINE double sum() const {
+    if (!isfinite(max_abs)) return max_abs;
+    double total = 0;
+    for (const Index part : sums) total = ldexp(total, place_bits) + static_cast<double>(part);
+    return ldexp(total, place_bits * (top - places + 1) + min_exponent);
+  }
+};
+
+// Tallies each of several series in `parts` parts. An item is a term or a tally. Takes
+// series * parts + part.
+template <class Item>
+struct SumItems {
+  const Item* items;  // [series][item]
+  Index count;
+  Index parts;
+  ReproducibleSum* totals;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    constexpr int batch = sizeof(Item) == sizeof(double) ? 8 : 4;  // loads in flight
+    const Item* series = items + i / parts * count;
+    ReproducibleSum total;
+    for (Index first = i % parts; first < count; first += batch * parts) {
+      Item loaded[batch];
+      SQUALL_UNROLL
+      for (int k = 0; k < batch; ++k)
+        loaded[k] = first + k * parts < count ? series[first + k * parts] : Item{};
+      SQUALL_UNROLL
+      for (const Item& item : loaded) total.add(item);
+    }
+    totals[i] = total;
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,76 @@
+// The entropy filter at the end of a stage, for a pack of elements on the CPU.
+#pragma once
+
+#include "kernels/filter/element_filter.hpp"
+#include "kernels/fused_cpu/plan.hpp"
+#include "kernels/patch/arguments.hpp"
+
+namespace squall {
+
+// The lanes of a pack as a team.
+template <class V>
+struct LaneTeam {
+  using Real = V;
+  using T = typename V::Scalar;
+  static constexpr int size = V::lanes;
+
+  SQUALL_INLINE static V index_in_team() {
+    return V::from_lanes([](int lane) { return lane; });
+  }
+  SQUALL_INLINE static V load(const T* values) { return *V::at(values); }
+  SQUALL_INLINE static void count(unsigned* total) { ++*total; }
+  SQUALL_INLINE static void sync() {}
+
+  SQUALL_INLINE static T team_min(const V& values) {
+    T minimum = values[0];
+    for (int lane = 1; lane < size; ++lane)
+      minimum = values[lane] < minimum ? values[lane] : minimum;
+    return minimum;
+  }
+
+  template <class Work>
+  SQUALL_INLINE static void each(const State<V>& states, const Work& work) {
+    for (int lane = 0; lane < size; ++lane) {
+      work(lane, load_state(reinterpret_cast<const T*>(&states) + lane, size));
+    }
+  }
+};
+
+// Filters the first `elements` of a pack whose first is at `storage_index`, and stores their
+// minima. `traces` are those of `solution`. Says whether any element changed.
+template <class V, int MaxPoints, class T>
+[[gnu::noinline, gnu::flatten]] bool filter_pack(const SimdPlan<T>& plan,
+                                                 const StageArguments<T>& stage,
+                                                 Index storage_index, int elements, const V& bounds,
+                                                 State<V>* solution, FaceValues<V> traces) {
+  V& minima = *reinterpret_cast<V*>(stage.filter.minima + storage_index);
+  minima = bounds;
+  if (stage.filter.pass == FilterPass::defer) return false;
+
+  const Gas<V> gas{V(stage.gas.gamma)};
+  FilterBounds<V> found = FilterBounds<V>::unbounded();
+  for (int point = 0; point < plan.points; ++point)
+    found.lower_to(FilterBounds<V>::of(gas, solution[point]));
+  for (int i = 0; i < stage.filter.check_points - plan.points; ++i) {
+    found.lower_to(FilterBounds<V>::of(gas, traces(i / plan.n, i % plan.n).load()));
+  }
+  minima = found.entropy;
+
+  const typename V::Lanes fails = found.is_below(stage.filter.floor(bounds));
+  State<T> modes[MaxPoints];
+  const ElementFilter<T, LaneTeam<V>> filter(stage.filter, stage.gas,
+                                             mode_counts(plan.element_faces, plan.n - 1), modes);
+  bool changed = false;
+  for (int lane = 0; lane < elements && lane < V::lanes; ++lane) {
+    if (fails[lane] == 0) continue;
+    const auto values = [&](int point) { return reinterpret_cast<T*>(solution + point) + lane; };
+    stage.filter.minima[storage_index + lane] = filter.run(
+        storage_index + lane, bounds[lane],
+        [&](int point) { return load_state(values(point), V::lanes); },
+        [&](int point, const State<T>& u) { store_state(values(point), V::lanes, u); });
+    changed = true;
+  }
+  return changed;
+}
+
+}  // namespace squall

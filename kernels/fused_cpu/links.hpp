@@ -1,0 +1,58 @@
+// Links from faces to the positions on either side and back, and gathering along them.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/fused_cpu/plan.hpp"
+
+namespace squall {
+
+// A link is the number of a face or of a position, above two flags.
+struct Link {
+  static constexpr int right = 1;  // the position is on the face's right
+  static constexpr int reversed = 2;
+  static constexpr int flag_bits = 2;
+};
+
+// Gathers the n states of what each lane's link names, in the order of the points at its own end.
+template <class V>
+class Walk {
+ public:
+  using T = typename V::Scalar;
+  using Lanes = typename V::Lanes;
+
+  SQUALL_INLINE Walk(FaceValues<V> states, const typename V::Lane* links, int n)
+      : values_(reinterpret_cast<const T*>(states.first)) {
+    const int stride = states.point_stride * variable_count * V::lanes;
+    const Lanes link = *reinterpret_cast<const Lanes*>(links);
+    const Lanes reversed = (link & Link::reversed) != 0;
+    const Lanes first = (link >> Link::flag_bits) * variable_count + (reversed & (n - 1) * stride);
+    at_ = __builtin_convertvector(first, Offsets);
+    step_ = __builtin_convertvector(stride - (reversed & 2 * stride), Offsets);
+    sign_ = select((link & Link::right) != 0, V(-1), V(1));
+  }
+
+  SQUALL_INLINE State<V> next() {
+    Offsets at = at_;
+    asm("" : "+m"(at));  // lanes are cheaper to load from memory than to extract from a register
+    at_ += step_;
+    return pack_states<V>([&](int lane) -> const State<T>& {
+      return *reinterpret_cast<const State<T>*>(values_ + at[lane]);
+    });
+  }
+
+  // Along a face's fluxes: the one out of the position.
+  SQUALL_INLINE State<V> next_outflow() { return sign_ * next(); }
+
+ private:
+  // Half a pack wide: Intel's cores stall on a load from the upper half of a fresh 64-byte store.
+  using Offset = std::conditional_t<sizeof(T) == 4, std::uint16_t, std::uint32_t>;
+  using Offsets [[gnu::vector_size(sizeof(V) / 2)]] = Offset;
+
+  const T* values_;
+  Offsets at_;
+  Offsets step_;
+  V sign_;
+};
+
+}  // namespace squall

@@ -1,0 +1,70 @@
+// The interface to the operators of an element, which act on packs of elements. Nothing else in the
+// CPU's kernel depends on the order.
+#pragma once
+
+#include "kernels/fused_cpu/geometry.hpp"
+#include "kernels/fused_cpu/links.hpp"
+#include "kernels/fused_cpu/prefetcher.hpp"
+#include "kernels/physics/euler_flux.hpp"
+
+namespace squall {
+
+// A pack of elements, and the common values on its faces. It is read where it is made: the wide
+// loads of a copy would wait for every store before them.
+template <class V>
+struct PackElements {
+  const State<V>* solution;
+  FaceValues<V> common;
+  const typename V::Lane* links;  // of the elements' first faces
+  int link_stride;
+
+  SQUALL_INLINE Walk<V> walk(int face, int n) const {
+    return {common, links + face * link_stride, n};
+  }
+};
+
+// What the divergence of one pack of elements is made from, in an inviscid flow.
+template <class V>
+struct PackFluxes : PackElements<V> {
+  Gas<V> gas;
+  const PackMetric<V>* metrics;
+
+  // Returns the xi flux at a point, and stores the eta flux.
+  SQUALL_INLINE State<V> volume(int point, State<V>* eta_fluxes) const {
+    const State<V> u = this->solution[point];
+    const Primitive<V> w = gas.primitive(u);
+    eta_fluxes[point] = euler_flux(u, w, metrics[point].eta());
+    return euler_flux(u, w, metrics[point].xi());
+  }
+};
+
+template <class V>
+struct PackOperators {
+  using Plan = SimdPlan<typename V::Scalar>;
+
+  // `wanted` has a bit for each face; the others' traces may be left undefined.
+  void (*extrapolate)(const Plan& plan, const State<V>* solution, unsigned wanted,
+                      FaceValues<V> traces, Prefetcher& prefetcher);
+
+  // Takes the fluxes of so many packs of faces to where `take_divergence` wants them.
+  void (*align)(const Plan& plan, FaceValues<V> fluxes, int packs);
+
+  void (*take_divergence)(const Plan& plan, const PackFluxes<V>& fluxes, State<V>* divergence,
+                          Prefetcher& prefetcher);
+
+  // The same from `volume`: every point's xi flux, then every point's eta flux.
+  void (*take_stored_divergence)(const Plan& plan, const PackElements<V>& pack,
+                                 const State<V>* volume, State<V>* divergence,
+                                 Prefetcher& prefetcher);
+
+  // The solution's corrected derivatives: every point's along xi, then every point's along eta.
+  void (*differentiate)(const Plan& plan, const PackElements<V>& pack, State<V>* derivatives,
+                        Prefetcher& prefetcher);
+};
+
+// Returns the operators of a shape with n flux points to a face. They are compiled in a unit of
+// their own, which has every order but no Riemann solver or boundary condition.
+template <class V>
+PackOperators<V> pack_operators(int element_faces, int n);
+
+}  // namespace squall

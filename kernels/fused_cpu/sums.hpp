@@ -1,0 +1,67 @@
+// Small matrices times packs of states, with the sums held in registers.
+#pragma once
+
+#include "kernels/physics/state.hpp"
+
+namespace squall {
+
+// How many sums the registers hold.
+template <class V>
+constexpr int max_sums = sizeof(V) == 64 ? 6 : 3;
+
+// A matrix, `coefficient(to, from)`, times a vector of states, `input(from)`.
+template <class Coefficient, class Input>
+struct Term {
+  int inputs;
+  Coefficient coefficient;
+  Input input;
+
+  template <class V, int Count>
+  SQUALL_INLINE void add_to(State<V> (&sums)[Count], int first) const {
+    for (int from = 0; from < inputs; ++from) {
+      const State<V> value = input(from);
+#pragma GCC unroll 6
+      for (int i = 0; i < Count; ++i)
+        sums[i] = madd(V(coefficient(first + i, from)), value, sums[i]);
+    }
+  }
+};
+
+template <class Coefficient, class Input>
+Term(int, Coefficient, Input) -> Term<Coefficient, Input>;
+
+// Calls output(to, the sum of the terms), taking as many outputs at a time as the registers hold.
+template <class V, int Outputs, int First = 0, class Output, class... Terms>
+SQUALL_INLINE void sum_terms(const Output& output, const Terms&... terms) {
+  constexpr int max_count = max_sums<V>;
+  constexpr int count = (Outputs - First) / ((Outputs - First + max_count - 1) / max_count);
+  constexpr int passes = (Outputs - First) / count;
+  for (int first = First; first < First + passes * count; first += count) {
+    State<V> sums[count];
+#pragma GCC unroll 6
+    for (State<V>& sum : sums) sum = {{V(0), V(0), V(0), V(0)}};
+    (terms.add_to(sums, first), ...);
+#pragma GCC unroll 6
+    for (int i = 0; i < count; ++i) output(first + i, sums[i]);
+  }
+  if constexpr (First + passes * count < Outputs) {
+    sum_terms<V, Outputs, First + passes * count>(output, terms...);
+  }
+}
+
+// For an N x N term whose input is costly: stores its values if the sums take several passes.
+template <class V, int N, class Input>
+SQUALL_INLINE auto each_once(const Input& input) {
+  if constexpr (N <= max_sums<V>) {
+    return input;
+  } else {
+    struct Stored {
+      State<V> values[N];
+      const State<V>& operator()(int i) const { return values[i]; }
+    } stored;
+    for (int i = 0; i < N; ++i) stored.values[i] = input(i);
+    return stored;
+  }
+}
+
+}  // namespace squall

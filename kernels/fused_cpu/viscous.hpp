@@ -1,0 +1,217 @@
+// The viscous terms of a patch on the CPU.
+#pragma once
+
+#include "kernels/fused_cpu/faces.hpp"
+#include "kernels/fused_cpu/operators.hpp"
+
+namespace squall {
+
+template <class V>
+struct SimdViscous {
+  using T = typename V::Scalar;
+  using Lanes = typename V::Lanes;
+  static constexpr int lanes = V::lanes;
+
+  // From the traces of so many packs of faces to their sides and common solutions. The sides are
+  // kept, so that the fluxes and shares need not gather them again.
+  [[gnu::noinline, gnu::flatten]] void find_common_solution(int packs) const {
+    const int n = plan.n;
+    const Gas<V> gas{V(arguments.stage.gas.gamma)};
+    const Ldg<V> ldg = arguments.stage.viscous.ldg.template as<V>();
+    const FaceValues<V> solutions = scratch.common_solutions;
+    FaceSides<V>* kept = scratch.sides;
+    for (int pack = 0; pack < packs; ++pack) {
+      const FaceTraits<Lanes> traits = pack_traits(pack);
+      SidesWalk<V> walk(plan, arguments.tables, patch, pack, scratch);
+      FaceSides<V> sides = walk.first();
+      for (int point = 0; point < n; ++point) {
+        if (point > 0) sides = walk.next(point, sides);
+        *kept++ = sides;
+        solutions(pack, point).store(ldg.common_solution(gas, sides.left, sides.right, traits));
+      }
+      prefetcher.tick();
+    }
+  }
+
+  // From the common solutions to the traces of the gradient, and to whatever else the pass wants
+  // of it at the solution points.
+  [[gnu::noinline, gnu::flatten]] void differentiate(int pack, unsigned perimeter_faces) const {
+    const StageArguments<T>& stage = arguments.stage;
+    const int points = plan.points;
+    const Index first = (patch * plan.limits.elements + pack * lanes) * variable_count * points;
+    const auto* const solution = reinterpret_cast<const State<V>*>(stage.registers.input + first);
+    const PackMetric<V>* const metrics = pack_metrics(
+        plan, arguments.tables, patch, pack, reinterpret_cast<PackMetric<V>*>(scratch.metrics));
+    State<V>* x = scratch.gradient;
+    State<V>* y = x + points;
+    operators.differentiate(
+        plan,
+        {solution, scratch.common_solutions, scratch.links + pack * lanes, plan.limits.elements}, x,
+        prefetcher);
+
+    const Viscosity<V> viscosity = stage.viscous.viscosity.template as<V>();
+    const Gas<V> gas{V(stage.gas.gamma)};
+    const ViscousPass pass = stage.viscous.pass;
+    State<V>* const fluxes = scratch.volume_fluxes + 2 * points * pack;
+    for (int point = 0; point < points; ++point) {
+      const PackMetric<V>& metric = metrics[point];
+      const Gradient<State<V>> gradient = physical_gradient(
+          metric.xi(), metric.eta(), metric.components[inverse_jacobian], x[point], y[point]);
+      x[point] = gradient.x;
+      y[point] = gradient.y;
+      if (pass == ViscousPass::fluxes) {
+        const State<V> u = solution[point];
+        const ViscousFlux<V> flux = viscosity.flux({u, gradient});
+        const Primitive<V> w = gas.primitive(u);
+        fluxes[point] = flux.added_to(euler_flux(u, w, metric.xi()), metric.xi());
+        fluxes[points + point] = flux.added_to(euler_flux(u, w, metric.eta()), metric.eta());
+      } else if (pass == ViscousPass::gradients) {
+        reinterpret_cast<State<V>*>(stage.registers.output + first)[point] = gradient.x;
+        reinterpret_cast<State<V>*>(stage.registers.extra + first)[point] = gradient.y;
+      }
+    }
+    const unsigned wanted = pass == ViscousPass::fluxes ? weighted_faces(pack) : perimeter_faces;
+    operators.extrapolate(plan, x, wanted, scratch.gradient_x.of_pack(pack, plan.limits.elements),
+                          prefetcher);
+    operators.extrapolate(plan, y, wanted, scratch.gradient_y.of_pack(pack, plan.limits.elements),
+                          prefetcher);
+  }
+
+  // Of the first so many faces.
+  [[gnu::noinline, gnu::flatten]] void publish_one_sided_fluxes(int count) const {
+    const ViscousArguments<T> viscous = arguments.stage.viscous;
+    const PatchFace* const faces = patch_faces(plan, arguments.tables, patch);
+    const auto slot_at = [&](int side) {
+      return arguments.tables.perimeter[patch * plan.limits.perimeter + side - own_sides()]
+          .write_slot;
+    };
+    for (int first = 0; first < count; first += lanes) {
+      const auto publish = [&](bool is_left) {
+        each_one_sided_flux(
+            first / lanes, is_left, [&](int point, const State<V>& one_sided_fluxes) {
+              for (int lane = 0; lane < std::min(lanes, count - first); ++lane) {
+                const PatchFace face = faces[first + lane];
+                const int other = is_left ? face.right() : face.left();
+                if (other < own_sides()) continue;
+                viscous.one_sided_fluxes.face(
+                    slot_at(other))[is_left ? point : face.right_point(point, plan.n)] = {
+                    {one_sided_fluxes[0][lane], one_sided_fluxes[1][lane],
+                     one_sided_fluxes[2][lane], one_sided_fluxes[3][lane]}};
+              }
+            });
+      };
+      for (const bool is_left : {true, false}) {
+        if (weight(is_left) != 0) publish(is_left);
+      }
+    }
+    for (int i = 0; i < count; ++i) {
+      if (faces[i].kind() != FaceKind::interior)
+        publish_boundary(i, faces[i], slot_at(faces[i].right()));
+    }
+  }
+
+  // The common fluxes of so many packs of faces. The shares from beyond the perimeter stand where
+  // the gradient's x component would.
+  [[gnu::noinline, gnu::flatten]] void solve(int packs) const {
+    receive_slots(plan, arguments.tables, patch, arguments.stage.viscous.one_sided_fluxes,
+                  scratch.gradient_x, [](int /*side*/) {});
+    const Ldg<V> ldg = arguments.stage.viscous.ldg.template as<V>();
+    const Gas<V> gas{V(arguments.stage.gas.gamma)};
+    State<V>* const sums = scratch.gradient;  // which is idle by now
+    for (int pack = 0; pack < packs; ++pack) {
+      const FaceTraits<Lanes> traits = pack_traits(pack);
+      for (int point = 0; point < plan.n; ++point) {
+        const auto& [left, right, normal] = scratch.sides[pack * plan.n + point];
+        sums[point] = inviscid_flux(arguments.stage.riemann, gas, left, right, normal, traits) +
+                      ldg.penalty(left, right, normal, traits);
+        prefetcher.tick();
+      }
+      const Lanes is_boundary = traits.is_boundary;
+      for (const bool is_left : {true, false}) {
+        const Lanes counts = weight(is_left) == 0 ? (is_left ? Lanes{} : is_boundary)
+                                                  : (is_left ? ~is_boundary : ~Lanes{});
+        if (!V::any(counts)) continue;
+        each_one_sided_flux(pack, is_left, [&](int point, const State<V>& one_sided_flux) {
+          sums[point] = select(counts, sums[point] + one_sided_flux, sums[point]);
+        });
+      }
+      for (int point = 0; point < plan.n; ++point)
+        scratch.face_fluxes(pack, point).store(sums[point]);
+    }
+  }
+
+  T weight(bool is_left) const {
+    return is_left ? arguments.stage.viscous.ldg.left_weight
+                   : arguments.stage.viscous.ldg.right_weight;
+  }
+  int own_sides() const { return plan.element_faces * plan.limits.elements; }
+
+  // A bit for each face on which any of a pack's elements has a share.
+  SQUALL_INLINE unsigned weighted_faces(int pack) const {
+    unsigned faces = 0;
+    for (int face = 0; face < plan.element_faces; ++face) {
+      const auto* const links = scratch.links + face * plan.limits.elements + pack * lanes;
+      const Lanes is_right = (*reinterpret_cast<const Lanes*>(links) & Link::right) != 0;
+      if ((weight(true) != 0 && V::any(~is_right)) || (weight(false) != 0 && V::any(is_right)))
+        faces |= 1U << face;
+    }
+    return faces;
+  }
+
+  SQUALL_INLINE FaceTraits<Lanes> pack_traits(int pack) const {
+    const PatchFace* const faces = patch_faces(plan, arguments.tables, patch);
+    const int last = plan.limits.faces(plan.element_faces) - 1;
+    const V kinds = V::from_lanes([&](int lane) {
+      return static_cast<int>(faces[std::min(pack * lanes + lane, last)].kind());
+    });
+    const auto from = [&](FaceKind kind) { return kinds >= V(static_cast<int>(kind)); };
+    return {from(FaceKind::open), from(FaceKind::slip_wall), from(FaceKind::adiabatic_wall),
+            from(FaceKind::isothermal_wall), V::any(from(FaceKind::adiabatic_wall))};
+  }
+
+  // Calls take(point, share) for one side of a pack of faces.
+  template <class Take>
+  SQUALL_INLINE void each_one_sided_flux(int pack, bool is_left, const Take& take) const {
+    const int n = plan.n;
+    const auto* const links = (is_left ? scratch.lefts : scratch.rights) + pack * lanes;
+    const Lanes is_outer =
+        (*reinterpret_cast<const Lanes*>(links) >> Link::flag_bits) >= own_sides();
+    const Viscosity<V> viscosity = arguments.stage.viscous.viscosity.template as<V>();
+    const V side_weight(weight(is_left));
+    Walk<V> xs(scratch.gradient_x, links, n);
+    Walk<V> ys(scratch.gradient_y, links, n);
+    for (int point = 0; point < n; ++point) {
+      const FaceSides<V>& sides = scratch.sides[pack * n + point];
+      const StateAndGradient<V> flow{is_left ? sides.left : sides.right, {xs.next(), ys.next()}};
+      take(point, select(is_outer, flow.gradient.x,
+                         viscosity.flux(flow).along(side_weight * sides.normal)));
+      prefetcher.tick();
+    }
+  }
+
+  void publish_boundary(int number, PatchFace face, int slot) const {
+    const StageArguments<T>& stage = arguments.stage;
+    const int curved_patch = arguments.tables.curved_patch(patch);
+    const Vec2<T>* const normals = arguments.tables.normals_of(
+        patch, curved_patch, plan.limits.faces(plan.element_faces), plan.n);
+    for (int point = 0; point < plan.n; ++point) {
+      const State<T> common = stage.viscous.ldg.common_solution(
+          stage.gas, scratch.traces.at(face.left(), point), scratch.traces.at(face.right(), point),
+          traits_of(face.kind()));
+      const StateAndGradient<T> flow = stage.flow_at_boundary(
+          slot, point, common,
+          {scratch.gradient_x.at(face.left(), point), scratch.gradient_y.at(face.left(), point)});
+      stage.viscous.one_sided_fluxes.face(slot)[point] = stage.viscous.viscosity.flux(flow).along(
+          normals[curved_patch < 0 ? number : number * plan.n + point]);
+    }
+  }
+
+  const SimdPlan<T>& plan;
+  const PatchArguments<T>& arguments;
+  const PackOperators<V>& operators;
+  Index patch;
+  const SimdScratch<V>& scratch;
+  Prefetcher& prefetcher;
+};
+
+}  // namespace squall

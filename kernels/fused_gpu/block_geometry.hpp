@@ -1,0 +1,69 @@
+// The geometry of the element that a GPU thread works on.
+#pragma once
+
+#include "kernels/fused_gpu/load_once.hpp"
+#include "kernels/patch/tables.hpp"
+
+namespace squall {
+
+template <class T>
+struct ElementMetric {
+  Vec2<T> xi, eta;  // the rows of S
+  T inverse_jacobian;
+};
+
+// For a patch of `Elements` elements with `Points` solution points each.
+template <class T, int Elements, int Points>
+struct BlockGeometry {
+  static constexpr int patch_metric_values = metric_components * Points * Elements;
+
+  int curved_patch;
+  int curved;
+  StraightMap<T> map;
+
+  // Loading comes in two steps, so that the wait between them can overlap the solution's.
+  SQUALL_INLINE void load_flags(const PatchTables<T>& tables, Index patch, int element) {
+    curved_patch = tables.curved_patch(patch);
+    curved = tables.curved_patches != nullptr ? tables.is_curved[patch * Elements + element] : 0;
+  }
+
+  SQUALL_INLINE void load_map(const PatchTables<T>& tables, Index patch, int element) {
+    if (!is_curved()) {
+      const T* maps = tables.straight_maps + patch * StraightMap<T>::components * Elements;
+      map = StraightMap<T>::load(maps + element, Elements);
+    }
+  }
+
+  SQUALL_INLINE bool is_curved() const { return curved != 0; }
+
+  SQUALL_INLINE T stored_metric(const PatchTables<T>& tables, int offset) const {
+    return load_once(tables.curved_metrics + Index{curved_patch} * patch_metric_values + offset);
+  }
+
+  // At a point of a quadrilateral, whose stored terms are at `offset(component)`.
+  template <class Offset>
+  SQUALL_INLINE ElementMetric<T> metric(const PatchTables<T>& tables, T xi, T eta,
+                                        const Offset& offset) const {
+    return is_curved() ? stored(tables, offset) : straight(map.along_xi(eta), map.along_eta(xi));
+  }
+
+  // The same, of a triangle.
+  template <class Offset>
+  SQUALL_INLINE ElementMetric<T> metric(const PatchTables<T>& tables, const Offset& offset) const {
+    return is_curved() ? stored(tables, offset) : straight(map.a, map.b);
+  }
+
+ private:
+  SQUALL_INLINE static ElementMetric<T> straight(const Vec2<T>& along_xi,
+                                                 const Vec2<T>& along_eta) {
+    return {metric_xi(along_eta), metric_eta(along_xi), reciprocal(cross(along_xi, along_eta))};
+  }
+
+  template <class Offset>
+  SQUALL_INLINE ElementMetric<T> stored(const PatchTables<T>& tables, const Offset& offset) const {
+    const auto get = [&](int component) { return stored_metric(tables, offset(component)); };
+    return {{get(xi_x), get(xi_y)}, {get(eta_x), get(eta_y)}, get(inverse_jacobian)};
+  }
+};
+
+}  // namespace squall

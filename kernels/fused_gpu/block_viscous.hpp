@@ -1,0 +1,146 @@
+// The viscous work on faces that a GPU thread block does for a patch of either shape.
+#pragma once
+
+#include "kernels/fused_gpu/block_faces.hpp"
+
+namespace squall {
+
+// A base or member that is there only for the Navier-Stokes equations.
+template <bool Viscous, class Base>
+struct IfViscous {};
+
+template <class Base>
+struct IfViscous<true, Base> : Base {};
+
+constexpr int outer_flux_values(PatchLimits limits, int n) {
+  return variable_count * limits.perimeter * n;
+}
+
+// Threads take the same flux points as in BlockFaces. `gradient(position, point)` gives the trace
+// of the solution's gradient.
+template <class T, int N, int ElementFaces, PatchLimits Limits, int Threads>
+struct BlockViscous {
+  using Faces = BlockFaces<T, N, ElementFaces, Limits, Threads>;
+  using Traces = typename Faces::Traces;
+
+  // The shares from beyond the perimeter.
+  struct OuterFluxes {
+    T values[outer_flux_values(Limits, N)];
+  };
+
+  struct Work {
+    PassExtent extent;
+    State<T> left[Faces::face_rounds];  // the traces, which the common solution displaces
+    State<T> right[Faces::face_rounds];
+  };
+
+  // In place of the one in BlockFaces. A viscous block has few neighbours on its multiprocessor to
+  // hide its waits, so it only starts its copies. That would cost an inviscid block 3%.
+  template <class Thread>
+  SQUALL_INLINE static void load_after_solution(const PatchArguments<T>& arguments, Index patch,
+                                                Thread& thread, Traces& traces,
+                                                OuterFluxes& outer) {
+    const StageArguments<T>& stage = arguments.stage;
+    if (stage.viscous.pass == ViscousPass::fluxes) {
+      Faces::each_incoming(stage.viscous.one_sided_fluxes, thread,
+                           [&](int item, const State<T>* one_sided_flux) {
+                             copy_once(outer.values + item, Limits.perimeter * N, one_sided_flux);
+                           });
+    }
+    if (stage.registers.update != Update::none) {
+      Faces::each_incoming(stage.inbox, thread, [&](int item, const State<T>* trace) {
+        copy_once(&traces.at(0, own_sides + item / N, item % N), N * Faces::stride, trace);
+      });
+    } else {
+      Faces::load_destinations(arguments.tables, patch, thread.index, thread.work);
+    }
+    Faces::load_geometry(arguments.tables, patch, thread);
+  }
+
+  // Replaces the traces by the common solution.
+  template <class Thread>
+  SQUALL_INLINE static void find_common_solution(const StageArguments<T>& stage, Thread& thread,
+                                                 Traces& traces) {
+    Faces::each_point(thread.index, thread.work, thread.extent.faces,
+                      [&](int round, PatchFace face, int point, int right_point) {
+                        thread.left[round] = traces.get(face.left(), point);
+                        thread.right[round] = traces.get(face.right(), right_point);
+                        const State<T> common = stage.viscous.ldg.common_solution(
+                            stage.gas, thread.left[round], thread.right[round],
+                            traits_of(face.kind()));
+                        traces.set(face.left(), point, common);
+                        traces.set(face.right(), right_point, common);
+                      });
+  }
+
+  // Ends a pass for shares, or else replaces the common solution by the common flux.
+  template <class Thread, class GradientTrace>
+  SQUALL_INLINE static void finish(const PatchArguments<T>& arguments, Index patch,
+                                   const Thread& thread, Traces& traces, const OuterFluxes& outer,
+                                   const GradientTrace& gradient) {
+    const ViscousPass pass = arguments.stage.viscous.pass;
+    if (pass == ViscousPass::one_sided) publish(arguments, patch, thread, traces, gradient);
+    if (pass == ViscousPass::fluxes) solve(arguments.stage, thread, traces, outer, gradient);
+  }
+
+ private:
+  static constexpr int own_sides = ElementFaces * Limits.elements;
+
+  template <class Thread, class GradientTrace>
+  SQUALL_INLINE static void publish(const PatchArguments<T>& arguments, Index patch,
+                                    const Thread& thread, Traces& traces,
+                                    const GradientTrace& gradient) {
+    const ViscousArguments<T>& viscous = arguments.stage.viscous;
+    const PerimeterFace* perimeter = arguments.tables.perimeter + patch * Limits.perimeter;
+    const auto publish_point = [&](int round, PatchFace face, int left_point, int right_point) {
+      const bool is_left = face.left() < own_sides;
+      const int point = is_left ? left_point : right_point;
+      const int slot = perimeter[(is_left ? face.right() : face.left()) - own_sides].write_slot;
+      StateAndGradient<T> own{select(is_left, thread.left[round], thread.right[round]),
+                              gradient(is_left ? face.left() : face.right(), point)};
+      T weight = is_left ? viscous.ldg.left_weight : viscous.ldg.right_weight;
+      if (face.kind() != FaceKind::interior) {
+        own = arguments.stage.flow_at_boundary(slot, point, traces.get(face.left(), point),
+                                               own.gradient);
+        weight = 1;
+      }
+      viscous.one_sided_fluxes.face(slot)[point] =
+          viscous.viscosity.flux(own).along(weight * thread.work.normals[round]);
+    };
+    Faces::template each_point<Faces::perimeter_rounds>(
+        thread.index, thread.work, thread.extent.publishing_faces, publish_point);
+  }
+
+  template <class Thread, class GradientTrace>
+  SQUALL_INLINE static void solve(const StageArguments<T>& stage, const Thread& thread,
+                                  Traces& traces, const OuterFluxes& outer,
+                                  const GradientTrace& gradient) {
+    const ViscousArguments<T>& viscous = stage.viscous;
+    const auto received = [&](int side, int point) {
+      return load_state(outer.values + (side - own_sides) * N + point, Limits.perimeter * N);
+    };
+    const auto solve_point = [&](int round, PatchFace face, int point, int right_point) {
+      const State<T>& left = thread.left[round];
+      const State<T>& right = thread.right[round];
+      const Vec2<T> normal = thread.work.normals[round];
+      const auto one_sided_flux = [&](const State<T>& trace, int side, int at, T weight) {
+        if (weight == 0) return State<T>{};
+        if (side >= own_sides) return received(side, at);
+        return viscous.viscosity.flux({trace, gradient(side, at)}).along(weight * normal);
+      };
+      const State<T> one_sided_fluxes =
+          face.kind() != FaceKind::interior
+              ? received(face.right(), point)
+              : one_sided_flux(left, face.left(), point, viscous.ldg.left_weight) +
+                    one_sided_flux(right, face.right(), right_point, viscous.ldg.right_weight);
+      const FaceTraits<bool> traits = traits_of(face.kind());
+      const State<T> flux = inviscid_flux(stage.riemann, stage.gas, left, right, normal, traits) +
+                            viscous.ldg.penalty(left, right, normal, traits) + one_sided_fluxes;
+      traces.set(face.left(), point, flux);
+      traces.set(face.right(), right_point, -flux);
+    };
+    Faces::each_point(thread.index, thread.work, Faces::face_count, solve_point);
+  }
+};
+
+}  // namespace squall

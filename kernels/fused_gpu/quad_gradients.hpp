@@ -1,0 +1,121 @@
+// The gradient of the solution on a patch of quadrilaterals, and the common fluxes that need it.
+#pragma once
+
+#include "kernels/fused_gpu/block_geometry.hpp"
+#include "kernels/fused_gpu/quad_lines.hpp"
+
+namespace squall {
+
+template <class T, int N, PatchLimits Limits, bool Aligned>
+struct QuadGradients {
+  using Lines = QuadLines<T, N, Limits, Aligned>;
+  using Viscous = BlockViscous<T, N, 4, Limits, Lines::threads>;
+
+  struct Shared {
+    typename Lines::Field gradient_y;  // at first, the derivative along eta
+    typename Lines::Field gradient_x;  // a preliminary pass leaves out all from here on
+    typename Viscous::OuterFluxes outer_fluxes;
+  };
+
+  struct Work : Viscous::Work {
+    ElementMetric<T> row_metrics[N];
+  };
+
+  // From the traces to the common fluxes, or to the end of a pass that has none. Each thread holds
+  // its column.
+  template <class Block>
+  SQUALL_INLINE void run(Block& block) const {
+    block.each([*this](auto& thread) {
+      Viscous::find_common_solution(arguments.stage, thread, traces);
+      if (thread.element() < thread.extent.elements) this->load_row_metrics(thread);
+    });
+    block.sync();
+    block.each([*this](const auto& thread) {
+      if (thread.element() < thread.extent.elements) this->differentiate_column(thread);
+    });
+    block.sync_groups_of(N);
+    block.each([*this](const auto& thread) {
+      if (thread.element() < thread.extent.elements) this->differentiate_row(thread);
+    });
+    block.sync();
+    block.each([*this](const auto& thread) {
+      Viscous::finish(
+          arguments, patch, thread, traces, shared.outer_fluxes, [&](int side, int point) {
+            const auto trace = [&](const typename Lines::Field& field) {
+              return lines.face_trace(field, side % Limits.elements, side / Limits.elements, point);
+            };
+            return Gradient<State<T>>{trace(gradient_x()), trace(shared.gradient_y)};
+          });
+    });
+  }
+
+  // A preliminary pass is done with the solution by then. It mostly waits for loads, so it gains
+  // from room for one more block.
+  SQUALL_INLINE typename Lines::Field& gradient_x() const {
+    return arguments.stage.viscous.is_gradient_pass() ? points : shared.gradient_x;
+  }
+
+  SQUALL_INLINE Gradient<State<T>> at(int element, int xi, int eta) const {
+    return {Lines::get(shared.gradient_x, element, xi, eta),
+            Lines::get(shared.gradient_y, element, xi, eta)};
+  }
+
+  template <class Thread>
+  SQUALL_INLINE void differentiate_column(const Thread& thread) const {
+    State<T> derivatives[N];
+    lines.differentiate(
+        -lines.at_end(traces, thread, QuadOperators::south),
+        lines.at_end(traces, thread, QuadOperators::north),
+        [&](int i) { return load_state(thread.line + i, N); }, derivatives);
+    SQUALL_UNROLL
+    for (int i = 0; i < N; ++i)
+      Lines::set(shared.gradient_y, thread.element(), thread.thread_in_element(), i,
+                 derivatives[i]);
+  }
+
+  template <class Thread>
+  SQUALL_INLINE void load_row_metrics(Thread& thread) const {
+    const int element = thread.element();
+    const int row = thread.thread_in_element();
+    SQUALL_UNROLL
+    for (int i = 0; i < N; ++i) {
+      thread.row_metrics[i] = thread.geometry.metric(
+          arguments.tables, lines.abscissa(i), lines.abscissa(row), [&](int component) {
+            return element * N + QuadBlockLayout{N, Limits}.metric(component, i + N * row);
+          });
+    }
+  }
+
+  template <class Thread>
+  SQUALL_INLINE void differentiate_row(const Thread& thread) const {
+    const int element = thread.element();
+    const int row = thread.thread_in_element();
+    const ElementMetric<T>* metrics = thread.row_metrics;
+    State<T> derivatives[N];
+    lines.differentiate(
+        -lines.at_end(traces, thread, QuadOperators::west),
+        lines.at_end(traces, thread, QuadOperators::east),
+        [&](int i) { return Lines::get(points, element, i, row); }, derivatives);
+    SQUALL_UNROLL
+    for (int i = 0; i < N; ++i) {
+      const Gradient<State<T>> gradient =
+          physical_gradient(metrics[i].xi, metrics[i].eta, metrics[i].inverse_jacobian,
+                            derivatives[i], Lines::get(shared.gradient_y, element, i, row));
+      Lines::set(gradient_x(), element, i, row, gradient.x);
+      Lines::set(shared.gradient_y, element, i, row, gradient.y);
+      if (arguments.stage.viscous.pass != ViscousPass::gradients) continue;
+      const Index at = (patch * Lines::values + i) * Lines::threads + thread.index;
+      store_state(arguments.stage.registers.output + at, N * Lines::threads, gradient.x);
+      store_state(arguments.stage.registers.extra + at, N * Lines::threads, gradient.y);
+    }
+  }
+
+  const PatchArguments<T>& arguments;
+  Lines lines;
+  Index patch;
+  typename Lines::Field& points;
+  typename Viscous::Traces& traces;
+  Shared& shared;
+};
+
+}  // namespace squall

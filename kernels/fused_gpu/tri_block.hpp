@@ -1,0 +1,309 @@
+// A whole Runge-Kutta stage for a patch of triangles, on one GPU thread block.
+//
+// A thread holds one variable of one element, so a warp shares each coefficient of the dense
+// operators. For the fluxes, which need every variable, it takes every fourth point instead. At
+// high order the operators outgrow the constant cache; a thread then takes a quarter of their rows
+// for all four variables, which uses each coefficient four times.
+#pragma once
+
+#include "kernels/fused_gpu/tri_gradients.hpp"
+#include "kernels/update.hpp"
+
+namespace squall {
+
+// N flux points to a face.
+template <class T, int N, PatchLimits Limits, bool Viscous>
+class TriBlock {
+ public:
+  using Real = T;
+  static constexpr int threads = TriBlockLayout{N, Limits}.threads();
+  static constexpr int points = TriOperators{N}.points();
+  using Faces = BlockFaces<T, N, 3, Limits, threads>;
+  using Filter = BlockFilter<T, N, 3, Limits.elements, variable_count>;
+  using Gradients = TriGradients<T, N, Limits>;
+
+  struct Shared : IfViscous<Viscous, typename Gradients::Shared> {
+    // [point][variable, element]: the xi fluxes, which replace the solution, then the eta fluxes
+    T volume[2 * points][threads];
+    typename Faces::Traces traces;
+    typename Filter::Shared filter;  // last, so that a launch without it can leave it out
+  };
+  static_assert(sizeof(Shared) == TriBlockLayout{N, Limits}.shared_bytes(sizeof(T), true, Viscous));
+
+  struct Thread : IfViscous<Viscous, typename Gradients::Viscous::Work> {
+    int index;
+    BlockGeometry<T, Limits.elements, points> geometry;
+    typename Faces::Work work;
+    typename Filter::Work filter_work;
+    T solution[points];
+    T divergence[points];
+    State<T> quarter[(points + 3) / 4];
+
+    SQUALL_INLINE int element() const { return index % Limits.elements; }
+    SQUALL_INLINE int variable() const { return index / Limits.elements; }
+    SQUALL_INLINE int thread_in_element() const { return variable(); }
+  };
+
+  SQUALL_INLINE TriBlock(const PatchArguments<T>& arguments, const T* operators, Index patch,
+                         Shared& shared)
+      : arguments_(arguments), operators_(operators), patch_(patch), shared_(shared) {}
+
+  template <class Block>
+  SQUALL_INLINE void run(Block& block) const {
+    const StageArguments<T>& stage = arguments_.stage;
+    block.each([&](Thread& thread) {
+      Faces::load_before_solution(arguments_, patch_, thread);
+      filter().load_links(thread);
+      if constexpr (Viscous) thread.extent = arguments_.extent(patch_);
+    });
+    block.await_previous_stage();
+    block.each([&](Thread& thread) { load_solution(thread); });
+    extrapolate(block);
+
+    if (stage.registers.update != Update::none) {
+      if constexpr (Viscous) await_copies();
+      block.sync();
+      if constexpr (Viscous) {
+        gradients().find(block);
+        if (stage.viscous.is_gradient_pass()) return gradients().finish(block);
+        block.sync();
+        block.each([&](Thread& thread) { volume_fluxes(thread); });
+        block.sync();
+        gradients().finish(block);
+      } else {
+        block.each([&](Thread& thread) {
+          Faces::solve(stage, thread.index, thread.work, shared_.traces);
+          volume_fluxes(thread);
+        });
+      }
+      block.sync();
+      take_divergence(block);
+      block.each([&](Thread& thread) { update(thread); });
+      extrapolate(block);
+    }
+    if (filter().is_on()) filter_output(block);
+
+    block.sync();
+    block.each([&](Thread& thread) {
+      filter().store_minimum(thread);
+      Faces::publish(stage, thread.index, thread.work, filter(),
+                     [&](int side, int point) { return shared_.traces.get(side, point); });
+    });
+  }
+
+ private:
+  static constexpr int flux_points = TriOperators{N}.flux_points();
+  static constexpr bool by_quarters = N > max_cached_face_points;
+
+  SQUALL_INLINE static constexpr TriOperators op() { return {N}; }
+  SQUALL_INLINE Filter filter() const { return {arguments_, patch_, shared_.filter}; }
+  SQUALL_INLINE Gradients gradients() const {
+    return {arguments_, operators_, patch_, &shared_.volume[0][0], shared_.traces, shared_};
+  }
+  SQUALL_INLINE Index first_value() const { return patch_ * points * threads; }
+
+  SQUALL_INLINE static int side(const Thread& thread, int flux_point) {
+    return flux_point / N * Limits.elements + thread.element();
+  }
+
+  SQUALL_INLINE T& trace(const Thread& thread, int flux_point) const {
+    return shared_.traces.at(thread.variable(), side(thread, flux_point), flux_point % N);
+  }
+
+  SQUALL_INLINE T curved_metric(const Thread& thread, int component, int point) const {
+    return thread.geometry.stored_metric(
+        arguments_.tables, TriBlockLayout{N, Limits}.metric(component, point) + thread.element());
+  }
+
+  SQUALL_INLINE void load_solution(Thread& thread) const {
+    const StageArguments<T>& stage = arguments_.stage;
+    const T* input = stage.registers.input + first_value() + thread.index;
+    SQUALL_UNROLL
+    for (int i = 0; i < points; ++i) thread.solution[i] = input[i * threads];
+    filter().load_entropies(thread);
+    if constexpr (Viscous) {
+      Gradients::Viscous::load_after_solution(arguments_, patch_, thread, shared_.traces,
+                                              shared_.outer_fluxes);
+    } else {
+      Faces::load_after_solution(arguments_, patch_, thread, shared_.traces);
+    }
+    filter().store_bound(thread);
+    store_solution(thread);
+  }
+
+  SQUALL_INLINE void store_solution(const Thread& thread) const {
+    SQUALL_UNROLL
+    for (int i = 0; i < points; ++i) shared_.volume[i][thread.index] = thread.solution[i];
+  }
+
+  // All four variables at a point of the thread's element.
+  SQUALL_INLINE T* volume_state(const Thread& thread, int point) const {
+    return &shared_.volume[0][0] + point * threads + thread.element();
+  }
+
+  // The last quarter overlaps the one before it, so as not to pass the last row.
+  SQUALL_INLINE static int first_row(const Thread& thread, int rows) {
+    const int count = (rows + 3) / 4;
+    return min(thread.variable() * count, rows - count);
+  }
+
+  // Calls output(row, sum) for the rows of the thread's quarter that no other thread has.
+  template <int Count, class Output>
+  SQUALL_INLINE static void each_row(const Thread& thread, int rows, const State<T> (&sums)[Count],
+                                     const Output& output) {
+    SQUALL_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      const int row = first_row(thread, rows) + i;
+      if (row >= thread.variable() * Count) output(row, sums[i]);
+    }
+  }
+
+  // From the solution to the traces.
+  template <class Block>
+  SQUALL_INLINE void extrapolate(Block& block) const {
+    if constexpr (by_quarters) block.sync();
+    block.each([&](const Thread& thread) {
+      const T* matrix = operators_ + op().extrapolate(0, 0);
+      if constexpr (by_quarters) {
+        State<T> sums[(flux_points + 3) / 4] = {};
+        accumulate<N, flux_points, points>(
+            matrix + first_row(thread, flux_points),
+            [&](int point) { return load_state(volume_state(thread, point), Limits.elements); },
+            sums);
+        each_row(thread, flux_points, sums, [&](int row, const State<T>& sum) {
+          shared_.traces.set(side(thread, row), row % N, sum);
+        });
+      } else {
+        T sums[flux_points] = {};
+        accumulate<N, flux_points, points>(
+            matrix, [&](int point) { return thread.solution[point]; }, sums);
+        SQUALL_UNROLL
+        for (int row = 0; row < flux_points; ++row) trace(thread, row) = sums[row];
+      }
+    });
+  }
+
+  // From the common and volume fluxes to each thread's `divergence`.
+  template <class Block>
+  SQUALL_INLINE void take_divergence(Block& block) const {
+    const auto sum_rows = [this](int first, const auto& common, const auto& volume, auto& sums) {
+      SQUALL_UNROLL
+      for (auto& sum : sums) sum = {};
+      accumulate<N, points, flux_points>(operators_ + op().lift(first, 0), common, sums);
+      accumulate<N, points, 2 * points>(operators_ + op().divergence(first, 0), volume, sums);
+    };
+    if constexpr (by_quarters) {
+      block.each([&, sum_rows](Thread& thread) {
+        sum_rows(
+            first_row(thread, points),
+            [&](int i) { return shared_.traces.get(side(thread, i), i % N); },
+            [&](int i) { return load_state(volume_state(thread, i), Limits.elements); },
+            thread.quarter);
+      });
+      block.sync();
+      block.each([&](const Thread& thread) {
+        each_row(thread, points, thread.quarter, [&](int row, const State<T>& sum) {
+          store_state(volume_state(thread, row), Limits.elements, sum);
+        });
+      });
+      block.sync();
+      block.each([&](Thread& thread) {
+        SQUALL_UNROLL
+        for (int i = 0; i < points; ++i) thread.divergence[i] = shared_.volume[i][thread.index];
+      });
+    } else {
+      block.each([&, sum_rows](Thread& thread) {
+        sum_rows(
+            0, [&](int i) { return trace(thread, i); },
+            [&](int i) { return shared_.volume[i][thread.index]; }, thread.divergence);
+      });
+    }
+  }
+
+  SQUALL_INLINE void volume_fluxes(const Thread& thread) const {
+    SQUALL_UNROLL
+    for (int first = 0; first < points; first += variable_count) {
+      const int point = first + thread.variable();
+      if (point >= points) break;
+      Vec2<T> xi = metric_xi(thread.geometry.map.b);
+      Vec2<T> eta = metric_eta(thread.geometry.map.a);
+      if (thread.geometry.is_curved()) {
+        xi = {curved_metric(thread, xi_x, point), curved_metric(thread, xi_y, point)};
+        eta = {curved_metric(thread, eta_x, point), curved_metric(thread, eta_y, point)};
+      }
+      T* const xi_flux = volume_state(thread, point);
+      const State<T> u = load_state(xi_flux, Limits.elements);
+      const Primitive<T> w = arguments_.stage.gas.primitive(u);
+      State<T> fluxes[] = {euler_flux(u, w, xi), euler_flux(u, w, eta)};
+      if constexpr (Viscous) {
+        const ViscousFlux<T> viscous =
+            arguments_.stage.viscous.viscosity.flux({u, gradients().at(thread.element(), point)});
+        fluxes[0] = viscous.added_to(fluxes[0], xi);
+        fluxes[1] = viscous.added_to(fluxes[1], eta);
+      }
+      store_state(xi_flux, Limits.elements, fluxes[0]);
+      store_state(xi_flux + points * threads, Limits.elements, fluxes[1]);
+    }
+  }
+
+  SQUALL_INLINE void update(Thread& thread) const {
+    T(&sums)[points] = thread.divergence;
+    Faces::load_destinations(arguments_.tables, patch_, thread.index, thread.work);
+    const StageRegisters<T>& registers = arguments_.stage.registers;
+    const T dt = registers.dt(patch_ * Limits.elements + thread.element());
+    if (thread.geometry.is_curved()) {
+      SQUALL_UNROLL
+      for (int i = 0; i < points; ++i) sums[i] *= -dt * curved_metric(thread, inverse_jacobian, i);
+    } else {
+      const T scale = -dt * reciprocal(cross(thread.geometry.map.a, thread.geometry.map.b));
+      SQUALL_UNROLL
+      for (int i = 0; i < points; ++i) sums[i] *= scale;
+    }
+    ErrorNorm<T> error;
+    update_registers(registers, first_value() + thread.index, threads, dt, thread.solution, sums,
+                     error);
+    if (registers.measures_error()) {
+      arguments_.store_error(patch_, Limits.elements, thread.element(), thread.thread_in_element(),
+                             variable_count, error.result(registers.error.is_uniform));
+    }
+    if (by_quarters || filter().is_on()) store_solution(thread);
+  }
+
+  template <class Block>
+  SQUALL_INLINE void filter_output(Block& block) const {
+    block.sync();
+    block.each([&](Thread& thread) {
+      filter().check(thread, [&](const auto& visit) {
+        SQUALL_UNROLL_BY(3)
+        for (int i = thread.thread_in_element(); i < arguments_.stage.filter.check_points;
+             i += variable_count) {
+          visit(i < points ? load_state(volume_state(thread, i), Limits.elements)
+                           : shared_.traces.get(side(thread, i - points), (i - points) % N));
+        }
+      });
+    });
+    const bool changed = filter().apply(
+        block, shared_.volume[points],
+        [this](int element, int point) {
+          return load_state(&shared_.volume[point][element], Limits.elements);
+        },
+        [this](int element, int point, const State<T>& u) {
+          store_state(&shared_.volume[point][element], Limits.elements, u);
+          store_state(arguments_.stage.registers.output + first_value() + point * threads + element,
+                      Limits.elements, u);
+        });
+    if (!changed) return;
+    block.each([&](Thread& thread) {
+      SQUALL_UNROLL
+      for (int i = 0; i < points; ++i) thread.solution[i] = shared_.volume[i][thread.index];
+    });
+    extrapolate(block);
+  }
+
+  const PatchArguments<T>& arguments_;
+  const T* operators_;
+  Index patch_;
+  Shared& shared_;
+};
+
+}  // namespace squall

@@ -1,0 +1,178 @@
+#include "analysis/stable_dt.hpp"
+
+#include <mutex>
+
+#include "base/parallel_for.hpp"
+#include "kernels/physics/boundary.hpp"
+#include "kernels/physics/wave_rate.hpp"
+
+namespace squall {
+namespace {
+
+// The spectral radius of the scheme over the wave rate. This fits the limits that are found by
+// running uniform meshes with Rusanov's flux; see docs/validation.md.
+double spectral_radius(Shape shape, int order) {
+  return 0.5 * (order + 1) * (order + 2) + (shape == Shape::tri ? 1 : 0);
+}
+
+// A triangle has a third pair of directions, and all three count alike.
+double point_rate(Shape shape, const Gas<double>& gas, const ViscousRate& viscous,
+                  const State<double>& u, const PointMetric& metric) {
+  const Point xi = (1 / metric.jacobian) * metric.xi;
+  const Point eta = (1 / metric.jacobian) * metric.eta;
+  const double rate = wave_rate(gas, u, xi, eta);
+  return viscous.at(u, xi, eta) +
+         (shape == Shape::quad ? rate : 0.5 * rate + 0.25 * wave_rate(gas, u, xi + eta, xi + eta));
+}
+
+struct Candidate {
+  enum Health { not_finite, not_physical, sound };
+
+  Health health = sound;
+  StableDt estimate{std::numeric_limits<double>::infinity(), 0, {0, 0}};
+
+  static Candidate of(const State<double>& u, double dt, std::int64_t element) {
+    if (u.density() > 0 && dt > 0) return {sound, {dt, element, {}}};
+    return {std::isfinite(u[0] + u[1] + u[2] + u[3]) ? not_physical : not_finite,
+            {std::numeric_limits<double>::quiet_NaN(), element, {}}};
+  }
+
+  bool operator<(const Candidate& other) const {
+    const auto key = [](const Candidate& c) {
+      return std::tuple(c.health, c.health == sound ? c.estimate.dt : 0, c.estimate.element);
+    };
+    return key(*this) < key(other);
+  }
+};
+
+// A state, and the solution point at whose metric it counts.
+struct PointState {
+  int point;
+  State<double> state;
+};
+
+// The entropy filter takes an element that is not physical most of the way to its mean.
+void apply_filter(const Gas<double>& gas, std::vector<PointState>& states) {
+  State<double> sum{};
+  bool is_physical = true;
+  for (const auto& [point, u] : states) {
+    sum = sum + u;
+    is_physical = is_physical && u.density() > 0 && gas.primitive(u).pressure > 0;
+  }
+  if (is_physical) return;
+  for (auto& [point, u] : states) u = (1 / static_cast<double>(states.size())) * sum;
+}
+
+// `prepare(shape, element, states)` may change an element's states, and add others.
+template <class Prepare>
+StableDt min_stable_dt(const Communicator& world, const Discretisation& discretisation,
+                       const Settings& settings, const HostSolution& solution,
+                       const Prepare& prepare) {
+  const Gas<double> gas{settings.gamma};
+  Candidate worst;
+  std::mutex mutex;
+  const auto search = [&](Shape shape, Index first, Index last) {
+    const PartBlock& block = discretisation.part().blocks[shape];
+    const double dt_at_unit_rate =
+        settings.time.stability_limit / spectral_radius(shape, settings.order);
+    const ViscousRate viscous = viscous_rate(settings, shape);
+    Candidate own;
+    std::vector<PointMetric> metrics;
+    std::vector<PointState> states;
+    for (auto element = static_cast<int>(first); element < last; ++element) {
+      discretisation.metrics(shape, element, metrics);
+      states.clear();
+      for (int point = 0; point < std::ssize(metrics); ++point)
+        states.push_back({point, solution.state(shape, element, point)});
+      prepare(shape, element, states);
+      for (const auto& [point, u] : states) {
+        const Candidate candidate =
+            Candidate::of(u, dt_at_unit_rate / point_rate(shape, gas, viscous, u, metrics[point]),
+                          block.elements[element].tag);
+        if (!(candidate < own)) continue;
+        own = candidate;
+        own.estimate.position =
+            discretisation.geometry(shape).position(block.nodes_of(element), point);
+      }
+    }
+    const std::scoped_lock lock(mutex);
+    worst = std::min(worst, own);
+  };
+  world.collective_try([&] {
+    for (const Shape shape : discretisation.shapes()) {
+      parallel_for(discretisation.part().blocks[shape].size(), 1024,
+                   [&](Index first, Index last) { search(shape, first, last); });
+    }
+  });
+  const std::vector<Candidate> ranks = world.allgather(worst);
+  return std::min_element(ranks.begin(), ranks.end())->estimate;
+}
+
+}  // namespace
+
+// The penalty dissipates as Rusanov's flux would at a speed of 2 tau. The spectral radius of the
+// second derivative is fitted as that of the first is.
+ViscousRate viscous_rate(const Settings& settings, Shape shape) {
+  if (!settings.viscous) return {};
+  const auto& [viscosity, ldg, artificial] = *settings.viscous;
+  const double square = std::pow(settings.order + 1, 2);
+  const double bias = std::max(1.0, std::pow(ldg.left_weight - ldg.right_weight, 2));
+  const double of_shape =
+      shape == Shape::tri ? 0.5 * (settings.order + 4) / (settings.order + 1) : 1;
+  const double radius = bias * of_shape * (0.4 * square + 0.6) * square;
+  return {true,
+          shape == Shape::tri,
+          viscosity,
+          artificial ? artificial->max_viscosity : 0,
+          2 * std::abs(ldg.tau),
+          radius / spectral_radius(shape, settings.order)};
+}
+
+std::vector<InflowPoint> inflow_points(const Discretisation& discretisation,
+                                       const std::vector<BoundaryCondition>& conditions,
+                                       Shape shape, int element) {
+  const ReferenceElement& reference = discretisation.reference(shape);
+  const std::vector<Point>& inner = reference.solution_points;
+  std::vector<InflowPoint> points;
+  for (int face = 0; face < face_count(shape); ++face) {
+    const FaceLink& link = discretisation.link({shape, element, face});
+    if (!link.on_boundary() || !conditions[link.boundary].given) continue;
+    for (int point = 0; point < reference.face_points(); ++point) {
+      const Point at = reference.flux_points[face * reference.face_points() + point];
+      const auto nearest = std::min_element(inner.begin(), inner.end(), [&](Point a, Point b) {
+        return length(a - at) < length(b - at);
+      });
+      points.push_back({face, point, static_cast<int>(nearest - inner.begin())});
+    }
+  }
+  return points;
+}
+
+StableDt estimate_stable_dt(const Communicator& world, const Discretisation& discretisation,
+                            const Settings& settings, const HostSolution& solution,
+                            const std::vector<BoundaryCondition>& conditions, double time) {
+  const Gas<double> gas{settings.gamma};
+  const auto prepare = [&](Shape shape, int element, std::vector<PointState>& states) {
+    if (settings.entropy_filter) apply_filter(gas, states);
+    for (const auto [face, flux_point, nearest] :
+         inflow_points(discretisation, conditions, shape, element)) {
+      const ElementFace side{shape, element, face};
+      const BoundaryCondition& condition = conditions[discretisation.link(side).boundary];
+      const Point position = discretisation.position(side, flux_point);
+      const Point normal = discretisation.left_normal(side, flux_point);
+      const std::vector<double> given = condition.given->evaluate({&position, 1}, time);
+      states.push_back(
+          {nearest, ghost_state(condition.type, gas, states[nearest].state,
+                                load_primitive(given.data()), (1 / length(normal)) * normal)});
+    }
+  };
+  return min_stable_dt(world, discretisation, settings, solution, prepare);
+}
+
+StableDt find_worst_element(const Communicator& world, const Discretisation& discretisation,
+                            const Settings& settings, const HostSolution& solution) {
+  return min_stable_dt(world, discretisation, settings, solution,
+                       [](const auto&... /*element*/) {});
+}
+
+}  // namespace squall

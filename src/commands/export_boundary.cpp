@@ -1,0 +1,64 @@
+// squall export boundary
+#include "api/command.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "commands/view_commands.hpp"
+#include "os/pending_file.hpp"
+#include "post/corrected_gradient.hpp"
+#include "settings/free_stream.hpp"
+#include "settings/settings.hpp"
+
+namespace squall {
+namespace {
+
+void choose_free_stream(ProfileOptions& options, const Config& config, const Mesh& mesh) {
+  const auto found = find_free_stream(config, mesh.boundaries);
+  if (!found) {
+    return log::warning(
+        "the case has no single uniform, moving free stream, so there is no column cp; give one "
+        "with --free-stream RHO U V P");
+  }
+  const auto& [rho, velocity, p] = options.free_stream.emplace(found->value);
+  log::info(
+      fmt::format("The free stream is that of [{}]: rho = {:g}, u = {:g}, v = {:g}, p = {:g}.",
+                  excerpt(found->name), rho, velocity.x, velocity.y, p));
+}
+
+// A flow that cannot have the corrected gradient gets no skin friction, rather than a wrong one.
+void supply_gradients(StoredFlow& flow, const ViewFiles& files) {
+  const auto go_without = [](std::string_view reason) {
+    log::warning(fmt::format(
+        "there are no columns tau and cf, which need a solution with write-gradients = true: {}",
+        reason));
+  };
+  if (!flow.is_whole())
+    return go_without(fmt::format("{} holds only a region of the mesh", flow.file()));
+  try {
+    flow.set_gradients(corrected_gradient(flow.mesh(), files.solutions.front(), files.force));
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::bad_input) throw;
+    go_without(error.what());  // PyFR's file may have a setting that Squall lacks
+  }
+}
+
+}  // namespace
+
+ExitCode export_boundary(const ViewFiles& files, ProfileOptions options) {
+  return run_alone([&] {
+    require_extension(files.output, {".csv"});
+    Outputs outputs(output_rules(files));
+    outputs.claim(files.output, FileKind::wall_profile);
+    outputs.open();
+    const PyfrsReader solution(files.solutions.front());
+    const Mesh mesh = mesh_of(files.mesh, solution);
+    Config config = solution.config();
+    StoredFlow flow(mesh, solution, files.force);
+    if (!options.free_stream) choose_free_stream(options, config, mesh);
+    if (const std::optional<double> gamma = flow.gamma();
+        gamma && read_viscosity(config, *gamma) && !flow.has_gradients())
+      supply_gradients(flow, files);
+    write_lines(outputs.destination(files.output), as_csv(wall_profile(flow, config, options)));
+  });
+}
+
+}  // namespace squall

@@ -1,0 +1,115 @@
+#include "discretisation/discretisation.hpp"
+
+#include "base/parallel_for.hpp"
+#include "settings/quadrature_settings.hpp"
+
+namespace squall {
+namespace {
+
+void require_untangled(const MeshPart& part, Shape shape, const Geometry& geometry) {
+  const PartBlock& block = part.blocks[shape];
+  parallel_for(block.size(), 1024, [&](Index first, Index last) {
+    std::vector<PointMetric> points;
+    for (auto element = static_cast<int>(first); element < last; ++element) {
+      geometry.metrics(block.nodes_of(element), points);
+      for (int point = 0; point < std::ssize(points); ++point) {
+        if (points[point].jacobian > 0 && std::isfinite(points[point].jacobian)) continue;
+        throw bad_input(
+            "{}: element {} is tangled: its Jacobian is {:.3g} at {}; refine the mesh "
+            "there, or smooth it (Gmsh's Mesh.HighOrderOptimize)",
+            part.file, block.elements[element].tag, points[point].jacobian,
+            describe(geometry.position(block.nodes_of(element), point)));
+      }
+    }
+  });
+}
+
+}  // namespace
+
+Discretisation::Discretisation(const MeshPart& part, Config& config, const Settings& settings)
+    : part_(part),
+      order_(settings.order),
+      suits_fused_kernels_(!settings.needs_matrices() && !settings.flux_points.is_listed) {
+  std::optional<Rule> face_rule;
+  if (settings.anti_aliasing.surface_flux) {
+    face_rule = read_anti_aliasing_rule(config.section("solver-interfaces-line"), on_line, order_);
+  }
+  for (const Shape shape : all_shapes) {
+    if (part.blocks[shape].header.in_mesh == 0) continue;
+    shapes_.push_back(shape);
+    const Section section = config.section(fmt::format("solver-elements-{}", shape_name(shape)));
+    for (const char* key : {"vcjh-eta", "vcjh-c"}) {
+      if (section.as_written(key) != "dg")
+        section.refuse(key, "0", "its correction functions are those of dg");
+    }
+    const ReferenceElement& element = references_[shape].emplace(
+        shape, order_, read_points(section, shape, order_), settings.flux_points, face_rule);
+    geometries_[shape] = geometry_at(shape, element.solution_points, element.face_abscissae);
+    if (settings.anti_aliasing.flux)
+      flux_rules_[shape] = read_anti_aliasing_rule(section, shape, order_);
+    suits_fused_kernels_ &= !element.has_listed_points;
+    require_untangled(part, shape, geometry(shape));
+  }
+}
+
+Geometry Discretisation::geometry_at(Shape shape, std::span<const Point> points,
+                                     std::span<const double> abscissae) const {
+  return {shape, order_, part_.blocks[shape].header.order, points, abscissae};
+}
+
+Index Discretisation::degrees_of_freedom() const {
+  Index total = 0;
+  for (const Shape shape : shapes_) {
+    total += Index{part_.blocks[shape].header.in_mesh} * element_values(shape);
+  }
+  return total;
+}
+
+bool Discretisation::has_curved_metric(Shape shape, int element) const {
+  return geometry(shape).has_curved_metric(part_.blocks[shape].nodes_of(element));
+}
+
+void Discretisation::metrics(Shape shape, int element, std::vector<PointMetric>& result) const {
+  geometry(shape).metrics(part_.blocks[shape].nodes_of(element), result);
+}
+
+Point Discretisation::position(const ElementFace& face, int point) const {
+  return geometry(face.shape)
+      .face_position(part_.blocks[face.shape].nodes_of(face.element),
+                     face.face * face_points() + point);
+}
+
+ElementFace Discretisation::left_side(const ElementFace& face) const {
+  const FaceLink& across = link(face);
+  return across.is_left ? face : ElementFace{across.shape, across.element, across.face};
+}
+
+Point Discretisation::left_normal(const ElementFace& face, int point) const {
+  const ElementFace left = left_side(face);
+  const bool reversed = !link(face).is_left && link(face).reverses(face.face);
+  return geometry(left.shape)
+      .normal(part_.blocks[left.shape].nodes_of(left.element),
+              left.face * face_points() + (reversed ? face_points() - 1 - point : point));
+}
+
+void require_untangled(const MeshPart& part, int order) {
+  for (const Shape shape : all_shapes) {
+    require_untangled(part, shape,
+                      {shape,
+                       order,
+                       part.blocks[shape].header.order,
+                       solution_points(shape, usual_family(shape), order),
+                       {}});
+  }
+}
+
+// A stage is bound by memory traffic, which follows the solution points, with a little for faces.
+PerShape<int> element_costs(int order) {
+  PerShape<int> costs;
+  for (const Shape shape : all_shapes) {
+    costs[shape] = point_count(shape, order) + face_count(shape) * (order + 1) / 4;
+  }
+  return costs;
+}
+
+}  // namespace squall

@@ -1,0 +1,72 @@
+// A rank's elements together with the polynomials on them.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "partition/layout.hpp"
+#include "settings/settings.hpp"
+
+namespace squall {
+
+class Discretisation {
+ public:
+  // Refuses elements that are tangled at this order.
+  Discretisation(const MeshPart& part, Config& config, const Settings& settings);
+
+  const MeshPart& part() const { return part_; }
+  int order() const { return order_; }
+  int face_points() const { return reference(shapes_.front()).face_points(); }
+
+  // They lack some options, and count on the symmetries of the families of points.
+  bool suits_fused_kernels() const { return suits_fused_kernels_; }
+
+  // Those of the whole mesh, of which this rank may lack one.
+  const std::vector<Shape>& shapes() const { return shapes_; }
+
+  const ReferenceElement& reference(Shape shape) const { return references_[shape].value(); }
+  const Geometry& geometry(Shape shape) const { return geometries_[shape].value(); }
+
+  // At other points than the solution's and the flux's.
+  Geometry geometry_at(Shape shape, std::span<const Point> points,
+                       std::span<const double> abscissae = {}) const;
+
+  // With flux anti-aliasing: where the volume flux is taken.
+  const std::optional<Rule>& flux_rule(Shape shape) const { return flux_rules_[shape]; }
+
+  // Variables times solution points, in one element and in the whole mesh.
+  int element_values(Shape shape) const { return variable_count * point_count(shape, order_); }
+  Index degrees_of_freedom() const;
+
+  const FaceLink& link(const ElementFace& face) const {
+    return part_.blocks[face.shape].elements[face.element].links[face.face];
+  }
+
+  bool has_curved_metric(Shape shape, int element) const;
+  void metrics(Shape shape, int element, std::vector<PointMetric>& result) const;
+  Point position(const ElementFace& face, int point) const;
+
+  // The side of a face that gives it its normal, and that normal at one of `face`'s own points.
+  ElementFace left_side(const ElementFace& face) const;
+  Point left_normal(const ElementFace& face, int point) const;
+
+ private:
+  const MeshPart& part_;
+  int order_;
+  bool suits_fused_kernels_;
+  std::vector<Shape> shapes_;
+  PerShape<std::optional<ReferenceElement>> references_;
+  PerShape<std::optional<Geometry>> geometries_;
+  PerShape<std::optional<Rule>> flux_rules_;
+};
+
+// For what must be judged without a case.
+inline constexpr int usual_order = 3;
+
+// Refuses elements whose Jacobian is not positive at the usual solution points of the order.
+void require_untangled(const MeshPart& part, int order);
+
+// The relative time that an element takes, for partitioning.
+PerShape<int> element_costs(int order);
+
+}  // namespace squall

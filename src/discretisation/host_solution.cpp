@@ -1,0 +1,87 @@
+#include "discretisation/host_solution.hpp"
+
+#include "base/parallel_for.hpp"
+
+namespace squall {
+
+HostSolution::HostSolution(Device& device, const Discretisation& discretisation,
+                           Precision precision, const std::optional<ElementLists>& subset)
+    : device_(device), discretisation_(discretisation), precision_(precision), export_(device) {
+  for (const Shape shape : discretisation.shapes()) {
+    if (subset) subset_[shape] = {device, (*subset)[shape]};
+    const Index elements =
+        subset ? std::ssize((*subset)[shape]) : discretisation.part().blocks[shape].size();
+    sizes_[shape] = elements * discretisation.element_values(shape);
+    rows_[shape] =
+        Buffer<std::byte>(device, sizes_[shape] * value_bytes(precision), Memory::pinned);
+  }
+}
+
+void HostSolution::read(const SolutionViews& solution) {
+  for (const Shape shape : all_shapes)
+    export_({solution[shape], subset_[shape].data(), rows(shape)}, sizes_[shape]);
+  device_.wait(Queue::main);
+}
+
+void HostSolution::write(const SolutionViews& solution) const {
+  const Pointwise<ImportSolution> kernel(device_);
+  for (const Shape shape : all_shapes) kernel({solution[shape], rows(shape)}, sizes_[shape]);
+  device_.wait(Queue::main);
+}
+
+void HostSolution::fill(Shape shape, const FlowExpressions& flow, const std::optional<Rule>& rule,
+                        double gamma, double time) {
+  const Gas<double> gas{gamma};
+  const PartBlock& block = discretisation_.part().blocks[shape];
+  const ReferenceElement& reference = discretisation_.reference(shape);
+  const std::vector<Point>& samples = rule ? rule->points : reference.solution_points;
+  const Geometry geometry = discretisation_.geometry_at(shape, samples);
+  const Matrix projection = rule ? reference.basis.projection(samples, rule->weights) : Matrix();
+  const int points = reference.point_count();
+
+  parallel_for(block.size(), 256, [&](Index first, Index last) {
+    std::vector<Point> positions;
+    for (auto element = static_cast<int>(first); element < last; ++element) {
+      for (int i = 0; i < std::ssize(samples); ++i)
+        positions.push_back(geometry.position(block.nodes_of(element), i));
+    }
+    const std::vector<double> values = flow.evaluate(positions, time);
+    std::vector<State<double>> states(positions.size());
+    for (std::size_t i = 0; i < states.size(); ++i)
+      states[i] = gas.conserved(load_primitive(&values[variable_count * i]));
+
+    for (Index i = 0; i < (last - first) * points; ++i) {
+      const auto point = static_cast<int>(i % points);
+      State<double> u = rule ? State<double>{} : states[i];
+      for (int k = 0; k < projection.columns(); ++k)
+        u = madd(projection(point, k), states[i / points * projection.columns() + k], u);
+      for (int variable = 0; variable < variable_count; ++variable) {
+        set(shape, ((first + i / points) * variable_count + variable) * points + point,
+            u[variable]);
+      }
+    }
+  });
+}
+
+State<double> HostSolution::state(Shape shape, Index row, int point) const {
+  const int points = point_count(shape, discretisation_.order());
+  State<double> u{};
+  for (int i = 0; i < variable_count; ++i)
+    u[i] = value(shape, (row * variable_count + i) * points + point);
+  return u;
+}
+
+void HostSolution::set(Shape shape, Index i, double value) {
+  if (precision_ == Precision::single) {
+    reinterpret_cast<float*>(rows(shape))[i] = static_cast<float>(value);
+  } else {
+    reinterpret_cast<double*>(rows(shape))[i] = value;
+  }
+}
+
+double HostSolution::value(Shape shape, Index i) const {
+  return precision_ == Precision::single ? reinterpret_cast<const float*>(rows(shape))[i]
+                                         : reinterpret_cast<const double*>(rows(shape))[i];
+}
+
+}  // namespace squall

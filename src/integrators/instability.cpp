@@ -1,0 +1,201 @@
+#include "integrators/instability.hpp"
+
+#include "analysis/change_meter.hpp"
+
+namespace squall {
+namespace {
+
+// Arithmetic on the stepper's two trial fields.
+class Trials {
+ public:
+  explicit Trials(const ControllerContext& context)
+      : context_(context), meter_(context), add_(context.job.device()) {
+    context.stepper.reserve_trials();
+  }
+
+  SolutionViews operator[](int trial) const { return context_.stepper.trial(trial); }
+  const ChangeMeter& meter() const { return meter_; }
+
+  // trial = a + weight b
+  void set(int trial, const SolutionViews& a, double weight, const SolutionViews& b) const {
+    for (const Shape shape : context_.discretisation.shapes()) {
+      add_({(*this)[trial][shape], a[shape], weight, b[shape]},
+           Index{context_.discretisation.part().blocks[shape].size()} *
+               context_.discretisation.element_values(shape));
+    }
+  }
+
+  // trial = dt R(trial)
+  void take_increment(int trial, const Look& now) const {
+    context_.stepper.take_increment(trial, now.time, now.dt);
+  }
+
+  // trial = dt R(U)
+  void take_solution_increment(int trial, const Look& now) const {
+    set(trial, context_.stepper.solution(), 0, context_.stepper.solution());
+    take_increment(trial, now);
+  }
+
+ private:
+  ControllerContext context_;
+  ChangeMeter meter_;
+  Pointwise<AddFields> add_;
+};
+
+// Measures the spectral radius of dt dR/dU by the power method, and compares it with the reach of
+// the Runge-Kutta scheme. The derivative is taken at the elements' means, because the filter leaves
+// single points so near vacuum that their waves would count for more than they do in a step.
+class DtLimitWatch final : public InstabilityWatch {
+ public:
+  explicit DtLimitWatch(const ControllerContext& context)
+      : context_(context), trials_(context), straddle_(context.job.device()) {}
+
+  Index look(const Look& now) override {
+    // A look costs about as much as 50 evaluations.
+    const Index until_next = std::clamp<Index>(3 * now.all_steps, 100, 10'000);
+    constexpr int rounds = 4;
+    constexpr double surely_stable = 0.8;
+    constexpr double surely_unstable = 1.02;
+    // The filter holds diffusion that is unstable ahead of a shock to a noise that does no harm.
+    // The viscous shock tube of the PyFR Test Cases relies on that, at a noise of 1.2e-3.
+    const double harmless_noise = context_.settings.viscous ? 2e-3 : 0;
+
+    trials_.take_solution_increment(0, now);
+    const double increment = trials_.meter().root_mean_square(trials_[0]);
+    const double stability_limit = context_.settings.time.stability_limit;
+    double radius = stability_limit;
+    for (int round = 0; round < rounds; ++round) {
+      if (!(increment / std::max(radius, stability_limit) > harmless_noise)) return until_next;
+      radius = mean_gain(now);
+      if (!(radius > surely_stable * stability_limit)) return until_next;
+    }
+    if (radius <= surely_unstable * stability_limit) return until_next;
+    throw Breakdown(fmt::format(
+        "its step is measured at {:.3g} times the stable one, and only the entropy filter keeps it "
+        "finite",
+        radius / stability_limit));
+  }
+
+ private:
+  // Of a few more iterations on the change in trial 0. Not a number if there is no change.
+  double mean_gain(const Look& now) const {
+    constexpr int iterations = 8;
+    constexpr double size = 2e-3;  // far above round-off in either precision, and nearly linear
+    double norm = trials_.meter().max_norm(trials_[0]);
+    double product = 1;
+    for (int i = 0; i < iterations; ++i) {
+      if (!(norm > 0 && std::isfinite(norm))) return std::numeric_limits<double>::quiet_NaN();
+      for (const Shape shape : context_.discretisation.shapes()) {
+        straddle_({context_.stepper.solution()[shape], trials_.meter().elements(shape), size / norm,
+                   trials_[0][shape], trials_[1][shape]},
+                  context_.discretisation.part().blocks[shape].size());
+      }
+      trials_.take_increment(0, now);
+      trials_.take_increment(1, now);
+      trials_.set(0, trials_[0], -1, trials_[1]);
+      norm = trials_.meter().max_norm(trials_[0]);
+      product *= norm / (2 * size);
+    }
+    return std::pow(product, 1.0 / iterations);
+  }
+
+  ControllerContext context_;
+  Trials trials_;
+  Pointwise<StraddleMeans> straddle_;
+};
+
+// R = dU/dt obeys the linearised equations, so it grows as any wave does. A step adds |R' - R|^2 to
+// |R|^2 that the equations do not, R' being the next step's. Growth is laid to the scheme only so
+// far as it both happens and can be explained by that term.
+class AmplificationWatch final : public InstabilityWatch {
+ public:
+  explicit AmplificationWatch(const ControllerContext& context)
+      : context_(context), trials_(context) {}
+
+  void begin() override { log_gain_ = last_size_ = 0; }
+
+  Index look(const Look& now) override {
+    constexpr double max_gain = 2;
+    constexpr double max_at_once = 0.2;  // so that no one event, such as a shock's entry, counts
+    trials_.take_solution_increment(0, now);
+    trials_.set(1, context_.stepper.solution(), 1, trials_[0]);
+    trials_.take_increment(1, now);
+    trials_.set(1, trials_[1], -1, trials_[0]);
+    const double change = trials_.meter().root_mean_square(trials_[0]);
+    const double turn = trials_.meter().root_mean_square(trials_[1]) / change;
+    const double size =
+        context_.settings.time.controller == ControllerKind::local_cfl ? change : change / now.dt;
+
+    // A change near round-off is noise, and one that the filter must mend has no next step.
+    const bool is_clear = change > 1000 * context_.settings.round_off() && std::isfinite(turn);
+    const double log_gain_a_step = is_clear ? 0.5 * std::log1p(turn * turn) : 0;
+    if (const double last = std::exchange(last_size_, size); last > 0 && size > 0) {
+      const double explained =
+          std::min(static_cast<double>(now.steps) * log_gain_a_step, max_at_once);
+      log_gain_ = std::max(0.0, log_gain_ + std::min(std::log(size / last), explained));
+    }
+    if (log_gain_ > std::log(max_gain)) {
+      throw Breakdown(fmt::format("scheme = euler has amplified its waves {:.2g} times or more",
+                                  std::exp(log_gain_)));
+    }
+
+    // A look costs about as much as 20 steps, so they are rare unless the waves are growing.
+    constexpr double min_steps = 10;
+    const double rarely = std::clamp(static_cast<double>(now.all_steps) / 8, min_steps, 1e4);
+    const double closely = std::clamp(0.5 * max_at_once / log_gain_a_step, min_steps, rarely);
+    return static_cast<Index>(log_gain_ > 0.25 * max_at_once ? closely : rarely);
+  }
+
+ private:
+  ControllerContext context_;
+  Trials trials_;
+  double last_size_ = 0;
+  double log_gain_ = 0;
+};
+
+}  // namespace
+
+InstabilityWatches::InstabilityWatches(const ControllerContext& context)
+    : time_settings_(context.settings.time) {
+  if (context.settings.entropy_filter)
+    watches_.push_back({std::make_unique<DtLimitWatch>(context)});
+  if (context.settings.amplifies_waves())
+    watches_.push_back({std::make_unique<AmplificationWatch>(context)});
+}
+
+// The first look follows the first step, for which a controller has chosen a length.
+void InstabilityWatches::begin(const IntegratorState& integrator) {
+  first_step_ = integrator.step_count;
+  for (auto& [watch, last_time, last, next] : watches_) {
+    watch->begin();
+    last_time = integrator.time;
+    last = integrator.step_count;
+    next = integrator.step_count + 1;
+  }
+}
+
+Index InstabilityWatches::steps_left(const IntegratorState& integrator) const {
+  Index left = std::numeric_limits<Index>::max();
+  for (const Scheduled& scheduled : watches_)
+    left = std::min(left, scheduled.next - integrator.step_count);
+  return left;
+}
+
+void InstabilityWatches::look(const IntegratorState& integrator) {
+  for (auto& [watch, last_time, last, next] : watches_) {
+    if (integrator.step_count == last ||
+        (integrator.step_count < next && integrator.time != integrator.end))
+      continue;
+    const Index steps = integrator.step_count - std::exchange(last, integrator.step_count);
+    // Frequent output may have cut every step short.
+    const double mean_dt =
+        (integrator.time - std::exchange(last_time, integrator.time)) / static_cast<double>(steps);
+    const double dt =
+        std::min(mean_dt, time_settings_.controller == ControllerKind::cfl ? integrator.next_dt
+                                                                           : time_settings_.dt);
+    next = integrator.step_count +
+           watch->look({integrator.time, dt, steps, integrator.step_count - first_step_});
+  }
+}
+
+}  // namespace squall

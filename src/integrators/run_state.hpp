@@ -1,0 +1,23 @@
+// All that the next step depends on, besides the solution and the settings.
+#pragma once
+
+#include <map>
+
+#include "integrators/integrator_state.hpp"
+#include "rhs/mass_flow_bc.hpp"
+
+namespace squall {
+
+// For each of a rank's own elements, in order, the same number of values.
+using ElementValues = PerShape<std::vector<double>>;
+
+// Whatever is missing starts afresh.
+struct RunState {
+  IntegratorState integrator;
+  std::map<int, MassFlowState> boundaries = {};
+  std::optional<ElementValues> entropies =
+      {};  // the least in each element, which bounds the filter
+  std::optional<ElementValues> local_dt = {};
+};
+
+}  // namespace squall

@@ -1,0 +1,268 @@
+#include "io/gmsh/parser.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "io/gmsh/scanner.hpp"
+#include "os/file_signatures.hpp"
+
+namespace squall {
+namespace {
+
+using Tag = GmshFile::Tag;
+
+class Parser {
+ public:
+  Parser(std::string_view text, const std::string& file) : text_(text), in_(text, file) {}
+
+  GmshFile parse() && {
+    read_format();
+    for (std::string_view name = in_.word(); !name.empty(); name = in_.word()) {
+      if (!name.starts_with('$')) {
+        throw in_.error(fmt::format("expected a section such as $Nodes, not '{}'", excerpt(name)));
+      }
+      const std::string end = fmt::format("$End{}", name.substr(1));
+      if (read_section(name)) {
+        in_.expect(end);
+      } else {
+        in_.skip_past(end);
+      }
+    }
+    return std::move(gmsh_);
+  }
+
+ private:
+  void read_format() {
+    std::string_view first = in_.word();
+    for (; first == "$Comments"; first = in_.word()) in_.skip_past("$EndComments");
+    if (first != "$MeshFormat") throw in_.error(describe_other_text(text_));
+    const std::string_view version = in_.word();
+    if (version != "2.2" && version != "4.1") {
+      throw in_.error(
+          fmt::format("Gmsh format {} is not supported; save the mesh with -format "
+                      "msh41 or msh22",
+                      excerpt(version)));
+    }
+    gmsh_.lines_name_curves = version_4_ = version == "4.1";
+    const bool is_binary = in_.integer() != 0;
+    const Tag size_bytes = in_.integer();
+    if (is_binary && size_bytes != 8 && !(version_4_ && size_bytes == 4)) {
+      throw in_.error(
+          fmt::format("a data size of {} is not supported; save the mesh again", size_bytes));
+    }
+    if (is_binary) in_.make_binary(static_cast<int>(size_bytes));
+    in_.skip_past("$EndMeshFormat");
+  }
+
+  // False for a section that does not matter.
+  bool read_section(std::string_view name) {
+    if (name == "$PhysicalNames") {
+      read_names();
+    } else if (name == "$Entities" || name == "$PartitionedEntities") {
+      read_entities(name != "$Entities");
+    } else if (name == "$Nodes" || name == "$ParametricNodes") {
+      version_4_ ? read_node_blocks() : read_node_list(name != "$Nodes");
+    } else if (name == "$Elements") {
+      version_4_ ? read_element_blocks() : read_element_list();
+    } else if (name == "$Periodic") {
+      read_periodic();
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void read_names() {
+    for (std::size_t left = in_.count(); left > 0; --left) {
+      const Tag dimension = in_.integer();
+      const Tag group = in_.integer();
+      const std::string_view name = in_.rest_of_line();
+      if (name.size() < 2 || !name.starts_with('"') || !name.ends_with('"')) {
+        throw in_.error("expected a name in double quotes");
+      }
+      if (dimension == 1) gmsh_.line_group_names[group] = trim(name.substr(1, name.size() - 2));
+    }
+  }
+
+  std::vector<Tag> tag_list() {
+    std::vector<Tag> tags;
+    for (std::size_t left = in_.count(); left > 0; --left) tags.push_back(std::abs(in_.integer()));
+    return tags;
+  }
+
+  // A piece of a partitioned mesh has a parent. The curves along the cuts have a surface as theirs,
+  // and carry its groups.
+  void read_entities(bool partitioned) {
+    in_.begin_data();
+    if (partitioned) {
+      in_.size();  // of the partitioning
+      for (std::size_t left = 2 * in_.count(); left > 0; --left) in_.integer();  // ghost entities
+    }
+    const std::array counts{in_.count(), in_.count(), in_.count(), in_.count()};
+    for (int dimension = 0; dimension < std::ssize(counts); ++dimension) {
+      for (std::size_t left = counts[dimension]; left > 0; --left) {
+        const Tag entity = in_.integer();
+        const Tag parent_dimension = partitioned ? in_.integer() : dimension;
+        if (partitioned) {
+          in_.integer();  // the parent
+          tag_list();     // the partitions
+        }
+        in_.skip_reals(dimension == 0 ? 3 : 6);
+        std::vector<Tag> groups = tag_list();
+        if (dimension == 1 && parent_dimension == 1) gmsh_.curve_groups[entity] = std::move(groups);
+        if (dimension > 0) tag_list();
+      }
+    }
+  }
+
+  // In version 2.2 this is always text, and a link need not give its transformation.
+  void read_periodic() {
+    if (version_4_) in_.begin_data();
+    for (std::size_t links = in_.count(); links > 0; --links) {
+      const Tag dimension = in_.integer();
+      in_.integer();  // the copy
+      in_.integer();  // and its original
+      if (version_4_) {
+        in_.skip_reals(in_.count());
+      } else if (GmshScanner ahead = in_; ahead.word() == "Affine") {
+        in_.word();
+        in_.rest_of_line();
+      }
+      std::vector<std::array<Tag, 2>> pairs;
+      for (std::size_t left = in_.count(); left > 0; --left)
+        pairs.push_back({in_.size(), in_.size()});
+      if (dimension == 1) gmsh_.copied_curves.push_back(std::move(pairs));
+    }
+  }
+
+  void read_position(GmshFile::Node& node) {
+    node.x = in_.real();
+    node.y = in_.real();
+    node.z = in_.real();
+  }
+
+  // The number of items in a section of version 2.2, which is text even in a binary file.
+  std::size_t list_length() {
+    const std::size_t length = in_.count();
+    in_.begin_data();
+    return length;
+  }
+
+  void read_node_list(bool parametric) {
+    for (std::size_t left = list_length(); left > 0; --left) {
+      read_position(gmsh_.nodes.emplace_back(GmshFile::Node{in_.integer(), 0, 0, 0}));
+      if (parametric) {
+        const Tag dimension = in_.integer();
+        in_.integer();  // the entity
+        in_.skip_reals(dimension == 1 || dimension == 2 ? dimension : 0);
+      }
+      in_.expect_line_end();
+    }
+  }
+
+  // The number of blocks; the total and the range of tags that follow it are not needed.
+  std::size_t block_count() {
+    in_.begin_data();
+    const std::size_t blocks = in_.count();
+    for (int i = 0; i < 3; ++i) in_.size();
+    return blocks;
+  }
+
+  void read_node_blocks() {
+    for (std::size_t blocks = block_count(); blocks > 0; --blocks) {
+      const Tag dimension = std::clamp<Tag>(in_.integer(), 0, 3);
+      in_.integer();  // the entity
+      const bool parametric = in_.integer() != 0;
+      const std::size_t first = gmsh_.nodes.size();
+      for (std::size_t left = in_.count(); left > 0; --left)
+        gmsh_.nodes.push_back({in_.size(), 0, 0, 0});
+      for (std::size_t i = first; i < gmsh_.nodes.size(); ++i) {
+        read_position(gmsh_.nodes[i]);
+        if (parametric) in_.is_binary() ? in_.skip_reals(dimension) : void(in_.rest_of_line());
+        in_.expect_line_end();
+      }
+    }
+  }
+
+  // In a binary file, a run of elements shares a type and a count of labels.
+  void read_element_list() {
+    Tag type = 0;
+    std::size_t labels = 0;
+    std::size_t left_in_run = 0;
+    for (std::size_t left = list_length(); left > 0; --left, --left_in_run) {
+      while (in_.is_binary() && left_in_run == 0) {
+        type = in_.integer();
+        left_in_run = in_.require_room(in_.integer());
+        labels = in_.require_room(in_.integer());
+      }
+      const Tag tag = in_.integer();
+      if (!in_.is_binary()) {
+        type = in_.integer();
+        labels = in_.count();
+      }
+      const Tag group = labels > 0 ? std::abs(in_.integer()) : 0;
+      for (std::size_t i = 1; i < labels; ++i) in_.integer();
+      read_element(tag, type, group);
+    }
+  }
+
+  void read_element_blocks() {
+    for (std::size_t blocks = block_count(); blocks > 0; --blocks) {
+      in_.integer();  // the entity's dimension
+      const Tag entity = in_.integer();
+      const Tag type = in_.integer();
+      for (std::size_t left = in_.count(); left > 0; --left) {
+        read_element(in_.size(), type, entity);
+      }
+    }
+  }
+
+  void read_element(Tag tag, Tag type_number, Tag group_or_curve) {
+    const std::optional<GmshType> type = gmsh_type(type_number);
+    if (!type) {
+      throw in_.error(fmt::format("element {}, of Gmsh type {}, {}", tag, type_number,
+                                  gmsh_type_remedy(type_number)));
+    }
+    nodes_.resize(type->node_count());
+    for (Tag& node : nodes_) node = version_4_ ? in_.size() : in_.integer();
+    if (type->dimension == 1) gmsh_.lines.push_back({tag, group_or_curve, {nodes_[0], nodes_[1]}});
+    if (type->dimension == 2) add_cell(tag, *type, group_or_curve);
+    in_.expect_line_end();
+  }
+
+  void add_cell(Tag tag, const GmshType& type, Tag group) {
+    GmshFile::Cells& cells = gmsh_.cells[type.shape];
+    if (!cells.tags.empty() && cells.order != type.order) {
+      throw in_.error(
+          fmt::format("element {} has order {}, but earlier ones of its shape have order {}; give "
+                      "the mesh one order",
+                      tag, type.order, cells.order));
+    }
+    nodes_.resize(point_count(type.shape, type.order), GmshFile::no_node);
+
+    // Version 2.2 lists a cell again for each further group that it is in.
+    const bool is_new_group = std::exchange(last_group_, group) != group && !version_4_;
+    if (is_new_group && !cells.tags.empty() &&
+        std::equal(nodes_.rbegin(), nodes_.rend(), cells.nodes.rbegin()))
+      return;
+    cells.order = type.order;
+    cells.tags.push_back(tag);
+    cells.nodes.insert(cells.nodes.end(), nodes_.begin(), nodes_.end());
+  }
+
+  std::string_view text_;
+  GmshScanner in_;
+  GmshFile gmsh_;
+  bool version_4_ = false;
+  std::vector<Tag> nodes_;  // of the element being read
+  Tag last_group_ = 0;      // of the cell before it
+};
+
+}  // namespace
+
+GmshFile parse_gmsh(std::string_view text, const std::string& file) {
+  return Parser(text, file).parse();
+}
+
+}  // namespace squall

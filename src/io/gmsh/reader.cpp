@@ -1,0 +1,192 @@
+#include "io/gmsh/reader.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
+#include "io/gmsh/parser.hpp"
+#include "mesh/blending.hpp"
+#include "os/text_file.hpp"
+
+namespace squall {
+namespace {
+
+using Tag = GmshFile::Tag;
+
+// Small enough that nodes, elements and faces can be counted in an int.
+constexpr std::size_t max_bytes = std::size_t{8} << 30;
+
+class NodeTable {
+ public:
+  NodeTable(std::vector<GmshFile::Node> nodes, const std::string& file)
+      : nodes_(std::move(nodes)), file_(file) {
+    const auto by_tag = [](const auto& a, const auto& b) { return a.tag < b.tag; };
+    if (!std::is_sorted(nodes_.begin(), nodes_.end(), by_tag)) {
+      std::sort(nodes_.begin(), nodes_.end(), by_tag);
+    }
+    const auto twin = std::adjacent_find(
+        nodes_.begin(), nodes_.end(), [](const auto& a, const auto& b) { return a.tag == b.tag; });
+    if (twin != nodes_.end()) throw bad_input("{}: node {} is listed twice", file, twin->tag);
+  }
+
+  std::optional<int> find(Tag node) const {
+    if (node > 0 && node <= std::ssize(nodes_) && nodes_[node - 1].tag == node) {
+      return static_cast<int>(node - 1);  // as Gmsh numbers them
+    }
+    const auto found = std::partition_point(nodes_.begin(), nodes_.end(),
+                                            [&](const auto& other) { return other.tag < node; });
+    if (found == nodes_.end() || found->tag != node) return std::nullopt;
+    return static_cast<int>(found - nodes_.begin());
+  }
+
+  int index(Tag node, Tag element) const {
+    if (const std::optional<int> found = find(node)) return *found;
+    throw bad_input("{}: element {} uses node {}, which is not in $Nodes", file_, element, node);
+  }
+
+  std::vector<Point> positions() const {
+    std::vector<Point> points;
+    points.reserve(nodes_.size());
+    for (const GmshFile::Node& node : nodes_) points.push_back({node.x, node.y});
+    return points;
+  }
+
+  // Dropping z from an element that is tilted would change its shape.
+  void require_level(std::span<const int> element_nodes, Tag element) const {
+    const GmshFile::Node& first = nodes_[element_nodes.front()];
+    double width = 0;
+    double height = 0;
+    for (const int index : element_nodes) {
+      const GmshFile::Node& node = nodes_[index];
+      width = std::max({width, std::abs(node.x - first.x), std::abs(node.y - first.y)});
+      height = std::max(height, std::abs(node.z - first.z));
+    }
+    if (height > 1e-3 * width) {
+      throw bad_input(
+          "{}: element {}, at {}, is not parallel to the x-y plane, as a 2D mesh must be", file_,
+          element, describe({first.x, first.y}));
+    }
+  }
+
+ private:
+  std::vector<GmshFile::Node> nodes_;
+  const std::string& file_;
+};
+
+// Interior nodes that the file leaves out are added to `positions`.
+void fill_block(ElementBlock& block, const GmshFile::Cells& cells, const NodeTable& nodes,
+                std::vector<Point>& positions) {
+  if (cells.tags.empty()) return;
+  block.order = cells.order;
+  block.nodes.resize(cells.nodes.size());
+  block.elements.reserve(cells.tags.size());
+  const std::vector<int> lattice = gmsh_to_lattice(block.shape, block.order);
+  const Matrix blend = blend_from_edges(block.shape, block.order);
+  std::vector<int> given;
+  for (const Tag tag : cells.tags) {
+    const std::size_t first = block.elements.size() * lattice.size();
+    given.clear();
+    for (std::size_t k = 0; k < lattice.size(); ++k) {
+      int& node = block.nodes[first + lattice[k]];
+      if (cells.nodes[first + k] != GmshFile::no_node) {
+        node = given.emplace_back(nodes.index(cells.nodes[first + k], tag));
+        continue;
+      }
+      const Point origin = positions[given.front()];
+      Point offset{0, 0};
+      for (std::size_t j = 0; j < given.size(); ++j)
+        offset = madd(blend(lattice[k], lattice[j]), positions[given[j]] - origin, offset);
+      node = static_cast<int>(positions.size());
+      positions.push_back(origin + offset);
+    }
+    nodes.require_level(given, tag);
+    block.elements.push_back({.tag = tag});
+  }
+}
+
+// A curve may list nodes that were not saved, because no element uses them.
+std::vector<CopiedCurve> copied_curves(const GmshFile& gmsh, const NodeTable& nodes) {
+  std::vector<CopiedCurve> curves;
+  for (const auto& pairs : gmsh.copied_curves) {
+    CopiedCurve& curve = curves.emplace_back();
+    for (const auto& [copy, original] : pairs) {
+      if (const std::optional<int> node = nodes.find(original)) curve[0].insert(*node);
+      if (const std::optional<int> node = nodes.find(copy)) curve[1].insert(*node);
+    }
+  }
+  return curves;
+}
+
+NamedEdges named_edges(const GmshFile& gmsh, const NodeTable& nodes, const std::string& file) {
+  const auto name_of = [&](Tag group) {
+    const auto named = gmsh.line_group_names.find(group);
+    if (named != gmsh.line_group_names.end()) return lower_case(named->second);
+    return group == 0 ? std::string() : std::to_string(group);
+  };
+
+  std::map<Tag, std::string> curve_names;
+  for (const auto& [curve, groups] : gmsh.curve_groups) {
+    for (const Tag group : groups) {
+      const std::string& name = curve_names.try_emplace(curve, name_of(group)).first->second;
+      if (name != name_of(group)) {
+        throw bad_input("{}: curve {} is in both '{}' and '{}'; keep it in one", file, curve,
+                        excerpt(name), excerpt(name_of(group)));
+      }
+    }
+  }
+
+  NamedEdges edges;
+  for (const auto& [tag, source, ends] : gmsh.lines) {
+    const std::string name = gmsh.lines_name_curves ? curve_names[source] : name_of(source);
+    if (!name.empty())
+      edges[name].push_back({nodes.index(ends[0], tag), nodes.index(ends[1], tag)});
+  }
+  return edges;
+}
+
+// With -save_all, version 2.2 keeps the groups' names but puts no element in them. That loses
+// nothing only if $Periodic joins every side.
+void require_groups(const GmshFile& gmsh, const MeshEdges& edges, const MeshOptions& options,
+                    const std::string& file) {
+  if (gmsh.lines_name_curves || gmsh.lines.empty() || !edges.named.empty()) return;
+  for (const auto& [group, name] : gmsh.line_group_names) {
+    if (!edges.copies.empty() && !options.conditions.contains(lower_case(name))) continue;
+    throw bad_input(
+        "{}: no line is in the group '{}', or in any other, as happens when Gmsh saves format 2.2 "
+        "with -save_all (Mesh.SaveAll); save it without, or with -format msh41",
+        file, excerpt(name));
+  }
+}
+
+}  // namespace
+
+Mesh mesh_from_gmsh(std::string_view text, const std::string& file, const MeshOptions& options) {
+  GmshFile gmsh = parse_gmsh(text, file);
+  const NodeTable nodes(std::move(gmsh.nodes), file);
+
+  Mesh mesh;
+  mesh.file = file;
+  mesh.nodes = nodes.positions();
+  for (const Shape shape : all_shapes)
+    fill_block(mesh.blocks[shape], gmsh.cells[shape], nodes, mesh.nodes);
+  if (mesh.element_count() == 0) {
+    throw bad_input(
+        "{}: there are no triangles or quadrilaterals; put the surfaces in a Physical "
+        "Surface, and mesh them with gmsh -2",
+        file);
+  }
+  const MeshEdges edges{named_edges(gmsh, nodes, file), copied_curves(gmsh, nodes)};
+  require_groups(gmsh, edges, options, file);
+  if (const int turned = assemble_mesh(mesh, edges, options); turned > 0) {
+    log::info(
+        fmt::format("note: {}: turned over {} clockwise elements", file, with_commas(turned)));
+  }
+  return mesh;
+}
+
+Mesh read_gmsh(const std::filesystem::path& path, const MeshOptions& options) {
+  return mesh_from_gmsh(read_filled_file(path, max_bytes), input_name(path), options);
+}
+
+}  // namespace squall

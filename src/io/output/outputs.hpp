@@ -1,0 +1,91 @@
+// The owner of the files that one command writes.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+
+#include "io/output/backups.hpp"
+#include "io/output/file_kind.hpp"
+#include "os/folder_lock.hpp"
+#include "os/pending_file.hpp"
+
+namespace squall {
+
+struct OutputRules {
+  std::vector<std::filesystem::path> inputs;
+  bool overwrite = false;  // rather than keep backups
+
+  // The solution that the outputs' names come from, if they do. They cannot then lead out of the
+  // working folder.
+  std::filesystem::path named_by = {};
+};
+
+// A command claims its outputs, which touches nothing, then opens them, then writes them. No output
+// replaces an input or a file of another kind, none is shared with another live command, and what
+// one does replace goes to a backup folder. It is for one thread of one rank.
+class Outputs {
+ public:
+  using Path = std::filesystem::path;
+
+  explicit Outputs(OutputRules rules) : rules_(std::move(rules)) {}
+  ~Outputs() { report(); }
+
+  // Returns the path to write. The `owner` is the section that names the file, unless the command
+  // line does. Several may have parts of one file.
+  Path claim(const Path& wanted, FileKind kind, const std::string& owner = "",
+             const std::string& part = "");
+
+  // The files that a pattern is expected to give, in order. Those that exist are moved on opening,
+  // so that a run which stops early leaves no mixture of two runs.
+  void claim_series(const Path& pattern, std::span<const Path> names, FileKind kind,
+                    const std::string& owner);
+
+  // For a file whose name is not known yet.
+  void claim_folder_of(const Path& wanted, FileKind kind);
+
+  bool has_file(const Path& wanted);
+
+  // Makes the folders and takes the locks.
+  void open();
+
+  // For replacing a file that has been claimed.
+  Destination destination(const Path& path);
+
+  // For a file that is named as a run goes on. Its results must not be lost, so where the name
+  // cannot be had it gets a number. Another thread may write it.
+  Destination next_file(const Path& wanted, FileKind kind, const std::string& owner);
+
+  // Says where files have been moved to.
+  void report() { backups_.report(); }
+
+  // Lets other commands have the files.
+  void close() { folders_.clear(); }
+
+ private:
+  struct Claim {
+    Path path;
+    FileKind kind;
+    std::map<std::string, std::string> owners = {};  // by part
+    std::optional<Path> backup = {};                 // once the earlier file has been dealt with
+  };
+
+  Path confine(const Path& path);
+  bool is_input(const Path& path) const;
+  std::optional<std::string> objection(const Path& path, FileKind kind) const;
+  void record(const Path& path, FileKind kind, const std::string& owner, const std::string& part);
+  void require_folder(const Path& path, FileKind kind);
+  bool lock(const Path& identity, FileKind kind);
+  void set_aside(Claim& claim);
+
+  OutputRules rules_;
+  std::map<Path, Claim> claims_;  // by a path that is the same for every spelling
+  std::vector<Path> displaced_;
+  std::map<Path, std::unique_ptr<FolderLock>> folders_;
+  std::set<Path> refused_folders_;
+  Backups backups_;
+};
+
+}  // namespace squall

@@ -1,0 +1,62 @@
+// Writes a .pyfrs file in the layout of PyFR 3.1.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "element/shape.hpp"
+#include "io/hdf5/writer.hpp"
+#include "os/pending_file.hpp"
+
+namespace squall {
+
+// A dataset that is written in one piece.
+struct SmallArray {
+  std::string path;
+  Hdf5Type type;
+  Extents extents;
+  std::vector<std::byte> bytes;
+};
+
+struct SolutionHeader {
+  struct Block {
+    int elements = 0;
+    std::vector<Point> points;
+    std::vector<std::int64_t> subset;  // the elements' numbers, unless they are all there
+  };
+
+  std::string creator;
+  std::string mesh_uuid;
+  std::vector<std::string> configs;  // of the first run and of each restart that changed it
+  std::string stats;
+  std::string prefix;
+  std::size_t fields = 0;
+  int order = 0;
+  bool single_precision = false;
+  PerShape<Block> blocks;
+  std::vector<SmallArray> extras = {};
+};
+
+// The file takes its name only when it is committed.
+class PyfrsWriter {
+ public:
+  PyfrsWriter(const Destination& target, const SolutionHeader& header);
+
+  // Consecutive elements from `first` on: their ranks, and [element][field][point].
+  void write_rows(Shape shape, std::size_t first, std::span<const int> ranks, const void* rows);
+
+  // For datasets of the caller's own.
+  Hdf5Writer& file() { return file_; }
+
+  void commit();
+
+ private:
+  std::string dataset(Shape shape) const;
+
+  PendingFile pending_;
+  Hdf5Writer file_;
+  std::string stem_;
+};
+
+}  // namespace squall

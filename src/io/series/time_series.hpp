@@ -1,0 +1,72 @@
+// Files that grow by rows while a run goes on.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "element/shape.hpp"
+#include "io/output/outputs.hpp"
+#include "io/series/table_end.hpp"
+
+namespace squall {
+
+class CsvFile {
+ public:
+  // `.csv` is added to a name that lacks it. The file starts with the columns' names if it is
+  // `with_header`.
+  CsvFile(const std::string& name, std::vector<std::string> columns, bool with_header);
+
+  void claim(Outputs& outputs, const std::string& owner);
+
+  // The earlier rows up to the `end` stay, if they have these columns and are that run's. A file
+  // that loses anything is replaced whole, so that `outputs` can keep it.
+  void begin(Outputs& outputs, const std::optional<TableEnd>& end);
+
+  // Whole lines: all of them, or none.
+  void append(const std::string& lines);
+
+  const RowMark& last_row() const { return last_row_; }
+
+ private:
+  enum class Earlier { is_foreign, must_change, can_stay };
+
+  // Passes on the rows that stay.
+  Earlier carry_over(const TableEnd& end,
+                     const std::function<void(const std::string&)>& keep) const;
+
+  std::filesystem::path path_;
+  std::vector<std::string> columns_;
+  bool with_header_;
+  RowMark last_row_;
+};
+
+// Values at a series of times and, if there are any, at each of some points.
+struct TableLayout {
+  std::vector<std::string> columns;
+  std::vector<Point> points = {};
+};
+
+class Table {
+ public:
+  virtual ~Table() = default;
+
+  // These are as for CsvFile. `values` is [time][point][column].
+  virtual void claim(Outputs& outputs, const std::string& owner) = 0;
+  virtual void begin(Outputs& outputs, const std::optional<TableEnd>& end) = 0;
+  virtual void append(std::span<const double> times, std::span<const double> values) = 0;
+  virtual const RowMark& last_row() const = 0;
+};
+
+std::unique_ptr<Table> make_csv_table(const std::string& name, const TableLayout& layout,
+                                      bool with_header);
+std::unique_ptr<Table> make_hdf5_table(const std::filesystem::path& path, std::string dataset,
+                                       TableLayout layout);
+
+// The cells, quoted where they must be, with no end of line. One that a spreadsheet would take for
+// a formula gets an apostrophe in front.
+std::string csv_line(const std::vector<std::string>& cells);
+
+}  // namespace squall

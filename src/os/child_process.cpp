@@ -1,0 +1,125 @@
+#include "os/child_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <memory>
+#include <sstream>
+#include <stdexcept>
+
+#include "base/text.hpp"
+
+namespace squall {
+namespace {
+
+// Without the launcher's variables, or a child that uses MPI would take itself for this rank.
+std::vector<char*> child_environment() {
+  std::vector<char*> kept;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const bool is_launchers = text.starts_with("OMPI_") || text.starts_with("PMI");
+    if (!is_launchers || text.starts_with("OMPI_ALLOW_")) kept.push_back(*entry);
+  }
+  kept.push_back(nullptr);
+  return kept;
+}
+
+ProgramResult spawn_and_wait(std::vector<std::string>& words, char* const* environment,
+                             std::FILE* output) {
+  std::vector<char*> arguments(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    if (output != nullptr) posix_spawn_file_actions_adddup2(&files, fileno(output), stream);
+  }
+  pid_t child = 0;
+  const int error =
+      posix_spawnp(&child, arguments.front(), &files, nullptr, arguments.data(), environment);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) return {fmt::format("could not start: {}", std::strerror(error))};
+
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (WIFSIGNALED(status)) return {fmt::format("was ended by signal {}", WTERMSIG(status))};
+  if (WEXITSTATUS(status) == 0) return {std::nullopt, 0};
+  return {fmt::format("exited with status {}", WEXITSTATUS(status)), WEXITSTATUS(status)};
+}
+
+}  // namespace
+
+std::vector<std::string> split_words(std::string_view command) {
+  std::vector<std::string> words;
+  bool in_word = false;
+  char quote = 0;
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    const char c = command[i];
+    if (quote == 0 && white_space.find(c) != std::string_view::npos) {
+      in_word = false;
+      continue;
+    }
+    if (!in_word) words.emplace_back();
+    in_word = true;
+    const char next = i + 1 < command.size() ? command[i + 1] : '\0';
+    if (c == '\\' && next != 0 && (quote == 0 || (quote == '"' && (next == '"' || next == '\\')))) {
+      words.back() += command[++i];
+    } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else {
+      words.back() += c;
+    }
+  }
+  if (quote != 0) throw std::invalid_argument(fmt::format("a {} has no partner", quote));
+  return words;
+}
+
+std::string join_words(const std::vector<std::string>& words) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::strchr("+,-./:@_", c) != nullptr;
+  };
+  std::string line;
+  for (const std::string& word : words) {
+    const char* const quote =
+        !word.empty() && std::all_of(word.begin(), word.end(), is_plain) ? "" : "'";
+    (line += line.empty() ? "" : " ") += quote;
+    for (const char c : word) line += c == '\'' ? std::string(R"('\'')") : std::string(1, c);
+    line += quote;
+  }
+  return line;
+}
+
+bool is_program(const std::string& name) {
+  const auto can_run = [](const std::filesystem::path& path) {
+    return access(path.c_str(), X_OK) == 0;
+  };
+  if (name.find('/') != std::string::npos) return can_run(name);
+  std::istringstream folders(environment_variable("PATH").value_or("/bin:/usr/bin"));
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (can_run(std::filesystem::path(folder) / name)) return true;
+  }
+  return false;
+}
+
+std::optional<std::string> run_program(std::vector<std::string> words) {
+  return spawn_and_wait(words, child_environment().data(), nullptr).failure;
+}
+
+ProgramResult capture_program(std::vector<std::string> words) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
+  if (!file) return {fmt::format("could not start: {}", std::strerror(errno))};
+  ProgramResult result = spawn_and_wait(words, environ, file.get());
+  std::rewind(file.get());
+  for (int c = 0; (c = std::fgetc(file.get())) != EOF;) result.output += static_cast<char>(c);
+  return result;
+}
+
+}  // namespace squall

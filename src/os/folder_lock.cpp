@@ -1,0 +1,89 @@
+#include "os/folder_lock.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "base/digest.hpp"
+#include "base/log.hpp"
+#include "os/pending_file.hpp"
+
+namespace squall {
+namespace {
+
+// Every command shares this byte for as long as it is in the folder.
+constexpr off_t presence = 0;
+
+// The system keeps a file's locks in a list, so further names are only tested.
+constexpr int max_names_held = 4096;
+
+// A length of 0 reaches to the end.
+bool lock_bytes(int descriptor, int type, off_t first, bool waits = false, off_t length = 1) {
+  struct flock range {};
+  range.l_type = static_cast<short>(type);
+  range.l_whence = SEEK_SET;
+  range.l_start = first;
+  range.l_len = length;
+  return fcntl(descriptor, waits ? F_OFD_SETLKW : F_OFD_SETLK, &range) == 0;
+}
+
+}  // namespace
+
+FolderLock::FolderLock(const std::filesystem::path& folder) : path_(folder / ".squall-lock") {
+  if (!enter()) {
+    log::warning(fmt::format("cannot lock {}: {}; start no other run that writes the same files",
+                             path_.string(), std::strerror(errno)));
+    if (descriptor_ >= 0) unlink(path_.c_str());
+  } else if (lock_bytes(descriptor_, F_WRLCK, presence)) {
+    remove_pending_files(folder);
+    lock_bytes(descriptor_, F_RDLCK, presence);
+  }
+}
+
+FolderLock::~FolderLock() {
+  if (descriptor_ < 0) return;
+  lock_bytes(descriptor_, F_UNLCK, 0, false, 0);
+  if (lock_bytes(descriptor_, F_WRLCK, presence) && is_current()) {
+    remove_pending_files(path_.parent_path());
+    unlink(path_.c_str());
+  }
+  close(descriptor_);
+}
+
+// A command that is leaving may remove the file between any two of these calls.
+bool FolderLock::enter() {
+  constexpr int flags = O_RDWR | O_CLOEXEC | O_NOFOLLOW;
+  constexpr mode_t for_everyone = 0666;
+  while (true) {
+    descriptor_ = open(path_.c_str(), flags | O_CREAT | O_EXCL, for_everyone);
+    if (descriptor_ >= 0) {
+      fchmod(descriptor_, for_everyone);
+    } else if (errno == EEXIST) {
+      descriptor_ = open(path_.c_str(), flags);
+      if (descriptor_ < 0 && errno == ENOENT) continue;
+    }
+    if (descriptor_ < 0 || !lock_bytes(descriptor_, F_RDLCK, presence, true)) return false;
+    if (is_current()) return true;
+    close(descriptor_);
+  }
+}
+
+bool FolderLock::is_current() const {
+  struct stat held {};
+  struct stat named {};
+  return fstat(descriptor_, &held) == 0 && stat(path_.c_str(), &named) == 0 &&
+         held.st_ino == named.st_ino;
+}
+
+bool FolderLock::take(const std::string& name, bool waits) {
+  const off_t byte = presence + 1 + std::stoll(digest(name).substr(0, 15), nullptr, 16);
+  if (!lock_bytes(descriptor_, F_WRLCK, byte, waits)) return errno != EAGAIN && errno != EACCES;
+  if (++names_ > max_names_held) lock_bytes(descriptor_, F_UNLCK, byte);
+  return true;
+}
+
+}  // namespace squall

@@ -1,0 +1,45 @@
+// Where each rank runs, and what follows from the list of them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "parallel/cores.hpp"
+#include "squall/squall.hpp"
+
+namespace squall {
+
+struct RankPlacement {
+  std::string host;
+  int threads = 1;
+  int visible_gpus = 0;
+  int gpu_index = -1;  // among those that the rank can see
+  std::string gpu_name;
+  std::string gpu_uuid;
+  std::string problem;  // why it has no GPU, if it looked for one
+  CoreSet cores = {};
+  CoreSet gpu_cores = {};  // those on its GPU's NUMA node, if that is known
+
+  bool has_gpu() const { return gpu_index >= 0; }
+};
+
+// Every rank must have a GPU, unless none was asked for and no rank can see one.
+void require_one_backend(Backend backend, const std::vector<RankPlacement>& placements);
+
+// The name of each GPU in use, once however many ranks share it.
+std::vector<std::string> distinct_gpus(const std::vector<RankPlacement>& placements);
+
+std::optional<std::string> sharing_warning(const std::vector<RankPlacement>& placements);
+
+// Whether ranks take turns on a GPU or, on CPUs, a host has more of them than cores.
+bool is_crowded(const std::vector<RankPlacement>& placements);
+
+// About ranks with cores on another NUMA node than their GPU.
+std::optional<std::string> distance_warning(const std::vector<RankPlacement>& placements);
+
+// A line for each rank, which ends with its elements or, if there are none, its cores.
+std::string placement_table(const std::vector<RankPlacement>& placements,
+                            const std::vector<int>& elements);
+
+}  // namespace squall

@@ -1,0 +1,150 @@
+// The operators, tables and work space of one shape on the matrix path.
+#pragma once
+
+#include "base/parallel_for.hpp"
+#include "kernels/matrix/pointwise.hpp"
+#include "paths/kernel_path.hpp"
+
+namespace squall {
+
+template <class T>
+struct MatrixOperator {
+  MatrixOperator(Device& device, const Matrix& matrix)
+      : rows(matrix.rows()),
+        columns(matrix.columns()),
+        values(device, std::vector<T>(matrix.values().begin(), matrix.values().end())) {}
+
+  int rows;
+  int columns;
+  Buffer<T> values;
+};
+
+template <class T>
+std::vector<T> metric_table(const Geometry& geometry, const PartBlock& block, int points) {
+  const Index elements = block.size();
+  std::vector<T> table(elements * points * metric_components);
+  parallel_for(elements, 1024, [&](Index first, Index last) {
+    std::vector<PointMetric> values;
+    for (Index element = first; element < last; ++element) {
+      geometry.metrics(block.nodes_of(static_cast<int>(element)), values);
+      Index at = element;
+      for (const PointMetric& point : values) {
+        for (const double component : point.components()) {
+          table[std::exchange(at, at + elements)] = static_cast<T>(component);
+        }
+      }
+    }
+  });
+  return table;
+}
+
+// Flux anti-aliasing: the volume flux is taken at a rule's points, and projected.
+template <class T>
+struct OverIntegration {
+  OverIntegration(Device& device, const Discretisation& discretisation, Shape shape,
+                  const Rule& rule)
+      : interpolate(device, discretisation.reference(shape).basis.values(rule.points)),
+        metrics(device, metric_table<T>(discretisation.geometry_at(shape, rule.points),
+                                        discretisation.part().blocks[shape], interpolate.rows)),
+        solution(device, Index{discretisation.part().blocks[shape].size()} * variable_count *
+                             interpolate.rows) {}
+
+  MatrixOperator<T> interpolate;
+  Buffer<T> metrics;
+  Buffer<T> solution;
+};
+
+inline Matrix divergence_of_projection(const ReferenceElement& element,
+                                       const std::optional<Rule>& rule) {
+  if (!rule) return element.divergence;
+  const Matrix projection = element.basis.projection(rule->points, rule->weights);
+  const int rows = projection.rows();
+  const int columns = projection.columns();
+  return element.divergence * Matrix(2 * rows, 2 * columns, [&](int row, int column) {
+           return row / rows == column / columns ? projection(row % rows, column % columns) : 0;
+         });
+}
+
+// The elements of one shape, in the part's order.
+template <class T>
+struct MatrixBlock {
+  MatrixBlock(Device& device, const Discretisation& discretisation, const BlockLayout& layout,
+              Shape shape, const std::vector<FaceKind>& boundaries)
+      : device(device),
+        shape(shape),
+        order(discretisation.order()),
+        elements(discretisation.part().blocks[shape].size()),
+        points(discretisation.reference(shape).point_count()),
+        face_points(discretisation.face_points()),
+        flux_points(discretisation.reference(shape).flux_point_count()),
+        extrapolate(device, discretisation.reference(shape).extrapolate),
+        lift(device, discretisation.reference(shape).lift),
+        divergence(device, divergence_of_projection(discretisation.reference(shape),
+                                                    discretisation.flux_rule(shape))),
+        metrics(device, metric_table<T>(discretisation.geometry(shape),
+                                        discretisation.part().blocks[shape], points)),
+        normals(device, normal_table(discretisation)),
+        faces(device, face_table(discretisation, layout, boundaries)),
+        traces(device, values(flux_points)),
+        flux(device, values(divergence.columns)),
+        residual(device, values(points)) {
+    if (const std::optional<Rule>& rule = discretisation.flux_rule(shape)) {
+      over_integration.emplace(device, discretisation, shape, *rule);
+    }
+  }
+
+  std::vector<Vec2<T>> normal_table(const Discretisation& discretisation) const {
+    std::vector<Vec2<T>> table(elements * flux_points);
+    parallel_for(std::ssize(table), 4096, [&](Index first, Index last) {
+      for (Index i = first; i < last; ++i) {
+        const auto point = static_cast<int>(i / elements);
+        const ElementFace face{shape, static_cast<int>(i % elements), point / face_points};
+        table[i] = vec2_cast<T>(discretisation.left_normal(face, point % face_points));
+      }
+    });
+    return table;
+  }
+
+  std::vector<MatrixFace> face_table(const Discretisation& discretisation,
+                                     const BlockLayout& layout,
+                                     const std::vector<FaceKind>& boundaries) const {
+    std::vector<MatrixFace> table;
+    for (int face = 0; face < face_count(shape); ++face) {
+      for (int element = 0; element < elements; ++element) {
+        const FaceLink& link = discretisation.link({shape, element, face});
+        const auto [read, write] = layout.slots[element][face];
+        table.push_back(
+            {read, write, link.is_left, link.reverses(face), kind_of(link, boundaries)});
+      }
+    }
+    return table;
+  }
+
+  Index values(int at_points) const { return elements * variable_count * at_points; }
+  MatrixFaces<T> face_view() const { return {elements, face_points, faces.data(), normals.data()}; }
+
+  void multiply(const MatrixOperator<T>& matrix, const T* field, T* result, bool accumulate) const {
+    device.multiply({precision_of<T>, matrix.rows, matrix.columns, values(1), matrix.values.data(),
+                     field, result, accumulate});
+  }
+
+  Device& device;
+  Shape shape;
+  int order;
+  Index elements;
+  int points;
+  int face_points;
+  int flux_points;
+  MatrixOperator<T> extrapolate;
+  MatrixOperator<T> lift;
+  MatrixOperator<T> divergence;
+  Buffer<T> metrics;
+  Buffer<Vec2<T>> normals;
+  Buffer<MatrixFace> faces;
+  Buffer<T> traces;  // of the last stage's output, until the common fluxes replace them
+  Buffer<T> flux;
+  Buffer<T> residual;
+  std::optional<OverIntegration<T>> over_integration;
+};
+
+}  // namespace squall

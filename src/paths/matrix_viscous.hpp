@@ -1,0 +1,146 @@
+// The viscous terms of one block on the matrix path.
+#pragma once
+
+#include "kernels/matrix/viscous.hpp"
+#include "paths/matrix_block.hpp"
+
+namespace squall {
+
+template <class T>
+class MatrixViscous {
+ public:
+  MatrixViscous(Device& device, const MatrixBlock<T>& block, const ReferenceElement& element,
+                const ViscousSettings& settings)
+      : device_(device),
+        block_(block),
+        artificial_(settings.artificial),
+        differentiate_(device, stacked(
+                                   element,
+                                   [&](int axis, int to, int from) {
+                                     return element.divergence(to, axis * block.points + from);
+                                   },
+                                   block.points)),
+        lift_(device, stacked(
+                          element,
+                          [&](int axis, int to, int from) {
+                            const Point n = face_normal(element.shape, from / block.face_points);
+                            return element.lift(to, from) * (axis == 0 ? n.x : n.y);
+                          },
+                          block.flux_points)),
+        solutions_(device, block.values(block.flux_points)),
+        penalties_(device, block.values(block.flux_points)),
+        at_points_(device, block, block.points),
+        at_faces_(device, block, block.flux_points),
+        at_rule_(device, block,
+                 block.over_integration ? block.over_integration->interpolate.rows : 0) {
+    if (!artificial_) return;
+    to_modes_.emplace(device, highest_modes_last(element));
+    viscosities_ = Buffer<T>(device, block.elements);
+    sense_.emplace(device);
+  }
+
+  // These two make up a pass for shares or gradients.
+  void begin_gradient(const StageArguments<T>& stage) const {
+    block_.multiply(differentiate_, stage.registers.input, at_points_.x(), false);
+    if (!artificial_) return;
+    (*sense_)(
+        {*artificial_, block_.elements, block_.points, point_count(block_.shape, block_.order - 1),
+         to_modes_->values.data(), stage.registers.input, viscosities_.data()},
+        block_.elements);
+  }
+
+  void finish_gradient(const StageArguments<T>& stage) const {
+    const Index face_count = block_.elements * block_.flux_points;
+    common_solution_(
+        {stage, block_.face_view(), block_.traces.data(), solutions_.data(), penalties_.data()},
+        face_count);
+    block_.multiply(lift_, solutions_.data(), at_points_.x(), true);
+    const bool is_wanted = stage.viscous.pass == ViscousPass::gradients;
+    physical_({block_.elements, block_.metrics.data(), at_points_.x(), at_points_.y(),
+               is_wanted ? stage.registers.output : at_points_.x(),
+               is_wanted ? stage.registers.extra : at_points_.y()},
+              block_.elements * block_.points);
+    if (is_wanted) return;
+    publish_({stage, block_.face_view(),
+              field(block_.traces.data(), carry(block_.extrapolate, at_faces_)), solutions_.data()},
+             face_count);
+  }
+
+  void add_to(const VolumeFlux<T>& inviscid, const Viscosity<T>& viscosity) const {
+    const auto& finer = block_.over_integration;
+    add_volume_({viscosity,
+                 field(inviscid.solution, finer ? carry(finer->interpolate, at_rule_) : at_points_),
+                 inviscid.metrics, inviscid.flux, inviscid.flux + block_.values(inviscid.points)},
+                block_.elements * inviscid.points);
+  }
+
+  void add_to_common_flux(const StageArguments<T>& stage) const {
+    add_common_({stage.viscous.one_sided_fluxes, block_.face_view(), penalties_.data(),
+                 block_.traces.data()},
+                block_.elements * block_.flux_points);
+  }
+
+ private:
+  // Every point's first component, then every point's second.
+  struct Components {
+    Components(Device& device, const MatrixBlock<T>& block, int points)
+        : size(block.values(points)), values(device, 2 * size) {}
+
+    T* x() const { return values.data(); }
+    T* y() const { return values.data() + size; }
+
+    Index size;
+    Buffer<T> values;
+  };
+
+  // The rows for xi, then those for eta.
+  template <class Entry>
+  static Matrix stacked(const ReferenceElement& element, const Entry& entry, int columns) {
+    const int points = element.point_count();
+    return Matrix(2 * points, columns,
+                  [&](int row, int column) { return entry(row / points, row % points, column); });
+  }
+
+  static Matrix highest_modes_last(const ReferenceElement& element) {
+    const std::vector<std::array<int, 2>> degrees = mode_degrees(element.shape, element.order);
+    std::vector<int> modes(degrees.size());
+    std::iota(modes.begin(), modes.end(), 0);
+    std::stable_partition(modes.begin(), modes.end(), [&](int mode) {
+      const auto [i, j] = degrees[mode];
+      return (element.shape == Shape::quad ? std::max(i, j) : i + j) < element.order;
+    });
+    return Matrix(modes.size(), modes.size(),
+                  [&](int row, int point) { return element.basis.to_modes()(modes[row], point); });
+  }
+
+  const Components& carry(const MatrixOperator<T>& matrix, const Components& to) const {
+    block_.multiply(matrix, at_points_.x(), to.x(), false);
+    block_.multiply(matrix, at_points_.y(), to.y(), false);
+    return to;
+  }
+
+  GradientField<T> field(const T* states, const Components& gradient) const {
+    return {block_.elements, states, gradient.x(), gradient.y(), viscosities_.data()};
+  }
+
+  Device& device_;
+  const MatrixBlock<T>& block_;
+  std::optional<ArtificialViscosity> artificial_;
+  MatrixOperator<T> differentiate_;
+  MatrixOperator<T> lift_;
+  std::optional<MatrixOperator<T>> to_modes_;
+  Buffer<T> solutions_;
+  Buffer<T> penalties_;
+  Buffer<T> viscosities_;
+  Components at_points_;
+  Components at_faces_;
+  Components at_rule_;
+  std::optional<Pointwise<SenseShocks<T>>> sense_;
+  Pointwise<CommonSolution<T>> common_solution_{device_};
+  Pointwise<PhysicalGradient<T>> physical_{device_};
+  Pointwise<PublishOneSidedFluxes<T>> publish_{device_};
+  Pointwise<AddViscousVolumeFlux<T>> add_volume_{device_};
+  Pointwise<AddViscousCommonFlux<T>> add_common_{device_};
+};
+
+}  // namespace squall

@@ -1,0 +1,207 @@
+#include "paths/patch_tables.hpp"
+
+#include "base/parallel_for.hpp"
+
+namespace squall {
+namespace {
+
+template <class T>
+class TableBuilder {
+ public:
+  TableBuilder(const Discretisation& discretisation, const BlockLayout& layout, Shape shape,
+               const PatchFormat& format, const StageFeatures& features,
+               const std::vector<FaceKind>& boundaries, HostPatchTables<T>& tables)
+      : discretisation_(discretisation),
+        layout_(layout),
+        shape_(shape),
+        format_(format),
+        viscous_(features.viscous),
+        boundaries_(boundaries),
+        tables_(tables),
+        capacity_(format.limits.elements),
+        max_faces_(format.limits.faces(face_count(shape))),
+        patch_metric_values_(capacity_ * metric_components *
+                             discretisation.reference(shape).point_count()) {}
+
+  void build() {
+    const Index patches = layout_.patch_count();
+    Index curved_patches = 0;
+    for (Index patch = 0; patch < patches; ++patch) {
+      tables_.sizes.push_back(static_cast<int>(elements_of(patch).size()));
+      tables_.curved_patches.push_back(is_curved_patch(patch) ? static_cast<int>(curved_patches++)
+                                                              : -1);
+    }
+    tables_.faces.resize(patches * max_faces_, {PatchFace::unused});
+    tables_.perimeter.resize(patches * format_.limits.perimeter,
+                             {PerimeterFace::unused, PerimeterFace::unused, 0});
+    tables_.normals.resize(patches * max_faces_);
+    tables_.straight_maps.resize(patches * StraightMap<T>::components * capacity_);
+    tables_.is_curved.resize(curved_patches > 0 ? patches * capacity_ : 0);
+    tables_.curved_normals.resize(curved_patches * max_faces_ * discretisation_.face_points());
+    tables_.curved_metrics.resize(curved_patches * patch_metric_values_);
+    tables_.pass_extents.resize(viscous_ ? patches : 0);
+
+    parallel_for(patches, 16, [&](Index first, Index last) {
+      for (Index patch = first; patch < last; ++patch) {
+        fill_faces(patch);
+        fill_geometry(patch);
+      }
+    });
+    if (curved_patches == 0) tables_.curved_patches.clear();
+  }
+
+ private:
+  std::span<const int> elements_of(Index patch) const {
+    const auto storage_indices = std::span(layout_.elements).subspan(patch * capacity_, capacity_);
+    return {storage_indices.begin(),
+            std::find(storage_indices.begin(), storage_indices.end(), no_element)};
+  }
+
+  int side(int element, int face) const {
+    return face * capacity_ + layout_.storage_indices[element] % capacity_;
+  }
+
+  bool is_curved_patch(Index patch) const {
+    for (const int element : elements_of(patch)) {
+      if (discretisation_.has_curved_metric(shape_, element)) return true;
+      for (int face = 0; face < face_count(shape_); ++face) {
+        const ElementFace left = discretisation_.left_side({shape_, element, face});
+        if (discretisation_.has_curved_metric(left.shape, left.element)) return true;
+      }
+    }
+    return false;
+  }
+
+  // Each face once, in the order of their positions, so that neighbouring threads use different
+  // banks.
+  std::vector<ElementFace> faces_of(Index patch) const {
+    std::vector<ElementFace> faces;
+    for (int face = 0; face < face_count(shape_); ++face) {
+      for (const int element : elements_of(patch)) {
+        if (layout_.slots[element][face].read != FaceSlots::none ||
+            discretisation_.link({shape_, element, face}).is_left)
+          faces.push_back({shape_, element, face});
+      }
+    }
+    return faces;
+  }
+
+  // Puts the faces that a pass for shares needs first.
+  PassExtent gradient_pass_extent(Index patch, std::vector<ElementFace>& faces) const {
+    const auto is_publisher = [&](int element) {
+      return layout_.roles[element] == GradientRole::publisher;
+    };
+    const auto pass_extents =
+        std::stable_partition(faces.begin(), faces.end(), [&](const ElementFace& face) {
+          return publishes_flux(discretisation_.link(face), layout_.slots[face.element][face.face],
+                                weighted_sides(viscous_->ldg));
+        });
+    const auto needed =
+        std::stable_partition(pass_extents, faces.end(), [&](const ElementFace& face) {
+          return is_publisher(face.element) ||
+                 (layout_.slots[face.element][face.face].read == FaceSlots::none &&
+                  is_publisher(discretisation_.link(face).element));
+        });
+    const auto up_to = [&](GradientRole role) {
+      const std::span<const int> elements = elements_of(patch);
+      return static_cast<int>(std::count_if(elements.begin(), elements.end(), [&](int element) {
+        return layout_.roles[element] <= role;
+      }));
+    };
+    return {static_cast<int>(pass_extents - faces.begin()),
+            static_cast<int>(needed - faces.begin()), up_to(GradientRole::publisher),
+            up_to(GradientRole::neighbour)};
+  }
+
+  void fill_faces(Index patch) {
+    std::vector<ElementFace> faces = faces_of(patch);
+    if (viscous_) tables_.pass_extents[patch] = gradient_pass_extent(patch, faces);
+    int number = 0;
+    int perimeter = 0;
+    for (const ElementFace& face : faces) {
+      const FaceLink& link = discretisation_.link(face);
+      const auto [read, write] = layout_.slots[face.element][face.face];
+      const int own = side(face.element, face.face);
+      int other = 0;
+      if (read == FaceSlots::none) {
+        other = side(link.element, link.face);
+      } else {
+        tables_.perimeter[patch * format_.limits.perimeter + perimeter] = {read, write, own};
+        other = face_count(shape_) * capacity_ + perimeter++;
+      }
+      tables_.faces[patch * max_faces_ + number] =
+          PatchFace::between(link.is_left ? own : other, link.is_left ? other : own,
+                             link.reverses(face.face), kind_of(link, boundaries_));
+      fill_normals(patch, number++, face);
+    }
+  }
+
+  void fill_normals(Index patch, int number, const ElementFace& face) {
+    const Index curved_patch = tables_.curved_patches[patch];
+    if (curved_patch < 0) {
+      tables_.normals[patch * max_faces_ + number] =
+          vec2_cast<T>(discretisation_.left_normal(face, 0));
+      return;
+    }
+    const int points = discretisation_.face_points();
+    const FaceLink& link = discretisation_.link(face);
+    const bool reversed = !link.is_left && link.reverses(face.face);
+    for (int point = 0; point < points; ++point) {  // as the left side counts them
+      tables_.curved_normals[(curved_patch * max_faces_ + number) * points + point] =
+          vec2_cast<T>(discretisation_.left_normal(face, reversed ? points - 1 - point : point));
+    }
+  }
+
+  void fill_geometry(Index patch) {
+    const PartBlock& block = discretisation_.part().blocks[shape_];
+    const Index curved_patch = tables_.curved_patches[patch];
+    std::vector<PointMetric> metrics;
+    for (const int element : elements_of(patch)) {
+      const int storage_index = layout_.storage_indices[element] % capacity_;
+      const auto [a, b, twist] =
+          discretisation_.geometry(shape_).straight_map(block.nodes_of(element));
+      Index at = patch * StraightMap<T>::components * capacity_ + storage_index;
+      for (const double component : {a.x, a.y, b.x, b.y, twist.x, twist.y}) {
+        tables_.straight_maps[std::exchange(at, at + capacity_)] = static_cast<T>(component);
+      }
+      if (!discretisation_.has_curved_metric(shape_, element)) continue;
+
+      tables_.is_curved[patch * capacity_ + storage_index] = 1;
+      discretisation_.metrics(shape_, element, metrics);
+      for (int point = 0; point < std::ssize(metrics); ++point) {
+        const auto components = metrics[point].components();
+        for (int component = 0; component < metric_components; ++component) {
+          tables_.curved_metrics[curved_patch * patch_metric_values_ +
+                                 format_.metric(storage_index, component, point)] =
+              static_cast<T>(components[component]);
+        }
+      }
+    }
+  }
+
+  const Discretisation& discretisation_;
+  const BlockLayout& layout_;
+  Shape shape_;
+  const PatchFormat& format_;
+  const std::optional<StageFeatures::Viscous>& viscous_;
+  const std::vector<FaceKind>& boundaries_;
+  HostPatchTables<T>& tables_;
+  int capacity_;
+  int max_faces_;
+  int patch_metric_values_;
+};
+
+}  // namespace
+
+template <class T>
+HostPatchTables<T>::HostPatchTables(const Discretisation& discretisation, const BlockLayout& layout,
+                                    Shape shape, const PatchFormat& format,
+                                    const StageFeatures& features,
+                                    const std::vector<FaceKind>& boundaries) {
+  TableBuilder<T>(discretisation, layout, shape, format, features, boundaries, *this).build();
+}
+
+template struct HostPatchTables<float>;
+template struct HostPatchTables<double>;
+
+}  // namespace squall

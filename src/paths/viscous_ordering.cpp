@@ -1,0 +1,36 @@
+#include "paths/viscous_ordering.hpp"
+
+#include <algorithm>
+
+namespace squall {
+
+void order_for_gradient_pass(PatchLayout& layout, const MeshPart& part, WeightedSides sides) {
+  for (const Shape shape : all_shapes) {
+    BlockLayout& block = layout.blocks[shape];
+    block.roles.assign(block.storage_indices.size(), GradientRole::none);
+    for (int element = 0; element < std::ssize(block.roles); ++element) {
+      const auto& links = part.blocks[shape].elements[element].links;
+      const auto& slots = block.slots[element];
+      for (int face = 0; face < face_count(shape); ++face) {
+        if (publishes_flux(links[face], slots[face], sides))
+          block.roles[element] = GradientRole::publisher;
+      }
+      for (int face = 0;
+           face < face_count(shape) && block.roles[element] == GradientRole::publisher; ++face) {
+        if (slots[face].read != FaceSlots::none) continue;
+        GradientRole& across = block.roles[links[face].element];
+        across = std::min(across, GradientRole::neighbour);
+      }
+    }
+
+    for (auto patch = block.elements.begin(); patch != block.elements.end();
+         patch += block.capacity) {
+      const auto end = std::find(patch, patch + block.capacity, no_element);
+      std::stable_sort(patch, end, [&](int a, int b) { return block.roles[a] < block.roles[b]; });
+      for (auto at = patch; at != end; ++at)
+        block.storage_indices[*at] = static_cast<int>(at - block.elements.begin());
+    }
+  }
+}
+
+}  // namespace squall

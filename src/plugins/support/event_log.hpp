@@ -1,0 +1,36 @@
+// A CSV file with a row for each event that the solver reports between pauses.
+#pragma once
+
+#include "io/series/time_series.hpp"
+#include "plugins/support/table_keeper.hpp"
+
+namespace squall {
+
+class EventLog : public Observer {
+ public:
+  void claim(Outputs& outputs) final;
+  void begin(const Simulation& simulation, Outputs& outputs) final;
+  void observe(Simulation& simulation) final;
+  void flush(Simulation& simulation) final;
+  void keep(const Simulation& simulation, RestartData& data) const final;
+
+ protected:
+  // Reads file, header and flushsteps.
+  EventLog(const Section& section, const Simulation& simulation,
+           const std::vector<std::string>& columns, Index flush_rows);
+
+  // On every rank.
+  void add(const std::vector<std::string>& cells);
+
+ private:
+  // The greatest t that the run up to a restart can have logged.
+  virtual double last_time(const Simulation& simulation) const = 0;
+
+  TableKeeper keeper_;
+  Index flush_rows_;
+  Index rows_ = 0;
+  std::string lines_;
+  std::optional<CsvFile> file_;  // on the root
+};
+
+}  // namespace squall

@@ -1,0 +1,45 @@
+// The command that a plugin runs after each of its files.
+#pragma once
+
+#include <deque>
+#include <future>
+
+#include "config/config.hpp"
+#include "parallel/communicator.hpp"
+
+namespace squall {
+
+// The command is split into words before names are put in, and never meets a shell. The root runs
+// one after another, in the background. All but the constructor are collective.
+class PostAction {
+ public:
+  // Reads post-action and post-action-mode. There need be none. One that `is_stored` in a solution,
+  // which may be anybody's, is never run.
+  PostAction(const Section& section, const Communicator& world, std::string mesh, bool is_stored);
+
+  // Runs the command once the file is `written`, unless the run is about to fail.
+  void queue(const std::shared_future<void>& written, const std::filesystem::path& solution,
+             double time);
+
+  // Waits for as many commands as the next file must. A signal to stop cuts that short.
+  void make_way();
+  void wait_for_all();
+
+  // Throws if a blocking command has failed, unless a signal may be the cause. Warns of the others.
+  void report();
+
+ private:
+  using Fault = std::optional<std::string>;
+
+  std::vector<std::string> fill(const std::string& solution, double time) const;
+  bool is_busy(std::size_t max_left);
+
+  const Communicator& world_;
+  std::vector<std::string> words_;
+  std::string mesh_;
+  bool blocks_ = true;
+  std::deque<std::shared_future<Fault>> running_;
+  std::vector<std::string> faults_;
+};
+
+}  // namespace squall

@@ -1,0 +1,92 @@
+#include "plugins/support/series.hpp"
+
+#include "base/text.hpp"
+
+namespace squall {
+
+Series::Series(const Section& section, const Simulation& simulation, Index row_values)
+    : keeper_(section),
+      interval_(section.count("nsteps")),
+      patience_(10 * steps_per_poll(simulation)) {
+  constexpr Index max_rows = 256;
+  constexpr Index max_values = 1 << 20;
+  const Index wanted = section.has("flushsteps") ? section.count("flushsteps") : max_rows;
+  capacity_ = static_cast<int>(std::clamp<Index>(max_values / std::max<Index>(row_values, 1), 1,
+                                                 std::min(wanted, max_rows)));
+}
+
+void Series::open_table(const Section& section, const Simulation& simulation,
+                        const TableLayout& layout, bool may_be_hdf5) {
+  const std::string file = keeper_.file_name();
+  const bool is_root = simulation.job().world().is_root();
+  if (!may_be_hdf5) section.refuse("file-format", "csv");
+  if (may_be_hdf5 && section.word("file-format", {"csv", "hdf5"}, {}, "csv") == 1) {
+    const std::string dataset = section.text("file-dataset");
+    if (dataset.find_first_not_of("/.") == std::string::npos)
+      throw section.error("file-dataset", "needs a name");
+    if (is_root) table_ = make_hdf5_table(file, dataset, layout);
+  } else {
+    const bool with_header = section.boolean("header", "true");
+    if (is_root) table_ = make_csv_table(file, layout, with_header);
+  }
+}
+
+void Series::claim(Outputs& outputs) {
+  keeper_.claim(*table_, outputs);
+}
+
+void Series::begin(const Simulation& simulation, Outputs& outputs) {
+  table_->begin(outputs, keeper_.earlier_end(simulation, simulation.time()));
+}
+
+void Series::keep(const Simulation& /*simulation*/, RestartData& data) const {
+  if (table_) keeper_.keep(table_->last_row(), data);
+}
+
+void Series::observe(Simulation& simulation) {
+  const Index steps = simulation.step_count();
+  if (steps % interval_ == 0 && (steps > 0 || starts_at_step_0()) && !simulation.is_at_restart()) {
+    if (times_.empty()) first_step_ = steps;
+    record(simulation, static_cast<int>(times_.size()));
+    times_.push_back(simulation.time());
+  }
+  if (std::ssize(times_) == capacity_ || steps - first_step_ >= patience_) flush(simulation);
+}
+
+void Series::flush(Simulation& simulation) {
+  keeper_.require_no_gap();
+  if (times_.empty()) return;
+  simulation.synchronize();
+  const std::vector<double> times = std::exchange(times_, {});
+  const std::vector<double> values = collect(static_cast<int>(times.size()));
+  const auto append = [&](std::size_t first, std::size_t last) {
+    keeper_.write(simulation, [&] {
+      const std::size_t width = values.size() / times.size();
+      if (table_ && first < last)
+        table_->append(std::span(times).subspan(first, last - first),
+                       std::span(values).subspan(first * width, (last - first) * width));
+    });
+  };
+
+  // From a value that is not finite on, rows are written only if the solution is not the cause.
+  const auto bad =
+      std::find_if(values.begin(), values.end(), [](double x) { return !std::isfinite(x); });
+  const std::size_t sound = (bad - values.begin()) / (values.size() / times.size());
+  append(0, sound);
+  if (sound == times.size()) return;
+  simulation.require_finite();
+  append(sound, times.size());
+}
+
+Norm read_norm(const Section& section, const Section::Default& fallback) {
+  const std::string text = section.text("norm", fallback.value_or("none"));
+  if (!fallback && text == "none") return {Norm::Kind::none, 1};
+  const std::optional<double> power = parse_number<double>(text);
+  if (!(power > 0)) {
+    throw section.error("norm", fmt::format("expected {}inf or a positive number, not '{}'",
+                                            fallback ? "" : "none, ", excerpt(text)));
+  }
+  return {std::isinf(*power) ? Norm::Kind::max : Norm::Kind::power, *power};
+}
+
+}  // namespace squall

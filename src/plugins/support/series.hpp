@@ -1,0 +1,53 @@
+// What the plugins that add a row to a table every so many steps have in common.
+#pragma once
+
+#include "io/series/time_series.hpp"
+#include "kernels/analysis/terms.hpp"
+#include "plugins/support/table_keeper.hpp"
+
+namespace squall {
+
+// Rows gather on the device, so that stepping need not wait for them. They are written when there
+// are `flushsteps` or the buffer is full, after about a second of stepping, before a solution
+// file and at the end.
+class Series : public Observer {
+ public:
+  Index step_interval() const final { return interval_; }
+  void claim(Outputs& outputs) final;
+  void begin(const Simulation& simulation, Outputs& outputs) final;
+  void observe(Simulation& simulation) final;
+  void flush(Simulation& simulation) final;
+  void keep(const Simulation& simulation, RestartData& data) const final;
+
+ protected:
+  // Reads nsteps and flushsteps. A row takes about so many values, over all the ranks.
+  Series(const Section& section, const Simulation& simulation, Index row_values);
+
+  // Reads file and header, and if it `may_be_hdf5`, file-format and file-dataset.
+  void open_table(const Section& section, const Simulation& simulation, const TableLayout& layout,
+                  bool may_be_hdf5);
+
+  int capacity() const { return capacity_; }
+
+ private:
+  virtual bool starts_at_step_0() const { return true; }
+
+  // Queues the work for a row.
+  virtual void record(Simulation& simulation, int row) = 0;
+
+  // The table's values for the first so many rows, on every rank. Collective.
+  virtual std::vector<double> collect(int rows) = 0;
+
+  TableKeeper keeper_;
+  Index interval_;
+  int capacity_;
+  Index patience_;  // in steps
+  Index first_step_ = 0;
+  std::vector<double> times_;
+  std::unique_ptr<Table> table_;  // on the root
+};
+
+// `norm`: a power, or inf. Without a default it may also be none, which is then the default.
+Norm read_norm(const Section& section, const Section::Default& fallback);
+
+}  // namespace squall

@@ -1,0 +1,75 @@
+#include "plugins/support/table_keeper.hpp"
+
+#include <fmt/ranges.h>
+
+#include "base/text.hpp"
+
+namespace squall {
+namespace {
+
+// Whether the key says what is measured, and not how often or how finely.
+bool defines_columns(const std::string& key) {
+  constexpr std::array starts{"int-",   "ref-", "boundary", "morigin",     "samp-pts",
+                              "format", "norm", "region",   "file-dataset"};
+  return std::any_of(starts.begin(), starts.end(),
+                     [&](const char* start) { return key.starts_with(start); });
+}
+
+// The folder may have moved, and .csv is optional.
+std::filesystem::path table_name(const Section& section) {
+  const std::filesystem::path file = section.text("file", "");
+  return file.extension() == ".csv" ? file.stem() : file.filename();
+}
+
+}  // namespace
+
+std::string TableKeeper::file_name() const {
+  std::string name = section_.text("file");
+  if (name.empty()) throw section_.error("file", "is empty");
+  return name;
+}
+
+std::optional<TableEnd> TableKeeper::earlier_end(const Simulation& simulation,
+                                                 double last_time) const {
+  const std::optional<Restart>& restart = simulation.restart();
+  if (!restart || !means_the_same(simulation.config(), *restart)) return std::nullopt;
+  TableEnd end{last_time, {}};
+  for (const std::string& text : split(restart->stats(section_.name()).text("last-row", ""), ',')) {
+    if (const std::optional<double> number = parse_number<double>(text))
+      end.last_row.push_back(*number);
+  }
+  return end;
+}
+
+void TableKeeper::keep(const RowMark& last_row, RestartData& data) const {
+  if (last_row.empty()) return;
+  data.stats.push_back({section_.name(), {{"last-row", fmt::to_string(fmt::join(last_row, ","))}}});
+}
+
+bool TableKeeper::means_the_same(const Config& config, const Restart& restart) const {
+  const Section earlier = restart.settings(section_.name());
+  if (table_name(earlier) != table_name(section_)) return false;
+  if (!earlier.boolean("header", "true") && earlier.keys("int-") != section_.keys("int-"))
+    return false;
+  const std::vector<std::string> changes =
+      Meanings(config).changes(restart.meanings(), section_.name());
+  return std::none_of(changes.begin(), changes.end(), [&](const std::string& key) {
+    return defines_columns(key) && (earlier.as_written(key) || !section_.took_default(key));
+  });
+}
+
+void TableKeeper::write(const Simulation& simulation, const std::function<void()>& append) {
+  require_no_gap();
+  try {
+    simulation.job().world().collective_try(append);
+  } catch (const SharedError& error) {
+    failure_ = error;
+    throw;
+  }
+}
+
+void TableKeeper::require_no_gap() const {
+  if (failure_) throw SharedError(*failure_);
+}
+
+}  // namespace squall

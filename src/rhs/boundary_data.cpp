@@ -1,0 +1,56 @@
+#include "rhs/boundary_data.hpp"
+
+namespace squall {
+
+template <class T>
+BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisation,
+                              const PatchLayout& layout,
+                              const std::vector<BoundaryCondition>& conditions,
+                              const Settings& settings)
+    : faces_(static_cast<int>(layout.boundary_faces.size())) {
+  Device& device = job.device();
+  std::vector<BoundaryPoint<T>> points;
+  std::vector<std::vector<Point>> positions(conditions.size());
+  for (const ElementFace& face : layout.boundary_faces) {
+    const int boundary = discretisation.link(face).boundary;
+    for (int point = 0; point < discretisation.face_points(); ++point) {
+      const Point normal = discretisation.left_normal(face, point);
+      points.push_back({vec2_cast<T>((1 / length(normal)) * normal), conditions[boundary].type});
+      positions[boundary].push_back(discretisation.position(face, point));
+    }
+  }
+
+  std::vector<T> values(variable_count * points.size());
+  for (int boundary = 0; boundary < std::ssize(conditions); ++boundary) {
+    const auto& [type, given, mass_flow] = conditions[boundary];
+    first_points_.push_back(first_points_.back() + std::ssize(positions[boundary]));
+    if (mass_flow)
+      mass_flow_bcs_.emplace_back(job, discretisation, settings.gamma, boundary, *mass_flow);
+    if (!given || positions[boundary].empty()) continue;
+    const std::vector<double> flow = given->evaluate(positions[boundary], settings.time.start);
+    std::copy(flow.begin(), flow.end(), values.begin() + variable_count * first_points_[boundary]);
+    if (given->is_steady()) continue;
+    unsteady_.push_back(
+        {boundary, device.build(given->program(), precision_of<T>), {device, positions[boundary]}});
+  }
+  points_ = {device, points};
+  values_ = {device, values};
+  if (!mass_flow_bcs_.empty()) set_pressure_.emplace(device);
+}
+
+template <class T>
+void BoundaryData<T>::update(Instant instant) const {
+  for (const auto& [boundary, kernel, positions] : unsteady_) {
+    const FieldArguments field{positions.data(), instant, nullptr, 1, values_of(boundary), 1};
+    kernel->launch(Queue::main, &field, points_of(boundary));
+  }
+  for (const MassFlowBc& bc : mass_flow_bcs_) {
+    (*set_pressure_)({values_of(bc.boundary()), bc.state().intercept, bc.state().dp_dt, instant},
+                     points_of(bc.boundary()));
+  }
+}
+
+template class BoundaryData<float>;
+template class BoundaryData<double>;
+
+}  // namespace squall

@@ -1,0 +1,52 @@
+// What kernels need to make ghost states, at every boundary flux point of a rank.
+#pragma once
+
+#include <vector>
+
+#include "device/buffer.hpp"
+#include "discretisation/discretisation.hpp"
+#include "kernels/slots.hpp"
+#include "settings/boundary_settings.hpp"
+
+namespace squall {
+
+template <class T>
+class BoundaryData {
+ public:
+  BoundaryData(const Job& job, const Discretisation& discretisation, const PatchLayout& layout,
+               const std::vector<BoundaryCondition>& conditions, const Settings& settings);
+
+  bool is_steady() const { return unsteady_.empty() && mass_flow_bcs_.empty(); }
+  std::vector<MassFlowBc>& mass_flow_bcs() { return mass_flow_bcs_; }
+
+  // Evaluates the values that depend on time.
+  void update(Instant instant) const;
+
+  Outbox<T> outbox(const SlotSet<T>& slots) const {
+    return {slots, faces_, points_.data(), values_.data()};
+  }
+
+ private:
+  struct Unsteady {
+    int boundary;
+    std::unique_ptr<Kernel> kernel;
+    Buffer<Point> positions;
+  };
+
+  T* values_of(int boundary) const {
+    return values_.data() + variable_count * first_points_[boundary];
+  }
+  Index points_of(int boundary) const {
+    return first_points_[boundary + 1] - first_points_[boundary];
+  }
+
+  int faces_;
+  std::vector<Index> first_points_{0};
+  Buffer<BoundaryPoint<T>> points_;
+  Buffer<T> values_;
+  std::vector<Unsteady> unsteady_;
+  std::vector<MassFlowBc> mass_flow_bcs_;
+  std::optional<Pointwise<SetPressure<T>>> set_pressure_;
+};
+
+}  // namespace squall

@@ -1,0 +1,103 @@
+#include "rhs/entropy_filter_tables.hpp"
+
+#include "base/parallel_for.hpp"
+
+namespace squall {
+namespace {
+
+// The flux points are left out if they are all solution points.
+std::vector<Point> check_points(const ReferenceElement& reference) {
+  std::vector<Point> points = reference.solution_points;
+  const auto is_solution_point = [&](const Point& flux_point) {
+    return std::any_of(points.begin(), points.end(),
+                       [&](const Point& point) { return length(point - flux_point) < 1e-10; });
+  };
+  const std::vector<Point>& flux_points = reference.flux_points;
+  if (!std::all_of(flux_points.begin(), flux_points.end(), is_solution_point)) {
+    points.insert(points.end(), flux_points.begin(), flux_points.end());
+  }
+  return points;
+}
+
+// The columns of scale * matrix, each padded with its last value.
+template <class T>
+std::vector<T> by_columns(const Matrix& matrix, double scale, int stride) {
+  std::vector<T> table(matrix.columns() * stride);
+  for (int i = 0; i < std::ssize(table); ++i) {
+    table[i] = static_cast<T>(scale * matrix(std::min(i % stride, matrix.rows() - 1), i / stride));
+  }
+  return table;
+}
+
+template <class T>
+std::vector<T> mode_means(const Discretisation& discretisation, Shape shape,
+                          const ShapeStorage& format) {
+  const NodalBasis& basis = discretisation.reference(shape).basis;
+  const std::vector<double> weights = basis.integrals();
+  const int points = basis.from_modes().rows();
+  std::vector<T> table(format.storage_count * points);
+  parallel_for(std::ssize(format.storage_indices), 1024, [&](Index first, Index last) {
+    std::vector<PointMetric> metrics;
+    for (auto element = static_cast<int>(first); element < last; ++element) {
+      discretisation.metrics(shape, element, metrics);
+      std::vector<double> integrals(points);
+      for (int point = 0; point < points; ++point) {
+        for (int mode = 0; mode < points; ++mode) {
+          integrals[mode] +=
+              weights[point] * metrics[point].jacobian * basis.from_modes()(point, mode);
+        }
+      }
+      for (int mode = 0; mode < points; ++mode) {
+        table[Index{format.storage_indices[element]} * points + mode] =
+            static_cast<T>(integrals[mode] / integrals[0]);
+      }
+    }
+  });
+  return table;
+}
+
+// A face that does not exist leads back to its own place.
+std::vector<int> across_faces(const Discretisation& discretisation, const BlockLayout& layout,
+                              Shape shape, const ShapeStorage& format) {
+  std::vector<int> table(format.storage_count * max_faces);
+  for (std::size_t i = 0; i < table.size(); ++i) table[i] = static_cast<int>(i / max_faces);
+  for (int element = 0; element < std::ssize(format.storage_indices); ++element) {
+    for (int face = 0; face < face_count(shape); ++face) {
+      const int slot = layout.slots[element][face].read;
+      table[Index{format.storage_indices[element]} * max_faces + face] =
+          slot != FaceSlots::none
+              ? ~slot
+              : format.storage_indices[discretisation.link({shape, element, face}).element];
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+template <class T>
+EntropyFilterTables<T>::EntropyFilterTables(Device& device, const Discretisation& discretisation,
+                                            const BlockLayout& layout, Shape shape,
+                                            const ShapeStorage& format,
+                                            const EntropyLimits<double>& limits)
+    : limits_{limits.density.as<T>(), limits.pressure.as<T>(),
+              limits.entropy.as<T>(), static_cast<T>(limits.min_bracket),
+              limits.bisections,      limits.is_nonlinear},
+      means_(device, mode_means<T>(discretisation, shape, format)),
+      across_(device, across_faces(discretisation, layout, shape, format)),
+      minima_(device, format.storage_count),
+      uses_(device, format.storage_count) {
+  const ReferenceElement& reference = discretisation.reference(shape);
+  const NodalBasis& basis = reference.basis;
+  const std::vector<Point> points = check_points(reference);
+  const int stride = mode_counts(face_count(shape), reference.order).stride();
+  const double constant_mode = basis.from_modes()(0, 0);
+  check_points_ = static_cast<int>(points.size());
+  to_modes_ = {device, by_columns<T>(basis.to_modes(), constant_mode, stride)};
+  at_points_ = {device, by_columns<T>(basis.modes_at(points), 1 / constant_mode, stride)};
+}
+
+template class EntropyFilterTables<float>;
+template class EntropyFilterTables<double>;
+
+}  // namespace squall

@@ -1,0 +1,40 @@
+#include "rhs/modal_filter.hpp"
+
+namespace squall {
+namespace {
+
+// The filter less the identity, which leaves the modes below the cutoff exactly alone.
+Matrix change_matrix(const ReferenceElement& element, const ModalFilterSettings& filter) {
+  const std::vector<std::array<int, 2>> degrees = mode_degrees(element.shape, element.order);
+  const double span =
+      mode_counts(face_count(element.shape), element.order).total_degree - filter.cutoff;
+  const Matrix loss(degrees.size(), degrees.size(), [&](int row, int mode) {
+    const int excess = degrees[mode][0] + degrees[mode][1] - filter.cutoff;
+    return row == mode && excess > 0
+               ? std::expm1(-filter.alpha * std::pow(excess / span, filter.order))
+               : 0;
+  });
+  return element.basis.from_modes() * loss * element.basis.to_modes();
+}
+
+}  // namespace
+
+ModalFilter::ModalFilter(Device& device, const Discretisation& discretisation,
+                         const PerShape<ShapeStorage>& formats, const ModalFilterSettings& settings)
+    : change_(device) {
+  for (const Shape shape : discretisation.shapes()) {
+    blocks_.push_back(
+        {shape,
+         std::ssize(formats[shape].storage_indices),
+         {device, formats[shape].elements()},
+         {device, change_matrix(discretisation.reference(shape), settings).values()}});
+  }
+}
+
+void ModalFilter::apply(const SolutionViews& solution) const {
+  for (const auto& [shape, count, elements, change] : blocks_) {
+    change_({solution[shape], elements.data(), count, change.data()}, variable_count * count);
+  }
+}
+
+}  // namespace squall

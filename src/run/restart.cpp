@@ -1,0 +1,254 @@
+#include "run/restart.hpp"
+
+#include "base/parallel_for.hpp"
+#include "base/text.hpp"
+#include "io/output/name_pattern.hpp"
+#include "settings/quadrature_settings.hpp"
+
+namespace squall {
+namespace {
+
+// These two are as PyFR has them, so that it can take up a run too.
+const std::string pi_path = "intg/pi";
+
+std::string boundary_path(const MeshPart& mesh, int boundary) {
+  return "bcs/" + mesh.boundaries[boundary];
+}
+
+const Hdf5Type mass_flow_record{Hdf5Type::record,
+                                {},
+                                0,
+                                {{Hdf5Type::float64, "f0"},
+                                 {Hdf5Type::float64, "f1"},
+                                 {Hdf5Type::float64, "f2"},
+                                 {Hdf5Type::float64, "f3"},
+                                 {Hdf5Type::int64, "f4"}}};
+
+template <class T>
+std::vector<std::byte> bytes_of(const T& value) {
+  const auto bytes = std::as_bytes(std::span(&value, 1));
+  return {bytes.begin(), bytes.end()};
+}
+
+Index read_count(const Section& section, const std::string& key) {
+  return section.parse(
+      key,
+      [](const std::string& text) {
+        const Index count = parse_number<Index>(text).value_or(-1);
+        if (count < 0 || count > Index{1} << 60) throw std::invalid_argument("is not a count");
+        return count;
+      },
+      "0");
+}
+
+}  // namespace
+
+RestartData restart_data(const RunState& state, const Settings& settings, const MeshPart& mesh) {
+  const IntegratorState& integrator = state.integrator;
+  RestartData data;
+  data.stats = {{"restart",
+                 {{"steps", std::to_string(integrator.step_count)},
+                  {"rejections", std::to_string(integrator.rejections)}}}};
+  if (settings.time.controller == ControllerKind::pi) {
+    const std::array memory{integrator.next_dt > 0 ? integrator.next_dt : settings.time.dt,
+                            integrator.last_error};
+    data.small.push_back({pi_path, {Hdf5Type::float64}, {2}, bytes_of(memory)});
+  } else if (settings.time.controller != ControllerKind::none) {
+    data.stats.front().entries.push_back({"next-step", format_real(integrator.next_dt)});
+    data.stats.front().entries.push_back({"peak-residual", format_real(integrator.max_residual)});
+  }
+  for (const auto& [boundary, memory] : state.boundaries)
+    data.small.push_back({boundary_path(mesh, boundary), mass_flow_record, {}, bytes_of(memory)});
+  if (state.entropies) data.by_element.push_back({"entropy", *state.entropies});
+  if (state.local_dt) data.by_element.push_back({"local-step", *state.local_dt});
+  return data;
+}
+
+std::vector<Point> stored_points(const PyfrsReader& file, Config& config, Shape shape) {
+  const int order = file.block(shape).order;
+  std::vector<Point> points = file.points(shape);
+  if (points.empty())
+    return read_points(config.section(fmt::format("solver-elements-{}", shape_name(shape))), shape,
+                       order)
+        .rule.points;
+  if (!can_interpolate(shape, order, points))
+    throw file.file().error(file.block(shape).path, "has points that determine no polynomial");
+  return points;
+}
+
+Restart::Restart(const std::filesystem::path& path, bool force)
+    : Restart(path, force, PyfrsReader(path)) {}
+
+Restart::Restart(std::filesystem::path path, bool force, const PyfrsReader& file)
+    : path_(std::move(path)),
+      force_(force),
+      time_(file.time()),
+      config_history_(file.config_history()),
+      config_(file.config()),
+      meanings_(config_),
+      stats_(file.stats()) {
+  for (const std::string& name : conserved_names) {
+    if (file.prefix() == "soln" &&
+        std::count(file.fields().begin(), file.fields().end(), name) == 1)
+      continue;
+    throw bad_input("{} holds {}, so a run cannot restart from it", path_.string(),
+                    file.prefix() == "tavg" ? "averages" : "no field " + name);
+  }
+}
+
+std::optional<Matrix> Restart::interpolation(const PyfrsReader& file,
+                                             const ReferenceElement& to) const {
+  const std::vector<Point> points = stored_points(file, config_, to.shape);
+  if (are_same(points, to.solution_points)) return std::nullopt;
+  return NodalBasis(to.shape, file.block(to.shape).order, points).values(to.solution_points);
+}
+
+void Restart::fill(HostSolution& host_solution, const Discretisation& discretisation) const {
+  const PyfrsReader file(path_);
+  const MeshPart& part = discretisation.part();
+  file.require_mesh({part.file, part.uuid, part.mesh_counts()}, force_);
+  std::array<Index, variable_count> fields{};
+  for (int i = 0; i < variable_count; ++i) {
+    fields[i] = std::find(file.fields().begin(), file.fields().end(), conserved_names[i]) -
+                file.fields().begin();
+  }
+
+  const ElementLists rows = part.mesh_indices();
+  for (const Shape shape : discretisation.shapes()) {
+    if (file.block(shape).elements != part.blocks[shape].header.in_mesh) {
+      throw bad_input("{} holds only a region of the mesh, so a run cannot restart from it",
+                      path_.string());
+    }
+    const std::optional<Matrix> matrix = interpolation(file, discretisation.reference(shape));
+    const std::vector<double> stored = file.values(shape, rows[shape]);
+    const int from = point_count(shape, file.block(shape).order);
+    const int to = discretisation.reference(shape).point_count();
+    parallel_for(std::ssize(rows[shape]) * variable_count, 1024, [&](Index first, Index last) {
+      for (Index i = first; i < last; ++i) {
+        const Index element = i / variable_count;
+        const double* values =
+            &stored[(element * std::ssize(file.fields()) + fields[i % variable_count]) * from];
+        for (int point = 0; point < to; ++point) {
+          host_solution.set(shape, i * to + point,
+                            matrix ? matrix->row_times(point, values) : values[point]);
+          if (std::isfinite(host_solution.value(shape, i * to + point))) continue;
+          throw bad_input("{}: element {} is not finite; restart from an earlier file",
+                          path_.string(), part.blocks[shape].elements[element].tag);
+        }
+      }
+    });
+  }
+}
+
+bool Restart::is_interpolated(const Discretisation& discretisation) const {
+  const PyfrsReader file(path_);
+  return std::any_of(discretisation.shapes().begin(), discretisation.shapes().end(),
+                     [&](Shape shape) {
+                       return interpolation(file, discretisation.reference(shape)).has_value();
+                     });
+}
+
+RunState Restart::state(Config& config, const Settings& settings,
+                        const Discretisation& discretisation,
+                        const std::vector<MassFlowBc>& mass_flow_bcs) const {
+  const Hdf5Reader file(path_);
+  const MeshPart& part = discretisation.part();
+  const Section saved = stats("restart");
+  const Meanings now(config);
+  const bool is_at_end = time_ >= settings.time.end - settings.time.tolerance(time_);
+  RunState state{{time_, is_at_end ? time_ : settings.time.end, read_count(saved, "steps"),
+                  read_count(saved, "rejections")}};
+
+  for (const MassFlowBc& bc : mass_flow_bcs) {
+    const std::string path = boundary_path(part, bc.boundary());
+    if (!file.has(path) || !keeps(now, bc.section().name(), {"p"})) continue;
+    file.read_range(path, mass_flow_record, 1, 0, 1, &state.boundaries[bc.boundary()]);
+  }
+
+  if (is_interpolated(discretisation)) return state;
+  const auto by_element = [&](const std::string& name) {
+    ElementArray array{name, {}};
+    return read(array, part.mesh_indices(), part.mesh_counts()) ? std::optional(array.values)
+                                                                : std::nullopt;
+  };
+  if (settings.entropy_filter && keeps(now, "constants", {"gamma"}))
+    state.entropies = by_element("entropy");
+
+  IntegratorState& integrator = state.integrator;
+  const bool is_same_problem = keeps_problem(config, now);
+  if (is_same_problem) integrator.max_residual = saved.real("peak-residual", "0");
+  if (!keeps(now, "solver-time-integrator", {"controller", "scheme", "dt", "cfl"})) return state;
+  if (settings.time.controller == ControllerKind::pi && file.has(pi_path)) {
+    std::array<double, 2> memory{};
+    file.read_range(pi_path, {Hdf5Type::float64}, 1, 0, memory.size(), memory.data());
+    if (memory[0] > 0 && memory[1] > 0)
+      std::tie(integrator.next_dt, integrator.last_error) = std::tuple_cat(memory);
+    return state;
+  }
+  if (!is_same_problem) return state;
+  if (settings.time.controller == ControllerKind::local_cfl)
+    state.local_dt = by_element("local-step");
+  if (settings.time.controller == ControllerKind::cfl || state.local_dt)
+    integrator.next_dt = saved.limit("next-step", "0");
+  return state;
+}
+
+bool Restart::keeps_problem(const Config& config, const Meanings& now) const {
+  for (const Config* either : {&config, &std::as_const(config_)}) {
+    for (const char* prefix : {"solver", "soln-bcs-", "soln-filter"}) {
+      for (const std::string& section : either->sections_starting(prefix)) {
+        if (section != "solver-time-integrator" && !keeps(now, section)) return false;
+      }
+    }
+  }
+  return !force_ && keeps(now, "constants", {"gamma", "mu", "Pr", "cpTref", "cpTs"});
+}
+
+bool Restart::keeps(const Meanings& now, const std::string& section,
+                    const std::vector<std::string>& keys) const {
+  if (keys.empty()) return now.changes(meanings_, section).empty();
+  return std::all_of(keys.begin(), keys.end(), [&](const std::string& key) {
+    return now.of(section, key) == meanings_.of(section, key);
+  });
+}
+
+bool Restart::read(ElementArray& array, const ElementLists& rows,
+                   const PerShape<int>& counts) const {
+  const Hdf5Reader file(path_);
+  for (const Shape shape : all_shapes) {
+    if (counts[shape] == 0) continue;
+    const std::string path = array.path(shape);
+    const Extents wanted{static_cast<std::size_t>(counts[shape]), array.widths[shape]};
+    if (!file.has(path) || file.extents(path) != wanted) return false;
+    array.values[shape].resize(rows[shape].size() * array.widths[shape]);
+    file.read_rows(path, {Hdf5Type::float64}, array.widths[shape], rows[shape],
+                   array.values[shape].data());
+  }
+  return true;
+}
+
+bool Restart::read_fields(ElementArray& array, std::size_t fields, const PerShape<RowOrder>& rows,
+                          const Discretisation& discretisation) const {
+  const PyfrsReader file(path_);
+  for (const Shape shape : all_shapes)
+    array.widths[shape] = fields * point_count(shape, file.block(shape).order);
+  if (!read(array, {{rows[Shape::quad].own, rows[Shape::tri].own}},
+            {{rows[Shape::quad].count, rows[Shape::tri].count}}))
+    return false;
+
+  for (const Shape shape : discretisation.shapes()) {
+    const std::optional<Matrix> matrix = interpolation(file, discretisation.reference(shape));
+    if (!matrix) continue;
+    const int from = point_count(shape, file.block(shape).order);
+    const int to = discretisation.reference(shape).point_count();
+    const std::vector<double> stored = std::exchange(array.values[shape], {});
+    for (std::size_t first = 0; first < stored.size(); first += from) {
+      for (int point = 0; point < to; ++point)
+        array.values[shape].push_back(matrix->row_times(point, &stored[first]));
+    }
+    array.widths[shape] = fields * to;
+  }
+  return true;
+}
+
+}  // namespace squall

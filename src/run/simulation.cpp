@@ -1,0 +1,211 @@
+#include "run/simulation.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "device/profile_range.hpp"
+#include "settings/quadrature_settings.hpp"
+
+namespace squall {
+namespace {
+
+// Evaluations between checks for divergence, and between copies to the host. Each of those takes
+// about as long as ten to thirty of them.
+constexpr Index check_interval = 2'000;
+constexpr Index copy_interval = 20'000;
+
+}  // namespace
+
+Simulation::Simulation(const Job& job, Config& config, Settings settings, DistributedMesh mesh,
+                       std::optional<Restart> restart, Stopwatch since_launch)
+    : job_(job),
+      config_(config),
+      settings_(std::move(settings)),
+      mesh_(std::move(mesh)),
+      restart_(std::move(restart)),
+      first_{{settings_.time.start, settings_.time.end}},
+      integrator_(first_.integrator),
+      timings_{since_launch} {
+  std::optional<PerShape<PatchFormat>> formats;
+  job.world().collective_try([&] {
+    conditions_ = read_boundary_conditions(config, mesh_.part, settings_);
+    discretisation_ = std::make_unique<Discretisation>(mesh_.part, config, settings_);
+    fill_first_solution();
+    if (!discretisation_->suits_fused_kernels()) return;
+    formats = fused_formats(job.device(), *discretisation_, settings_);
+  });
+  choose_kernels(formats);
+  stable_dt_ = estimate_stable_dt(job.world(), *discretisation_, settings_, *host_solution_,
+                                  conditions_, restart_ ? restart_->time() : time());
+  job.world().collective_try([&] {
+    stepper_ = make_stepper(job, *discretisation_, settings_, conditions_, formats);
+    const ControllerContext context{job, *discretisation_, settings_, conditions_, *stepper_};
+    controller_ = make_controller(context);
+    watch_ = std::make_unique<BlowUpWatch>(context, *controller_, stable_dt_);
+    instabilities_.emplace(context);
+    if (restart_)
+      first_ = restart_->state(config, settings_, *discretisation_, stepper_->mass_flow_bcs());
+  });
+  integrator_ = first_.integrator;
+}
+
+void Simulation::start() {
+  require_fit();
+  host_solution_->write(stepper_->solution());
+  stepper_->start(first_);
+  if (settings_.entropy_filter) host_solution_->read(stepper_->solution());
+  copied_step_count_ = step_count();
+  begin();
+}
+
+void Simulation::rewind(const HostSolution& first) {
+  require_finite();
+  integrator_ = first_.integrator;
+  first.write(stepper_->solution());
+  stepper_->start(first_);
+  copy_to_host();
+  begin();
+}
+
+void Simulation::begin() {
+  watch_->note_copy(state());  // in case the controller finds the solution broken
+  instabilities_->begin(integrator_);
+  or_fail([&] { controller_->begin(integrator_); });
+  watch_->note_copy(state());
+}
+
+void Simulation::fill_first_solution() {
+  const Section section = config_.section("soln-ics");
+  host_solution_ =
+      std::make_shared<HostSolution>(job_.device(), *discretisation_, settings_.precision);
+  if (restart_) {
+    section.mark_used(section.keys());
+    return restart_->fill(*host_solution_, *discretisation_);
+  }
+  const FlowExpressions flow(section);
+  for (const Shape shape : discretisation_->shapes()) {
+    const PointFamily family = discretisation_->reference(shape).quadrature_family;
+    host_solution_->fill(shape, flow, read_rule(section, shape, family), settings_.gamma, time());
+  }
+}
+
+// The two paths round differently, so the ranks all take the same one.
+void Simulation::choose_kernels(std::optional<PerShape<PatchFormat>>& formats) {
+  const std::vector<int> able = job_.world().allgather(formats ? 1 : 0);
+  const bool all_able = std::count(able.begin(), able.end(), 0) == 0;
+  if (settings_.kernels == KernelChoice::fused && !all_able) {
+    throw SharedError(config_.section("backend").error(
+        "kernels", "there is no fused kernel for this case on this device; use auto or matrix"));
+  }
+  if (settings_.kernels == KernelChoice::matrix || !all_able) formats.reset();
+  kernels_ = formats ? KernelChoice::fused : KernelChoice::matrix;
+}
+
+void Simulation::require_fit() const {
+  const Device& device = job_.device();
+  const std::vector<std::size_t> needs = job_.world().allgather(device.requested_bytes());
+  job_.world().collective_try([&] {
+    if (device.fits()) return;
+    const auto gibibytes = [](std::size_t bytes) { return static_cast<double>(bytes) / (1 << 30); };
+    const double total = gibibytes(std::accumulate(needs.begin(), needs.end(), std::size_t{0}));
+    const double each = gibibytes(device.capacity());
+    constexpr double imbalance = 1.03;  // and the halos that more ranks bring
+    const double enough =
+        std::max(std::ceil(imbalance * total / each),
+                 static_cast<double>(distinct_gpus(job_.placements()).size() + 1));
+    throw bad_environment(
+        "the case needs {:.3g} GiB of memory, of which {:.3g} GiB on rank {} ({}), where {:.3g} "
+        "GiB is free. Run it on {} such {} or more, or with a lower order or in single precision.",
+        total, gibibytes(device.requested_bytes()), job_.world().rank(),
+        job_.placements()[job_.world().rank()].host, each, enough,
+        job_.on_gpus() ? "GPUs" : "nodes");
+  });
+}
+
+void Simulation::advance(double target, Index max_steps) {
+  const Index stages = std::ssize(settings_.time.scheme);
+  if ((step_count() - watch_->finite_steps()) * stages >= check_interval) require_finite();
+  if ((step_count() - copied_step_count_) * stages >= copy_interval) copy_to_host();
+  if (instabilities_->steps_left(integrator_) == 0) require_stable();
+  max_steps = std::min(max_steps, instabilities_->steps_left(integrator_));
+
+  const ProfileRange range("steps");
+  if (!stepping_) stepping_.emplace();
+  watch_->note_target(target);
+  or_fail([&] { controller_->advance(integrator_, target, max_steps); });
+  for (const MassFlowBc& bc : stepper_->mass_flow_bcs()) bc.require_reachable();
+  if (!job_.device().is_asynchronous()) synchronize();
+}
+
+void Simulation::synchronize() {
+  const ProfileRange range("wait for device");
+  job_.device().wait(Queue::main);
+  synchronized_seconds_ = stepping_seconds();
+  stepping_.reset();
+}
+
+void Simulation::require_finite() {
+  synchronize();
+  if (failure_) throw SharedError(*failure_);
+  if (!watch_->is_finite(step_count())) fail("");
+}
+
+void Simulation::require_sound() {
+  at_end() ? require_stable() : require_finite();
+}
+
+void Simulation::require_converged() const {
+  if (!is_unconverged()) return;
+  throw SharedError(
+      {ExitCode::not_converged,
+       fmt::format("the flow is not steady at tend = {:.9g}: its residual has fallen by a factor "
+                   "of {:.3g}, short of residual-drop = {:g}. Restart from the last file with a "
+                   "later tend, or set residual-drop = none for a fixed number of steps.{}",
+                   time(), integrator_.residual_drop.value_or(1),
+                   settings_.time.cfl.residual_drop.value_or(1),
+                   settings_.entropy_filter
+                       ? " The entropy filter keeps the residual from falling at a shock."
+                       : "")});
+}
+
+void Simulation::require_stable() {
+  const ProfileRange range("measure stability");
+  require_finite();
+  or_fail([&] { instabilities_->look(integrator_); });
+}
+
+void Simulation::or_fail(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Breakdown& sign) {
+    fail(sign.what());
+  }
+}
+
+void Simulation::fail(const std::string& sign) {
+  synchronize();
+  std::string advice;
+  for (const MassFlowBc& bc : stepper_->mass_flow_bcs()) advice += bc.blow_up_advice();
+  const Error cause = watch_->explain(integrator_, *host_solution_, sign);
+  throw SharedError(failure_.emplace(cause.code(), cause.what() + advice));
+}
+
+std::shared_ptr<const HostSolution> Simulation::host_solution() {
+  if (copied_step_count_ != step_count()) copy_to_host();
+  return host_solution_;
+}
+
+void Simulation::copy_to_host() {
+  const ProfileRange range("copy solution");
+  require_finite();
+  job_.world().collective_try([&] {
+    if (host_solution_.use_count() == 1) return;
+    host_solution_ =
+        std::make_shared<HostSolution>(job_.device(), *discretisation_, settings_.precision);
+  });
+  host_solution_->read(stepper_->solution());
+  copied_step_count_ = step_count();
+  watch_->note_copy(state());
+}
+
+}  // namespace squall

@@ -1,0 +1,153 @@
+#include "settings/boundary_settings.hpp"
+
+#include <map>
+#include <numbers>
+
+#include "base/text.hpp"
+
+namespace squall {
+namespace {
+
+using Reader = BoundaryCondition (*)(const Section&, const Settings&);
+
+template <BoundaryType Type>
+BoundaryCondition read_nothing(const Section& /*section*/, const Settings& /*settings*/) {
+  return {Type};
+}
+
+template <BoundaryType Type>
+BoundaryCondition read_flow(const Section& section, const Settings& /*settings*/) {
+  return {Type, FlowExpressions(section)};
+}
+
+BoundaryCondition read_mass_flow(const Section& section, const Settings& settings) {
+  return {BoundaryType::characteristic, FlowExpressions(section),
+          MassFlowSettings(section, settings)};
+}
+
+BoundaryCondition read_subsonic_inflow(const Section& section, const Settings& /*settings*/) {
+  for (const char* key : {"u", "v"}) section.text(key, "0");
+  return {BoundaryType::subsonic_inflow, FlowExpressions(section, {"rho", "u", "v", 1.0})};
+}
+
+BoundaryCondition read_subsonic_outflow(const Section& section, const Settings& /*settings*/) {
+  return {BoundaryType::subsonic_outflow, FlowExpressions(section, {1.0, 0.0, 0.0, "p"})};
+}
+
+BoundaryCondition read_total_inflow(const Section& section, const Settings& settings) {
+  const double pressure = evaluate_positive(section, "pt");
+  const double density =
+      settings.gamma / (settings.gamma - 1) * pressure / evaluate_positive(section, "cpTt");
+  const double angle = evaluate_constant(section, "theta") * std::numbers::pi / 180;
+  return {BoundaryType::total_inflow,
+          FlowExpressions(section, {density, std::cos(angle), std::sin(angle), pressure})};
+}
+
+void require_viscosity(const Section& section, const Settings& settings) {
+  if (settings.viscous) return;
+  throw section.error(
+      "type",
+      fmt::format(
+          "{} needs system = navier-stokes; the wall of the Euler equations is slp-adia-wall",
+          section.text("type")));
+}
+
+BoundaryCondition read_adiabatic_wall(const Section& section, const Settings& settings) {
+  require_viscosity(section, settings);
+  for (const std::string& key : section.keys()) {
+    if (key == "u" || key == "v")
+      section.refuse(key, "0", "an adiabatic wall cannot move, but no-slp-isot-wall can");
+  }
+  return {BoundaryType::adiabatic_wall};
+}
+
+BoundaryCondition read_isothermal_wall(const Section& section, const Settings& settings) {
+  require_viscosity(section, settings);
+  for (const char* key : {"u", "v"}) section.text(key, "0");
+  const double pressure =
+      (settings.gamma - 1) / settings.gamma * evaluate_positive(section, "cpTw");
+  return {BoundaryType::isothermal_wall, FlowExpressions(section, {1.0, "u", "v", pressure})};
+}
+
+const Choices<Reader> kinds{{{"slp-adia-wall", read_nothing<BoundaryType::slip_wall>},
+                             {"no-slp-adia-wall", read_adiabatic_wall},
+                             {"no-slp-isot-wall", read_isothermal_wall},
+                             {"char-riem-inv", read_flow<BoundaryType::characteristic>},
+                             {"char-riem-inv-mass-flow", read_mass_flow},
+                             {"sup-in-fa", read_flow<BoundaryType::supersonic_inflow>},
+                             {"sup-out-fn", read_nothing<BoundaryType::supersonic_outflow>},
+                             {"sub-in-frv", read_subsonic_inflow},
+                             {"sub-in-ftpttang", read_total_inflow},
+                             {"sub-out-fp", read_subsonic_outflow}},
+                            {"char-riem-inv-pressure"}};
+
+const std::string prefix = "soln-bcs-";
+
+void refuse_periodic_condition(const Section& section) {
+  for (const auto& [type, reader] : kinds.built) {
+    if (section.as_written("type") != type) continue;
+    section.reject("",
+                   "a group with this name is joined as a periodic side, and takes no condition; "
+                   "rename it in the mesh, or remove the section");
+  }
+}
+
+// The sections that may have been meant for a boundary which has none.
+std::string stray_sections(const std::map<std::string, std::string>& sections,
+                           const MeshPart& mesh) {
+  constexpr std::size_t max_named = 10;
+  std::vector<std::string> stray;
+  for (const auto& [boundary, name] : sections) {
+    if (stray.size() < max_named &&
+        std::count(mesh.boundaries.begin(), mesh.boundaries.end(), boundary) == 0)
+      stray.push_back('[' + name + ']');
+  }
+  return stray.empty() ? "" : ", or rename one that matches no boundary: " + listed(stray);
+}
+
+}  // namespace
+
+std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const MeshPart& mesh,
+                                                        const Settings& settings) {
+  std::map<std::string, std::string> sections;  // by boundary, whose name has no letter case
+  for (const std::string& name : config.sections_starting(prefix)) {
+    const auto [entry, is_new] = sections.emplace(lower_case(name.substr(prefix.size())), name);
+    if (!is_new) {
+      throw config.section(name).error(
+          "", fmt::format("names the same boundary as [{}]; remove one", excerpt(entry->second)));
+    }
+    if (entry->first.starts_with("periodic")) refuse_periodic_condition(config.section(name));
+  }
+
+  std::vector<BoundaryCondition> conditions;
+  for (const std::string& boundary : mesh.boundaries) {
+    const auto section = sections.find(boundary);
+    if (section == sections.end()) {
+      throw bad_input(
+          "{}: the boundary '{}' of {} has no condition; add a section [{}{}] with its "
+          "type{}",
+          config.file(), excerpt(boundary), mesh.file, prefix, excerpt(boundary),
+          stray_sections(sections, mesh));
+    }
+    const Section keys = config.section(section->second);
+    conditions.push_back(keys.choice("type", kinds)(keys, settings));
+  }
+  return conditions;
+}
+
+std::set<std::string> boundaries_with_conditions(const Config& config) {
+  std::set<std::string> names;
+  for (const std::string& name : config.sections_starting(prefix))
+    names.insert(lower_case(name.substr(prefix.size())));
+  return names;
+}
+
+int find_boundary(const MeshPart& mesh, const std::string& name, const Section& section,
+                  const std::string& key) {
+  const auto found = std::find(mesh.boundaries.begin(), mesh.boundaries.end(), lower_case(name));
+  if (found != mesh.boundaries.end()) return static_cast<int>(found - mesh.boundaries.begin());
+  throw section.error(key, fmt::format("{} has no boundary called '{}'; it has {}", mesh.file,
+                                       excerpt(name), listed(mesh.boundaries)));
+}
+
+}  // namespace squall

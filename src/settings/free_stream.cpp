@@ -1,0 +1,117 @@
+#include "settings/free_stream.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "config/expression.hpp"
+#include "settings/settings.hpp"
+
+namespace squall {
+namespace {
+
+struct StreamSearch {
+  std::vector<std::string> keys;
+  std::vector<std::string> types;  // of boundary, the most trusted first
+  bool (*accepts)(const std::vector<double>& values);
+};
+
+struct StreamCandidate {
+  std::size_t distrust;  // the position of its type in the search
+  std::string section;
+  std::vector<double> values;
+
+  // To the digits that people type.
+  bool agrees_with(const std::vector<double>& others) const {
+    return std::equal(values.begin(), values.end(), others.begin(),
+                      [](double a, double b) { return std::abs(a - b) <= 1e-6 * std::abs(a); });
+  }
+};
+
+// Empty unless the section gives each key, with no x, y or t.
+std::optional<std::vector<double>> uniform_values(const Section& section,
+                                                  const StreamSearch& search) {
+  const std::vector<std::string>& keys = search.keys;
+  if (!std::all_of(keys.begin(), keys.end(), [&](const auto& key) { return section.has(key); }))
+    return std::nullopt;
+  const Program program =
+      parse_expressions(section, {keys.begin(), keys.end()}, with_coordinates({}));
+  if (program.reads_input_from(0)) return std::nullopt;
+  const std::vector<double> values = program.evaluate(std::array{Point{0, 0}}, 0);
+  return search.accepts(values) ? std::optional(values) : std::nullopt;
+}
+
+// It reads a copy of the settings, so that looking at a key does not count as using it.
+std::optional<StreamCandidate> search_stream(Config config,
+                                             const std::vector<std::string>& boundaries,
+                                             const StreamSearch& search) {
+  const std::string prefix = "soln-bcs-";
+  const std::vector<std::string>& types = search.types;
+  std::vector<StreamCandidate> found;
+  for (const std::string& name : config.sections_starting(prefix)) {
+    const std::string boundary = lower_case(name.substr(prefix.size()));
+    if (std::count(boundaries.begin(), boundaries.end(), boundary) == 0) continue;
+    const Section section = config.section(name);
+    const std::size_t distrust =
+        std::find(types.begin(), types.end(), section.text("type")) - types.begin();
+    if (distrust == types.size()) continue;
+    if (const auto values = uniform_values(section, search))
+      found.push_back({distrust, name, *values});
+  }
+  std::sort(found.begin(), found.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.distrust, a.section) < std::tie(b.distrust, b.section);
+  });
+  const auto dissent = std::find_if(found.begin(), found.end(), [&](const auto& other) {
+    return !found.front().agrees_with(other.values);
+  });
+  if (!found.empty() && dissent == found.end()) return found.front();
+
+  if (const auto initial = uniform_values(config.section("soln-ics"), search)) {
+    if (found.empty()) return {{types.size(), "soln-ics", *initial}};
+    const auto same = std::find_if(found.begin(), found.end(),
+                                   [&](const auto& each) { return each.agrees_with(*initial); });
+    if (same != found.end()) return *same;
+  }
+  if (found.empty() || dissent->distrust == found.front().distrust) return std::nullopt;
+  return found.front();
+}
+
+bool moves(const std::vector<double>& values) {
+  return values[1] != 0 || values[2] != 0;
+}
+
+bool has_pressure(const std::vector<double>& values) {
+  return values.front() > 0;
+}
+
+// A subsonic channel has its stream in two parts.
+std::optional<StreamCandidate> channel_stream(const Config& config,
+                                              const std::vector<std::string>& boundaries) {
+  auto inlet = search_stream(config, boundaries, {{"rho", "u", "v"}, {"sub-in-frv"}, moves});
+  const auto outlet = search_stream(config, boundaries, {{"p"}, {"sub-out-fp"}, has_pressure});
+  if (!inlet || !outlet || inlet->section == "soln-ics" || outlet->section == "soln-ics")
+    return std::nullopt;
+  inlet->values.push_back(outlet->values.front());
+  return inlet;
+}
+
+}  // namespace
+
+std::optional<Named<Primitive<double>>> find_free_stream(
+    const Config& config, const std::vector<std::string>& boundaries) {
+  auto found =
+      search_stream(config, boundaries, {primitive_names, {"char-riem-inv", "sup-in-fa"}, moves});
+  if (const auto channel = channel_stream(config, boundaries);
+      channel && (!found || found->section == "soln-ics"))
+    found = channel;
+  if (!found) return std::nullopt;
+  return {{found->section, load_primitive(found->values.data())}};
+}
+
+std::optional<double> find_ambient_pressure(const Config& config,
+                                            const std::vector<std::string>& boundaries) {
+  const auto found = search_stream(
+      config, boundaries, {{"p"}, {"char-riem-inv", "sup-in-fa", "sub-out-fp"}, has_pressure});
+  return found ? std::optional(found->values.front()) : std::nullopt;
+}
+
+}  // namespace squall

@@ -1,0 +1,119 @@
+#include "settings/settings.hpp"
+
+#include "base/text.hpp"
+#include "config/expression.hpp"
+#include "io/output/name_pattern.hpp"
+#include "settings/quadrature_settings.hpp"
+#include "settings/setting_names.hpp"
+#include "settings/shock_settings.hpp"
+
+namespace squall {
+namespace {
+
+AntiAliasing read_anti_aliasing(const Section& solver) {
+  AntiAliasing chosen;
+  for (const std::string& word : split(solver.text("anti-alias", "none"), ',')) {
+    chosen.flux |= word == "flux";
+    chosen.surface_flux |= word == "surf-flux";
+    if (word != "flux" && word != "surf-flux" && word != "none" && !word.empty()) {
+      throw solver.error(
+          "anti-alias",
+          fmt::format(
+              "unknown value '{}'; give flux, surf-flux, both with a comma between, or none",
+              excerpt(word)));
+    }
+  }
+  return chosen;
+}
+
+std::optional<ModalFilterSettings> read_modal_filter(const Section& section) {
+  constexpr int max_count = std::numeric_limits<int>::max();
+  if (!section.has("nsteps")) return std::nullopt;
+  const int interval = section.integer("nsteps", 0, max_count);
+  section.mark_used({"alpha", "order", "cutoff"});
+  if (interval == 0) return std::nullopt;
+  return {{interval, section.non_negative("alpha"), section.count("order"),
+           section.integer("cutoff", 0, max_count)}};
+}
+
+std::optional<Program> read_source(Config& config) {
+  const std::string name = "solver-plugin-source";
+  const std::string old_name = "solver-source-terms";
+  for (const std::string& plugin : config.sections_starting("solver-plugin-")) {
+    if (plugin == name) continue;
+    throw config.section(plugin).error("",
+                                       "Squall does not support this plugin; remove the section");
+  }
+  if (!config.has_section(name) && !config.has_section(old_name)) return std::nullopt;
+  if (config.has_section(name) && config.has_section(old_name)) {
+    throw config.section(old_name).error(
+        "", fmt::format("is the older name of [{}]; remove one", name));
+  }
+
+  const Section section = config.section(config.has_section(name) ? name : old_name);
+  std::vector<Formula> formulas;
+  formulas.reserve(conserved_names.size());
+  for (const std::string& key : conserved_names) {
+    formulas.push_back(section.name() == name || section.has(key) ? Formula(key) : Formula(0.0));
+  }
+  return parse_expressions(section, formulas, with_coordinates(conserved_names));
+}
+
+}  // namespace
+
+double read_gamma(Config& config) {
+  const Section constants = config.section("constants");
+  const double gamma = evaluate_constant(constants, "gamma");
+  if (gamma <= 1)
+    throw constants.error("gamma", fmt::format("must be greater than 1, not {}", gamma));
+  return gamma;
+}
+
+Settings read_settings(Config& config, std::optional<double> restart_time) {
+  Settings settings;
+  const Section solver = config.section("solver");
+  // The system comes first, for another one has other keys.
+  if (solver.has("system")) is_viscous(solver);
+  check_setting_names(config);
+  settings.gamma = read_gamma(config);
+  if (const auto viscosity = read_viscosity(config, settings.gamma))
+    settings.viscous = {*viscosity, read_ldg(config.section("solver-interfaces"))};
+  settings.order = solver.integer("order", 0, max_order);
+
+  const Section backend = config.section("backend");
+  settings.precision = backend.choice("precision", precisions, "double");
+  settings.kernels = backend.choice("kernels", kernel_choices, "auto");
+  settings.periodic_halo = backend.boolean("periodic-halo", "false");
+  const double epsilon = settings.round_off();
+
+  settings.anti_aliasing = read_anti_aliasing(solver);
+  read_shock_capturing(config, settings);
+  if (settings.needs_matrices() && settings.kernels == KernelChoice::fused) {
+    throw backend.error(
+        "kernels",
+        "the fused kernels have no anti-aliasing or artificial viscosity; use auto or matrix");
+  }
+  settings.modal_filter = read_modal_filter(config.section("soln-filter"));
+  settings.source = read_source(config);
+  settings.time = read_time_settings(config.section("solver-time-integrator"), epsilon,
+                                     settings.entropy_filter.has_value(), restart_time);
+  settings.riemann = read_riemann(config.section("solver-interfaces"), settings, epsilon);
+  settings.flux_points =
+      read_points(config.section("solver-interfaces-line"), on_line, settings.order);
+  return settings;
+}
+
+std::vector<std::string> with_coordinates(const std::vector<std::string>& variables) {
+  std::vector<std::string> all{"x", "y", "t"};
+  all.insert(all.end(), variables.begin(), variables.end());
+  return all;
+}
+
+std::vector<std::string> with_gradients(const std::vector<std::string>& names) {
+  std::vector<std::string> all = names;
+  for (const std::string& name : names)
+    all.insert(all.end(), {"grad_" + name + "_x", "grad_" + name + "_y"});
+  return all;
+}
+
+}  // namespace squall

@@ -1,0 +1,74 @@
+// The sections of an .ini file that define the scheme, read and checked.
+#pragma once
+
+#include "config/program.hpp"
+#include "device/patch_kernel.hpp"
+#include "element/quadrature.hpp"
+#include "kernels/filter/arguments.hpp"
+#include "settings/time_settings.hpp"
+#include "settings/viscous_settings.hpp"
+
+namespace squall {
+
+enum class KernelChoice { automatic, fused, matrix };
+
+inline const Choices<KernelChoice> kernel_choices{{{"auto", KernelChoice::automatic},
+                                                   {"fused", KernelChoice::fused},
+                                                   {"matrix", KernelChoice::matrix}}};
+
+inline const Choices<Precision> precisions{
+    {{"single", Precision::single}, {"double", Precision::double_}}};
+
+inline const std::vector<std::string> conserved_names{"rho", "rhou", "rhov", "E"};
+inline const std::vector<std::string> primitive_names{"rho", "u", "v", "p"};
+
+struct AntiAliasing {
+  bool flux = false;
+  bool surface_flux = false;
+
+  bool any() const { return flux || surface_flux; }
+};
+
+struct ModalFilterSettings {
+  int interval;  // of steps
+  double alpha;
+  int order;
+  int cutoff;
+};
+
+struct Settings {
+  // Whether it asks for what only the matrix path has.
+  bool needs_matrices() const { return anti_aliasing.any() || (viscous && viscous->artificial); }
+
+  // Forward Euler is stable only for waves that the scheme in space damps, as it does at order 0.
+  bool amplifies_waves() const { return time.scheme.size() == 1 && order > 0; }
+
+  double round_off() const {
+    return precision == Precision::single ? squall::round_off<float> : squall::round_off<double>;
+  }
+
+  Precision precision = Precision::double_;
+  KernelChoice kernels = KernelChoice::automatic;
+  bool periodic_halo = false;
+  double gamma = 0;
+  std::optional<ViscousSettings> viscous;
+  int order = 0;
+  RiemannSettings riemann = {};
+  PointSet flux_points = {};
+  AntiAliasing anti_aliasing;
+  std::optional<EntropyLimits<double>> entropy_filter;
+  std::optional<ModalFilterSettings> modal_filter;
+  std::optional<Program> source;  // of x, y, t and the conserved variables
+  TimeSettings time;
+};
+
+double read_gamma(Config& config);
+Settings read_settings(Config& config, std::optional<double> restart_time = {});
+
+// x, y and t, then these.
+std::vector<std::string> with_coordinates(const std::vector<std::string>& variables);
+
+// These, then grad_<name>_x and grad_<name>_y for each.
+std::vector<std::string> with_gradients(const std::vector<std::string>& names);
+
+}  // namespace squall

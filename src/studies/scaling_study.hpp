@@ -1,0 +1,47 @@
+// The results of running one case on several counts of ranks.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "io/report_table.hpp"
+#include "os/pending_file.hpp"
+
+namespace squall {
+
+struct StepTiming {
+  int ranks;
+  int gpus;         // distinct ones, or 0 on CPUs
+  bool is_crowded;  // ranks shared a GPU, or on CPUs a core
+  long long steps;
+  double seconds;
+  double halo_seconds;  // the mean over the ranks
+  double gdof_per_second;
+
+  double step_seconds() const { return seconds / static_cast<double>(steps); }
+  int devices() const { return gpus > 0 ? gpus : ranks; }
+};
+
+// A line of text, and the timing in any output that has such a line.
+std::string format_timing(const StepTiming& timing);
+std::optional<StepTiming> find_timing(const std::string& output);
+
+// Speed-ups are over the first run.
+struct ScalingStudy {
+  double speed_up(const StepTiming& run) const {
+    return runs.front().step_seconds() / run.step_seconds();
+  }
+  double efficiency(const StepTiming& run) const {
+    return speed_up(run) * runs.front().ranks / run.ranks;
+  }
+
+  // The most ranks that keep the useful efficiency without crowding.
+  const StepTiming& recommended() const;
+
+  ReportTable listing() const;
+  void write_chart(const Destination& target, const std::string& title) const;
+
+  std::vector<StepTiming> runs;  // by ascending ranks
+};
+
+}  // namespace squall

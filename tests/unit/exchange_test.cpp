@@ -1,0 +1,45 @@
+// A rank's halo, sent to itself.
+#include "parallel/exchange.hpp"
+
+#include <gtest/gtest.h>
+
+#include <numeric>
+
+#include "support/emulator.hpp"
+
+namespace squall::test {
+namespace {
+
+template <class Processor>
+struct OwnHalo {
+  static constexpr int count = 1 << 16;  // too many for MPI to send eagerly
+
+  OwnHalo() { std::iota(sent.begin(), sent.end(), 1); }
+
+  bool is_received() const { return std::equal(sent.begin(), sent.end(), sent.data() + count); }
+
+  Communicator world = Communicator::world();
+  Job job{world, std::make_unique<Processor>()};
+  Halo halo{job, {{0, 0, count, count}}, sizeof(int)};
+  std::span<int> sent{static_cast<int*>(halo.slots(1)), count};
+};
+
+TEST(Halo, LeavesACpuAtOnce) {
+  OwnHalo<CpuDevice> own;
+  own.halo.start(1, Queue::main);
+  EXPECT_TRUE(own.is_received());
+  EXPECT_TRUE(own.halo.has_arrived());
+  own.halo.finish();
+}
+
+TEST(Halo, WaitsUntilAGpuHasOtherWork) {
+  OwnHalo<EmulatedGpu> own;
+  own.halo.start(1, Queue::main);
+  EXPECT_FALSE(own.halo.has_arrived());
+  EXPECT_FALSE(own.is_received());
+  own.halo.finish();
+  EXPECT_TRUE(own.is_received());
+}
+
+}  // namespace
+}  // namespace squall::test

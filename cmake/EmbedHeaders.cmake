@@ -1,7 +1,7 @@
 # Script: writes OUTPUT, a source file that holds the text of the headers under ROOT/kernels.
 
 file(GLOB_RECURSE headers RELATIVE "${ROOT}" "${ROOT}/kernels/*.hpp")
-list(FILTER headers EXCLUDE REGEX "^kernels/fused_cpu/")
+list(FILTER headers EXCLUDE REGEX "^kernels/(simd|fused_cpu)/")
 set(entries "")
 foreach(header IN LISTS headers)
   file(READ "${ROOT}/${header}" text)

@@ -1,7 +1,7 @@
 // Time as kernels see it. It lives in device memory, so that recorded steps can be replayed.
 #pragma once
 
-#include "kernels/physics/vec2.hpp"
+#include "kernels/physics/vec.hpp"
 
 namespace squall {
 

@@ -1,7 +1,7 @@
 // Metric terms of the map from reference coordinates (xi, eta) to (x, y).
 #pragma once
 
-#include "kernels/physics/vec2.hpp"
+#include "kernels/physics/vec.hpp"
 
 namespace squall {
 
@@ -18,6 +18,36 @@ SQUALL_INLINE Vec2<T> metric_eta(const Vec2<T>& along_xi) {
 
 // The components that are stored for a point: both rows of S, then 1/J.
 enum MetricComponent : int { xi_x, xi_y, eta_x, eta_y, inverse_jacobian, metric_components };
+
+// These are the metric terms at one point. A SIMD pack of them has the layout of MetricComponent.
+template <class T, int Dim = 2>
+struct Metric {
+  Tensor<T, Dim> rows;  // of S
+  T inverse_jacobian;
+
+  SQUALL_INLINE const Vec<T, Dim>& xi() const { return rows.x; }
+  SQUALL_INLINE const Vec<T, Dim>& eta() const { return rows.y; }
+
+  // Turns the derivatives along the reference coordinates into the physical gradient.
+  template <class Value>
+  SQUALL_INLINE Gradient<Value, Dim> gradient(const Vec<Value, Dim>& derivatives) const {
+    return make_vec<Dim>([&](int axis) SQUALL_INLINE_LAMBDA {
+      return dot(inverse_jacobian * column(rows, axis), derivatives);
+    });
+  }
+};
+
+// `get(component)` reads a stored MetricComponent.
+template <class Get>
+SQUALL_INLINE auto load_metric(const Get& get) -> Metric<decltype(get(xi_x))> {
+  return {{{get(xi_x), get(xi_y)}, {get(eta_x), get(eta_y)}}, get(inverse_jacobian)};
+}
+
+// The arguments are the derivatives of the element's map.
+template <class T>
+SQUALL_INLINE Metric<T> metric_of(const Vec2<T>& along_xi, const Vec2<T>& along_eta) {
+  return {{metric_xi(along_eta), metric_eta(along_xi)}, reciprocal(cross(along_xi, along_eta))};
+}
 
 // A straight-sided element, x = x0 + a xi + b eta + twist xi eta. Triangles have no twist.
 template <class T>

@@ -45,6 +45,23 @@ struct StageArguments {
     return boundary_flow(boundary.type, common, inside, boundary.normal);
   }
 
+  struct WeightedFlow {
+    StateAndGradient<T> flow;
+    T weight;
+  };
+
+  // Says where the one-sided flux that an element publishes to `slot` is taken, and with what
+  // weight. `common()` gives the common solution, which only a boundary needs.
+  template <class Common>
+  SQUALL_INLINE WeightedFlow one_sided_flow(const StateAndGradient<T>& own, bool is_left,
+                                            FaceKind kind, int slot, int point,
+                                            const Common& common) const {
+    WeightedFlow side{own, viscous.ldg.weight(is_left)};
+    if (kind != FaceKind::interior)
+      side = {flow_at_boundary(slot, point, common(), own.gradient), 1};
+    return side;
+  }
+
   // The least entropy on the far side of a face, given its entry of `across`. A stage without an
   // update has no input slots, and keeps to the bound that was stored for it.
   SQUALL_INLINE T entropy_across(int entry) const {

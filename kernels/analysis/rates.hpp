@@ -72,8 +72,8 @@ struct ElementRates {
   SQUALL_INLINE double rate_at(Index i, int point, const State<double>& u,
                                const ViscousRate& diffusion) const {
     const State<double> g = load_state(gradients + 4 * point * count + i, count);
-    return wave_rate(gas, u, {g[0], g[1]}, {g[2], g[3]}) +
-           diffusion.at(u, {g[0], g[1]}, {g[2], g[3]});
+    const Tensor<double, 2> rows{{g[0], g[1]}, {g[2], g[3]}};
+    return wave_rate(gas, u, rows) + diffusion.at(u, rows);
   }
 };
 

@@ -5,9 +5,10 @@
 #pragma once
 
 #include "kernels/fused_cpu/links.hpp"
-#include "kernels/fused_cpu/prefetcher.hpp"
+#include "kernels/fused_cpu/scratch.hpp"
 #include "kernels/patch/arguments.hpp"
 #include "kernels/physics/riemann.hpp"
+#include "kernels/simd/prefetcher.hpp"
 
 namespace squall {
 

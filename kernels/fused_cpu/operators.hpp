@@ -4,8 +4,8 @@
 
 #include "kernels/fused_cpu/geometry.hpp"
 #include "kernels/fused_cpu/links.hpp"
-#include "kernels/fused_cpu/prefetcher.hpp"
 #include "kernels/physics/euler_flux.hpp"
+#include "kernels/simd/prefetcher.hpp"
 
 namespace squall {
 
@@ -27,7 +27,7 @@ struct PackElements {
 template <class V>
 struct PackFluxes : PackElements<V> {
   Gas<V> gas;
-  const PackMetric<V>* metrics;
+  const Metric<V>* metrics;
 
   // Returns the xi flux at a point, and stores the eta flux.
   SQUALL_INLINE State<V> volume(int point, State<V>* eta_fluxes) const {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/fused_cpu/plan.hpp"
-#include "kernels/fused_cpu/prefetcher.hpp"
 #include "kernels/patch/arguments.hpp"
+#include "kernels/simd/prefetcher.hpp"
 
 namespace squall {
 

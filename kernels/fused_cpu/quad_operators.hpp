@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/fused_cpu/operators.hpp"
-#include "kernels/fused_cpu/sums.hpp"
+#include "kernels/simd/sums.hpp"
 
 namespace squall {
 

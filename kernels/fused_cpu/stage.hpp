@@ -7,9 +7,9 @@
 #include "kernels/fused_cpu/filter.hpp"
 #include "kernels/fused_cpu/geometry.hpp"
 #include "kernels/fused_cpu/operators.hpp"
-#include "kernels/fused_cpu/pack.hpp"
 #include "kernels/fused_cpu/prefetch_list.hpp"
 #include "kernels/fused_cpu/viscous.hpp"
+#include "kernels/simd/pack.hpp"
 #include "kernels/update.hpp"
 
 namespace squall {
@@ -63,9 +63,8 @@ class SimdPatch {
     }
     operators_.align(plan_, scratch_.face_fluxes, face_packs);
     for (int pack = 0; pack < packs_; ++pack) {
-      const PackMetric<V>* metrics =
-          pack_metrics(plan_, arguments_.tables, patch_, pack,
-                       reinterpret_cast<PackMetric<V>*>(scratch_.metrics));
+      const Metric<V>* metrics =
+          pack_metrics(plan_, arguments_.tables, patch_, pack, scratch_.metrics);
       take_divergence(metrics, pack);
       update(metrics, pack);
       extrapolate(registers.output, pack, is_filtered() ? every_face : perimeter_faces_[pack]);
@@ -91,7 +90,7 @@ class SimdPatch {
             scratch_.links + pack * lanes, plan_.limits.elements};
   }
 
-  void take_divergence(const PackMetric<V>* metrics, int pack) {
+  void take_divergence(const Metric<V>* metrics, int pack) {
     if (plan_.is_viscous) {
       operators_.take_stored_divergence(plan_, elements(pack),
                                         scratch_.volume_fluxes + 2 * plan_.points * pack,
@@ -162,7 +161,7 @@ class SimdPatch {
         });
   }
 
-  [[gnu::noinline, gnu::flatten]] void update(const PackMetric<V>* metrics, int pack) {
+  [[gnu::noinline, gnu::flatten]] void update(const Metric<V>* metrics, int pack) {
     const StageRegisters<T> registers = arguments_.stage.registers;
     const int points = plan_.points;
     const Index first = first_value(pack);
@@ -173,7 +172,7 @@ class SimdPatch {
     ErrorNorm<V> error;
     for (int point = 0; point < points; ++point) {
       State<V> u = input[point];
-      State<V> increment = (-dt * metrics[point].components[inverse_jacobian]) * divergence[point];
+      State<V> increment = (-dt * metrics[point].inverse_jacobian) * divergence[point];
       update_registers(registers, first + point * variable_count * lanes, lanes, dt, u.values,
                        increment.values, error);
       if (point % 2 == 0) prefetcher_.tick();

@@ -40,8 +40,8 @@ struct SimdViscous {
     const int points = plan.points;
     const Index first = (patch * plan.limits.elements + pack * lanes) * variable_count * points;
     const auto* const solution = reinterpret_cast<const State<V>*>(stage.registers.input + first);
-    const PackMetric<V>* const metrics = pack_metrics(
-        plan, arguments.tables, patch, pack, reinterpret_cast<PackMetric<V>*>(scratch.metrics));
+    const Metric<V>* const metrics =
+        pack_metrics(plan, arguments.tables, patch, pack, scratch.metrics);
     State<V>* x = scratch.gradient;
     State<V>* y = x + points;
     operators.differentiate(
@@ -54,9 +54,8 @@ struct SimdViscous {
     const ViscousPass pass = stage.viscous.pass;
     State<V>* const fluxes = scratch.volume_fluxes + 2 * points * pack;
     for (int point = 0; point < points; ++point) {
-      const PackMetric<V>& metric = metrics[point];
-      const Gradient<State<V>> gradient = physical_gradient(
-          metric.xi(), metric.eta(), metric.components[inverse_jacobian], x[point], y[point]);
+      const Metric<V>& metric = metrics[point];
+      const Gradient<State<V>> gradient = metric.gradient(Vec2<State<V>>{x[point], y[point]});
       x[point] = gradient.x;
       y[point] = gradient.y;
       if (pass == ViscousPass::fluxes) {
@@ -140,10 +139,7 @@ struct SimdViscous {
     }
   }
 
-  T weight(bool is_left) const {
-    return is_left ? arguments.stage.viscous.ldg.left_weight
-                   : arguments.stage.viscous.ldg.right_weight;
-  }
+  T weight(bool is_left) const { return arguments.stage.viscous.ldg.weight(is_left); }
   int own_sides() const { return plan.element_faces * plan.limits.elements; }
 
   // A bit for each face on which any of a pack's elements has a share.

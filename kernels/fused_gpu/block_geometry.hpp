@@ -6,12 +6,6 @@
 
 namespace squall {
 
-template <class T>
-struct ElementMetric {
-  Vec2<T> xi, eta;  // the rows of S
-  T inverse_jacobian;
-};
-
 // For a patch of `Elements` elements with `Points` solution points each.
 template <class T, int Elements, int Points>
 struct BlockGeometry {
@@ -42,27 +36,21 @@ struct BlockGeometry {
 
   // At a point of a quadrilateral, whose stored terms are at `offset(component)`.
   template <class Offset>
-  SQUALL_INLINE ElementMetric<T> metric(const PatchTables<T>& tables, T xi, T eta,
-                                        const Offset& offset) const {
-    return is_curved() ? stored(tables, offset) : straight(map.along_xi(eta), map.along_eta(xi));
+  SQUALL_INLINE Metric<T> metric(const PatchTables<T>& tables, T xi, T eta,
+                                 const Offset& offset) const {
+    return is_curved() ? stored(tables, offset) : metric_of(map.along_xi(eta), map.along_eta(xi));
   }
 
   // The same, of a triangle.
   template <class Offset>
-  SQUALL_INLINE ElementMetric<T> metric(const PatchTables<T>& tables, const Offset& offset) const {
-    return is_curved() ? stored(tables, offset) : straight(map.a, map.b);
+  SQUALL_INLINE Metric<T> metric(const PatchTables<T>& tables, const Offset& offset) const {
+    return is_curved() ? stored(tables, offset) : metric_of(map.a, map.b);
   }
 
  private:
-  SQUALL_INLINE static ElementMetric<T> straight(const Vec2<T>& along_xi,
-                                                 const Vec2<T>& along_eta) {
-    return {metric_xi(along_eta), metric_eta(along_xi), reciprocal(cross(along_xi, along_eta))};
-  }
-
   template <class Offset>
-  SQUALL_INLINE ElementMetric<T> stored(const PatchTables<T>& tables, const Offset& offset) const {
-    const auto get = [&](int component) { return stored_metric(tables, offset(component)); };
-    return {{get(xi_x), get(xi_y)}, {get(eta_x), get(eta_y)}, get(inverse_jacobian)};
+  SQUALL_INLINE Metric<T> stored(const PatchTables<T>& tables, const Offset& offset) const {
+    return load_metric([&](int component) { return stored_metric(tables, offset(component)); });
   }
 };
 

@@ -96,14 +96,10 @@ struct BlockViscous {
       const bool is_left = face.left() < own_sides;
       const int point = is_left ? left_point : right_point;
       const int slot = perimeter[(is_left ? face.right() : face.left()) - own_sides].write_slot;
-      StateAndGradient<T> own{select(is_left, thread.left[round], thread.right[round]),
-                              gradient(is_left ? face.left() : face.right(), point)};
-      T weight = is_left ? viscous.ldg.left_weight : viscous.ldg.right_weight;
-      if (face.kind() != FaceKind::interior) {
-        own = arguments.stage.flow_at_boundary(slot, point, traces.get(face.left(), point),
-                                               own.gradient);
-        weight = 1;
-      }
+      const auto [own, weight] = arguments.stage.one_sided_flow(
+          {select(is_left, thread.left[round], thread.right[round]),
+           gradient(is_left ? face.left() : face.right(), point)},
+          is_left, face.kind(), slot, point, [&] { return traces.get(face.left(), point); });
       viscous.one_sided_fluxes.face(slot)[point] =
           viscous.viscosity.flux(own).along(weight * thread.work.normals[round]);
     };

@@ -18,7 +18,7 @@ struct QuadGradients {
   };
 
   struct Work : Viscous::Work {
-    ElementMetric<T> row_metrics[N];
+    Metric<T> row_metrics[N];
   };
 
   // From the traces to the common fluxes, or to the end of a pass that has none. Each thread holds
@@ -90,7 +90,7 @@ struct QuadGradients {
   SQUALL_INLINE void differentiate_row(const Thread& thread) const {
     const int element = thread.element();
     const int row = thread.thread_in_element();
-    const ElementMetric<T>* metrics = thread.row_metrics;
+    const Metric<T>* metrics = thread.row_metrics;
     State<T> derivatives[N];
     lines.differentiate(
         -lines.at_end(traces, thread, QuadOperators::west),
@@ -98,9 +98,8 @@ struct QuadGradients {
         [&](int i) { return Lines::get(points, element, i, row); }, derivatives);
     SQUALL_UNROLL
     for (int i = 0; i < N; ++i) {
-      const Gradient<State<T>> gradient =
-          physical_gradient(metrics[i].xi, metrics[i].eta, metrics[i].inverse_jacobian,
-                            derivatives[i], Lines::get(shared.gradient_y, element, i, row));
+      const Gradient<State<T>> gradient = metrics[i].gradient(
+          Vec2<State<T>>{derivatives[i], Lines::get(shared.gradient_y, element, i, row)});
       Lines::set(gradient_x(), element, i, row, gradient.x);
       Lines::set(shared.gradient_y, element, i, row, gradient.y);
       if (arguments.stage.viscous.pass != ViscousPass::gradients) continue;

@@ -93,11 +93,10 @@ struct TriGradients {
     }
     SQUALL_UNROLL
     for (int i = 0; i < points; ++i) {
-      const ElementMetric<T> metric = thread.geometry.metric(arguments.tables, [&](int component) {
+      const Metric<T> metric = thread.geometry.metric(arguments.tables, [&](int component) {
         return TriBlockLayout{N, Limits}.metric(component, i) + thread.element();
       });
-      const auto [x, y] = physical_gradient(metric.xi, metric.eta, metric.inverse_jacobian,
-                                            derivatives[0][i], derivatives[1][i]);
+      const auto [x, y] = metric.gradient(Vec2<T>{derivatives[0][i], derivatives[1][i]});
       shared.gradient_x[i][thread.index] = x;
       shared.gradient_y[i][thread.index] = y;
       if (arguments.stage.viscous.pass != ViscousPass::gradients) continue;

@@ -47,20 +47,12 @@ struct MatrixFaces {
   }
 };
 
-// Those of the i-th point, in a table of [point][MetricComponent][element].
+// Reads the i-th point of a table of [point][MetricComponent][element].
 template <class T>
-struct StoredMetric {
-  const T* table;
-  Index i;
-  Index elements;
-
-  SQUALL_INLINE T get(int component) const {
-    return table[field_offset(i, elements, metric_components) + component * elements];
-  }
-  SQUALL_INLINE Vec2<T> xi() const { return {get(xi_x), get(xi_y)}; }
-  SQUALL_INLINE Vec2<T> eta() const { return {get(eta_x), get(eta_y)}; }
-  SQUALL_INLINE T inverse_jacobian() const { return get(squall::inverse_jacobian); }
-};
+SQUALL_INLINE Metric<T> stored_metric(const T* table, Index i, Index elements) {
+  const T* first = table + field_offset(i, elements, metric_components);
+  return load_metric([&](int component) { return first[component * elements]; });
+}
 
 // S F(u) at the solution or quadrature points: every point's xi component, then every point's eta
 // component.
@@ -75,7 +67,7 @@ struct VolumeFlux {
 
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, elements);
-    const StoredMetric<T> metric{metrics, i, elements};
+    const Metric<T> metric = stored_metric(metrics, i, elements);
     const State<T> u = load_state(solution + at, elements);
     const Primitive<T> w = gas.primitive(u);
     store_state(flux + at, elements, euler_flux(u, w, metric.xi()));
@@ -110,10 +102,10 @@ struct UpdateSolution {
 
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, elements);
-    const StoredMetric<T> metric{metrics, i, elements};
+    const Metric<T> metric = stored_metric(metrics, i, elements);
     const T dt = registers.dt(i % elements);
     State<T> u = load_state(registers.input + at, elements);
-    State<T> increment = (-dt * metric.inverse_jacobian()) * load_state(divergence + at, elements);
+    State<T> increment = (-dt * metric.inverse_jacobian) * load_state(divergence + at, elements);
     ErrorNorm<T> error;
     update_registers(registers, at, elements, dt, u.values, increment.values, error);
     if (registers.measures_error())

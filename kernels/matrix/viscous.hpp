@@ -85,10 +85,9 @@ struct PhysicalGradient {
 
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, elements);
-    const StoredMetric<T> metric{metrics, i, elements};
-    const Gradient<State<T>> gradient = physical_gradient(
-        metric.xi(), metric.eta(), metric.inverse_jacobian(), load_state(along_xi + at, elements),
-        load_state(along_eta + at, elements));
+    const Metric<T> metric = stored_metric(metrics, i, elements);
+    const Gradient<State<T>> gradient = metric.gradient(
+        Vec2<State<T>>{load_state(along_xi + at, elements), load_state(along_eta + at, elements)});
     store_state(x + at, elements, gradient.x);
     store_state(y + at, elements, gradient.y);
   }
@@ -104,14 +103,10 @@ struct PublishOneSidedFluxes {
   SQUALL_INLINE void operator()(Index i) const {
     const ViscousArguments<T>& viscous = stage.viscous;
     const MatrixFace face = faces.face(i);
-    StateAndGradient<T> flow = traces.at(i);
-    T weight = face.is_left ? viscous.ldg.left_weight : viscous.ldg.right_weight;
-    if (face.kind != FaceKind::interior) {
-      const State<T> common =
-          load_state(common_solutions + field_offset(i, faces.elements), faces.elements);
-      flow = stage.flow_at_boundary(face.write_slot, faces.point(i), common, flow.gradient);
-      weight = 1;
-    }
+    const auto [flow, weight] = stage.one_sided_flow(
+        traces.at(i), face.is_left, face.kind, face.write_slot, faces.point(i), [&] {
+          return load_state(common_solutions + field_offset(i, faces.elements), faces.elements);
+        });
     viscous.one_sided_fluxes.face(face.write_slot)[faces.point(i)] =
         traces.flux(viscous.viscosity, i, flow, weight * faces.normals[i]);
   }
@@ -128,7 +123,7 @@ struct AddViscousVolumeFlux {
 
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, field.elements);
-    const StoredMetric<T> metric{metrics, i, field.elements};
+    const Metric<T> metric = stored_metric(metrics, i, field.elements);
     const StateAndGradient<T> flow = field.at(i);
     const auto add = [&](T* flux, const Vec2<T>& n) {
       store_state(flux, field.elements,

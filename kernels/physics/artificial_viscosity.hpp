@@ -20,10 +20,11 @@ struct ArtificialViscosity {
   }
 };
 
-template <class T>
-SQUALL_INLINE State<T> artificial_flux(T viscosity, const Gradient<State<T>>& gradient,
-                                       const Vec2<T>& n) {
-  return -viscosity * madd(n.x, gradient.x, n.y * gradient.y);
+template <class T, int Dim>
+SQUALL_INLINE State<T, Dim> artificial_flux(T viscosity,
+                                            const Gradient<State<T, Dim>, Dim>& gradient,
+                                            const Vec<T, Dim>& n) {
+  return -viscosity * dot(n, gradient);
 }
 
 }  // namespace squall

@@ -12,11 +12,12 @@ namespace squall {
 
 // The state beyond a boundary, which the Riemann solver then meets as it would a neighbour's.
 // `given` holds the values of the boundary's section, and `n` is the outward unit normal.
-template <class T>
-SQUALL_INLINE State<T> ghost_state(BoundaryType type, const Gas<T>& gas, const State<T>& inside,
-                                   const Primitive<T>& given, const Vec2<T>& n) {
-  const Primitive<T> near = clip_to_positive(gas.primitive(inside));
-  Primitive<T> ghost = given;
+template <class T, int Dim>
+SQUALL_INLINE State<T, Dim> ghost_state(BoundaryType type, const Gas<T>& gas,
+                                        const State<T, Dim>& inside, const Primitive<T, Dim>& given,
+                                        const Vec<T, Dim>& n) {
+  const Primitive<T, Dim> near = clip_to_positive(gas.primitive(inside));
+  Primitive<T, Dim> ghost = given;
   switch (type) {
     case BoundaryType::slip_wall: return ghost_slip_wall(inside, n);
     case BoundaryType::adiabatic_wall: return ghost_adiabatic_wall(inside);

@@ -9,6 +9,9 @@ enum class RiemannSolver : int { rusanov, hll, hllc, roe, roem, exact };
 struct RiemannSettings {
   RiemannSolver solver;
   double min_pressure;  // for the exact solver's iterations
+
+  // A kernel that knows this to be false is compiled without their flux.
+  bool has_isothermal_walls = true;
 };
 
 enum class BoundaryType : int {

@@ -17,8 +17,9 @@ struct FilterBounds {
     return {T(max_entropy), T(max_entropy), T(max_entropy)};
   }
 
-  SQUALL_INLINE static FilterBounds of(const Gas<T>& gas, const State<T>& u) {
-    const Primitive<T> w = gas.primitive(u);
+  template <int Dim>
+  SQUALL_INLINE static FilterBounds of(const Gas<T>& gas, const State<T, Dim>& u) {
+    const Primitive<T, Dim> w = gas.primitive(u);
     const auto physical = w.density > T(0) && w.pressure > T(0);
     const T entropy = w.pressure * positive_pow(select(physical, w.density, T(1)), -gas.gamma);
     return {w.density, w.pressure, select(physical, entropy, T(max_entropy))};

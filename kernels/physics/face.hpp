@@ -8,13 +8,26 @@ namespace squall {
 
 enum class FaceKind : unsigned char { interior, open, slip_wall, adiabatic_wall, isothermal_wall };
 
-constexpr FaceKind face_kind(BoundaryType type) {
+struct BoundaryTraits {
+  FaceKind kind;
+  bool keeps_gradient;  // If not, the viscous flux through the boundary is zero.
+};
+
+// There is no default case, so the compiler asks for the row of a new boundary condition.
+SQUALL_INLINE constexpr BoundaryTraits traits_of(BoundaryType type) {
+  using enum BoundaryType;
   switch (type) {
-    case BoundaryType::slip_wall: return FaceKind::slip_wall;
-    case BoundaryType::adiabatic_wall: return FaceKind::adiabatic_wall;
-    case BoundaryType::isothermal_wall: return FaceKind::isothermal_wall;
-    default: return FaceKind::open;
+    case slip_wall: return {FaceKind::slip_wall, false};
+    case adiabatic_wall: return {FaceKind::adiabatic_wall, true};
+    case isothermal_wall: return {FaceKind::isothermal_wall, true};
+    case supersonic_outflow:
+    case total_inflow: return {FaceKind::open, true};
+    case characteristic:
+    case supersonic_inflow:
+    case subsonic_inflow:
+    case subsonic_outflow: break;
   }
+  return {FaceKind::open, false};
 }
 
 // Of one face, or of one in each lane.

@@ -5,27 +5,29 @@
 
 namespace squall {
 
-template <class T>
+template <class T, int Dim = 2>
 struct Primitive {
   T density;
-  Vec2<T> velocity;
+  Vec<T, Dim> velocity;
   T pressure;
 };
 
-template <class Mask, class T>
-SQUALL_INLINE Primitive<T> select(const Mask& mask, const Primitive<T>& a, const Primitive<T>& b) {
+template <class Mask, class T, int Dim>
+SQUALL_INLINE Primitive<T, Dim> select(const Mask& mask, const Primitive<T, Dim>& a,
+                                       const Primitive<T, Dim>& b) {
   return {select(mask, a.density, b.density), select(mask, a.velocity, b.velocity),
           select(mask, a.pressure, b.pressure)};
 }
 
-// From (rho, u, v, p).
-template <class T>
-SQUALL_INLINE Primitive<T> load_primitive(const T* values) {
-  return {values[0], {values[1], values[2]}, values[3]};
+// The values are in the order of a state's: density, velocity, pressure.
+template <int Dim = 2, class T>
+SQUALL_INLINE Primitive<T, Dim> load_primitive(const T* values) {
+  const State<T, Dim> w = load_state<Dim>(values, 1);
+  return {w.density(), w.momentum(), w.energy()};
 }
 
-template <class T>
-SQUALL_INLINE T dynamic_pressure(T density, Vec2<T> velocity) {
+template <class T, int Dim>
+SQUALL_INLINE T dynamic_pressure(T density, Vec<T, Dim> velocity) {
   return T(0.5) * density * dot(velocity, velocity);
 }
 
@@ -33,19 +35,22 @@ template <class T>
 struct Gas {
   T gamma;
 
-  SQUALL_INLINE Primitive<T> primitive(const State<T>& u) const {
-    const Vec2<T> velocity = reciprocal(u.density()) * u.momentum();
+  template <int Dim = 2>
+  SQUALL_INLINE Primitive<T, Dim> primitive(const State<T, Dim>& u) const {
+    const Vec<T, Dim> velocity = reciprocal(u.density()) * u.momentum();
     const T internal_energy = madd(T(-0.5), dot(velocity, u.momentum()), u.energy());
     return {u.density(), velocity, (gamma - T(1)) * internal_energy};
   }
 
-  SQUALL_INLINE State<T> conserved(const Primitive<T>& w) const {
-    const Vec2<T> momentum = w.density * w.velocity;
+  template <int Dim = 2>
+  SQUALL_INLINE State<T, Dim> conserved(const Primitive<T, Dim>& w) const {
+    const Vec<T, Dim> momentum = w.density * w.velocity;
     const T energy = madd(T(0.5), dot(w.velocity, momentum), w.pressure / (gamma - T(1)));
     return make_state(w.density, momentum, energy);
   }
 
-  SQUALL_INLINE T sound_speed(const Primitive<T>& w) const {
+  template <int Dim = 2>
+  SQUALL_INLINE T sound_speed(const Primitive<T, Dim>& w) const {
     return sqrt_ratio(gamma * w.pressure, w.density);
   }
 };

@@ -31,22 +31,24 @@ SQUALL_INLINE auto with_riemann_solver(RiemannSettings settings, const Work& wor
   return work([](const auto&... face) { return flux_rusanov(face...); });
 }
 
-template <class T>
-SQUALL_INLINE State<T> riemann_flux(RiemannSettings settings, const Gas<T>& gas,
-                                    const State<T>& left, const State<T>& right,
-                                    const Vec2<T>& normal) {
+template <class T, int Dim>
+SQUALL_INLINE State<T, Dim> riemann_flux(RiemannSettings settings, const Gas<T>& gas,
+                                         const State<T, Dim>& left, const State<T, Dim>& right,
+                                         const Vec<T, Dim>& normal) {
   return with_riemann_solver(settings,
                              [&](const auto& flux) { return flux(gas, left, right, normal); });
 }
 
 // The ghost of an isothermal wall has the interior's density, but another pressure. Every flux but
 // Rusanov's would answer that jump with a flow of mass, so such a wall always takes Rusanov's.
-template <class T, class Mask>
-SQUALL_INLINE State<T> inviscid_flux(RiemannSettings riemann, const Gas<T>& gas,
-                                     const State<T>& left, const State<T>& right,
-                                     const Vec2<T>& normal, const FaceTraits<Mask>& face) {
-  const State<T> flux = riemann_flux(riemann, gas, left, right, normal);
-  if (riemann.solver == RiemannSolver::rusanov || !face.any_no_slip) return flux;
+template <class T, class Mask, int Dim>
+SQUALL_INLINE State<T, Dim> inviscid_flux(RiemannSettings riemann, const Gas<T>& gas,
+                                          const State<T, Dim>& left, const State<T, Dim>& right,
+                                          const Vec<T, Dim>& normal, const FaceTraits<Mask>& face) {
+  const State<T, Dim> flux = riemann_flux(riemann, gas, left, right, normal);
+  if (riemann.solver == RiemannSolver::rusanov || !riemann.has_isothermal_walls ||
+      !face.any_no_slip)
+    return flux;
   return select(face.is_isothermal, flux_rusanov(gas, left, right, normal), flux);
 }
 

@@ -1,75 +1,90 @@
 // The conserved variables at a point, and fluxes of them.
 #pragma once
 
-#include "kernels/physics/vec2.hpp"
+#include "kernels/physics/vec.hpp"
 
 namespace squall {
 
-constexpr int variable_count = 4;
+constexpr int variables_in(int dimensions) {
+  return dimensions + 2;
+}
 
-// (rho, rho u, rho v, E), aligned for the GPU's widest loads.
-template <class T>
-// NOLINTNEXTLINE(*-identifier*): clang-tidy 14 objects to its own name for the copy loop's index
-struct alignas(16) alignas(T) State {
-  T values[variable_count];
+// The meshes and the kernels are two-dimensional.
+constexpr int variable_count = variables_in(2);
+
+// These stand in for std::make_integer_sequence, which NVRTC lacks.
+template <int... I>
+struct Indices {};
+
+template <int Count, int... I>
+struct MakeIndices : MakeIndices<Count - 1, Count - 1, I...> {};
+
+template <int... I>
+struct MakeIndices<0, I...> {
+  using Type = Indices<I...>;
+};
+
+template <class T, int Dim = 2, class = typename MakeIndices<variables_in(Dim)>::Type>
+struct State;
+
+// A state is (rho, rho v, E), and I runs over its variables. Four variables are aligned for the
+// GPU's widest loads; five would be padded.
+template <class T, int Dim, int... I>
+// NOLINTNEXTLINE(*-identifier*): clang-tidy 14 objects to its own name for the copy loop's index.
+struct alignas(Dim == 2 && alignof(T) < 16 ? 16 : alignof(T)) State<T, Dim, Indices<I...>> {
+  static constexpr int energy_index = Dim + 1;
+
+  T values[variables_in(Dim)];
 
   SQUALL_INLINE T& operator[](int variable) { return values[variable]; }
   SQUALL_INLINE const T& operator[](int variable) const { return values[variable]; }
 
   SQUALL_INLINE T density() const { return values[0]; }
-  SQUALL_INLINE Vec2<T> momentum() const { return {values[1], values[2]}; }
-  SQUALL_INLINE T energy() const { return values[3]; }
+  SQUALL_INLINE Vec<T, Dim> momentum() const {
+    if constexpr (Dim == 2) return {values[1], values[2]};
+    if constexpr (Dim == 3) return {values[1], values[2], values[3]};
+  }
+  SQUALL_INLINE T energy() const { return values[energy_index]; }
+
+  SQUALL_INLINE friend State operator+(const State& a, const State& b) {
+    return {{(a[I] + b[I])...}};
+  }
+  SQUALL_INLINE friend State operator-(const State& a, const State& b) {
+    return {{(a[I] - b[I])...}};
+  }
+  SQUALL_INLINE friend State operator-(const State& a) { return {{(-a[I])...}}; }
+  SQUALL_INLINE friend State operator*(const T& scale, const State& a) {
+    return {{(scale * a[I])...}};
+  }
+  SQUALL_INLINE friend State madd(const T& scale, const State& a, const State& b) {
+    return {{madd(scale, a[I], b[I])...}};
+  }
+
+  template <class Mask>
+  SQUALL_INLINE friend State select(const Mask& mask, const State& a, const State& b) {
+    return {{select(mask, a[I], b[I])...}};
+  }
+
+  SQUALL_INLINE static State load(const T* first, Index stride) { return {{first[I * stride]...}}; }
+  SQUALL_INLINE void store(T* first, Index stride) const { ((first[I * stride] = values[I]), ...); }
 };
 
-template <class T>
-SQUALL_INLINE State<T> make_state(const T& density, const Vec2<T>& momentum, const T& energy) {
-  return {{density, momentum.x, momentum.y, energy}};
+template <class T, int Dim>
+SQUALL_INLINE State<T, Dim> make_state(const T& density, const Vec<T, Dim>& momentum,
+                                       const T& energy) {
+  if constexpr (Dim == 2) return {{density, momentum.x, momentum.y, energy}};
+  if constexpr (Dim == 3) return {{density, momentum.x, momentum.y, momentum.z, energy}};
 }
 
-template <class T>
-SQUALL_INLINE State<T> operator+(const State<T>& a, const State<T>& b) {
-  return {{a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]}};
+// In memory, the variables of a state lie `stride` apart.
+template <int Dim = 2, class T>
+SQUALL_INLINE State<T, Dim> load_state(const T* first, Index stride) {
+  return State<T, Dim>::load(first, stride);
 }
 
-template <class T>
-SQUALL_INLINE State<T> operator-(const State<T>& a, const State<T>& b) {
-  return {{a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]}};
-}
-
-template <class T>
-SQUALL_INLINE State<T> operator-(const State<T>& a) {
-  return {{-a[0], -a[1], -a[2], -a[3]}};
-}
-
-template <class T>
-SQUALL_INLINE State<T> operator*(const T& scale, const State<T>& a) {
-  return {{scale * a[0], scale * a[1], scale * a[2], scale * a[3]}};
-}
-
-template <class T>
-SQUALL_INLINE State<T> madd(const T& scale, const State<T>& a, const State<T>& b) {
-  return {{madd(scale, a[0], b[0]), madd(scale, a[1], b[1]), madd(scale, a[2], b[2]),
-           madd(scale, a[3], b[3])}};
-}
-
-template <class Mask, class T>
-SQUALL_INLINE State<T> select(const Mask& mask, const State<T>& a, const State<T>& b) {
-  return {{select(mask, a[0], b[0]), select(mask, a[1], b[1]), select(mask, a[2], b[2]),
-           select(mask, a[3], b[3])}};
-}
-
-// A state whose variables lie `stride` apart.
-template <class T>
-SQUALL_INLINE State<T> load_state(const T* first, Index stride) {
-  return {{first[0], first[stride], first[2 * stride], first[3 * stride]}};
-}
-
-template <class T>
-SQUALL_INLINE void store_state(T* first, Index stride, const State<T>& state) {
-  first[0] = state[0];
-  first[stride] = state[1];
-  first[2 * stride] = state[2];
-  first[3 * stride] = state[3];
+template <class T, int Dim = 2>
+SQUALL_INLINE void store_state(T* first, Index stride, const State<T, Dim>& state) {
+  state.store(first, stride);
 }
 
 }  // namespace squall

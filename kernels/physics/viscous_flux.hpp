@@ -5,78 +5,69 @@
 
 namespace squall {
 
-// Of a state, or of one variable.
-template <class Value>
-struct Gradient {
-  Value x, y;
-};
-
-// From the derivatives along xi and eta, given the rows of S and 1/J.
-template <class T, class Value>
-SQUALL_INLINE Gradient<Value> physical_gradient(const Vec2<T>& xi, const Vec2<T>& eta,
-                                                const T& inverse_jacobian, const Value& along_xi,
-                                                const Value& along_eta) {
-  const Vec2<T> a = inverse_jacobian * xi;
-  const Vec2<T> b = inverse_jacobian * eta;
-  return {madd(a.x, along_xi, b.x * along_eta), madd(a.y, along_xi, b.y * along_eta)};
-}
-
-// A state, and the gradient of its conserved variables.
-template <class T>
+template <class T, int Dim = 2>
 struct StateAndGradient {
-  State<T> state;
-  Gradient<State<T>> gradient;
+  State<T, Dim> state;
+  Gradient<State<T, Dim>, Dim> gradient;
 
-  SQUALL_INLINE Vec2<T> gradient_of(int variable) const {
-    return {gradient.x[variable], gradient.y[variable]};
+  SQUALL_INLINE Vec<T, Dim> gradient_of(int variable) const {
+    return make_vec<Dim>([&](int axis) SQUALL_INLINE_LAMBDA { return gradient[axis][variable]; });
   }
 };
 
-// By the chain rule. Each gradient is multiplied by the density.
-template <class T>
+// These are the quantities per unit mass, and their gradients multiplied by the density.
+template <class T, int Dim = 2>
 struct SpecificGradients {
   T volume;  // 1/rho
-  Vec2<T> velocity;
-  T energy;  // internal
-  Vec2<T> of_u, of_v, of_energy;
+  Vec<T, Dim> velocity;
+  T energy;                    // internal
+  Tensor<T, Dim> of_velocity;  // a row for each component
+  Vec<T, Dim> of_energy;
 };
 
-template <class T>
-SQUALL_INLINE SpecificGradients<T> specific_gradients(const StateAndGradient<T>& flow) {
+// By the chain rule, rho grad(q) = grad(rho q) - q grad(rho).
+template <class T, int Dim = 2>
+SQUALL_INLINE SpecificGradients<T, Dim> specific_gradients(const StateAndGradient<T, Dim>& flow) {
   const T volume = reciprocal(flow.state.density());
-  const Vec2<T> velocity = volume * flow.state.momentum();
+  const Vec<T, Dim> velocity = volume * flow.state.momentum();
   const T total = volume * flow.state.energy();
-  const Vec2<T> of_u = madd(-velocity.x, flow.gradient_of(0), flow.gradient_of(1));
-  const Vec2<T> of_v = madd(-velocity.y, flow.gradient_of(0), flow.gradient_of(2));
-  const Vec2<T> of_total = madd(-total, flow.gradient_of(0), flow.gradient_of(3));
-  return {volume, velocity, madd(T(-0.5), dot(velocity, velocity), total),
-          of_u,   of_v,     madd(-velocity.x, of_u, madd(-velocity.y, of_v, of_total))};
+  const Vec<T, Dim> of_density = flow.gradient_of(0);
+  const Tensor<T, Dim> of_velocity = make_vec<Dim>([&](int i) SQUALL_INLINE_LAMBDA {
+    return madd(-velocity[i], of_density, flow.gradient_of(1 + i));
+  });
+  const Vec<T, Dim> of_total =
+      madd(-total, of_density, flow.gradient_of(State<T, Dim>::energy_index));
+  return {volume, velocity, madd(T(-0.5), dot(velocity, velocity), total), of_velocity,
+          dot_add(-velocity, of_velocity, of_total)};
 }
 
-// Of rho, u, v and p.
-template <class T>
-SQUALL_INLINE Gradient<State<T>> primitive_gradient(const Gas<T>& gas,
-                                                    const StateAndGradient<T>& flow) {
-  const SpecificGradients<T> s = specific_gradients(flow);
-  const Vec2<T> of_p = (gas.gamma - T(1)) * madd(s.energy, flow.gradient_of(0), s.of_energy);
-  return {{{flow.gradient.x[0], s.volume * s.of_u.x, s.volume * s.of_v.x, of_p.x}},
-          {{flow.gradient.y[0], s.volume * s.of_u.y, s.volume * s.of_v.y, of_p.y}}};
+// Returns the gradient of (rho, v, p).
+template <class T, int Dim>
+SQUALL_INLINE Gradient<State<T, Dim>, Dim> primitive_gradient(
+    const Gas<T>& gas, const StateAndGradient<T, Dim>& flow) {
+  const SpecificGradients<T, Dim> s = specific_gradients(flow);
+  const Vec<T, Dim> of_p = (gas.gamma - T(1)) * madd(s.energy, flow.gradient_of(0), s.of_energy);
+  return make_vec<Dim>([&](int axis) SQUALL_INLINE_LAMBDA {
+    return make_state(flow.gradient[axis].density(), s.volume * column(s.of_velocity, axis),
+                      of_p[axis]);
+  });
 }
 
-// F_v = -(0, T, T v + (mu gamma/Pr) grad e), T being the stress.
-template <class T>
+// F_v = -(0, T, T v + (mu gamma/Pr) grad e), where T is the stress.
+template <class T, int Dim = 2>
 struct ViscousFlux {
-  Vec2<T> x_momentum, y_momentum, energy;
+  Tensor<T, Dim> momentum;
+  Vec<T, Dim> energy;
 
-  SQUALL_INLINE State<T> along(const Vec2<T>& n) const {
-    return {{T(0), dot(x_momentum, n), dot(y_momentum, n), dot(energy, n)}};
+  SQUALL_INLINE State<T, Dim> along(const Vec<T, Dim>& n) const {
+    const auto row = [&](int i) SQUALL_INLINE_LAMBDA { return dot(momentum[i], n); };
+    return make_state(T(0), make_vec<Dim>(row), dot(energy, n));
   }
 
-  SQUALL_INLINE State<T> added_to(const State<T>& flux, const Vec2<T>& n) const {
-    const auto add = [&](const Vec2<T>& part, const T& to) {
-      return madd(part.x, n.x, madd(part.y, n.y, to));
-    };
-    return {{flux[0], add(x_momentum, flux[1]), add(y_momentum, flux[2]), add(energy, flux[3])}};
+  SQUALL_INLINE State<T, Dim> added_to(const State<T, Dim>& flux, const Vec<T, Dim>& n) const {
+    const auto row = [&](int i)
+                         SQUALL_INLINE_LAMBDA { return dot_add(momentum[i], n, flux[1 + i]); };
+    return make_state(flux.density(), make_vec<Dim>(row), dot_add(energy, n, flux.energy()));
   }
 };
 
@@ -95,14 +86,20 @@ struct Viscosity {
            reciprocal(energy + sutherland_energy);
   }
 
-  SQUALL_INLINE ViscousFlux<T> flux(const StateAndGradient<T>& flow) const {
-    const SpecificGradients<T> s = specific_gradients(flow);
+  // The stress is T = mu (grad v + (grad v)^T - 2/3 div v).
+  template <int Dim = 2>
+  SQUALL_INLINE ViscousFlux<T, Dim> flux(const StateAndGradient<T, Dim>& flow) const {
+    const SpecificGradients<T, Dim> s = specific_gradients(flow);
+    const Tensor<T, Dim>& g = s.of_velocity;
     const T nu = -at(s.energy) * s.volume;
-    const T dilatation = T(-2.0 / 3) * (s.of_u.x + s.of_v.y);
-    const T shear = nu * (s.of_u.y + s.of_v.x);
-    const Vec2<T> x{nu * madd(T(2), s.of_u.x, dilatation), shear};
-    const Vec2<T> y{shear, nu * madd(T(2), s.of_v.y, dilatation)};
-    return {x, y, madd(s.velocity.x, x, madd(s.velocity.y, y, (nu * conduction) * s.of_energy))};
+    const T dilatation =
+        T(-2.0 / 3) * sum_over_axes<Dim>([&](int i) SQUALL_INLINE_LAMBDA { return g[i][i]; });
+    const Tensor<T, Dim> momentum = make_vec<Dim>([&](int i) SQUALL_INLINE_LAMBDA {
+      return make_vec<Dim>([&](int j) SQUALL_INLINE_LAMBDA {
+        return nu * (i == j ? madd(T(2), g[i][i], dilatation) : g[i][j] + g[j][i]);
+      });
+    });
+    return {momentum, dot_add(s.velocity, momentum, (nu * conduction) * s.of_energy)};
   }
 
   template <class To>

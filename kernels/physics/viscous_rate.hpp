@@ -13,16 +13,17 @@ struct ViscousRate {
   double penalty_speed;
   double weight;  // of diffusion against waves, at this order
 
-  SQUALL_INLINE double at(const State<double>& u, const Vec2<double>& grad_xi,
-                          const Vec2<double>& grad_eta) const {
+  // The rows of g are the gradients of the reference coordinates.
+  template <int Dim>
+  SQUALL_INLINE double at(const State<double, Dim>& u, const Tensor<double, Dim>& g) const {
     if (!is_on) return 0;
-    const SpecificGradients<double> s = specific_gradients<double>({u, {}});
+    const SpecificGradients<double, Dim> s = specific_gradients<double, Dim>({u, {}});
     const double diffusivity =
         max(4.0 / 3, viscosity.conduction) * viscosity.at(s.energy) * s.volume + artificial;
-    const Vec2<double> third = (is_triangle ? 1.0 : 0.0) * (grad_xi + grad_eta);
-    return penalty_speed * (length(grad_xi) + length(grad_eta)) +
-           weight * diffusivity *
-               (dot(grad_xi, grad_xi) + dot(grad_eta, grad_eta) + dot(third, third));
+    const Vec<double, Dim> third = (is_triangle ? 1.0 : 0.0) * (g.x + g.y);
+    const double squares = sum_over_axes<Dim>([&](int i) { return dot(g[i], g[i]); });
+    return penalty_speed * sum_over_axes<Dim>([&](int i) { return length(g[i]); }) +
+           weight * diffusivity * (squares + dot(third, third));
   }
 };
 

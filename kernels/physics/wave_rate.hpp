@@ -5,14 +5,14 @@
 
 namespace squall {
 
-// The sum over the reference coordinates of |g.v| + c |g|, g being the coordinate's gradient.
-template <class T>
-SQUALL_INLINE T wave_rate(const Gas<T>& gas, const State<T>& u, const Vec2<T>& grad_xi,
-                          const Vec2<T>& grad_eta) {
-  const Primitive<T> w = gas.primitive(u);
+// The rate is the sum over the reference coordinates of |g.v| + c |g|, where g is the coordinate's
+// gradient.
+template <class T, int Dim>
+SQUALL_INLINE T wave_rate(const Gas<T>& gas, const State<T, Dim>& u, const Tensor<T, Dim>& g) {
+  const Primitive<T, Dim> w = gas.primitive(u);
   return madd(gas.sound_speed(w),
-              positive_sqrt(dot(grad_xi, grad_xi)) + positive_sqrt(dot(grad_eta, grad_eta)),
-              abs(dot(grad_xi, w.velocity)) + abs(dot(grad_eta, w.velocity)));
+              sum_over_axes<Dim>([&](int i) { return positive_sqrt(dot(g[i], g[i])); }),
+              sum_over_axes<Dim>([&](int i) { return abs(dot(g[i], w.velocity)); }));
 }
 
 }  // namespace squall

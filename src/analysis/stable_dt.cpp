@@ -20,9 +20,9 @@ double point_rate(Shape shape, const Gas<double>& gas, const ViscousRate& viscou
                   const State<double>& u, const PointMetric& metric) {
   const Point xi = (1 / metric.jacobian) * metric.xi;
   const Point eta = (1 / metric.jacobian) * metric.eta;
-  const double rate = wave_rate(gas, u, xi, eta);
-  return viscous.at(u, xi, eta) +
-         (shape == Shape::quad ? rate : 0.5 * rate + 0.25 * wave_rate(gas, u, xi + eta, xi + eta));
+  const double rate = wave_rate(gas, u, {xi, eta});
+  return viscous.at(u, {xi, eta}) +
+         (shape == Shape::quad ? rate : 0.5 * rate + 0.25 * wave_rate(gas, u, {xi + eta, xi + eta}));
 }
 
 struct Candidate {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/physics/vec2.hpp"
+#include "kernels/physics/vec.hpp"
 
 namespace squall {
 

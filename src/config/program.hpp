@@ -11,7 +11,7 @@
 #include <tuple>
 #include <vector>
 
-#include "kernels/physics/vec2.hpp"
+#include "kernels/physics/vec.hpp"
 
 namespace squall {
 

@@ -66,7 +66,7 @@ StageRunner<T>::StageRunner(const Job& job, const Discretisation& discretisation
   }
   std::vector<FaceKind> kinds(conditions.size());
   std::transform(conditions.begin(), conditions.end(), kinds.begin(),
-                 [](const BoundaryCondition& condition) { return face_kind(condition.type); });
+                 [](const BoundaryCondition& condition) { return traits_of(condition.type).kind; });
   path_ = formats ? make_fused_path<T>(device_, discretisation, layout_, *formats, features, kinds)
                   : make_matrix_path<T>(device_, discretisation, layout_, settings, kinds);
 

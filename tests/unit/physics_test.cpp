@@ -88,13 +88,22 @@ TEST(Exact, SolvesSodsProblem) {
   EXPECT_NEAR(through[1], 0.42632 * 0.92745 * 0.92745 + 0.30313, 2e-5);
 }
 
+// The law is mu = mu_ref (T/T_ref)^(3/2) (T_ref + S)/(T + S). Tables for air give 2.286e-5 Pa s at
+// 400 K, from 1.716e-5 at 273.15 K with S = 110.4 K.
+TEST(Sutherland, GivesTheViscosityOfAir) {
+  constexpr double c_v = 717.5;
+  const Viscosity<double> viscosity{1.716e-5, 2, true, c_v * 273.15, c_v * 110.4};
+  EXPECT_NEAR(viscosity.at(c_v * 273.15), 1.716e-5, 1e-19);
+  EXPECT_NEAR(viscosity.at(c_v * 400), 2.286e-5, 1e-8);
+}
+
 TEST(TotalInflow, KeepsTheReservoirsEntropyAndEnthalpy) {
-  const Primitive<double> w = ghost_total_inflow(air, 1.5, {1.3, unit, 2});
+  const Primitive<double> w = ghost_total_inflow<double, 2>(air, 1.5, {1.3, unit, 2});
   EXPECT_NEAR(w.pressure / std::pow(w.density, 1.4), 2 / std::pow(1.3, 1.4), 1e-14);
   EXPECT_NEAR(3.5 * w.pressure / w.density + 0.5 * dot(w.velocity, w.velocity), 3.5 * 2 / 1.3,
               1e-14);
   EXPECT_NEAR(cross(w.velocity, unit), 0, 1e-15);
-  EXPECT_EQ(length(ghost_total_inflow(air, 2.5, {1.3, unit, 2}).velocity), 0);
+  EXPECT_EQ(length(ghost_total_inflow<double, 2>(air, 2.5, {1.3, unit, 2}).velocity), 0);
 }
 
 template <class T>

@@ -7,9 +7,11 @@
 
 namespace squall {
 
-template <class T>
-SQUALL_INLINE Primitive<T> ghost_characteristic(const Gas<T>& gas, const Primitive<T>& near,
-                                                const Primitive<T>& far, const Vec2<T>& n) {
+template <class T, int Dim>
+SQUALL_INLINE Primitive<T, Dim> ghost_characteristic(const Gas<T>& gas,
+                                                     const Primitive<T, Dim>& near,
+                                                     const Primitive<T, Dim>& far,
+                                                     const Vec<T, Dim>& n) {
   const T kappa = T(2) / (gas.gamma - T(1));
   const T v_near = dot(near.velocity, n);
   const T v_far = dot(far.velocity, n);
@@ -23,11 +25,11 @@ SQUALL_INLINE Primitive<T> ghost_characteristic(const Gas<T>& gas, const Primiti
   const T v = T(0.5) * (leaving + entering);
   const T c = (leaving - entering) / (T(2) * kappa);
 
-  const Primitive<T> upstream = select(outflow, near, far);
+  const Primitive<T, Dim> upstream = select(outflow, near, far);
   const T compression = pow(abs(c) / select(outflow, c_near, c_far), kappa);
   const T density =
       upstream.density * min(compression, 1 / round_off<T>);  // a cold gas has no limit
-  const Vec2<T> velocity = madd(v - select(outflow, v_near, v_far), n, upstream.velocity);
+  const Vec<T, Dim> velocity = madd(v - select(outflow, v_near, v_far), n, upstream.velocity);
   return {density, velocity, density * c * c / gas.gamma};
 }
 

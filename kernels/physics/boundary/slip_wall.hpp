@@ -5,9 +5,9 @@
 
 namespace squall {
 
-template <class T>
-SQUALL_INLINE State<T> ghost_slip_wall(const State<T>& inside, const Vec2<T>& n) {
-  const Vec2<T> momentum = madd(T(-2) * dot(inside.momentum(), n), n, inside.momentum());
+template <class T, int Dim>
+SQUALL_INLINE State<T, Dim> ghost_slip_wall(const State<T, Dim>& inside, const Vec<T, Dim>& n) {
+  const Vec<T, Dim> momentum = madd(T(-2) * dot(inside.momentum(), n), n, inside.momentum());
   return make_state(inside.density(), momentum, inside.energy());
 }
 

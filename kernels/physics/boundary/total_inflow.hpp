@@ -6,9 +6,9 @@
 namespace squall {
 
 // The reservoir's `velocity` is the unit vector along which its gas enters.
-template <class T>
-SQUALL_INLINE Primitive<T> ghost_total_inflow(const Gas<T>& gas, const T& pressure,
-                                              const Primitive<T>& reservoir) {
+template <class T, int Dim>
+SQUALL_INLINE Primitive<T, Dim> ghost_total_inflow(const Gas<T>& gas, const T& pressure,
+                                                   const Primitive<T, Dim>& reservoir) {
   const T exponent = (gas.gamma - T(1)) / gas.gamma;
   const T ratio = pressure / reservoir.pressure;
   const T cooling = min(T(1), positive_pow(ratio, exponent));

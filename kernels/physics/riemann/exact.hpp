@@ -39,8 +39,12 @@ struct OuterWave {
     return select(cooling > T(0), pressure * positive_pow(cooling, T(1) / z()), T(0));
   }
 
-  // The state at the face, which lies on this side of the contact. Its velocity is (speed, 0).
-  SQUALL_INLINE Primitive<T> sample(const T& star_speed, const T& star_pressure) const {
+  struct Sample {
+    T density, speed, pressure;
+  };
+
+  // Returns the state at the face, which lies on this side of the contact.
+  SQUALL_INLINE Sample sample(const T& star_speed, const T& star_pressure) const {
     const T ratio = star_pressure / pressure;
     const auto is_shock = ratio > T(1);
     const T head_mach =
@@ -51,11 +55,10 @@ struct OuterWave {
     const T behind = select(in_fan, positive_pow(sonic, T(1) / z()), ratio);
     const T compression = select(is_shock, (ratio + mu()) / madd(mu(), ratio, T(1)),
                                  positive_pow(behind, T(1) / gamma));
-    const Primitive<T> passed{density * compression,
-                              {select(in_fan, sound_speed * sonic, star_speed), T(0)},
-                              pressure * behind};
-    return select(speed >= sound_speed * head_mach, Primitive<T>{density, {speed, T(0)}, pressure},
-                  passed);
+    const auto is_upstream = speed >= sound_speed * head_mach;
+    return {select(is_upstream, density, density * compression),
+            select(is_upstream, speed, select(in_fan, sound_speed * sonic, star_speed)),
+            select(is_upstream, pressure, pressure * behind)};
   }
 };
 
@@ -77,24 +80,24 @@ SQUALL_INLINE T guess_star_pressure(const OuterWave<T>& l, const OuterWave<T>& r
   const T g_right = r.shock_factor(linear);
   const T shocks = (g_left * l.pressure + g_right * r.pressure + closing) / (g_left + g_right);
 
-  const T minimum = min(l.pressure, r.pressure);
-  const T maximum = max(l.pressure, r.pressure);
-  return select(minimum > linear, fans,
-                select(T(2) * minimum >= maximum && maximum >= linear, linear, shocks));
+  const T low = min(l.pressure, r.pressure);
+  const T high = max(l.pressure, r.pressure);
+  return select(low > linear, fans, select(T(2) * low >= high && high >= linear, linear, shocks));
 }
 
 // An iterate that is not positive is replaced by `min_pressure` or, if that is 0, by a millionth
 // of the lower of the two pressures.
-template <class T>
-SQUALL_INLINE State<T> flux_exact(const Gas<T>& gas, const State<T>& left, const State<T>& right,
-                                  const Vec2<T>& normal, double min_pressure) {
-  const auto [area, n, l, r, v_left, v_right] = RiemannProblem<T>(gas, left, right, normal);
+template <class T, int Dim>
+SQUALL_INLINE State<T, Dim> flux_exact(const Gas<T>& gas, const State<T, Dim>& left,
+                                       const State<T, Dim>& right, const Vec<T, Dim>& normal,
+                                       double min_pressure) {
+  const auto [area, n, l, r, v_left, v_right] = RiemannProblem<T, Dim>(gas, left, right, normal);
   const OuterWave<T> waves[] = {{gas.gamma, l.density, v_left, l.pressure, gas.sound_speed(l)},
                                 {gas.gamma, r.density, -v_right, r.pressure, gas.sound_speed(r)}};
 
-  const T minimum = min_pressure > 0 ? T(min_pressure) : T(1e-6) * min(l.pressure, r.pressure);
+  const T floor = min_pressure > 0 ? T(min_pressure) : T(1e-6) * min(l.pressure, r.pressure);
   T pressure = guess_star_pressure(waves[0], waves[1]);
-  pressure = select(T(0) >= pressure, minimum, pressure);
+  pressure = select(T(0) >= pressure, floor, pressure);
   T speed(0);
   for (int step = 0; step < 3; ++step) {
     const Vec2<T> loss_left = waves[0].loss(pressure);
@@ -102,16 +105,17 @@ SQUALL_INLINE State<T> flux_exact(const Gas<T>& gas, const State<T>& left, const
     speed = T(0.5) * (v_left + v_right + loss_right.x - loss_left.x);
     pressure =
         pressure - (loss_left.x + loss_right.x + v_right - v_left) / (loss_left.y + loss_right.y);
-    pressure = select(T(0) >= pressure, minimum, pressure);
+    pressure = select(T(0) >= pressure, floor, pressure);
   }
 
   const auto on_left = speed >= T(0);
-  const Primitive<T> side = select(on_left, l, r);
-  const Vec2<T> inwards = select(on_left, T(1), T(-1)) * n;
+  const Primitive<T, Dim> side = select(on_left, l, r);
+  const Vec<T, Dim> inwards = select(on_left, T(1), T(-1)) * n;
   const OuterWave<T> wave{gas.gamma, side.density, dot(side.velocity, inwards), side.pressure,
                           gas.sound_speed(side)};
-  Primitive<T> w = wave.sample(abs(speed), pressure);
-  w.velocity = madd(w.velocity.x - wave.speed, inwards, side.velocity);
+  const auto at_face = wave.sample(abs(speed), pressure);
+  const Primitive<T, Dim> w{
+      at_face.density, madd(at_face.speed - wave.speed, inwards, side.velocity), at_face.pressure};
   return euler_flux(gas.conserved(w), w, normal);
 }
 

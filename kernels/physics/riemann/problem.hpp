@@ -5,10 +5,10 @@
 
 namespace squall {
 
-template <class T>
+template <class T, int Dim = 2>
 struct RiemannProblem {
-  SQUALL_INLINE RiemannProblem(const Gas<T>& gas, const State<T>& left, const State<T>& right,
-                               const Vec2<T>& normal)
+  SQUALL_INLINE RiemannProblem(const Gas<T>& gas, const State<T, Dim>& left,
+                               const State<T, Dim>& right, const Vec<T, Dim>& normal)
       : area(positive_sqrt(dot(normal, normal))),
         n(reciprocal(area) * normal),
         l(gas.primitive(left)),
@@ -17,9 +17,9 @@ struct RiemannProblem {
         v_right(dot(r.velocity, n)) {}
 
   T area;
-  Vec2<T> n;
-  Primitive<T> l;
-  Primitive<T> r;
+  Vec<T, Dim> n;
+  Primitive<T, Dim> l;
+  Primitive<T, Dim> r;
   T v_left;
   T v_right;
 };

@@ -7,11 +7,11 @@
 
 namespace squall {
 
-template <class T>
-SQUALL_INLINE State<T> flux_roe(const Gas<T>& gas, const State<T>& left, const State<T>& right,
-                                const Vec2<T>& normal) {
-  const RiemannProblem<T> face(gas, left, right, normal);
-  const RoeAverage<T> roe = roe_average(gas, left, face.l, right, face.r);
+template <class T, int Dim>
+SQUALL_INLINE State<T, Dim> flux_roe(const Gas<T>& gas, const State<T, Dim>& left,
+                                     const State<T, Dim>& right, const Vec<T, Dim>& normal) {
+  const RiemannProblem<T, Dim> face(gas, left, right, normal);
+  const RoeAverage<T, Dim> roe = roe_average(gas, left, face.l, right, face.r);
   const T v = dot(roe.velocity, face.n);
   const T c = roe.sound_speed;
   const T inverse_c2 = reciprocal(c * c);
@@ -27,14 +27,14 @@ SQUALL_INLINE State<T> flux_roe(const Gas<T>& gas, const State<T>& left, const S
     return (fixed * strength) *
            make_state(T(1), madd(wave, face.n, roe.velocity), madd(wave, v, roe.enthalpy));
   };
-  const Vec2<T> shear = roe.density * madd(-dv, face.n, face.r.velocity - face.l.velocity);
-  const State<T> contact =
+  const Vec<T, Dim> shear = roe.density * madd(-dv, face.n, face.r.velocity - face.l.velocity);
+  const State<T, Dim> contact =
       madd(madd(-dp, inverse_c2, face.r.density - face.l.density),
            make_state(T(1), roe.velocity, T(0.5) * dot(roe.velocity, roe.velocity)),
            make_state(T(0), shear, dot(roe.velocity, shear)));
-  const State<T> dissipation = madd(abs(v), contact, acoustic(c) + acoustic(-c));
+  const State<T, Dim> dissipation = madd(abs(v), contact, acoustic(c) + acoustic(-c));
 
-  const Vec2<T> half = T(0.5) * normal;
+  const Vec<T, Dim> half = T(0.5) * normal;
   return madd(T(-0.5) * face.area, dissipation,
               euler_flux(left, face.l, half) + euler_flux(right, face.r, half));
 }

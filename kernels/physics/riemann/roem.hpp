@@ -6,11 +6,11 @@
 
 namespace squall {
 
-template <class T>
-SQUALL_INLINE State<T> flux_roem(const Gas<T>& gas, const State<T>& left, const State<T>& right,
-                                 const Vec2<T>& normal) {
-  const auto [area, n, l, r, v_left, v_right] = RiemannProblem<T>(gas, left, right, normal);
-  const RoeAverage<T> roe = roe_average(gas, left, l, right, r);
+template <class T, int Dim>
+SQUALL_INLINE State<T, Dim> flux_roem(const Gas<T>& gas, const State<T, Dim>& left,
+                                      const State<T, Dim>& right, const Vec<T, Dim>& normal) {
+  const auto [area, n, l, r, v_left, v_right] = RiemannProblem<T, Dim>(gas, left, right, normal);
+  const RoeAverage<T, Dim> roe = roe_average(gas, left, l, right, r);
   const T v = dot(roe.velocity, n);
   const T c = roe.sound_speed;
   const T slow = min(min(v, v_left) - c, T(0));
@@ -23,12 +23,12 @@ SQUALL_INLINE State<T> flux_roem(const Gas<T>& gas, const State<T>& left, const 
 
   // The jump in (rho, rho v, rho H), and the part of it that the contact carries.
   const T dp = r.pressure - l.pressure;
-  State<T> jump = right - left;
-  jump[3] = jump[3] + dp;
+  State<T, Dim> jump = right - left;
+  jump[State<T, Dim>::energy_index] = jump.energy() + dp;
   const T dh = (right.energy() + r.pressure) * reciprocal(r.density) -
                (left.energy() + l.pressure) * reciprocal(l.density);
-  const Vec2<T> shear = madd(v_left - v_right, n, r.velocity - l.velocity);
-  const State<T> contact =
+  const Vec<T, Dim> shear = madd(v_left - v_right, n, r.velocity - l.velocity);
+  const State<T, Dim> contact =
       madd(madd(-f * dp, inverse_c * inverse_c, jump.density()),
            make_state(T(1), roe.velocity, roe.enthalpy), roe.density * make_state(T(0), shear, dh));
 

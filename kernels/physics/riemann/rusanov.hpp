@@ -7,14 +7,14 @@
 
 namespace squall {
 
-template <class T>
-SQUALL_INLINE State<T> flux_rusanov(const Gas<T>& gas, const State<T>& left, const State<T>& right,
-                                    const Vec2<T>& normal) {
-  const Primitive<T> l = gas.primitive(left);
-  const Primitive<T> r = gas.primitive(right);
+template <class T, int Dim>
+SQUALL_INLINE State<T, Dim> flux_rusanov(const Gas<T>& gas, const State<T, Dim>& left,
+                                         const State<T, Dim>& right, const Vec<T, Dim>& normal) {
+  const Primitive<T, Dim> l = gas.primitive(left);
+  const Primitive<T, Dim> r = gas.primitive(right);
 
   // With the normal's length under the root, the normal need not be made a unit vector.
-  const Vec2<T> half = T(0.5) * normal;
+  const Vec<T, Dim> half = T(0.5) * normal;
   const T sound =
       sqrt_ratio(gas.gamma * dot(half, half) * (l.pressure + r.pressure), l.density + r.density);
   const T dissipation = madd(T(0.5), abs(dot(l.velocity, half) + dot(r.velocity, half)), sound);

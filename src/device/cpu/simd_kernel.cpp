@@ -6,6 +6,7 @@
 
 #include "device/buffer.hpp"
 #include "kernels/patch/arguments.hpp"
+#include "kernels/fused_cpu/scratch.hpp"
 
 namespace squall {
 namespace {
@@ -51,7 +52,7 @@ class SimdKernel final : public Kernel {
               spec.limits,
               operators_.data()} {
     for (int thread = 0; thread < omp_get_max_threads(); ++thread) {
-      scratch_.emplace_back(device, plan_.scratch_values(lanes));
+      scratch_.emplace_back(device, ScratchLayout(plan_, lanes).size * lanes);
     }
   }
 

@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "kernels/fused_cpu/shuffle.hpp"
-#include "kernels/fused_cpu/x86.hpp"
+#include "kernels/simd/shuffle.hpp"
+#include "kernels/simd/x86.hpp"
 
 namespace squall {
 

@@ -1,0 +1,91 @@
+// The working memory of one thread of the CPU's fused kernel.
+#pragma once
+
+#include "kernels/fused_cpu/plan.hpp"
+
+namespace squall {
+
+// Holds the offset of each array of a SimdScratch, and the size of them all, counted in packs.
+struct ScratchLayout {
+  template <class T>
+  SQUALL_INLINE ScratchLayout(const SimdPlan<T>& plan, int lanes) {
+    const int side_states = variable_count * plan.side_packs(lanes) * plan.n;
+    const int face_points = plan.face_packs(lanes) * plan.n;
+    const int element_states = variable_count * plan.points;
+    traces = take(side_states);
+    face_fluxes = take(variable_count * face_points);
+    divergence = take(element_states);
+    metrics = take(metric_components * plan.points);
+    links = take(plan.side_packs(lanes));
+    lefts = take(plan.face_packs(lanes));
+    rights = take(plan.face_packs(lanes));
+    if (!plan.is_viscous) return;
+    gradient = take(2 * element_states);
+    gradient_x = take(side_states);
+    gradient_y = take(side_states);
+    common_solutions = take(variable_count * face_points);
+    sides = take((2 * variable_count + 2) * face_points);
+    volume_fluxes = take(2 * element_states * (plan.limits.elements / lanes));
+  }
+
+  SQUALL_INLINE int take(int packs) { return (size += packs) - packs; }
+
+  int size = 0;
+  int traces, face_fluxes, divergence, metrics, links, lefts, rights;
+  int gradient = 0, gradient_x = 0, gradient_y = 0, common_solutions = 0, sides = 0;
+  int volume_fluxes = 0;
+};
+
+// A thread's working memory, for packs of type V.
+template <class V>
+struct SimdScratch {
+  using T = typename V::Scalar;
+  using Lane = typename V::Lane;
+
+  SimdScratch(const SimdPlan<T>& plan, T* memory) {
+    const ScratchLayout at(plan, V::lanes);
+    V* const packs = reinterpret_cast<V*>(memory);
+    const auto by_side = [&](int offset) {
+      return FaceValues<V>{reinterpret_cast<LaneStates<V>*>(packs + offset), 1,
+                           plan.side_packs(V::lanes)};
+    };
+    const auto by_face = [&](int offset) {
+      return FaceValues<V>{by_side(offset).first, 1, plan.face_packs(V::lanes)};
+    };
+    traces = by_side(at.traces);
+    face_fluxes = by_face(at.face_fluxes);
+    divergence = reinterpret_cast<State<V>*>(packs + at.divergence);
+    metrics = reinterpret_cast<Metric<V>*>(packs + at.metrics);
+    links = reinterpret_cast<Lane*>(packs + at.links);
+    lefts = reinterpret_cast<Lane*>(packs + at.lefts);
+    rights = reinterpret_cast<Lane*>(packs + at.rights);
+    if (!plan.is_viscous) return;
+    gradient = reinterpret_cast<State<V>*>(packs + at.gradient);
+    gradient_x = by_side(at.gradient_x);
+    gradient_y = by_side(at.gradient_y);
+    common_solutions = by_face(at.common_solutions);
+    sides = reinterpret_cast<FaceSides<V>*>(packs + at.sides);
+    volume_fluxes = reinterpret_cast<State<V>*>(packs + at.volume_fluxes);
+  }
+
+  FaceValues<V> traces;  // by position: the input's, then the output's
+  FaceValues<V> face_fluxes;
+
+  // For one pack of elements.
+  State<V>* divergence;
+  Metric<V>* metrics;
+
+  Lane* links;  // from each position to its face
+  Lane* lefts;  // from each face to its positions
+  Lane* rights;
+
+  // For the Navier-Stokes equations.
+  State<V>* gradient = nullptr;  // of one pack: every point's first component, then its second
+  FaceValues<V> gradient_x{};    // by position
+  FaceValues<V> gradient_y{};
+  FaceValues<V> common_solutions{};   // by face
+  FaceSides<V>* sides = nullptr;      // [pack of faces][point]
+  State<V>* volume_fluxes = nullptr;  // [pack][xi, eta][point]
+};
+
+}  // namespace squall

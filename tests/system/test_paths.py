@@ -1,5 +1,7 @@
 """The kernel paths, back ends and rank counts must all give one answer."""
 
+import functools
+
 import h5py
 import numpy as np
 import pytest
@@ -105,29 +107,57 @@ def test_fused_path_gives_the_same_bits_on_any_ranks(case, periodic):
 
 
 @pytest.mark.parametrize("system", ["euler", "navier-stokes"])
-def test_halo_patches_may_go_first(cpu_case, system):
-    """They do on a rank whose halo is already in, as its own always is."""
+def test_periodic_faces_give_the_same_bits_through_mpi(cpu_case, system):
     cpu_case.use(meshgen.box(24, "mixed"))
     cpu_case.set(CLOCK, dt=0.002, tend=0.02)
     cpu_case.set("solver", system=system, shock_capturing="entropy-filter")
     cpu_case.set("constants", mu=0.05, Pr=0.72)
     cpu_case.set("solver-interfaces", ldg_beta=0.2, ldg_tau=0.1)
     plain = solve(cpu_case, "fused")
+    assert float(cpu_case.solutions()[-1].performance["halo-wait-max"]) == 0
     cpu_case.set("backend", periodic_halo="true")
     assert np.array_equal(plain, solve(cpu_case, "fused"))
     assert float(cpu_case.solutions()[-1].performance["halo-wait-max"]) > 0
 
 
-@pytest.mark.parametrize("mpi_type", ["standard", "cuda-aware", "auto"])
-def test_each_mpi_type_gives_the_same_bits(gpu_case, mpi_type):
-    one = solve(gpu_case, "fused")
-    gpu_case.set("backend-cuda", mpi_type=mpi_type)
-    assert np.array_equal(one, solve(gpu_case, "fused", ranks=2))
+@functools.cache
+def cuda_awareness():
+    """True or False, or None if the MPI library does not say."""
+    text = squall("devices", "-b", "cpu").stdout
+    if "does not say whether it is CUDA-aware" in text:
+        return None
+    answers = {"is CUDA-aware": True, "is not CUDA-aware": False, "support switched off": False}
+    (answer,) = (answer for words, answer in answers.items() if words in text)
+    return answer
 
-    in_use = gpu_case.solutions()[-1].performance["mpi-type"]
-    fell_back = mpi_type == "cuda-aware" and in_use == "standard"
-    assert gpu_case.result.stderr.count("staged through host memory") == fell_back
-    assert gpu_case.result.stderr.count("ranks share GPU") <= 1
+
+@pytest.mark.parametrize("mpi_type", ["standard", "cuda-aware"])
+def test_each_mpi_type_gives_the_same_bits(case, mpi_type):
+    if mpi_type == "cuda-aware" and case.backend == "cpu":
+        pytest.skip("mpi-type = cuda-aware needs the cuda back end")
+    if mpi_type == "cuda-aware" and not cuda_awareness():
+        pytest.skip("mpi-type = cuda-aware needs an MPI that says it is CUDA-aware")
+    one = solve(case, "fused")
+    case.set("backend-cuda", mpi_type=mpi_type)
+    assert np.array_equal(one, solve(case, "fused", ranks=2))
+    assert case.solutions()[-1].performance["mpi-type"] == mpi_type
+    assert "staged through host memory" not in case.result.stderr
+    assert case.result.stderr.count("ranks share GPU") <= 1
+
+
+def test_auto_is_cuda_aware_only_where_mpi_and_the_back_end_are(case):
+    case.set("backend-cuda", mpi_type="auto")
+    expected = "cuda-aware" if cuda_awareness() and case.backend == "cuda" else "standard"
+    assert case.run(ranks=2)[-1].performance["mpi-type"] == expected
+    assert "staged through host memory" not in case.result.stderr
+
+
+def test_cuda_aware_falls_back_with_one_warning_where_mpi_is_not(gpu_case):
+    if cuda_awareness() is not False:
+        pytest.skip("the fallback needs an MPI that says it is not CUDA-aware")
+    gpu_case.set("backend-cuda", mpi_type="cuda-aware")
+    assert gpu_case.run(ranks=2)[-1].performance["mpi-type"] == "standard"
+    assert gpu_case.result.stderr.count("staged through host memory") == 1
 
 
 def test_one_element_to_a_rank(case):

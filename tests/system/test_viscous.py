@@ -100,12 +100,16 @@ def test_order_of_a_manufactured_solution(case, order, anti_alias):
     assert np.log2(errors[0] / errors[1]) > order + 0.7
 
 
+def channel(shape):
+    mesh = meshgen.box(4, shape)
+    mesh.lines["bottom"], mesh.lines["top"] = (mesh.lines.pop(f"periodic_1_{s}") for s in "lr")
+    return mesh
+
+
 def shear(case):
     """u = y/20 between walls at y = -10 and 10, heated by its own friction. It is steady."""
     viscous(case)
-    mesh = meshgen.box(4, "mixed")
-    mesh.lines["bottom"], mesh.lines["top"] = (mesh.lines.pop(f"periodic_1_{s}") for s in "lr")
-    case.use(mesh)
+    case.use(channel("mixed"))
     case.set("solver", order=5)
     heat = f"(3.5 + {PRANDTL}*(100 - y*y)/800)"
     case.set("soln-ics", rho=f"3.5/{heat}", u="y/20", v=0, p=1)
@@ -142,6 +146,63 @@ def test_couette_flow_in_every_plugin(case):
     fields = dict(zip(last.stats["data"]["fields"].split(","), last.states(), strict=True))
     of_u = fields["grad_rhou_y"] - fields["rhou"] / fields["rho"] * fields["grad_rho_y"]
     assert np.abs(of_u / fields["rho"] - 0.05).max() < 1e-6
+
+
+def couette_answer(y, speed, cold, hot, viscosity):
+    """The speed and enthalpy at heights y, and the stress, above a cold wall at rest.
+
+    The stress is uniform, so the energy equation makes the enthalpy a parabola in u, whatever the
+    viscosity (White, Viscous Fluid Flow, chapter 3). Then dy/du = viscosity/stress gives y.
+    """
+    u = np.linspace(0, speed, 10_001)
+    enthalpy = cold + (hot - cold) * u / speed + PRANDTL * u * (speed - u) / 2
+    mu = viscosity(enthalpy)
+    integral = np.append(0, np.cumsum((mu[1:] + mu[:-1]) / 2 * np.diff(u)))
+    stress = integral[-1] / 20
+    heights = integral / stress - 10
+    return np.interp(y, heights, u), np.interp(y, heights, enthalpy), stress
+
+
+@pytest.mark.parametrize("law", ["sutherland", "none"])
+def test_couette_flow_settles_to_the_profile_of_its_viscosity_law(case, law):
+    """The run must also miss the other law's answer, so the test can tell them apart."""
+    speed, cold, hot, mu, reference, constant = 1, 3, 4.5, 2, 3.2, 2
+    viscosities = {
+        "sutherland": lambda h: mu
+        * (h / reference) ** 1.5
+        * (reference + constant)
+        / (h + constant),
+        "none": lambda h: np.full_like(h, mu),
+    }
+    mesh = channel("quad")
+    # Wide elements allow longer steps. The profile is steepest at the cold wall.
+    heights = np.array([-10, -5.8, -1, 4.3, 10])
+    mesh.positions = np.add.outer(np.linspace(-100, 100, 5), 1j * heights)
+    case.use(mesh)
+    viscous(case)
+    case.set("solver", order=4, viscosity_correction=law)
+    case.set("constants", mu=mu, cpTref=reference, cpTs=constant)
+    case.set("soln-ics", rho=f"3.5/({cold} + {hot - cold}*(y + 10)/20)", v=0, p=1)
+    case.set("soln-ics", u=f"{speed}*(y + 10)/20")
+    case.set("soln-bcs-bottom", type="no-slp-isot-wall", cpTw=cold)
+    case.set("soln-bcs-top", type="no-slp-isot-wall", cpTw=hot, u=speed)
+    case.set("soln-plugin-fluidforce-bottom", nsteps=100, file="forces")
+    case.set(CLOCK, scheme="tvd-rk3", controller="cfl", cfl_nsteps=100, tend=150)
+    case.ini.remove_option(CLOCK, "dt")
+    case.set(WRITER, dt_out=150)
+    last = case.run()[-1]
+
+    rho, rhou, rhov, energy = last.states()
+    enthalpy = 1.4 * (energy - (rhou**2 + rhov**2) / (2 * rho)) / rho
+    found = (rhou / rho, enthalpy, case.table("forces.csv")["vx"][-1] / 200)
+    y = case.quadrature(last)[0].imag
+    for name, viscosity in viscosities.items():
+        exact = couette_answer(y, speed, cold, hot, viscosity)
+        errors = [np.abs(a - b).max() / np.max(b) for a, b in zip(found, exact, strict=True)]
+        if name == law:
+            assert np.max(errors) < 1e-4
+        else:
+            assert np.min(errors) > 1e-2
 
 
 @pytest.mark.parametrize("has_gradients", [False, True])

@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Run the shipped examples against known answers, and print the tables of docs/validation.md."""
+"""Run the shipped examples against known answers, and print the tables of docs/validation.md.
+
+The exit status is 1 if any figure has left the range that ranges.py states for it.
+"""
 
 from __future__ import annotations
 
@@ -8,15 +11,17 @@ import configparser
 import json
 import math
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 import meshgen
+import ranges
 
 ROOT = Path(__file__).resolve().parents[1]
 CLOCK = "solver-time-integrator"
@@ -60,6 +65,11 @@ def buoyancy() -> dict[str, float]:
 class Runner:
     squall: list[str]
     meshes: Path
+    misses: list[str] = field(default_factory=list)
+
+    def expect(self, figure: str, value: float, allowed: ranges.Range) -> None:
+        if value not in allowed:
+            self.misses.append(f"{figure} is {value:.6g}, outside {allowed}")
 
     def mesh(self, source: str, **numbers: int) -> Path:
         path = self.meshes / ("-".join([source, *map(str, numbers.values())]) + ".msh")
@@ -119,7 +129,7 @@ class Runner:
 def sod(runner: Runner) -> list[str]:
     lines = ["| Elements along the tube | Mean error in density |", "|--:|--:|"]
     x = (np.arange(4000) + 0.5) / 4000
-    for cells in (50, 100, 200, 400):
+    for cells, allowed in ranges.SOD.items():
         steps = 20 * cells  # fixed, so that the last step is sampled
         changes = {
             CLOCK: {"controller": "none", "dt": 0.2 / steps},
@@ -129,38 +139,53 @@ def sod(runner: Runner) -> list[str]:
             },
         }
         samples = runner.run(runner.mesh("tube", cells=cells), "sod", "sod-gauges.csv", changes)
-        lines.append(
-            f"| {cells} | {np.abs(samples['rho'][-len(x) :] - sod_density(x, 0.2)).mean():.2e} |"
-        )
+        error = np.abs(samples["rho"][-len(x) :] - sod_density(x, 0.2)).mean()
+        runner.expect(f"the error on {cells} elements", error, allowed)
+        lines.append(f"| {cells} | {error:.2e} |")
+    return lines
+
+
+def convergence(
+    runner: Runner,
+    sizes: Mapping[int, str],
+    measure: Callable[[int, int], float],
+    expected: ranges.Convergence,
+) -> list[str]:
+    """A table of measure(order, cells), where each mesh has twice the cells of the last."""
+    lines = [
+        "| Order |" + "".join(f" {name} | Rate |" for name in sizes.values()),
+        "|--:|" + "--:|--:|" * len(sizes),
+    ]
+    for order, recorded in expected.errors.items():
+        line, last = f"| {order} |", 0.0
+        for (cells, name), usual in zip(sizes.items(), recorded, strict=True):
+            error, place = measure(order, cells), f"at order {order} on {name}"
+            runner.expect(f"the error {place}", error, ranges.near(usual, expected.percent))
+            if last:
+                rate = math.log2(last / error)
+                runner.expect(
+                    f"the rate {place}", rate, ranges.rate(order, expected.rate_shortfall)
+                )
+                line += f" {error:.2e} | {rate:.2f} |"
+            else:
+                line += f" {error:.2e} |  |"
+            last = error
+        lines.append(line)
     return lines
 
 
 def bump(runner: Runner) -> list[str]:
-    sizes = (24, 48, 96)
-    meshes = {cells: runner.mesh("bump", cells=cells) for cells in sizes}
-    lines = [
-        "| Order |" + "".join(f" {n} by {n // 3} | Rate |" for n in sizes),
-        "|--:|" + "--:|--:|" * len(sizes),
-    ]
-    for order in (1, 2, 3, 4):
-        line, last = f"| {order} |", 0.0
-        for cells in sizes:
-            scale = cells * (2 * order + 1) / (24 * 7)  # of the steps that the flow takes to settle
-            changes: Changes = {
-                "solver": {"order": order},
-                CLOCK: {
-                    "tend": 100 * round(150 * scale),
-                    "residual-drop": "none",
-                    "cfl-nsteps": 50,
-                },
-                "solver-plugin-source": {"hold": f"30*exp(-t/{500 * scale})"},
-            }
-            norms = runner.run(meshes[cells], "bump", "bump-error.csv", changes)
-            error = norms["int-entropy"][-1] / norms["int-one"][-1]
-            line += f" {error:.2e} | {f'{math.log2(last / error):.2f}' if last else ''} |"
-            last = error
-        lines.append(line)
-    return lines
+    def measure(order: int, cells: int) -> float:
+        scale = cells * (2 * order + 1) / (24 * 7)  # of the steps that the flow takes to settle
+        changes: Changes = {
+            "solver": {"order": order},
+            CLOCK: {"tend": 100 * round(150 * scale), "residual-drop": "none", "cfl-nsteps": 50},
+            "solver-plugin-source": {"hold": f"30*exp(-t/{500 * scale})"},
+        }
+        norms = runner.run(runner.mesh("bump", cells=cells), "bump", "bump-error.csv", changes)
+        return float(norms["int-entropy"][-1] / norms["int-one"][-1])
+
+    return convergence(runner, {n: f"{n} by {n // 3}" for n in (24, 48, 96)}, measure, ranges.BUMP)
 
 
 def moments(runner: Runner) -> list[str]:
@@ -168,24 +193,35 @@ def moments(runner: Runner) -> list[str]:
     lines = ["| Column | Squall | Exact | Relative error |", "|---|--:|--:|--:|"]
     for name, exact in buoyancy().items():
         found = forces[name][-1]
-        lines.append(f"| `{name}` | {found:.6e} | {exact:.6e} | {abs(found / exact - 1):.0e} |")
+        error = abs(found / exact - 1)
+        runner.expect(f"the error in {name}", error, ranges.BUOYANCY_ERROR)
+        lines.append(f"| `{name}` | {found:.6e} | {exact:.6e} | {error:.0e} |")
     return lines
 
 
-def settled(forces: Mapping[str, Reals], name: str) -> str:
-    """The mean over the last tenth of a run, and half the range there."""
-    end = forces[name][forces["t"] >= 0.9 * forces["t"][-1]]
-    return f"{end.mean():.5f} ± {np.ptp(end) / 2:.0e}"
+def settled(
+    runner: Runner, elements: int, forces: Mapping[str, Reals], expected: Mapping[str, ranges.Force]
+) -> str:
+    """A row with each force's mean over the last tenth of a run, and half its range there."""
+    line = f"| {elements:,} | {forces['t'][-1]:,.0f} |"
+    for name, allowed in expected.items():
+        end = forces[name][forces["t"] >= 0.9 * forces["t"][-1]]
+        mean, half_range, figure = end.mean(), np.ptp(end) / 2, f"{name} on {elements:,} elements"
+        runner.expect(figure, mean, allowed.mean)
+        runner.expect(f"half the range of {figure}", half_range, allowed.half_range)
+        line += f" {mean:.5f} ± {half_range:.0e} |"
+    return line
 
 
-def airfoil(runner: Runner, config: str, refinements: tuple[int, ...]) -> list[str]:
+def airfoil(
+    runner: Runner, config: str, refinements: tuple[int, ...], expected: Mapping[str, ranges.Force]
+) -> list[str]:
     lines = ["| Elements | Steps | Lift | Drag | Moment |", "|--:|--:|--:|--:|--:|"]
     for refine in refinements:
         mesh = runner.mesh("naca0012", wide=1, refine=refine)
         changes = {CLOCK: {"tend": 50000 * (1 + refine), "cfl-nsteps": 10, "residual-drop": "none"}}
         forces = runner.run(mesh, f"naca0012-{config}", f"{config}-forces.csv", changes)
-        cells = "".join(f" {settled(forces, name)} |" for name in ("cl", "cd", "cm"))
-        lines.append(f"| {1890 * refine**2:,} | {forces['t'][-1]:,.0f} |{cells}")
+        lines.append(settled(runner, 1890 * refine**2, forces, expected))
     return lines
 
 
@@ -196,30 +232,22 @@ def laminar(runner: Runner) -> list[str]:
         changes = {CLOCK: {"tend": steps, "residual-drop": "none"}}
         forces = runner.run(mesh, "naca0012-laminar", "laminar-forces.csv", changes)
         forces["friction"] = forces["cd"] * forces["vx"] / (forces["px"] + forces["vx"])
-        cells = "".join(f" {settled(forces, name)} |" for name in ("cd", "friction"))
-        lines.append(f"| {1125 * refine**2:,} | {steps:,} |{cells}")
+        lines.append(settled(runner, 1125 * refine**2, forces, ranges.LAMINAR))
     return lines
 
 
 def manufactured(runner: Runner) -> list[str]:
-    sizes = (12, 24, 48)
-    lines = [
-        "| Order |" + "".join(f" {n} by {n} | Rate |" for n in sizes),
-        "|--:|" + "--:|--:|" * len(sizes),
-    ]
+    def measure(order: int, cells: int) -> float:
+        meshgen.box(cells, "mixed", 3).write(mesh := runner.meshes / "manufactured.msh")
+        steps = 50 * math.ceil((cells * (order + 1) ** 2) ** 2 / 20_000)
+        clock = {"controller": "none", "dt": 0.4 / steps, "tend": 0.4}
+        changes: Changes = {"solver": {"order": order}, CLOCK: clock}
+        return float(runner.run(mesh, "manufactured", "manufactured.csv", changes)["int-error"][-1])
+
     runner.meshes.mkdir(parents=True, exist_ok=True)
-    for order in (1, 2, 3, 4):
-        line, last = f"| {order} |", 0.0
-        for cells in sizes:
-            meshgen.box(cells, "mixed", 3).write(mesh := runner.meshes / "manufactured.msh")
-            steps = 50 * math.ceil((cells * (order + 1) ** 2) ** 2 / 20_000)
-            clock = {"controller": "none", "dt": 0.4 / steps, "tend": 0.4}
-            changes: Changes = {"solver": {"order": order}, CLOCK: clock}
-            error = runner.run(mesh, "manufactured", "manufactured.csv", changes)["int-error"][-1]
-            line += f" {error:.2e} | {f'{math.log2(last / error):.2f}' if last else ''} |"
-            last = error
-        lines.append(line)
-    return lines
+    return convergence(
+        runner, {n: f"{n} by {n}" for n in (12, 24, 48)}, measure, ranges.MANUFACTURED
+    )
 
 
 def cylinder(runner: Runner) -> list[str]:
@@ -230,11 +258,17 @@ def cylinder(runner: Runner) -> list[str]:
     rises = np.flatnonzero((lift[:-1] < 0) & (lift[1:] >= 0))[[-1 - periods, -1]]
     start, end = (np.interp(0, lift[i : i + 2], t[i : i + 2]) for i in rises)
     last = slice(*rises)
-    figures = (periods / (end - start), forces["cd"][last].mean(), lift[last].max())
+    figures = {
+        "Strouhal number": periods / (end - start),
+        "Mean drag": forces["cd"][last].mean(),
+        "Peak lift": lift[last].max(),
+    }
+    for name, figure in figures.items():
+        runner.expect(name, figure, ranges.CYLINDER[name])
     return [
-        "| Strouhal number | Mean drag | Peak lift |",
+        "|" + "".join(f" {name} |" for name in figures),
         "|--:|--:|--:|",
-        "|" + "".join(f" {figure:.4f} |" for figure in figures),
+        "|" + "".join(f" {figure:.4f} |" for figure in figures.values()),
     ]
 
 
@@ -254,6 +288,8 @@ def uniform_limits(runner: Runner, system: Changes) -> list[str]:
             )
             for order in range(9)
         ]
+        for order, ratio in enumerate(ratios):
+            runner.expect(f"the ratio for {shape} at order {order}", ratio, ranges.FITTED_LIMIT)
         lines.append(f"| {shape} |" + "".join(f" {ratio:.2f} |" for ratio in ratios))
     return lines
 
@@ -275,6 +311,9 @@ def case_limits(runner: Runner) -> list[str]:
     for name, mesh, config, order, scheme in cases:
         changes: Changes = {"solver": {"order": order}, CLOCK: {"scheme": scheme}}
         ratio = runner.limit_over_estimate(mesh, config, changes)
+        runner.expect(
+            f"the ratio for {name} at order {order}", ratio, ranges.CASE_LIMITS[name, order]
+        )
         lines.append(f"| {name} | {order} | `{scheme}` | {ratio:.2f} |")
     return lines
 
@@ -286,15 +325,15 @@ STUDIES: dict[str, Callable[[Runner], list[str]]] = {
     "uniform-limits": lambda runner: uniform_limits(runner, {}),
     "viscous-limits": lambda runner: uniform_limits(runner, TREACLE),
     "case-limits": case_limits,
-    "subsonic": lambda runner: airfoil(runner, "steady", (1, 2)),
+    "subsonic": lambda runner: airfoil(runner, "steady", (1, 2), ranges.SUBSONIC),
     "manufactured": manufactured,
     "cylinder": cylinder,
     "laminar": laminar,
-    "transonic": lambda runner: airfoil(runner, "transonic", (1, 2, 4)),
+    "transonic": lambda runner: airfoil(runner, "transonic", (1, 2, 4), ranges.TRANSONIC),
 }
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("studies", nargs="*", metavar="STUDY", help=f"default: {' '.join(STUDIES)}")
@@ -303,9 +342,18 @@ def main() -> None:
     args = parser.parse_args()
     if unknown := set(args.studies) - set(STUDIES):
         parser.error(f"unknown studies: {' '.join(unknown)}")
+    failed = []
     for name in args.studies or STUDIES:
-        print(name, *STUDIES[name](Runner(args.squall, args.meshes)), "", sep="\n", flush=True)
+        runner = Runner(args.squall, args.meshes)
+        print(name, *STUDIES[name](runner), "", sep="\n", flush=True)
+        for miss in runner.misses:
+            print(f"{name}: {miss}", file=sys.stderr)
+        if runner.misses:
+            failed.append(name)
+    if failed:
+        print(f"Figures left their ranges in: {' '.join(failed)}", file=sys.stderr)
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -46,7 +46,10 @@ def test_order_in_time_with_an_unsteady_boundary(case, scheme, order):
     assert np.log2(np.abs(a - b).max() / np.abs(b - c).max()) == pytest.approx(order, abs=0.25)
 
 
-@pytest.mark.parametrize(("geometry", "order"), [(2, 3), (3, 2), (4, 1), (5, 5), (5, 8)])
+@pytest.mark.parametrize(
+    ("geometry", "order"),
+    [pytest.param(2, 3, marks=pytest.mark.quick), (3, 2), (4, 1), (5, 5), (5, 8)],
+)
 def test_uniform_flow_stays_uniform_on_curved_meshes(case, geometry, order):
     case.use(meshgen.box(5, "mixed", geometry, periodic=False, shuffle=True))
     case.set("solver", order=order)

@@ -141,6 +141,7 @@ def test_every_command_has_help_with_an_example():
     assert len(commands) == 17
 
 
+@pytest.mark.quick
 def test_the_version_names_the_libraries():
     text = squall("--version").stdout
     assert re.match(r"squall \d+\.\d+\.\d+\n", text)

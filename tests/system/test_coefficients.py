@@ -29,6 +29,7 @@ def forces(case, **options):
     return {name: column[0] for name, column in case.table("f.csv").items()}
 
 
+@pytest.mark.quick
 def test_an_undisturbed_stream_gives_no_lift_or_moment(floor):
     row = forces(floor)
     assert (row["py"], row["mpz"]) == pytest.approx((-60, 300))

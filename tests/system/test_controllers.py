@@ -43,6 +43,7 @@ def test_pi_takes_the_same_steps_on_any_ranks_and_path(case, norm):
     assert np.abs(one - case.run()[-1].states()).max() < 1e-12
 
 
+@pytest.mark.quick
 def test_pi_survives_an_error_of_zero(case):
     adaptive(case)
     case.set("solver", order=0)
@@ -52,6 +53,7 @@ def test_pi_survives_an_error_of_zero(case):
     assert case.table("steps.csv")["dt"].max() == 0.3
 
 
+@pytest.mark.quick
 def test_pi_gives_up_at_dt_min(cpu_case):
     adaptive(cpu_case, tolerance=1e-12)
     cpu_case.set(CLOCK, dt_min=0.1)
@@ -61,6 +63,7 @@ def test_pi_gives_up_at_dt_min(cpu_case):
     assert set(cpu_case.table("steps.csv")["action"]) == {"reject"}
 
 
+@pytest.mark.quick
 def test_cfl_gives_the_step_of_its_formula(case):
     """On squares of side 20/32, xi and eta have gradients of 3.2."""
     case.set("soln-ics", rho=1.4, u=0.5, v=-0.25, p=4)

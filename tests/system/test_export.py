@@ -46,6 +46,7 @@ def export(case, name, *options, solution=START):
     return read_grid(case.folder / name)
 
 
+@pytest.mark.quick
 def test_fields_of_a_volume(linear):
     grid = export(linear, "a.vtu", "-p", "double")
     x, y, z = vtk_to_numpy(grid.GetPoints().GetData()).T
@@ -157,6 +158,7 @@ def test_averages_of_a_region_on_two_ranks(linear):
     assert set(arrays(export(linear, "b.vtu").GetCellData())["Partition"]) == {0, 1}
 
 
+@pytest.mark.quick
 def test_a_boundary_is_followed_round(linear):
     linear.output("export", "boundary", "mesh.msh", START, "edge.csv", "Edge")
     table = linear.table("edge.csv")
@@ -223,6 +225,7 @@ def plot(case, *options):
     return pixels[top + 1 : bottom, left + 1 : left + 201]
 
 
+@pytest.mark.quick
 def test_a_picture_shows_the_field_without_gaps(linear):
     density = plot(linear)
     assert density.shape == (200, 200, 3)

@@ -16,6 +16,7 @@ def sampled(case, **options):
     return np.array(list(case.table("s.csv").values()))
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     "name", ["binary-41-partitioned", "binary-22-parametric", "ascii-22-serendipity"]
 )

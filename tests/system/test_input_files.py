@@ -70,6 +70,7 @@ def test_a_case_in_utf16(cpu_case):
     assert cpu_case.output("check", "mesh.msh", path) == expected
 
 
+@pytest.mark.quick
 def test_a_misnamed_boundary_section_is_pointed_out(cpu_case):
     cpu_case.use(meshgen.box(2, periodic=False))
     cpu_case.set("soln-bcs-rim", type="slp-adia-wall")

@@ -34,6 +34,7 @@ def test_the_filter_hides_no_unstable_step(ripples, precision, kernels):
     assert_error(ripples.launch(ranks=2), 3, "only the entropy filter keeps it finite")
 
 
+@pytest.mark.quick
 def test_a_long_dt_is_stable_if_output_cuts_every_step(ripples):
     ripples.set("solver", shock_capturing="entropy-filter")
     take_steps(ripples, 4, 1)

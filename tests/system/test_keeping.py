@@ -98,6 +98,7 @@ def test_files_keep_their_permissions(small, flags):
     assert [path.stat().st_mode & 0o777 for path in paths] == [0o640, 0o640]
 
 
+@pytest.mark.quick
 def test_a_restart_moves_only_what_it_replaces(small):
     small.run()
     before = contents(small.folder)

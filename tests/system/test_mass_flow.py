@@ -35,6 +35,7 @@ def test_the_flow_is_found_from_rest_or_the_wrong_direction(duct, pressure, targ
     assert 0.3 < log["pbc"].min() < log["pbc"].max() < 2
 
 
+@pytest.mark.quick
 def test_the_ordinary_range_has_pyfrs_law(duct):
     """A row has the pressure that the new rate gives one interval later."""
     duct.run()

@@ -10,6 +10,7 @@ STREAM = {"rho": 1.3, "u": 0.4, "v": -0.3, "p": 0.9}
 CHANNEL = ROOT / "meshes" / "bump.msh"
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("solver", ["hll", "hll-classic", "roe", "roe-classic", "roem", "exact"])
 def test_each_riemann_solver_on_both_paths(case, solver):
     case.set("solver-interfaces", riemann_solver=solver)
@@ -50,6 +51,7 @@ def test_projection_keeps_the_mass_that_collocation_misses(cpu_case):
     assert mass() == pytest.approx(exact, rel=1e-13)
 
 
+@pytest.mark.quick
 def test_a_strong_modal_filter_leaves_only_the_modes_up_to_its_cutoff(case):
     case.set("soln-filter", nsteps=5, alpha=1e4, order=1, cutoff=0)
     case.set(CLOCK, dt=0.01, tend=0.1)
@@ -58,6 +60,7 @@ def test_a_strong_modal_filter_leaves_only_the_modes_up_to_its_cutoff(case):
     assert max(np.ptp(a, axis=2).max() for a in case.run()[-1].data.values()) > 0.01
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("kernels", ["fused", "matrix"])
 def test_source_terms_follow_the_time_and_the_solution(case, kernels):
     case.set("backend", kernels=kernels)

@@ -15,6 +15,7 @@ import meshgen
 from harness import CLOCK, SQUALL, WRITER, has_gpu, parse_ini, squall
 
 
+@pytest.mark.quick
 def test_file_has_pyfrs_layout(case):
     last = case.run(ranks=2)[-1]
     with h5py.File(last.path) as file:
@@ -41,6 +42,7 @@ def test_file_has_pyfrs_layout(case):
     assert not list(case.folder.glob(".*"))
 
 
+@pytest.mark.quick
 def test_stats_add_up(case):
     case.set(WRITER, dt_out=0.05)
     _, middle, last = case.run(ranks=2)
@@ -101,6 +103,7 @@ def test_divergence_exits_with_3_and_writes_no_nans(case, ranks, nsteps):
     assert [solution.time for solution in case.solutions()] == [0]
 
 
+@pytest.mark.quick
 def test_a_run_that_has_diverged_by_its_end_is_not_done(cpu_case):
     cpu_case.ini.remove_section("soln-plugin-nancheck")
     cpu_case.set(CLOCK, dt=1, tend=2)

@@ -131,6 +131,7 @@ def cuda_awareness():
     return answer
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("mpi_type", ["standard", "cuda-aware"])
 def test_each_mpi_type_gives_the_same_bits(case, mpi_type):
     if mpi_type == "cuda-aware" and case.backend == "cpu":
@@ -160,6 +161,7 @@ def test_cuda_aware_falls_back_with_one_warning_where_mpi_is_not(gpu_case):
     assert gpu_case.result.stderr.count("staged through host memory") == 1
 
 
+@pytest.mark.quick
 def test_one_element_to_a_rank(case):
     case.use(meshgen.box(2))
     one = case.run()[-1]

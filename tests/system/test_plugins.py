@@ -24,6 +24,7 @@ def at_rest(case):
     case.set(CLOCK, tend=0)
 
 
+@pytest.mark.quick
 def test_forces_moments_and_coefficients(case):
     """The force on the box is its area times the pressure's gradient, and acts at its centre."""
     at_rest(case)
@@ -36,6 +37,7 @@ def test_forces_moments_and_coefficients(case):
     assert row == pytest.approx(expected, abs=1e-11)
 
 
+@pytest.mark.quick
 def test_integrals_norms_and_regions(case):
     at_rest(case)
     keys = {"nsteps": 1, "quad_deg": 12, "int_m": "rho", 'int_"a,b"': "-x*p"}
@@ -50,6 +52,7 @@ def test_integrals_norms_and_regions(case):
     assert 1.99 < case.table("left.csv")["int-m"] <= 2
 
 
+@pytest.mark.quick
 def test_samples_on_faces_corners_and_boundaries(case):
     at_rest(case)
     points = [(0, 0), (-10, -10), (10, 3.3), (0, 1), (0, 1), (-7.1, 2.6), (4.9, -8.8)]
@@ -61,6 +64,7 @@ def test_samples_on_faces_corners_and_boundaries(case):
     np.testing.assert_allclose(table["p"], 3 + x / 10 - y / 20, rtol=1e-13)
 
 
+@pytest.mark.quick
 def test_residual_of_a_known_source(case):
     case.set("soln-ics", rho=1, u=0, v=0, p=1)
     case.set("solver-source-terms", rho="-0.5*t")
@@ -121,6 +125,7 @@ def test_hdf5_tables_hold_the_csv_rows(case):
             assert np.array_equal(file["deep/s"][:, :, 3].ravel(), samples["p"])
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(("mode", "start"), [("windowed", 0.6), ("continuous", 0.2)])
 def test_time_average_of_a_density_that_grows_steadily(case, mode, start):
     case.set("soln-ics", rho=1, u=0, v=0, p=1)

@@ -5,6 +5,8 @@ import pytest
 
 from harness import CLOCK, DATA, WRITER
 
+pytestmark = pytest.mark.quick
+
 STORED = DATA / "pyfr-3.1"
 FRONT = "tanh(300*(x - 0.47 - 0.2*y))"
 

@@ -62,6 +62,7 @@ def test_partition_commands(cpu_case):
     assert_error(cpu_case.command("import", "mesh.msh", "mesh.msh"), 2, ".pyfrm")
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize("ranks", [1, 2])
 @pytest.mark.parametrize(
     ("mesh", "start", "end"),

@@ -98,6 +98,7 @@ def test_settings_that_do_not_go_together(cpu_case, section, keys, problem):
     assert_refused(cpu_case, cpu_case.launch(), 2, problem)
 
 
+@pytest.mark.quick
 def test_lobatto_points_at_order_0(cpu_case):
     cpu_case.set("solver", order=0)
     cpu_case.set("solver-interfaces-line", flux_pts="gauss-legendre-lobatto")

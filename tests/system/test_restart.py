@@ -74,6 +74,7 @@ def test_another_order_and_precision_on_the_same_grid_of_times(cpu_case):
     assert cpu_case.table("mass.csv")["int-mass"][-1] == pytest.approx(mass, rel=1e-3)
 
 
+@pytest.mark.quick
 def test_numbered_files_and_hdf5_rows_go_on(cpu_case):
     cpu_case.set(WRITER, basename="flow-{n}")
     table = {"file": "s.h5", "file_format": "hdf5", "file_dataset": "s"}

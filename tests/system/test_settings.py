@@ -53,6 +53,7 @@ def test_a_setting_that_would_not_be_obeyed_is_refused(cpu_case, section, key, v
     assert_error(check(cpu_case), 2, "case.ini:", f"[{section}]", remedy)
 
 
+@pytest.mark.quick
 def test_a_slip_is_refused_once_and_before_any_file(cpu_case):
     cpu_case.set("backend", precison="single")
     assert_error(cpu_case.launch(ranks=2), 2, "did you mean 'precision'?")

@@ -86,6 +86,7 @@ def test_neither_ranks_nor_observers_change_a_bit(case):
     assert np.array_equal(alone, case.run(ranks=3)[-1].states())
 
 
+@pytest.mark.quick
 def test_writing_does_not_change_a_bit(case):
     blast(case)
     case.set(CLOCK, dt=2**-8, tend=0.25)

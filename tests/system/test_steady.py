@@ -49,6 +49,7 @@ def test_reaching_tend_first_is_an_error_until_a_restart_converges(stream):
     assert np.array_equal(stream.solutions()[-1].states(), unbroken.states())
 
 
+@pytest.mark.quick
 def test_no_residual_drop_takes_every_step(stream):
     stream.set("soln-ics", rho=1, p=1)
     stream.set(CLOCK, residual_drop="none", tend=40)

@@ -16,6 +16,7 @@ def report(case, *words):
     return json.loads(case.output(*words, "--json"))
 
 
+@pytest.mark.quick
 def test_check_describes_a_mesh_and_its_parts(cpu_case):
     mesh = meshgen.box(8, periodic=False)
     mesh.positions = np.add.outer(np.linspace(0, 32, 9), 1j * np.linspace(0, 8, 9))
@@ -30,6 +31,7 @@ def test_check_describes_a_mesh_and_its_parts(cpu_case):
     assert rows["mesh.elements"] == "64"
 
 
+@pytest.mark.quick
 def test_check_writes_nothing_and_knows_the_size(case):
     before = {case.folder / case.save(), case.folder / "mesh.msh"}
     found = report(case, "check", "mesh.msh", "case.ini")

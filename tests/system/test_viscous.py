@@ -55,6 +55,7 @@ def test_fused_against_matrix(case, order, beta, wall, flux_points, law):
     assert difference[4:].max() < 1e-10
 
 
+@pytest.mark.quick
 def test_single_precision(case):
     walled(case, 0.5, "adiabatic")
     double = case.run()[-1].states()

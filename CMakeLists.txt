@@ -34,6 +34,11 @@ add_compile_options(-Wall -Wextra -Wpedantic -ffp-contract=off -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # a false alarm inside std::string, GCC bug 105329
 endif()
+if(SQUALL_QUICK_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
+   AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+  # GCC then emits no calls to std::move and its like, and seldom collects its garbage.
+  add_compile_options(-ffold-simple-inlines --param=ggc-min-heapsize=1048576)
+endif()
 if(SQUALL_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -64,16 +69,17 @@ target_sources(squall_core PRIVATE ${embedded})
 squall_add_simd_kernels(squall_core)
 set_target_properties(squall_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(squall_core PRIVATE -fno-semantic-interposition)
+squall_precompile_headers(squall_core)
 target_include_directories(squall_core PUBLIC include src .)
 target_compile_definitions(squall_core PRIVATE EIGEN_DONT_PARALLELIZE)
 string(JOIN ", " built_with "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
        "Eigen ${Eigen3_VERSION}" "fmt ${fmt_VERSION}" "CLI11 ${CLI11_VERSION}"
-       "nlohmann/json ${nlohmann_json_VERSION}" inih stb TinyXML-2 xxHash)
+       "nlohmann/json ${nlohmann_json_VERSION}" hwloc inih stb TinyXML-2 xxHash)
 set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             "SQUALL_VERSION=\"${PROJECT_VERSION}\";SQUALL_BUILT_WITH=\"${built_with}\"")
 target_link_libraries(squall_core
   PUBLIC fmt::fmt MPI::MPI_CXX OpenMP::OpenMP_CXX
-  PRIVATE Eigen3::Eigen HDF5::HDF5 hdf5::hdf5_hl INIH METIS STB TINYXML2 XXHASH
+  PRIVATE Eigen3::Eigen HDF5::HDF5 hdf5::hdf5_hl HWLOC INIH METIS STB TINYXML2 XXHASH
           nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 if(SQUALL_HAS_CUDA)
   # CUDA::nvrtc would bring in the driver library, without which the program could not start.

@@ -7,9 +7,22 @@ namespace squall {
 
 inline constexpr int max_element_points = 81;
 
+// The array holds floats if it `is_single`, and otherwise doubles.
+SQUALL_INLINE double load_real(const void* array, Index at, bool is_single) {
+  return is_single ? static_cast<const float*>(array)[at] : static_cast<const double*>(array)[at];
+}
+
+SQUALL_INLINE void store_real(void* array, Index at, bool is_single, double value) {
+  if (is_single) {
+    static_cast<float*>(array)[at] = static_cast<float>(value);
+  } else {
+    static_cast<double*>(array)[at] = value;
+  }
+}
+
 // One register of one shape, in either precision, so that what reads it is built only once.
 struct SolutionView {
-  void* values;
+  const void* values;
   bool is_single;
   int points;
   const Index* element_offsets;
@@ -27,17 +40,7 @@ struct SolutionView {
     return offset(elements != nullptr ? elements[row] : row, entry / points, entry % points);
   }
 
-  SQUALL_INLINE double get(const void* array, Index at) const {
-    return is_single ? static_cast<const float*>(array)[at] : static_cast<const double*>(array)[at];
-  }
-
-  SQUALL_INLINE void set(void* array, Index at, double value) const {
-    if (is_single) {
-      static_cast<float*>(array)[at] = static_cast<float>(value);
-    } else {
-      static_cast<double*>(array)[at] = value;
-    }
-  }
+  SQUALL_INLINE double get(Index at) const { return load_real(values, at, is_single); }
 
   // Calls work(state), where state(point) reads an element. The precision is settled first, so that
   // a loop's loads can go out together.
@@ -55,13 +58,20 @@ struct SolutionView {
   }
 };
 
+// Only a register that is not const gives out this view, through which a kernel can change it.
+struct WritableView : SolutionView {
+  SQUALL_INLINE void write(Index at, double value) const {
+    store_real(const_cast<void*>(values), at, is_single, value);
+  }
+};
+
 // These three take the index of a value in file order.
 struct ImportSolution {
-  SolutionView solution;
+  WritableView solution;
   const void* rows;
 
   SQUALL_INLINE void operator()(Index i) const {
-    solution.set(solution.values, solution.offset(i), solution.get(rows, i));
+    solution.write(solution.offset(i), load_real(rows, i, solution.is_single));
   }
 };
 
@@ -71,7 +81,7 @@ struct ExportSolution {
   void* rows;
 
   SQUALL_INLINE void operator()(Index i) const {
-    solution.set(rows, i, solution.get(solution.values, solution.offset(i, elements)));
+    store_real(rows, i, solution.is_single, solution.get(solution.offset(i, elements)));
   }
 };
 
@@ -80,13 +90,13 @@ struct FlagNonFinite {
   int* flag;
 
   SQUALL_INLINE void operator()(Index i) const {
-    if (!isfinite(solution.get(solution.values, solution.offset(i)))) *flag = 1;
+    if (!isfinite(solution.get(solution.offset(i)))) *flag = 1;
   }
 };
 
 // Adds a matrix times each variable of each element to it. Takes variable * count + element.
 struct ApplyElementMatrix {
-  SolutionView solution;
+  WritableView solution;
   const int* elements;
   Index count;
   const double* matrix;
@@ -96,14 +106,14 @@ struct ApplyElementMatrix {
     const auto variable = static_cast<int>(i / count);
     double old[max_element_points];
     for (int from = 0; from < solution.points; ++from) {
-      old[from] = solution.get(solution.values, solution.offset(element, variable, from));
+      old[from] = solution.get(solution.offset(element, variable, from));
     }
     for (int to = 0; to < solution.points; ++to) {
       double change = 0;
       for (int from = 0; from < solution.points; ++from) {
         change = madd(matrix[to * solution.points + from], old[from], change);
       }
-      solution.set(solution.values, solution.offset(element, variable, to), old[to] + change);
+      solution.write(solution.offset(element, variable, to), old[to] + change);
     }
   }
 };

@@ -1,4 +1,4 @@
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp support/*.cpp)
+file(GLOB unit_sources CONFIGURE_DEPENDS kernels/*.cpp unit/*.cpp support/*.cpp)
 if(NOT SQUALL_HAS_CUDA)
   list(FILTER unit_sources EXCLUDE REGEX "(nvrtc|generated_code)_test.cpp$")
 endif()
@@ -15,6 +15,7 @@ endif()
 # tools/fuzz links these with Clang. Here they are only kept compiling.
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
 add_library(fuzz_targets OBJECT ${fuzz_sources})
+set_target_properties(fuzz_targets PROPERTIES EXCLUDE_FROM_ALL ${SQUALL_QUICK_BUILD})
 target_link_libraries(fuzz_targets PRIVATE squall_core)
 
 # The distribution's packages serve /usr/bin/python3, which need not be the first on the path.

@@ -47,14 +47,14 @@ struct RelativeSquares {
 
 // result = a + weight b. Takes the index of a value in file order.
 struct AddFields {
-  SolutionView result;
+  WritableView result;
   SolutionView a;
   double weight;
   SolutionView b;
 
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = result.offset(i);
-    result.set(result.values, at, madd(weight, b.get(b.values, at), a.get(a.values, at)));
+    result.write(at, madd(weight, b.get(at), a.get(at)));
   }
 };
 
@@ -64,8 +64,8 @@ struct StraddleMeans {
   SolutionView solution;
   const int* elements;
   double factor;
-  SolutionView above;
-  SolutionView below;
+  WritableView above;
+  WritableView below;
 
   SQUALL_INLINE void operator()(Index i) const {
     const State<double> mean = point_mean(solution, elements[i]);
@@ -73,9 +73,9 @@ struct StraddleMeans {
       SQUALL_UNROLL
       for (int k = 0; k < variable_count; ++k) {
         const Index at = solution.offset(elements[i], k, point);
-        const double change = factor * above.get(above.values, at);
-        above.set(above.values, at, mean[k] + change);
-        below.set(below.values, at, mean[k] - change);
+        const double change = factor * above.get(at);
+        above.write(at, mean[k] + change);
+        below.write(at, mean[k] - change);
       }
     }
   }

@@ -103,10 +103,11 @@ class SidesWalk {
 
 // From the scratch's traces to the fluxes of so many packs of faces, in an inviscid flow.
 template <class V, class T>
-[[gnu::noinline, gnu::flatten]] void solve_faces(const SimdPlan<T>& plan,
-                                                 const PatchArguments<T>& arguments, Index patch,
-                                                 int packs, const SimdScratch<V> scratch,
-                                                 Prefetcher& prefetcher) {
+[[gnu::noinline, gnu::flatten]] void find_common_fluxes(const SimdPlan<T>& plan,
+                                                        const PatchArguments<T>& arguments,
+                                                        Index patch, int packs,
+                                                        const SimdScratch<V> scratch,
+                                                        Prefetcher& prefetcher) {
   const int n = plan.n;
   const Gas<V> gas{V(arguments.stage.gas.gamma)};
   with_riemann_solver(arguments.stage.riemann, [&](const auto& flux) {

@@ -45,35 +45,36 @@ class SimdPatch {
   }
 
   void run_stage() {
-    const StageRegisters<T>& registers = arguments_.stage.registers;
-    for (int pack = 0; pack < packs_; ++pack) extrapolate(registers.input, pack, every_face);
+    const StageArguments<T>& stage = arguments_.stage;
+    for (int pack = 0; pack < packs_; ++pack) extrapolate(stage.registers.input, pack, every_face);
     if (is_filtered()) find_bounds();
-    if (registers.update == Update::none) {
+    if (stage.registers.update == Update::none) {
       for (int pack = 0; pack < packs_ && is_filtered(); ++pack) filter(pack);
-      return publish();
+      return publish_traces();
     }
 
-    receive();
+    receive_traces();
     const int face_packs = link_faces(plan_, arguments_, patch_, scratch_);
     if (plan_.is_viscous) {
-      take_viscous_terms(face_packs);
-      if (arguments_.stage.viscous.is_gradient_pass()) return;
+      find_viscous_fluxes(face_packs);
+      if (stage.viscous.is_gradient_pass()) return;
     } else {
-      solve_faces(plan_, arguments_, patch_, face_packs, scratch_, prefetcher_);
+      find_common_fluxes(plan_, arguments_, patch_, face_packs, scratch_, prefetcher_);
     }
     operators_.align(plan_, scratch_.face_fluxes, face_packs);
     for (int pack = 0; pack < packs_; ++pack) {
       const Metric<V>* metrics =
           pack_metrics(plan_, arguments_.tables, patch_, pack, scratch_.metrics);
       take_divergence(metrics, pack);
-      update(metrics, pack);
-      extrapolate(registers.output, pack, is_filtered() ? every_face : perimeter_faces_[pack]);
+      update_solution(metrics, pack);
+      extrapolate(stage.registers.output, pack,
+                  is_filtered() ? every_face : perimeter_faces_[pack]);
       if (is_filtered()) filter(pack);
     }
-    publish();
+    publish_traces();
   }
 
-  void take_viscous_terms(int face_packs) {
+  void find_viscous_fluxes(int face_packs) {
     const SimdViscous<V> viscous{plan_, arguments_, operators_, patch_, scratch_, prefetcher_};
     const PassExtent extent = arguments_.extent(patch_);
     viscous.find_common_solution(face_packs);
@@ -139,14 +140,14 @@ class SimdPatch {
     }
   }
 
-  [[gnu::noinline]] void receive() {
+  [[gnu::noinline]] void receive_traces() {
     const unsigned capacity = plan_.limits.elements;
     receive_slots(
         plan_, arguments_.tables, patch_, arguments_.stage.inbox, scratch_.traces,
         [&](unsigned side) { perimeter_faces_[side % capacity / lanes] |= 1U << side / capacity; });
   }
 
-  [[gnu::noinline]] void publish() const {
+  [[gnu::noinline]] void publish_traces() const {
     const StageArguments<T> stage = arguments_.stage;
     const int n = plan_.n;
     each_perimeter_face(
@@ -161,7 +162,7 @@ class SimdPatch {
         });
   }
 
-  [[gnu::noinline, gnu::flatten]] void update(const Metric<V>* metrics, int pack) {
+  [[gnu::noinline, gnu::flatten]] void update_solution(const Metric<V>* metrics, int pack) {
     const StageRegisters<T> registers = arguments_.stage.registers;
     const int points = plan_.points;
     const Index first = first_value(pack);

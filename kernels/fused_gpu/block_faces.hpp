@@ -1,37 +1,12 @@
 // The work on faces that a GPU thread block does for a patch of either shape.
 #pragma once
 
+#include "kernels/fused_gpu/layouts.hpp"
 #include "kernels/fused_gpu/load_once.hpp"
 #include "kernels/patch/arguments.hpp"
 #include "kernels/physics/riemann.hpp"
 
 namespace squall {
-
-// The least row length, from `min_stride` up, at which threads that take `rows` consecutive rows of
-// one column, then of the next, meet the fewest shared-memory bank conflicts.
-constexpr int conflict_free_stride(int min_stride, int rows, int value_bytes) {
-  const int banks = 128 / value_bytes;
-  int best = min_stride;
-  int fewest = banks;
-  for (int stride = min_stride; stride < min_stride + banks; ++stride) {
-    unsigned used = 0;
-    int conflicts = 0;
-    for (int thread = 0; thread < banks; ++thread) {
-      const unsigned bank = 1U << ((thread % rows * stride + thread / rows) % banks);
-      conflicts += (used & bank) != 0 ? 1 : 0;
-      used |= bank;
-    }
-    if (conflicts < fewest) {
-      best = stride;
-      fewest = conflicts;
-    }
-  }
-  return best;
-}
-
-constexpr int trace_stride(PatchLimits limits, int element_faces, int n, int value_bytes) {
-  return conflict_free_stride(limits.sides(element_faces), n, value_bytes);
-}
 
 // N flux points to a face. Threads take the patch's flux points in rounds, so each common flux is
 // computed once, with the left element's normal.

@@ -6,10 +6,6 @@
 
 namespace squall {
 
-constexpr int filter_shared_values(int elements, int workers_per_element) {
-  return 2 * workers_per_element * elements;
-}
-
 // N flux points to a face, and `ThreadsPerElement` threads to an element.
 template <class T, int N, int ElementFaces, int Elements, int ThreadsPerElement>
 struct BlockFilter {

@@ -12,10 +12,6 @@ struct IfViscous {};
 template <class Base>
 struct IfViscous<true, Base> : Base {};
 
-constexpr int outer_flux_values(PatchLimits limits, int n) {
-  return variable_count * limits.perimeter * n;
-}
-
 // Threads take the same flux points as in BlockFaces. `gradient(position, point)` gives the trace
 // of the solution's gradient.
 template <class T, int N, int ElementFaces, PatchLimits Limits, int Threads>

@@ -1,7 +1,8 @@
-// The gradient of the solution on a patch of quadrilaterals, and the common fluxes that need it.
+// The gradient of the solution on a patch of quadrilaterals.
 #pragma once
 
 #include "kernels/fused_gpu/block_geometry.hpp"
+#include "kernels/fused_gpu/block_viscous.hpp"
 #include "kernels/fused_gpu/quad_lines.hpp"
 
 namespace squall {
@@ -21,12 +22,11 @@ struct QuadGradients {
     Metric<T> row_metrics[N];
   };
 
-  // From the traces to the common fluxes, or to the end of a pass that has none. Each thread holds
-  // its column.
+  // Goes from the common solution to the gradient at the solution points. Each thread holds its
+  // column.
   template <class Block>
-  SQUALL_INLINE void run(Block& block) const {
+  SQUALL_INLINE void find(Block& block) const {
     block.each([*this](auto& thread) {
-      Viscous::find_common_solution(arguments.stage, thread, traces);
       if (thread.element() < thread.extent.elements) this->load_row_metrics(thread);
     });
     block.sync();
@@ -37,16 +37,11 @@ struct QuadGradients {
     block.each([*this](const auto& thread) {
       if (thread.element() < thread.extent.elements) this->differentiate_row(thread);
     });
-    block.sync();
-    block.each([*this](const auto& thread) {
-      Viscous::finish(
-          arguments, patch, thread, traces, shared.outer_fluxes, [&](int side, int point) {
-            const auto trace = [&](const typename Lines::Field& field) {
-              return lines.face_trace(field, side % Limits.elements, side / Limits.elements, point);
-            };
-            return Gradient<State<T>>{trace(gradient_x()), trace(shared.gradient_y)};
-          });
-    });
+  }
+
+  SQUALL_INLINE Gradient<State<T>> trace(int element, int face, int point) const {
+    return {lines.face_trace(gradient_x(), element, face, point),
+            lines.face_trace(shared.gradient_y, element, face, point)};
   }
 
   // A preliminary pass is done with the solution by then. It mostly waits for loads, so it gains
@@ -66,7 +61,7 @@ struct QuadGradients {
     lines.differentiate(
         -lines.at_end(traces, thread, QuadOperators::south),
         lines.at_end(traces, thread, QuadOperators::north),
-        [&](int i) { return load_state(thread.line + i, N); }, derivatives);
+        [&](int i) { return load_state(thread.solution + i, N); }, derivatives);
     SQUALL_UNROLL
     for (int i = 0; i < N; ++i)
       Lines::set(shared.gradient_y, thread.element(), thread.thread_in_element(), i,

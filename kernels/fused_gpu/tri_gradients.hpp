@@ -1,9 +1,9 @@
-// The gradient of the solution on a patch of triangles, and the common fluxes that need it. A
-// thread takes one variable of one element.
+// The gradient of the solution on a patch of triangles. A thread takes one variable of one element.
 #pragma once
 
 #include "kernels/fused_gpu/block_geometry.hpp"
-#include "kernels/fused_gpu/tri_layout.hpp"
+#include "kernels/fused_gpu/block_viscous.hpp"
+#include "kernels/fused_gpu/dense_operators.hpp"
 
 namespace squall {
 
@@ -24,30 +24,25 @@ struct TriGradients {
     typename Viscous::OuterFluxes outer_fluxes;
   };
 
-  // From the traces to the gradient at the solution points.
+  // Goes from the common solution to the gradient at the solution points.
   template <class Block>
   SQUALL_INLINE void find(Block& block) const {
-    block.each(
-        [*this](auto& thread) { Viscous::find_common_solution(arguments.stage, thread, traces); });
     block.sync();
     block.each([*this](const auto& thread) {
       if (thread.element() < thread.extent.elements) this->differentiate(thread);
     });
   }
 
-  // From there to the common fluxes, or to the end of a pass that has none.
+  // Replaces the gradient at the solution points by its traces.
   template <class Block>
-  SQUALL_INLINE void finish(Block& block) const {
+  SQUALL_INLINE void extrapolate(Block& block) const {
     block.each([*this](const auto& thread) {
-      if (thread.element() < thread.extent.elements) this->extrapolate(thread.index);
+      if (thread.element() < thread.extent.elements) this->extrapolate_column(thread.index);
     });
-    block.sync();
-    block.each([*this](const auto& thread) {
-      Viscous::finish(arguments, patch, thread, traces, shared.outer_fluxes,
-                      [&](int side, int point) {
-                        return at(side % Limits.elements, side / Limits.elements * N + point);
-                      });
-    });
+  }
+
+  SQUALL_INLINE Gradient<State<T>> trace(int element, int face, int point) const {
+    return at(element, face * N + point);
   }
 
   SQUALL_INLINE Gradient<State<T>> at(int element, int row) const {
@@ -56,7 +51,7 @@ struct TriGradients {
   }
 
   // In place, which a thread can do as it touches only its own column.
-  SQUALL_INLINE void extrapolate(int thread) const {
+  SQUALL_INLINE void extrapolate_column(int thread) const {
     Vec2<T> sums[flux_points] = {};
     accumulate<N, flux_points, points>(
         operators + TriOperators{N}.extrapolate(0, 0),

@@ -7,6 +7,7 @@
 #ifdef __CUDACC_RTC__
 #define SQUALL_INLINE __forceinline__
 #define SQUALL_INLINE_LAMBDA
+#define SQUALL_ASSUME(condition) __builtin_assume(condition)
 #define SQUALL_PRAGMA(text) _Pragma(#text)
 #define SQUALL_UNROLL SQUALL_PRAGMA(unroll)
 #define SQUALL_UNROLL_BY(count) SQUALL_PRAGMA(unroll count)
@@ -16,6 +17,7 @@
 #include <cmath>
 #define SQUALL_INLINE [[gnu::always_inline]] inline
 #define SQUALL_INLINE_LAMBDA __attribute__((always_inline))
+#define SQUALL_ASSUME(condition) ((condition) ? void() : __builtin_trap())
 #define SQUALL_UNROLL
 #define SQUALL_UNROLL_BY(count)
 #endif

@@ -45,7 +45,7 @@ template <class T, class Mask, int Dim>
 SQUALL_INLINE State<T, Dim> inviscid_flux(RiemannSettings riemann, const Gas<T>& gas,
                                           const State<T, Dim>& left, const State<T, Dim>& right,
                                           const Vec<T, Dim>& normal, const FaceTraits<Mask>& face) {
-  const State<T, Dim> flux = riemann_flux(riemann, gas, left, right, normal);
+  State<T, Dim> flux = riemann_flux(riemann, gas, left, right, normal);
   if (riemann.solver == RiemannSolver::rusanov || !riemann.has_isothermal_walls ||
       !face.any_no_slip)
     return flux;

@@ -2,32 +2,36 @@
 
 namespace squall {
 
-ChangeMeter::ChangeMeter(const ControllerContext& context)
-    : context_(context),
-      squares_(context.job, 1, context.discretisation.part().size()),
-      kernel_(context.job.device()) {
-  for (const Shape shape : context.discretisation.shapes()) {
-    elements_[shape] = {context.job.device(), context.stepper.format(shape).elements()};
-    storage_indices_[shape] = {context.job.device(), context.stepper.format(shape).storage_indices};
+ChangeMeter::ChangeMeter(const Job& job, const Discretisation& discretisation,
+                         const FieldLayout& layout, const Register& solution)
+    : discretisation_(discretisation),
+      solution_(solution),
+      squares_(job, 1, discretisation.part().size()),
+      kernel_(job.device()) {
+  for (const Shape shape : discretisation.shapes()) {
+    elements_[shape] = {job.device(), layout[shape].elements()};
+    storage_indices_[shape] = {job.device(), layout[shape].storage_indices};
   }
 }
 
-double ChangeMeter::root_mean_square(const SolutionViews& change, bool times_local_steps) const {
-  return std::sqrt(squares(change, times_local_steps).sum() /
-                   static_cast<double>(context_.discretisation.degrees_of_freedom()));
+double ChangeMeter::root_mean_square(const SolutionViews& change,
+                                     const ElementScalars* factors) const {
+  return std::sqrt(squares(change, factors).sum() /
+                   static_cast<double>(discretisation_.degrees_of_freedom()));
 }
 
 double ChangeMeter::max_norm(const SolutionViews& change) const {
-  return std::sqrt(squares(change, false).max_abs);
+  return std::sqrt(squares(change, nullptr).max_abs);
 }
 
-ReproducibleSum ChangeMeter::squares(const SolutionViews& change, bool times_local_steps) const {
-  const SolutionViews solution = context_.stepper.solution();
+ReproducibleSum ChangeMeter::squares(const SolutionViews& change,
+                                     const ElementScalars* factors) const {
+  const SolutionViews solution = solution_.view();
   double* terms = squares_.terms();
-  for (const Shape shape : context_.discretisation.shapes()) {
-    const Index count = context_.discretisation.part().blocks[shape].size();
+  for (const Shape shape : discretisation_.shapes()) {
+    const Index count = discretisation_.part().blocks[shape].size();
     kernel_({solution[shape], change[shape], elements(shape), storage_indices_[shape].data(),
-             times_local_steps ? context_.stepper.local_dt(shape) : nullptr, terms},
+             factors != nullptr ? factors->data<double>(shape) : nullptr, terms},
             count);
     terms += count;
   }

@@ -1,30 +1,36 @@
 // The size of a change to the solution, relative to the solution and alike for every variable.
 #pragma once
 
-#include "integrators/controller.hpp"
+#include "discretisation/discretisation.hpp"
+#include "discretisation/element_scalars.hpp"
+#include "discretisation/register.hpp"
 #include "kernels/analysis/changes.hpp"
 #include "parallel/device_reduction.hpp"
 
 namespace squall {
 
-// Its measures are collective, and wait for the device.
+// Every measurement is collective, and waits for the device.
 class ChangeMeter {
  public:
-  explicit ChangeMeter(const ControllerContext& context);
+  ChangeMeter(const Job& job, const Discretisation& discretisation, const FieldLayout& layout,
+              const Register& solution);
 
-  // Over all the values in the mesh.
-  double root_mean_square(const SolutionViews& change, bool times_local_steps = false) const;
+  // The mean is over all the values in the mesh. Each element's change is first multiplied by its
+  // factor, if there are any.
+  double root_mean_square(const SolutionViews& change,
+                          const ElementScalars* factors = nullptr) const;
 
-  // The greatest of the elements' 2-norms.
+  // Returns the maximum of the elements' 2-norms.
   double max_norm(const SolutionViews& change) const;
 
-  // The rank's elements on the device, in the order in which kernels read them fastest.
+  // Lists the rank's elements on the device, in the order of storage.
   const int* elements(Shape shape) const { return elements_[shape].data(); }
 
  private:
-  ReproducibleSum squares(const SolutionViews& change, bool times_local_steps) const;
+  ReproducibleSum squares(const SolutionViews& change, const ElementScalars* factors) const;
 
-  ControllerContext context_;
+  const Discretisation& discretisation_;
+  const Register& solution_;
   PerShape<Buffer<int>> elements_;
   PerShape<Buffer<int>> storage_indices_;
   DeviceReduction squares_;

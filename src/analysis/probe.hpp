@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "discretisation/register.hpp"
+#include "element/matrix.hpp"
 #include "kernels/analysis/probe.hpp"
 
 namespace squall {

@@ -22,7 +22,8 @@ double point_rate(Shape shape, const Gas<double>& gas, const ViscousRate& viscou
   const Point eta = (1 / metric.jacobian) * metric.eta;
   const double rate = wave_rate(gas, u, {xi, eta});
   return viscous.at(u, {xi, eta}) +
-         (shape == Shape::quad ? rate : 0.5 * rate + 0.25 * wave_rate(gas, u, {xi + eta, xi + eta}));
+         (shape == Shape::quad ? rate
+                               : 0.5 * rate + 0.25 * wave_rate(gas, u, {xi + eta, xi + eta}));
 }
 
 struct Candidate {
@@ -68,7 +69,7 @@ template <class Prepare>
 StableDt min_stable_dt(const Communicator& world, const Discretisation& discretisation,
                        const Settings& settings, const HostSolution& solution,
                        const Prepare& prepare) {
-  const Gas<double> gas{settings.gamma};
+  const Gas<double> gas{settings.physics.gamma};
   Candidate worst;
   std::mutex mutex;
   const auto search = [&](Shape shape, Index first, Index last) {
@@ -113,8 +114,8 @@ StableDt min_stable_dt(const Communicator& world, const Discretisation& discreti
 // The penalty dissipates as Rusanov's flux would at a speed of 2 tau. The spectral radius of the
 // second derivative is fitted as that of the first is.
 ViscousRate viscous_rate(const Settings& settings, Shape shape) {
-  if (!settings.viscous) return {};
-  const auto& [viscosity, ldg, artificial] = *settings.viscous;
+  if (!settings.physics.viscous) return {};
+  const auto& [viscosity, ldg, artificial] = *settings.physics.viscous;
   const double square = std::pow(settings.order + 1, 2);
   const double bias = std::max(1.0, std::pow(ldg.left_weight - ldg.right_weight, 2));
   const double of_shape =
@@ -151,9 +152,9 @@ std::vector<InflowPoint> inflow_points(const Discretisation& discretisation,
 StableDt estimate_stable_dt(const Communicator& world, const Discretisation& discretisation,
                             const Settings& settings, const HostSolution& solution,
                             const std::vector<BoundaryCondition>& conditions, double time) {
-  const Gas<double> gas{settings.gamma};
+  const Gas<double> gas{settings.physics.gamma};
   const auto prepare = [&](Shape shape, int element, std::vector<PointState>& states) {
-    if (settings.entropy_filter) apply_filter(gas, states);
+    if (settings.physics.entropy_filter) apply_filter(gas, states);
     for (const auto [face, flux_point, nearest] :
          inflow_points(discretisation, conditions, shape, element)) {
       const ElementFace side{shape, element, face};

@@ -1,12 +1,6 @@
 #include "analysis/surface_integrals.hpp"
 
-#include "settings/quadrature_settings.hpp"
-
 namespace squall {
-
-Rule read_surface_rule(const Section& section, const Settings& settings) {
-  return read_rule(section, on_line, settings.flux_points.family, 2 * settings.order + 2).value();
-}
 
 struct SurfaceIntegrals::Plan {
   Plan(const Discretisation& discretisation, const Surface& surface) {

@@ -2,12 +2,10 @@
 #pragma once
 
 #include "analysis/probe.hpp"
+#include "discretisation/discretisation.hpp"
 #include "parallel/device_reduction.hpp"
 
 namespace squall {
-
-// The section's rule for faces, by default of degree 2 order + 2.
-Rule read_surface_rule(const Section& section, const Settings& settings);
 
 class SurfaceIntegrals {
  public:

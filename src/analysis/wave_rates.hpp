@@ -2,17 +2,23 @@
 // in each element and at its boundaries.
 #pragma once
 
-#include "integrators/controller.hpp"
+#include "discretisation/discretisation.hpp"
+#include "discretisation/element_scalars.hpp"
+#include "discretisation/register.hpp"
+#include "kernels/analysis/rates.hpp"
 #include "parallel/device_reduction.hpp"
+#include "settings/boundary_settings.hpp"
 
 namespace squall {
 
 class WaveRates {
  public:
-  explicit WaveRates(const ControllerContext& context);
+  WaveRates(const Job& job, const Discretisation& discretisation, const Settings& settings,
+            const std::vector<BoundaryCondition>& conditions, const PatchLayout& patches,
+            const FieldLayout& layout);
 
-  // Also sets the stepper's local steps, if it has them.
-  void update() const;
+  // Also gives each element its own step, if there is a `local_dt`.
+  void update(const SolutionViews& solution, GhostView ghosts, ElementScalars* local_dt) const;
 
   // Of the whole mesh. Collective.
   double min_stable_dt() const { return courant() / rates_.collect().max_abs; }
@@ -28,13 +34,14 @@ class WaveRates {
     Buffer<GhostPoint> ghost_points = {};
   };
 
-  double courant() const {
-    return context_.settings.time.cfl.number / (2 * context_.settings.order + 1);
-  }
+  double courant() const { return settings_.time.cfl.number / (2 * settings_.order + 1); }
   std::vector<double> gradients(Shape shape, const std::vector<int>& elements) const;
-  void list_ghost_points(Block& block, const std::vector<int>& elements) const;
+  void list_ghost_points(Device& device, const std::vector<BoundaryCondition>& conditions,
+                         const BlockLayout& layout, const std::vector<int>& elements,
+                         Block& block) const;
 
-  ControllerContext context_;
+  const Discretisation& discretisation_;
+  const Settings& settings_;
   std::vector<Block> blocks_;
   DeviceReduction rates_;
   Pointwise<ElementRates> kernel_;

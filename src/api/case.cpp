@@ -5,6 +5,7 @@
 #include "base/log.hpp"
 #include "plugins/plugins.hpp"
 #include "run/statistics.hpp"
+#include "run/time_loop.hpp"
 #include "settings/unused_settings.hpp"
 
 namespace squall {
@@ -76,7 +77,7 @@ void Case::advance_to(double time) {
 std::vector<SolutionPoint> Case::solution() {
   Simulation& simulation = *parts_->simulation;
   const Discretisation& discretisation = simulation.discretisation();
-  const Gas<double> gas{simulation.settings().gamma};
+  const Gas<double> gas{simulation.settings().physics.gamma};
   const std::shared_ptr<const HostSolution> host_solution = simulation.host_solution();
   std::vector<SolutionPoint> points;
   for (const Shape shape : discretisation.shapes()) {

@@ -8,7 +8,7 @@ namespace {
 
 // Otherwise each task would run the whole case, and all would write the same files.
 void require_joined_tasks(const Communicator& world) {
-  const int tasks = launcher_task_count(environment_variable);
+  const int tasks = Launcher().tasks;
   if (tasks == 1 || world.size() > 1) return;
   throw bad_environment(
       "the launcher started {} tasks, but this one is alone in its MPI world. Give srun the --mpi "
@@ -23,7 +23,7 @@ Preparation::Preparation(Backend backend, const std::function<Config()>& load) {
   try {
     config_ = load();
     settings_ = read_device_settings(backend, config_);
-    if (const std::optional<int> local_rank = launcher_local_rank(environment_variable)) {
+    if (const std::optional<int> local_rank = Launcher().local_rank) {
       claim_ = claim_gpu(settings_, *local_rank);
     }
   } catch (const std::exception&) {
@@ -69,10 +69,8 @@ ExitCode run_on_devices(Backend backend, const std::function<Config()>& load,
 }
 
 bool is_one_of_several_ranks() {
-  // Slurm's count does not show that MPI can start: an interactive shell has one too.
-  const bool has_mpi_launcher =
-      environment_variable("OMPI_COMM_WORLD_SIZE") || environment_variable("PMI_SIZE");
-  return has_mpi_launcher && launcher_task_count(environment_variable) > 1;
+  const Launcher launcher;
+  return launcher.starts_mpi && launcher.tasks > 1;
 }
 
 ExitCode run_alone(const std::function<void()>& work) {

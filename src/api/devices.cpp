@@ -2,6 +2,7 @@
 #include "api/command.hpp"
 #include "base/log.hpp"
 #include "base/stopwatch.hpp"
+#include "device/buffer.hpp"
 #include "parallel/exchange.hpp"
 
 namespace squall {

@@ -37,7 +37,7 @@ std::string describe_patches(const Simulation& simulation) {
   struct Counts {
     double patches, elements, capacity, perimeter;
   };
-  const PatchLayout& layout = simulation.stepper().layout();
+  const PatchLayout& layout = simulation.flow().patches();
   Counts own{0, 0, 0, static_cast<double>(layout.local_slots + layout.halo_faces())};
   for (const BlockLayout& block : layout.blocks.values) {
     own.patches += block.patch_count();

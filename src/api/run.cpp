@@ -12,6 +12,7 @@
 #include "os/stop_signals.hpp"
 #include "plugins/checkpoint.hpp"
 #include "plugins/plugins.hpp"
+#include "run/time_loop.hpp"
 #include "settings/unused_settings.hpp"
 
 namespace squall {
@@ -20,11 +21,8 @@ namespace {
 std::string resuming_command(const RunOptions& options, const Job& job,
                              const std::filesystem::path& checkpoint) {
   std::vector<std::string> words;
-  if (job.world().size() > 1) {
-    const bool by_slurm =
-        environment_variable("SLURM_STEP_ID") && !environment_variable("OMPI_COMM_WORLD_RANK");
-    words = {by_slurm ? "srun" : "mpiexec", "-n", std::to_string(job.world().size())};
-  }
+  if (job.world().size() > 1)
+    words = {Launcher().command, "-n", std::to_string(job.world().size())};
   words.insert(words.end(), {options.program, "restart", "-b", job.on_gpus() ? "cuda" : "cpu"});
   if (options.partitioning) words.insert(words.end(), {"-P", *options.partitioning});
   if (options.overwrite) words.emplace_back("--overwrite");

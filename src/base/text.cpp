@@ -90,6 +90,11 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ca
   return best.empty() ? best : fmt::format("; did you mean '{}'?", best);
 }
 
+std::string format_real(double value) {
+  const std::string text = fmt::format("{}", value);
+  return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+}
+
 std::string with_commas(long long number) {
   std::string digits = std::to_string(number);
   for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");

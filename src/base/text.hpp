@@ -30,6 +30,9 @@ std::size_t edit_distance(std::string_view a, std::string_view b);
 // "; did you mean 'x'?" if a candidate is close to the word, and otherwise nothing.
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
 
+// Returns the shortest text that reads back exactly, as Python spells it: 1.0, 0.25, 1e-12.
+std::string format_real(double value);
+
 // 1234567 as "1,234,567".
 std::string with_commas(long long number);
 

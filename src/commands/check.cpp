@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "device/dry_run_gpu.hpp"
 #include "io/mesh_input.hpp"
+#include "mesh/quality.hpp"
 #include "partition/survey.hpp"
 #include "plugins/checkpoint.hpp"
 #include "plugins/plugins.hpp"
@@ -51,7 +52,7 @@ struct Findings {
 };
 
 void describe_mesh(Findings& found, const Mesh& mesh) {
-  const MeshSurvey survey(mesh);
+  const MeshQuality survey(mesh);
   found.say("mesh", fmt::format("{}, from {} to {}", found.note({"mesh", "file"}, mesh.file),
                                 describe(survey.low), describe(survey.high)));
   found.note({"mesh", "elements"}, mesh.element_count());
@@ -75,7 +76,7 @@ void describe_mesh(Findings& found, const Mesh& mesh) {
     found.say("periodic", counted(survey.periodic_pairs, "pair") + " of faces");
 
   const auto quality = [&](std::string_view label, std::string_view words,
-                           const MeshSurvey::Minimum& worst, double value,
+                           const MeshQuality::Minimum& worst, double value,
                            std::string_view unit = "") {
     std::string key = lower_case(words);
     std::replace(key.begin(), key.end(), ' ', '-');
@@ -121,12 +122,9 @@ void describe_dt(Findings& found, const Simulation& simulation) {
 // Returns the largest part's share of the work.
 double describe_parts(Findings& found, const std::vector<PartSurvey>& parts,
                       const PerShape<int>& costs) {
-  const auto size = [](const PartSurvey& part) {
-    return part.elements[Shape::quad] + part.elements[Shape::tri];
-  };
+  const auto size = [](const PartSurvey& part) { return sum_over(part.elements); };
   const auto work = [&](const PartSurvey& part) {
-    return costs[Shape::quad] * part.elements[Shape::quad] +
-           costs[Shape::tri] * part.elements[Shape::tri];
+    return sum_over(per_shape([&](Shape shape) { return costs[shape] * part.elements[shape]; }));
   };
   const auto max_over_parts = [&](const auto& measure) {
     Index maximum = std::numeric_limits<Index>::min();

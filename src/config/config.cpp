@@ -159,12 +159,11 @@ bool Section::boolean(const std::string& key, const Default& fallback) const {
   throw error(key, fmt::format("expected true or false, not '{}'", excerpt(value)));
 }
 
-std::size_t Section::word(const std::string& key, const std::vector<std::string>& accepted,
+std::string Section::word(const std::string& key, const std::vector<std::string>& accepted,
                           const std::vector<std::string>& not_built,
                           const Default& fallback) const {
-  const std::string value = text(key, fallback);
-  const auto found = std::find(accepted.begin(), accepted.end(), value);
-  if (found != accepted.end()) return found - accepted.begin();
+  std::string value = text(key, fallback);
+  if (std::find(accepted.begin(), accepted.end(), value) != accepted.end()) return value;
 
   const std::string choices = fmt::format("the choices are {}", fmt::join(accepted, ", "));
   if (std::find(not_built.begin(), not_built.end(), value) != not_built.end()) {

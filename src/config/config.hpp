@@ -1,6 +1,7 @@
 // Typed access to a case's settings, with errors that name the file, line and key.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -66,11 +67,12 @@ class Section {
                const Default& fallback = {}) const {
     std::vector<std::string> names;
     for (const Named<Value>& choice : choices.built) names.push_back(choice.name);
-    return choices.built[word(key, names, choices.not_built, fallback)].value;
+    const std::string chosen = word(key, names, choices.not_built, fallback);
+    return choices.built[std::find(names.begin(), names.end(), chosen) - names.begin()].value;
   }
 
-  // The position of the value among the accepted words.
-  std::size_t word(const std::string& key, const std::vector<std::string>& accepted,
+  // Returns the value, which must be one of the accepted words.
+  std::string word(const std::string& key, const std::vector<std::string>& accepted,
                    const std::vector<std::string>& not_built, const Default& fallback = {}) const;
 
   // What `parser` makes of the text. It may throw std::invalid_argument, saying what is wrong.

@@ -33,26 +33,6 @@ DeviceId read_device_id(const Section& backend_cuda) {
                                             excerpt(value)));
 }
 
-std::optional<int> launcher_local_rank(const Environment& environment) {
-  // Slurm's comes last: the ranks of an mpiexec inside a job inherit it from the job's one task.
-  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
-                           "MV2_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID", "SLURM_LOCALID"}) {
-    const int rank = parse_number<int>(environment(name).value_or("")).value_or(-1);
-    if (rank >= 0) return rank;
-  }
-  return std::nullopt;
-}
-
-int launcher_task_count(const Environment& environment) {
-  // SLURM_NTASKS would not do: a batch script has it too, outside any step.
-  for (const char* name :
-       {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    const int count = parse_number<int>(environment(name).value_or("")).value_or(0);
-    if (count > 0) return count;
-  }
-  return 1;
-}
-
 std::vector<int> gpu_candidates(const DeviceId& id, int local_rank, const std::vector<Gpu>& gpus) {
   const int count = static_cast<int>(gpus.size());
   std::vector<int> candidates;

@@ -1,7 +1,6 @@
 #include "device/block_format.hpp"
 
-#include "kernels/fused_gpu/quad_block.hpp"
-#include "kernels/fused_gpu/tri_block.hpp"
+#include "kernels/fused_gpu/layouts.hpp"
 
 namespace squall {
 namespace {
@@ -40,12 +39,12 @@ PatchFormat block_format(Shape shape, int order, PatchLimits limits) {
 
 BlockShape block_shape(const PatchKernelSpec& spec) {
   const int bytes = value_bytes(spec.precision);
-  const StageFeatures& has = spec.features;
+  const KernelFeatures& has = spec.features;
   return with_layout(spec.shape, spec.order, spec.limits, [&](auto layout) {
     return BlockShape{layout.threads(),
-                      spec.is_gradient_pass
+                      spec.features.is_gradient_pass
                           ? layout.gradient_pass_shared_bytes(bytes)
-                          : layout.shared_bytes(bytes, has.has_filter, has.viscous.has_value())};
+                          : layout.shared_bytes(bytes, has.has_filter, has.is_viscous)};
   });
 }
 
@@ -62,7 +61,9 @@ int block_registers(const PatchKernelSpec& spec) {
       is_quad ? variable_count * (spec.order + 1) : point_count(spec.shape, spec.order);
   const int inviscid =
       is_quad ? (2 * held + 24) * words : std::max(3 * held * words + 20, 32 * words);
-  const int viscous = !spec.features.viscous ? 0 : spec.is_gradient_pass && is_quad ? 8 : 28;
+  const int viscous = !spec.features.is_viscous                   ? 0
+                      : spec.features.is_gradient_pass && is_quad ? 8
+                                                                  : 28;
   return std::min(255, inviscid + viscous * words);
 }
 

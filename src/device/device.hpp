@@ -7,6 +7,7 @@
 #include <optional>
 #include <typeinfo>
 
+#include <list>
 #include "config/program.hpp"
 #include "device/patch_kernel.hpp"
 #include "kernels/field.hpp"
@@ -29,9 +30,24 @@ class Kernel {
   virtual void launch(Queue queue, const void* arguments, Index count) = 0;
 };
 
+// An event marks a point in a queue, for which the host or the other queue can wait.
+class Event {
+ public:
+  virtual ~Event() = default;
+
+  // Moves the mark to the end of the work that the queue has been given so far.
+  virtual void record(Queue queue) = 0;
+
+  virtual void synchronize() = 0;
+
+  // The queue's later work waits for the mark, where it is now.
+  virtual void enqueue_wait(Queue queue) = 0;
+};
+
 // A structure from kernels/ whose call operator takes a point's index.
 struct PointwiseSpec {
   const std::type_info& type;
+  std::size_t bytes;
   void (*run_on_host)(const void* arguments, Index first, Index last);
 };
 
@@ -85,23 +101,16 @@ class Device {
   // Returns a cheap way to repeat what `work` puts on the main queue.
   virtual std::function<void()> record(const std::function<void()>& work) = 0;
 
-  // Holds later work on one queue until the other has done what it has been given so far.
-  virtual void wait_event(Queue waiting, Queue awaited) = 0;
-  virtual void wait(Queue queue) = 0;
-
-  // The host can wait for the work up to a mark, although more has been queued since.
-  virtual void mark(Queue queue) = 0;
-  virtual void wait_for_mark() = 0;
+  virtual std::unique_ptr<Event> make_event() = 0;
+  virtual void synchronize(Queue queue) = 0;
 
   // Whether calls return before their work is done.
   virtual bool is_asynchronous() const = 0;
 
-  // Something short for the calling thread to do now and then while it computes a fused kernel,
-  // as it does only on a CPU. Empty for nothing.
-  void set_chore(std::function<void()> chore) { chore_ = std::move(chore); }
-  void do_chore() const {
-    if (chore_) chore_();
-  }
+  // A CPU calls these now and then while it computes a fused kernel, on the thread that launched
+  // it.
+  using ProgressCallbacks = std::list<std::function<void()>>;
+  ProgressCallbacks& progress_callbacks() { return progress_callbacks_; }
 
   // Lets another host thread make calls, MPI's among them, that touch the device.
   virtual void attach_thread() const = 0;
@@ -111,7 +120,7 @@ class Device {
 
   std::size_t requested_ = 0;
   std::size_t capacity_ = 0;
-  std::function<void()> chore_;
+  ProgressCallbacks progress_callbacks_;
 };
 
 // A pointwise kernel, ready to run on the main queue.
@@ -119,7 +128,7 @@ template <class Arguments>
 class Pointwise {
  public:
   explicit Pointwise(Device& device)
-      : kernel_(device.build(PointwiseSpec{typeid(Arguments), run})) {}
+      : kernel_(device.build(PointwiseSpec{typeid(Arguments), sizeof(Arguments), run})) {}
 
   void operator()(const Arguments& arguments, Index count) const {
     kernel_->launch(Queue::main, &arguments, count);

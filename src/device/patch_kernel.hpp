@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "element/shape.hpp"
+#include "kernels/patch/features.hpp"
 #include "kernels/patch/limits.hpp"
-#include "kernels/physics/ldg.hpp"
 
 namespace squall {
 
@@ -23,7 +23,7 @@ inline constexpr Precision precision_of = sizeof(T) == 4 ? Precision::single : P
 
 // Allows twice the perimeter of a square of quadrilaterals or of a rhombus of triangles.
 inline PatchLimits patch_limits(Shape shape, int elements) {
-  const double side = std::sqrt(shape == Shape::quad ? elements : elements / 2);
+  const double side = std::sqrt(is_tensor_product(shape) ? elements : elements / 2);
   return {elements, 8 * static_cast<int>(side)};
 }
 
@@ -46,22 +46,6 @@ struct PatchFormat {
   int workers_per_element = 1;  // workers on an element
 };
 
-// What a run's stages have, for a kernel that would rather not ask at every launch.
-struct StageFeatures {
-  RiemannSettings riemann;
-  bool has_boundaries;
-  bool has_filter;
-  bool has_source;
-  bool has_error_estimate;
-  bool has_local_dt;
-
-  struct Viscous {
-    Ldg<double> ldg;
-    bool follows_sutherland;
-  };
-  std::optional<Viscous> viscous = {};
-};
-
 // The kernel takes PatchArguments. It may count on what is said here of their values.
 struct PatchKernelSpec {
   Shape shape;
@@ -70,9 +54,7 @@ struct PatchKernelSpec {
   PatchLimits limits;
   std::vector<double> operators;
   bool aligned;  // a quadrilateral's flux points are the ends of its lines of solution points
-  bool has_curved_patches;
-  StageFeatures features;
-  bool is_gradient_pass = false;  // it is for the viscous passes that are not the stage itself
+  KernelFeatures features;
 };
 
 }  // namespace squall

@@ -1,7 +1,6 @@
 #include "discretisation/discretisation.hpp"
 
 #include "base/parallel_for.hpp"
-#include "settings/quadrature_settings.hpp"
 
 namespace squall {
 namespace {
@@ -26,28 +25,19 @@ void require_untangled(const MeshPart& part, Shape shape, const Geometry& geomet
 
 }  // namespace
 
-Discretisation::Discretisation(const MeshPart& part, Config& config, const Settings& settings)
+Discretisation::Discretisation(const MeshPart& part, const ElementSettings& settings)
     : part_(part),
       order_(settings.order),
-      suits_fused_kernels_(!settings.needs_matrices() && !settings.flux_points.is_listed) {
-  std::optional<Rule> face_rule;
-  if (settings.anti_aliasing.surface_flux) {
-    face_rule = read_anti_aliasing_rule(config.section("solver-interfaces-line"), on_line, order_);
-  }
+      suits_fused_kernels_(!settings.face_rule && !settings.flux_points.is_listed) {
   for (const Shape shape : all_shapes) {
-    if (part.blocks[shape].header.in_mesh == 0) continue;
+    if (!settings.shapes[shape]) continue;
     shapes_.push_back(shape);
-    const Section section = config.section(fmt::format("solver-elements-{}", shape_name(shape)));
-    for (const char* key : {"vcjh-eta", "vcjh-c"}) {
-      if (section.as_written(key) != "dg")
-        section.refuse(key, "0", "its correction functions are those of dg");
-    }
+    const auto& [solution_points, flux_rule] = *settings.shapes[shape];
     const ReferenceElement& element = references_[shape].emplace(
-        shape, order_, read_points(section, shape, order_), settings.flux_points, face_rule);
+        shape, order_, solution_points, settings.flux_points, settings.face_rule);
     geometries_[shape] = geometry_at(shape, element.solution_points, element.face_abscissae);
-    if (settings.anti_aliasing.flux)
-      flux_rules_[shape] = read_anti_aliasing_rule(section, shape, order_);
-    suits_fused_kernels_ &= !element.has_listed_points;
+    flux_rules_[shape] = flux_rule;
+    suits_fused_kernels_ &= !flux_rule && !element.has_listed_points;
     require_untangled(part, shape, geometry(shape));
   }
 }

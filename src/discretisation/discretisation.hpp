@@ -4,21 +4,22 @@
 #include <optional>
 #include <vector>
 
+#include "kernels/physics/state.hpp"
 #include "partition/layout.hpp"
-#include "settings/settings.hpp"
+#include "settings/element_settings.hpp"
 
 namespace squall {
 
 class Discretisation {
  public:
   // Refuses elements that are tangled at this order.
-  Discretisation(const MeshPart& part, Config& config, const Settings& settings);
+  Discretisation(const MeshPart& part, const ElementSettings& settings);
 
   const MeshPart& part() const { return part_; }
   int order() const { return order_; }
   int face_points() const { return reference(shapes_.front()).face_points(); }
 
-  // They lack some options, and count on the symmetries of the families of points.
+  // The fused kernels have no anti-aliasing, and count on the symmetries of the families of points.
   bool suits_fused_kernels() const { return suits_fused_kernels_; }
 
   // Those of the whole mesh, of which this rank may lack one.
@@ -60,7 +61,7 @@ class Discretisation {
   PerShape<std::optional<Rule>> flux_rules_;
 };
 
-// For what must be judged without a case.
+// A mesh that comes without a case is judged at this order.
 inline constexpr int usual_order = 3;
 
 // Refuses elements whose Jacobian is not positive at the usual solution points of the order.

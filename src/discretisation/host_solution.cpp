@@ -1,6 +1,7 @@
 #include "discretisation/host_solution.hpp"
 
 #include "base/parallel_for.hpp"
+#include "kernels/physics/gas.hpp"
 
 namespace squall {
 
@@ -20,13 +21,13 @@ HostSolution::HostSolution(Device& device, const Discretisation& discretisation,
 void HostSolution::read(const SolutionViews& solution) {
   for (const Shape shape : all_shapes)
     export_({solution[shape], subset_[shape].data(), rows(shape)}, sizes_[shape]);
-  device_.wait(Queue::main);
+  device_.synchronize(Queue::main);
 }
 
-void HostSolution::write(const SolutionViews& solution) const {
+void HostSolution::write(const WritableViews& solution) const {
   const Pointwise<ImportSolution> kernel(device_);
   for (const Shape shape : all_shapes) kernel({solution[shape], rows(shape)}, sizes_[shape]);
-  device_.wait(Queue::main);
+  device_.synchronize(Queue::main);
 }
 
 void HostSolution::fill(Shape shape, const FlowExpressions& flow, const std::optional<Rule>& rule,
@@ -72,16 +73,11 @@ State<double> HostSolution::state(Shape shape, Index row, int point) const {
 }
 
 void HostSolution::set(Shape shape, Index i, double value) {
-  if (precision_ == Precision::single) {
-    reinterpret_cast<float*>(rows(shape))[i] = static_cast<float>(value);
-  } else {
-    reinterpret_cast<double*>(rows(shape))[i] = value;
-  }
+  store_real(rows(shape), i, precision_ == Precision::single, value);
 }
 
 double HostSolution::value(Shape shape, Index i) const {
-  return precision_ == Precision::single ? reinterpret_cast<const float*>(rows(shape))[i]
-                                         : reinterpret_cast<const double*>(rows(shape))[i];
+  return load_real(rows(shape), i, precision_ == Precision::single);
 }
 
 }  // namespace squall

@@ -1,6 +1,7 @@
 // A rank's solution, or some elements of it, on the host.
 #pragma once
 
+#include "discretisation/discretisation.hpp"
 #include "discretisation/register.hpp"
 #include "settings/flow_expressions.hpp"
 
@@ -21,7 +22,7 @@ class HostSolution {
   void read(const SolutionViews& solution);
 
   // These two are for the whole of the rank's part.
-  void write(const SolutionViews& solution) const;
+  void write(const WritableViews& solution) const;
 
   // Takes the flow's values at the solution points or, with a rule, their projection.
   void fill(Shape shape, const FlowExpressions& flow, const std::optional<Rule>& rule, double gamma,

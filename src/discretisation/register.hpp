@@ -1,54 +1,59 @@
-// The Runge-Kutta registers of one shape, on the device.
+// Registers: arrays on the device with a state for every solution point of a rank.
 #pragma once
 
-#include <vector>
+#include <deque>
 
-#include "kernels/transfer.hpp"
-#include "paths/kernel_path.hpp"
+#include "discretisation/field_layout.hpp"
 
 namespace squall {
 
-static_assert(point_count(Shape::quad, max_order) == max_element_points);
-
 using SolutionViews = PerShape<SolutionView>;
+using WritableViews = PerShape<WritableView>;
 
-template <class T>
-class Registers {
+class Register {
  public:
-  Registers() = default;
-
-  Registers(Device& device, const ShapeStorage& format, int count)
-      : element_offsets_(device, format.element_offsets),
-        point_offsets_(device, format.point_offsets),
-        points_(static_cast<int>(format.point_offsets.size())),
-        block_length_(format.block_length),
-        size_(format.size()) {
-    reserve(device, count);
+  explicit Register(const FieldLayout& layout) : layout_(&layout) {
+    for (const Shape shape : all_shapes) {
+      values_[shape] = Buffer<std::byte>(layout.device(),
+                                         layout[shape].size() * value_bytes(layout.precision()));
+    }
   }
 
-  void reserve(Device& device, int count) {
-    while (std::ssize(values_) < count) values_.emplace_back(device, size_);
+  // T must be the layout's precision.
+  template <class T>
+  T* data(Shape shape) {
+    return reinterpret_cast<T*>(values_[shape].data());
   }
 
-  T* operator[](int number) const { return values_[number].data(); }
-  void swap(int a, int b) { std::swap(values_[a], values_[b]); }
+  SolutionViews view() const {
+    return per_shape([&](Shape shape) { return layout_->view(shape, values_[shape].data()); });
+  }
 
-  SolutionView view(int number) const {
-    return {(*this)[number],
-            precision_of<T> == Precision::single,
-            points_,
-            element_offsets_.data(),
-            point_offsets_.data(),
-            block_length_};
+  WritableViews writable() {
+    return per_shape([&, views = view()](Shape shape) { return WritableView{views[shape]}; });
   }
 
  private:
-  std::vector<Buffer<T>> values_;
-  Buffer<Index> element_offsets_;
-  Buffer<Index> point_offsets_;
-  int points_ = 0;
-  Index block_length_ = 0;
-  Index size_ = 0;
+  const FieldLayout* layout_;
+  PerShape<Buffer<std::byte>> values_;
+};
+
+// A workspace lends registers to whoever needs some for a moment: a time step, a residual, a
+// gradient. A value in it lasts only until the next of them, which keeps a run's memory small.
+class Workspace {
+ public:
+  explicit Workspace(const FieldLayout& layout) : layout_(layout) {}
+
+  // Each user calls this during set-up, so that nothing is allocated while stepping.
+  void reserve(int count) {
+    while (std::ssize(registers_) < count) registers_.emplace_back(layout_);
+  }
+
+  Register& operator[](int number) { return registers_[number]; }
+
+ private:
+  const FieldLayout& layout_;
+  std::deque<Register> registers_;
 };
 
 }  // namespace squall

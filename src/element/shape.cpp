@@ -2,20 +2,10 @@
 
 namespace squall {
 
-Point face_point(Shape shape, int face, double s) {
-  if (shape == Shape::quad) return std::array<Point, 4>{{{s, -1}, {1, s}, {s, 1}, {-1, s}}}[face];
-  return std::array<Point, 3>{{{s, -1}, {-s, s}, {-1, s}}}[face];
-}
-
-Point face_normal(Shape shape, int face) {
-  if (shape == Shape::quad) return std::array<Point, 4>{{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}}[face];
-  return std::array<Point, 3>{{{0, -1}, {1, 1}, {-1, 0}}}[face];
-}
-
 std::vector<Point> lattice_points(Shape shape, int order) {
   std::vector<Point> points;
   for (int j = 0; j <= order; ++j) {
-    for (int i = 0; i <= (shape == Shape::quad ? order : order - j); ++i) {
+    for (int i = 0; i <= (is_tensor_product(shape) ? order : order - j); ++i) {
       points.push_back({(2.0 * i - order) / order, (2.0 * j - order) / order});
     }
   }
@@ -23,11 +13,11 @@ std::vector<Point> lattice_points(Shape shape, int order) {
 }
 
 int lattice_index(Shape shape, int order, int i, int j) {
-  return i + j * (order + 1) - (shape == Shape::tri ? j * (j - 1) / 2 : 0);
+  return i + j * (order + 1) - (!is_tensor_product(shape) ? j * (j - 1) / 2 : 0);
 }
 
 int lattice_corner(Shape shape, int order, int corner) {
-  const bool right = corner == 1 || (corner == 2 && shape == Shape::quad);
+  const bool right = corner == 1 || (corner == 2 && is_tensor_product(shape));
   return lattice_index(shape, order, right ? order : 0, corner >= 2 ? order : 0);
 }
 
@@ -39,8 +29,8 @@ std::vector<int> lattice_outline(Shape shape, int order) {
     }
   };
   add_edge(0, 0, 1, 0);
-  add_edge(order, 0, shape == Shape::quad ? 0 : -1, 1);
-  if (shape == Shape::quad) add_edge(order, order, -1, 0);
+  add_edge(order, 0, is_tensor_product(shape) ? 0 : -1, 1);
+  if (is_tensor_product(shape)) add_edge(order, order, -1, 0);
   add_edge(0, order, 0, -1);
   return nodes;
 }

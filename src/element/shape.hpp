@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -29,19 +30,73 @@ struct PerShape {
   const T& operator[](Shape shape) const { return values[static_cast<std::size_t>(shape)]; }
 };
 
-constexpr std::string_view shape_name(Shape shape) {
-  return shape == Shape::quad ? "quad" : "tri";
-}
-constexpr std::string_view shape_noun(Shape shape) {
-  return shape == Shape::quad ? "quadrilateral" : "triangle";
-}
-constexpr int face_count(Shape shape) {
-  return shape == Shape::quad ? 4 : 3;
+// Returns value(shape) for every shape.
+template <class Value>
+auto per_shape(const Value& value) {
+  PerShape<std::remove_cvref_t<decltype(value(Shape{}))>> values;
+  for (const Shape shape : all_shapes) values[shape] = value(shape);
+  return values;
 }
 
-// The size of the polynomial space of an order, and so of its lattice and its solution points.
+// Returns the sum of term(entry) over the entries.
+template <class T, class Term = std::identity>
+auto sum_over(const PerShape<T>& entries, const Term& term = {}) {
+  std::remove_cvref_t<std::invoke_result_t<Term, const T&>> sum{};
+  for (const T& entry : entries.values) sum += std::invoke(term, entry);
+  return sum;
+}
+
+// A face is the points middle + s along, for s from -1 to 1.
+struct ReferenceFace {
+  Point middle;
+  Point along;
+  Point normal;  // It points outwards, and is as long as the face is per unit of s.
+};
+
+struct ShapeRow {
+  std::string_view name;  // as PyFR spells it
+  std::string_view noun;
+  bool is_tensor_product;  // Otherwise it is a simplex.
+  int face_count;
+  std::array<ReferenceFace, max_faces> faces;
+};
+
+inline constexpr std::array<ShapeRow, all_shapes.size()> shape_table{{
+    {"quad",
+     "quadrilateral",
+     true,
+     4,
+     {{{{0, -1}, {1, 0}, {0, -1}},
+       {{1, 0}, {0, 1}, {1, 0}},
+       {{0, 1}, {1, 0}, {0, 1}},
+       {{-1, 0}, {0, 1}, {-1, 0}}}}},
+    {"tri",
+     "triangle",
+     false,
+     3,
+     {{{{0, -1}, {1, 0}, {0, -1}}, {{0, 0}, {-1, 1}, {1, 1}}, {{-1, 0}, {0, 1}, {-1, 0}}}}},
+}};
+
+constexpr const ShapeRow& row_of(Shape shape) {
+  return shape_table[static_cast<std::size_t>(shape)];
+}
+constexpr std::string_view shape_name(Shape shape) {
+  return row_of(shape).name;
+}
+constexpr std::string_view shape_noun(Shape shape) {
+  return row_of(shape).noun;
+}
+constexpr bool is_tensor_product(Shape shape) {
+  return row_of(shape).is_tensor_product;
+}
+constexpr int face_count(Shape shape) {
+  return row_of(shape).face_count;
+}
+
+// Returns the size of the polynomial space of an order, which is also the number of its lattice
+// points and of its solution points.
 constexpr int point_count(Shape shape, int order) {
-  return shape == Shape::quad ? (order + 1) * (order + 1) : (order + 1) * (order + 2) / 2;
+  return (order + 1) * (is_tensor_product(shape) ? 2 * order + 2 : order + 2) / 2;
 }
 
 // Whether s increases anticlockwise round the element.
@@ -49,10 +104,13 @@ constexpr bool runs_anticlockwise(int face) {
   return face < 2;
 }
 
-Point face_point(Shape shape, int face, double s);
+inline Point face_point(Shape shape, int face, double s) {
+  return madd(s, row_of(shape).faces[face].along, row_of(shape).faces[face].middle);
+}
 
-// Outward, and as long as the face is per unit of s.
-Point face_normal(Shape shape, int face);
+inline Point face_normal(Shape shape, int face) {
+  return row_of(shape).faces[face].normal;
+}
 
 // The lattice of an order has order + 1 equally spaced points to an edge; xi runs fastest.
 std::vector<Point> lattice_points(Shape shape, int order);

@@ -1,17 +1,18 @@
 // controller = cfl: steps as long as the fastest wave in the mesh allows.
-#include "analysis/wave_rates.hpp"
+#include "integrators/controller.hpp"
 
 namespace squall {
 namespace {
 
 class CflController final : public Controller {
  public:
-  explicit CflController(const ControllerContext& context) : context_(context), rates_(context) {}
+  explicit CflController(const ControllerContext& context)
+      : context_(context), rates_(context.make_wave_rates()) {}
 
   void advance(IntegratorState& integrator, double target, Index max_steps) override {
     const TimeSettings& time = context_.settings.time;
     if (integrator.step_count % time.cfl.interval == 0 || integrator.next_dt == 0) {
-      rates_.update();
+      context_.update(rates_);
       const double dt = rates_.min_stable_dt();
       if (std::isnan(dt)) throw Breakdown("a density or a pressure is not positive");
       if (dt < time.dt_min || integrator.time + dt == integrator.time) {

@@ -1,6 +1,8 @@
 // Chooses the length of each step.
 #pragma once
 
+#include "analysis/change_meter.hpp"
+#include "analysis/wave_rates.hpp"
 #include "integrators/integrator_state.hpp"
 #include "integrators/stepper.hpp"
 
@@ -29,7 +31,19 @@ struct ControllerContext {
   const Discretisation& discretisation;
   const Settings& settings;
   const std::vector<BoundaryCondition>& conditions;
+  DeviceSolution& solution;
   Stepper& stepper;
+
+  FlowView flow() const { return FlowView(solution); }
+  ChangeMeter make_change_meter() const {
+    return {job, discretisation, flow().layout(), solution.field.values};
+  }
+  WaveRates make_wave_rates() const {
+    return {job, discretisation, settings, conditions, flow().patches(), flow().layout()};
+  }
+  void update(const WaveRates& rates) const {
+    rates.update(flow().solution(), flow().ghosts(), stepper.local_dt());
+  }
 
   // Steps of one length, or else the one that lands: that is cut, or stretched by the round-off in
   // the time. They stop short of the last `margin` steps before the target.

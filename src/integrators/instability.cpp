@@ -1,38 +1,42 @@
 #include "integrators/instability.hpp"
 
-#include "analysis/change_meter.hpp"
-
 namespace squall {
 namespace {
 
-// Arithmetic on the stepper's two trial fields.
+// Tries out other states than the solution, in the workspace's registers 0 and 1.
 class Trials {
  public:
   explicit Trials(const ControllerContext& context)
-      : context_(context), meter_(context), add_(context.job.device()) {
-    context.stepper.reserve_trials();
+      : context_(context), meter_(context.make_change_meter()), add_(context.job.device()) {
+    context.solution.workspace.reserve(2);
   }
 
-  SolutionViews operator[](int trial) const { return context_.stepper.trial(trial); }
+  SolutionViews operator[](int trial) const { return context_.solution.workspace[trial].view(); }
+  WritableViews writable(int trial) const { return context_.solution.workspace[trial].writable(); }
   const ChangeMeter& meter() const { return meter_; }
 
-  // trial = a + weight b
+  // Sets trial = a + weight b.
   void set(int trial, const SolutionViews& a, double weight, const SolutionViews& b) const {
     for (const Shape shape : context_.discretisation.shapes()) {
-      add_({(*this)[trial][shape], a[shape], weight, b[shape]},
+      add_({writable(trial)[shape], a[shape], weight, b[shape]},
            Index{context_.discretisation.part().blocks[shape].size()} *
                context_.discretisation.element_values(shape));
     }
   }
 
-  // trial = dt R(trial)
+  // Sets trial = dt R(trial). The trial borrows the solution's field, to save the memory of
+  // another.
   void take_increment(int trial, const Look& now) const {
-    context_.stepper.take_increment(trial, now.time, now.dt);
+    auto& [spatial, field, workspace] = context_.solution;
+    std::swap(field.values, workspace[trial]);
+    spatial->rhs(now.time, field, field.values, {now.dt, context_.stepper.local_dt()});
+    std::swap(field.values, workspace[trial]);
+    spatial->publish(field, {nullptr, now.time}, FilterPass::defer);
   }
 
-  // trial = dt R(U)
+  // Sets trial = dt R(U).
   void take_solution_increment(int trial, const Look& now) const {
-    set(trial, context_.stepper.solution(), 0, context_.stepper.solution());
+    set(trial, context_.flow().solution(), 0, context_.flow().solution());
     take_increment(trial, now);
   }
 
@@ -58,7 +62,7 @@ class DtLimitWatch final : public InstabilityWatch {
     constexpr double surely_unstable = 1.02;
     // The filter holds diffusion that is unstable ahead of a shock to a noise that does no harm.
     // The viscous shock tube of the PyFR Test Cases relies on that, at a noise of 1.2e-3.
-    const double harmless_noise = context_.settings.viscous ? 2e-3 : 0;
+    const double harmless_noise = context_.settings.physics.viscous ? 2e-3 : 0;
 
     trials_.take_solution_increment(0, now);
     const double increment = trials_.meter().root_mean_square(trials_[0]);
@@ -86,8 +90,8 @@ class DtLimitWatch final : public InstabilityWatch {
     for (int i = 0; i < iterations; ++i) {
       if (!(norm > 0 && std::isfinite(norm))) return std::numeric_limits<double>::quiet_NaN();
       for (const Shape shape : context_.discretisation.shapes()) {
-        straddle_({context_.stepper.solution()[shape], trials_.meter().elements(shape), size / norm,
-                   trials_[0][shape], trials_[1][shape]},
+        straddle_({context_.flow().solution()[shape], trials_.meter().elements(shape), size / norm,
+                   trials_.writable(0)[shape], trials_.writable(1)[shape]},
                   context_.discretisation.part().blocks[shape].size());
       }
       trials_.take_increment(0, now);
@@ -118,7 +122,7 @@ class AmplificationWatch final : public InstabilityWatch {
     constexpr double max_gain = 2;
     constexpr double max_at_once = 0.2;  // so that no one event, such as a shock's entry, counts
     trials_.take_solution_increment(0, now);
-    trials_.set(1, context_.stepper.solution(), 1, trials_[0]);
+    trials_.set(1, context_.flow().solution(), 1, trials_[0]);
     trials_.take_increment(1, now);
     trials_.set(1, trials_[1], -1, trials_[0]);
     const double change = trials_.meter().root_mean_square(trials_[0]);
@@ -157,7 +161,7 @@ class AmplificationWatch final : public InstabilityWatch {
 
 InstabilityWatches::InstabilityWatches(const ControllerContext& context)
     : time_settings_(context.settings.time) {
-  if (context.settings.entropy_filter)
+  if (context.settings.physics.entropy_filter)
     watches_.push_back({std::make_unique<DtLimitWatch>(context)});
   if (context.settings.amplifies_waves())
     watches_.push_back({std::make_unique<AmplificationWatch>(context)});

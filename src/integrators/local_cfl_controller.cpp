@@ -1,7 +1,6 @@
 // controller = local-cfl: each element takes the longest step that it allows, until the flow is
 // steady. The time advances by dt at each step, whatever the elements' own steps are.
-#include "analysis/change_meter.hpp"
-#include "analysis/wave_rates.hpp"
+#include "integrators/controller.hpp"
 
 namespace squall {
 namespace {
@@ -9,17 +8,20 @@ namespace {
 class LocalCflController final : public Controller {
  public:
   explicit LocalCflController(const ControllerContext& context)
-      : context_(context), cfl_(context.settings.time.cfl), rates_(context), meter_(context) {
-    context.stepper.reserve_slope();
+      : context_(context),
+        cfl_(context.settings.time.cfl),
+        rates_(context.make_wave_rates()),
+        meter_(context.make_change_meter()) {
+    context.flow().reserve_rhs();
   }
 
   void begin(IntegratorState& integrator) override {
-    if (std::exchange(integrator.next_dt, context_.settings.time.dt) == 0) rates_.update();
+    if (std::exchange(integrator.next_dt, context_.settings.time.dt) == 0) context_.update(rates_);
     judge(integrator, integrator.max_residual == 0);
   }
 
   void advance(IntegratorState& integrator, double target, Index max_steps) override {
-    if (integrator.step_count % cfl_.interval == 0) rates_.update();
+    if (integrator.step_count % cfl_.interval == 0) context_.update(rates_);
     context_.take_steps(integrator, integrator.next_dt, target,
                         std::min({max_steps, steps_until(integrator.step_count, cfl_.interval),
                                   steps_until(integrator.step_count, cfl_.residual_interval)}));
@@ -31,7 +33,7 @@ class LocalCflController final : public Controller {
  private:
   // A look that is not `regular` leaves no trace, so that a restart changes nothing.
   void judge(IntegratorState& integrator, bool is_regular) {
-    const SolutionViews rhs = context_.stepper.rhs(integrator.time);
+    const SolutionViews rhs = context_.flow().rhs(integrator.time);
     const double residual = meter_.root_mean_square(rhs);
     if (!std::isfinite(residual)) throw Breakdown("its residual is not finite");
     const double peak = std::max(integrator.max_residual, residual);
@@ -41,7 +43,8 @@ class LocalCflController final : public Controller {
 
     // A flow that has not moved yet may be waiting for a boundary or a source to start it.
     constexpr double clear_drop = 10;
-    const bool may_be_waiting = context_.stepper.reads_time() && !(peak > clear_drop * residual);
+    const bool may_be_waiting =
+        context_.solution.spatial->reads_time() && !(peak > clear_drop * residual);
     integrator.steadiness = Steadiness::unsteady;
     if (!cfl_.residual_drop || (may_be_waiting && is_at_round_off(rhs))) return;
     if (drop >= *cfl_.residual_drop) {
@@ -56,7 +59,7 @@ class LocalCflController final : public Controller {
   // wider margin also covers the round-off in the metrics of small elements.
   bool is_at_round_off(const SolutionViews& rhs) const {
     const double noise = std::max(4 * context_.settings.round_off(), 1e-13);
-    return meter_.root_mean_square(rhs, true) / cfl_.number <= noise;
+    return meter_.root_mean_square(rhs, context_.stepper.local_dt()) / cfl_.number <= noise;
   }
 
   ControllerContext context_;

@@ -3,13 +3,11 @@
 
 #include <map>
 
+#include "discretisation/element_scalars.hpp"
 #include "integrators/integrator_state.hpp"
 #include "rhs/mass_flow_bc.hpp"
 
 namespace squall {
-
-// For each of a rank's own elements, in order, the same number of values.
-using ElementValues = PerShape<std::vector<double>>;
 
 // Whatever is missing starts afresh.
 struct RunState {

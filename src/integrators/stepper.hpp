@@ -1,13 +1,10 @@
-// Holds a rank's solution on its device, and takes time steps.
+// Takes Runge-Kutta steps of the lengths that a controller chooses.
 #pragma once
 
-#include <memory>
-
-#include "discretisation/register.hpp"
+#include "integrators/launch_list.hpp"
 #include "integrators/run_state.hpp"
-#include "kernels/analysis/rates.hpp"
-#include "parallel/job.hpp"
-#include "settings/boundary_settings.hpp"
+#include "rhs/device_solution.hpp"
+#include "rhs/modal_filter.hpp"
 
 namespace squall {
 
@@ -15,61 +12,59 @@ namespace squall {
 // device's main queue.
 class Stepper {
  public:
-  virtual ~Stepper() = default;
+  Stepper(const Job& job, const Discretisation& discretisation, const Settings& settings,
+          DeviceSolution& solution);
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
 
-  // Once the solution has been filled in.
-  virtual void start(const RunState& state) = 0;
+  // The solution must have been filled in.
+  void start(const RunState& state);
 
-  // Between steps. Waits for the device, but is not collective.
-  virtual RunState state(const IntegratorState& integrator) = 0;
+  // This may be called between steps. It waits for the device, but is not collective.
+  RunState state(const IntegratorState& integrator) const;
 
-  // Time advances by adding `dt` once for each.
-  virtual void advance(double time, double dt, Index steps) = 0;
+  // The time advances by adding `dt` once for each step.
+  void advance(double time, double dt, Index steps);
 
-  // With an adaptive scheme: proposes a step, and tallies the squares of its error. One of the next
-  // two must follow.
-  virtual ReproducibleSum attempt(double time, double dt) = 0;
-  virtual void accept() = 0;
-  virtual void reject(double time) = 0;
+  // An adaptive scheme proposes a step, and sums the squares of its error. The step must then be
+  // accepted or rejected.
+  ReproducibleSum attempt(double time, double dt);
+  void accept();
+  void reject(double time);
 
-  // dU/dt, which lasts until the next step, and changes nothing. Its room must be reserved first.
-  virtual void reserve_slope() = 0;
-  virtual SolutionViews rhs(double time) = 0;
+  // The elements have steps of their own only with local-cfl. Otherwise this is null.
+  ElementScalars* local_dt() { return local_dt_ ? &*local_dt_ : nullptr; }
 
-  // With viscosity: the corrected gradient. It lasts until the next step or slope, and is not
-  // collective.
-  virtual void reserve_gradient() = 0;
-  virtual Gradient<SolutionViews> gradient() = 0;
+ private:
+  LaunchList list_step(FilterPass at_end);
+  void set_clock(Clock value);
+  void take_plain_steps(Index steps);
+  void run(const LaunchList& step);
+  Index steps_until_filter() const;
+  void end_step();
+  void publish(FilterPass filter = FilterPass::apply);
 
-  // Two fields, numbered 0 and 1, in which to try out other states between steps. The second call
-  // replaces the state in one of them by its dU/dt times the step, or the local steps. They last
-  // until the next step, slope or gradient.
-  virtual void reserve_trials() = 0;
-  virtual void take_increment(int trial, double time, double dt) = 0;
-  virtual SolutionViews trial(int number) const = 0;
+  const Settings& settings_;
+  SpatialOperator& spatial_;
+  Field& field_;
+  Workspace& workspace_;
+  std::optional<ModalFilter> modal_filter_;
+  std::optional<ElementScalars> local_dt_;
+  std::optional<DeviceReduction> errors_;
 
-  // How many times one of this rank's elements has been filtered in a step. Waits for the device.
-  virtual Index filter_uses() const = 0;
+  Index step_count_ = 0;
+  Clock now_{0, 0};  // The device's clock is the same, but keeps time only if something reads it.
+  Buffer<Clock> clock_;
+  Pointwise<SetClock> set_clock_;
+  Pointwise<TickClock> tick_clock_;
 
-  virtual bool reads_time() const = 0;  // whether any boundary or source does
-  virtual GhostView ghosts() const = 0;
-  virtual std::vector<MassFlowBc>& mass_flow_bcs() = 0;
-  virtual SolutionViews solution() const = 0;
-  virtual double* local_dt(Shape shape) const = 0;  // by place; null without local-cfl
-  virtual const ShapeStorage& format(Shape shape) const = 0;
-  virtual const PatchLayout& layout() const = 0;
-  virtual double halo_seconds() const = 0;
+  LaunchList step_;
+  LaunchList step_before_modal_filter_;
+  GraphCache<int> graphs_;  // The key is the field's inbox.
 };
 
-// The formats of the fused kernels, if the device has one for every shape in the mesh.
-std::optional<PerShape<PatchFormat>> fused_formats(const Device& device,
-                                                   const Discretisation& discretisation,
-                                                   const Settings& settings);
-
-// On the fused path if `formats` is given, and otherwise on the matrix path.
-std::unique_ptr<Stepper> make_stepper(const Job& job, const Discretisation& discretisation,
-                                      const Settings& settings,
-                                      const std::vector<BoundaryCondition>& conditions,
-                                      const std::optional<PerShape<PatchFormat>>& formats);
+// Returns the options that a spatial operator needs for the steps of this case.
+PathOptions path_options(const Settings& settings,
+                         const std::optional<PerShape<PatchFormat>>& fused_formats);
 
 }  // namespace squall

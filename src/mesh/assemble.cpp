@@ -24,7 +24,7 @@ int turn_anticlockwise(ElementBlock& block, const std::vector<Point>& nodes) {
 
     ++turned;
     for (int j = 0; j <= block.order; ++j) {
-      for (int i = 0; i < j && (block.shape == Shape::quad || i + j <= block.order); ++i) {
+      for (int i = 0; i < j && (is_tensor_product(block.shape) || i + j <= block.order); ++i) {
         std::swap(own[lattice_index(block.shape, block.order, i, j)],
                   own[lattice_index(block.shape, block.order, j, i)]);
       }
@@ -39,7 +39,8 @@ Point straight_position(const ElementBlock& block, int element, const std::vecto
   const auto corner = [&](int k) { return nodes[block.corner(element, k)]; };
   const double a = 0.5 * (1 + reference.x);
   const double b = 0.5 * (1 + reference.y);
-  if (block.shape == Shape::tri) return (1 - a - b) * corner(0) + a * corner(1) + b * corner(2);
+  if (!is_tensor_product(block.shape))
+    return (1 - a - b) * corner(0) + a * corner(1) + b * corner(2);
   return (1 - b) * ((1 - a) * corner(0) + a * corner(1)) +
          b * ((1 - a) * corner(3) + a * corner(2));
 }

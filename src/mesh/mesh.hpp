@@ -70,7 +70,7 @@ struct Mesh {
     for (const Shape shape : all_shapes) blocks[shape].shape = shape;
   }
 
-  int element_count() const { return blocks[Shape::quad].size() + blocks[Shape::tri].size(); }
+  int element_count() const { return sum_over(blocks, &ElementBlock::size); }
 
   void gather_nodes(Shape shape, int element, std::vector<Point>& positions) const {
     positions.clear();

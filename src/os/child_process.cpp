@@ -14,17 +14,15 @@
 #include <stdexcept>
 
 #include "base/text.hpp"
+#include "os/launcher.hpp"
 
 namespace squall {
 namespace {
 
-// Without the launcher's variables, or a child that uses MPI would take itself for this rank.
 std::vector<char*> child_environment() {
   std::vector<char*> kept;
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    const bool is_launchers = text.starts_with("OMPI_") || text.starts_with("PMI");
-    if (!is_launchers || text.starts_with("OMPI_ALLOW_")) kept.push_back(*entry);
+    if (!belongs_to_launcher(*entry)) kept.push_back(*entry);
   }
   kept.push_back(nullptr);
   return kept;

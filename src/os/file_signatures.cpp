@@ -3,20 +3,19 @@
 #include <array>
 #include <fstream>
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
-#include "io/hdf5/reader.hpp"
 #include "os/text_file.hpp"
 
 namespace squall {
 namespace {
 
-constexpr std::string_view convert = "convert it to Gmsh's .msh format, with Gmsh or meshio";
 constexpr std::string_view mesh_first = "mesh it with gmsh -2, and give the .msh file";
 
 struct Signature {
   std::string_view mark;  // found near the beginning
   std::string_view kind;
-  std::string_view remedy = convert;
+  std::string_view remedy = convert_to_gmsh;
 };
 
 constexpr std::array signatures{
@@ -51,7 +50,8 @@ constexpr std::size_t beginning = 4096;
 // The end of a sentence that says what the file is not.
 std::optional<std::string> guess_format(std::string_view text) {
   text = trim(text.substr(0, beginning));
-  if (text.starts_with('(')) return fmt::format(", but seems to be a Fluent mesh; {}", convert);
+  if (text.starts_with('('))
+    return fmt::format(", but seems to be a Fluent mesh; {}", convert_to_gmsh);
   for (const auto& [mark, kind, remedy] : signatures) {
     if (text.find(mark) != std::string_view::npos)
       return fmt::format(", but seems to be {}; {}", kind, remedy);
@@ -74,24 +74,6 @@ void refuse_as_not_hdf5(const std::filesystem::path& path) {
   throw bad_input(
       "{}: this is not an HDF5 file, as .pyfrm and .pyfrs files are{}", path.string(),
       text.starts_with("$MeshFormat") ? ", but a Gmsh mesh" : guess_format(text).value_or(""));
-}
-
-std::string describe_other_hdf5(const Hdf5Reader& file) {
-  if (file.has("stats")) return "this is a solution, not a mesh";
-  if (file.has("CGNSLibraryVersion")) return fmt::format("this is a CGNS mesh; {}", convert);
-  if (file.has("ENS_MAA")) return fmt::format("this is a MED mesh; {}", convert);
-  return "this HDF5 file is not a mesh of PyFR 3. If an older PyFR imported it, give Squall the "
-         ".msh file";
-}
-
-void require_known_version(const Hdf5Reader& file) {
-  if (!file.has("version") || !file.has("mesh-uuid")) return;
-  for (const std::int64_t version : file.read_all<std::int64_t>("version", {Hdf5Type::int64})) {
-    if (version <= 1) continue;
-    throw bad_input(
-        "{}: the file has format version {}, of a PyFR after 3.1, and Squall reads version 1{}",
-        file.label(), version, file.has("stats") ? "" : "; give it the .msh file");
-  }
 }
 
 }  // namespace squall

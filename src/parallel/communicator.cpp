@@ -45,14 +45,13 @@ MpiSession::MpiSession(bool is_alone) {
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   // Such processes all get one session directory, which one may remove as another makes it.
   const char* const makes_directories = "OMPI_MCA_orte_create_session_dirs";
-  if (!launcher_local_rank(environment_variable)) setenv(makes_directories, "0", 1);
+  if (!Launcher().local_rank) setenv(makes_directories, "0", 1);
   // It would also pass GPU memory from a rank to itself, as periodic-halo asks, 16 KiB at a time.
   setenv("OMPI_MCA_btl_self_max_send_size", "1048576", 0);
   // In a step of srun, such as an interactive shell, it would give up unless Slurm offered it PMI.
   // It knows Slurm by the list of nodes, which a lone process therefore hides for the moment.
   const std::optional<std::string> nodes = environment_variable("SLURM_NODELIST");
-  is_alone |= environment_variable("SLURM_STEP_NUM_TASKS") == "1" &&
-              launcher_task_count(environment_variable) == 1;
+  is_alone |= environment_variable("SLURM_STEP_NUM_TASKS") == "1" && Launcher().tasks == 1;
   if (is_alone && !environment_variable("PMIX_RANK")) unsetenv("SLURM_NODELIST");
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);

@@ -1,16 +1,17 @@
 #include "parallel/cores.hpp"
 
-#include <fmt/ranges.h>
+#include <hwloc.h>
 #include <omp.h>
 #include <sched.h>
 
 #include <array>
 #include <fstream>
+#include <memory>
 #include <vector>
 
-#include "base/text.hpp"
-
 namespace squall {
+
+using Bitmap = std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)>;
 
 CoreSet allowed_cores() {
   CoreSet cores;
@@ -30,27 +31,23 @@ CoreSet allowed_cores() {
 }
 
 CoreSet cores_near(const std::filesystem::path& device) {
+  std::string list;
+  std::ifstream(device / "local_cpulist") >> list;
+  const Bitmap bitmap(hwloc_bitmap_alloc(), hwloc_bitmap_free);
+  hwloc_bitmap_list_sscanf(bitmap.get(), list.c_str());
   CoreSet cores;
-  std::ifstream list(device / "local_cpulist");
-  for (std::string range; std::getline(list, range, ',');) {
-    const std::vector<std::string> ends = split(range, '-');
-    const auto first = parse_number<std::size_t>(ends.front());
-    const auto last = parse_number<std::size_t>(ends.back());
-    if (!first || !last) continue;
-    for (std::size_t id = *first; id <= *last && id < cores.size(); ++id) cores.set(id);
-  }
+  for (unsigned id = 0; id < cores.size(); ++id) cores[id] = hwloc_bitmap_isset(bitmap.get(), id);
   return cores;
 }
 
 std::string format_cores(const CoreSet& cores) {
-  std::vector<std::string> ranges;
-  for (std::size_t id = 0; id < cores.size(); ++id) {
-    if (!cores[id]) continue;
-    const std::size_t first = id;
-    while (id + 1 < cores.size() && cores[id + 1]) ++id;
-    ranges.push_back(first == id ? fmt::to_string(id) : fmt::format("{}-{}", first, id));
+  const Bitmap bitmap(hwloc_bitmap_alloc(), hwloc_bitmap_free);
+  for (unsigned id = 0; id < cores.size(); ++id) {
+    if (cores[id]) hwloc_bitmap_set(bitmap.get(), id);
   }
-  return fmt::to_string(fmt::join(ranges, ","));
+  std::string list(hwloc_bitmap_list_snprintf(nullptr, 0, bitmap.get()), '\0');
+  hwloc_bitmap_list_snprintf(list.data(), list.size() + 1, bitmap.get());
+  return list;
 }
 
 }  // namespace squall

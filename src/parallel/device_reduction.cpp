@@ -32,7 +32,7 @@ std::vector<ReproducibleSum> DeviceReduction::collect(int series) const {
     later_pass_({passes_[i - 1].data(), parts_[i - 1], parts_[i], passes_[i].data()},
                 series * parts_[i]);
   }
-  job_.device().wait(Queue::main);
+  job_.device().synchronize(Queue::main);
 
   std::vector<ReproducibleSum> own(series);
   for (Index i = 0; i < series * parts_.back(); ++i)

@@ -1,51 +1,43 @@
-// Exchanges halo slots with neighbouring ranks.
+// The interface through which halo slots pass between neighbouring ranks.
 #pragma once
 
-#include <array>
-#include <span>
+#include <memory>
 #include <vector>
 
-#include "device/buffer.hpp"
 #include "parallel/job.hpp"
 #include "partition/layout.hpp"
 
 namespace squall {
 
-// Kernels read and write the two sets of slots in place, and MPI sends them as they lie: from
-// device memory if it is CUDA-aware, and otherwise from pinned host memory.
-class Halo {
+// An exchange owns one or more sets of halo slots, which kernels read and write in place.
+class Exchange {
  public:
-  Halo(const Job& job, const std::vector<HaloNeighbour>& neighbours, int slot_bytes);
-  Halo(const Halo&) = delete;
-  Halo& operator=(const Halo&) = delete;
-  ~Halo();
+  virtual ~Exchange() = default;
 
-  bool empty() const { return requests_.front().empty(); }
-  void* slots(int set) const { return sets_[set].data(); }
+  virtual void* slots(int set) const = 0;
 
-  // Begins the exchange of a set, which is full once a queue has done the work that it has now. A
-  // GPU's messages start only in `finish`, so that it can first be given something else to do.
-  void start(int set, Queue filled_by);
+  // Begins to exchange a set, which is full once the queue has done the work that it has now.
+  virtual void start(int set, Queue filled_by) = 0;
 
-  // Whether the neighbours' slots are in, without waiting. Never on a GPU, or with no neighbours.
-  bool has_arrived();
+  // Says, without waiting, whether the neighbours' slots are known to be in.
+  virtual bool has_arrived() = 0;
 
-  // Completes the exchange that has been started, if any.
-  void finish();
+  // Completes the exchange that has been started, if there is one.
+  virtual void finish() = 0;
 
-  double seconds_waited() const { return seconds_waited_; }
+  // Says whether it needs nothing of the host, so that it can be recorded in a graph.
+  virtual bool is_recordable() const = 0;
 
- private:
-  void send();
-  bool test(std::span<MPI_Request> requests);
-
-  Device& device_;
-  MPI_Datatype slot_type_ = MPI_DATATYPE_NULL;
-  std::array<Buffer<std::byte>, 2> sets_;
-  std::array<std::vector<MPI_Request>, 2> requests_;  // the receives, then as many sends
-  std::vector<MPI_Request>* in_flight_ = nullptr;
-  double seconds_waited_ = 0;
+  virtual double seconds_waited() const = 0;
 };
+
+struct HaloShape {
+  std::vector<HaloNeighbour> neighbours;
+  int slot_bytes;
+  int sets;
+};
+
+std::unique_ptr<Exchange> make_exchange(const Job& job, const HaloShape& halo);
 
 // Passes numbers round a ring of all the ranks as a run would pass its halo, and checks them.
 bool halo_works(const Job& job);

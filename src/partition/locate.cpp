@@ -49,7 +49,7 @@ class InverseMap {
 
  private:
   bool is_inside(Point at, double slack) const {
-    const double beyond = shape_ == Shape::quad ? std::max(at.x, at.y) - 1 : at.x + at.y;
+    const double beyond = is_tensor_product(shape_) ? std::max(at.x, at.y) - 1 : at.x + at.y;
     return std::min(at.x, at.y) >= -1 - slack && beyond <= slack;
   }
 

@@ -43,11 +43,11 @@ struct MeshPart {
   std::vector<std::string> boundaries;
   PerShape<PartBlock> blocks;
 
-  int size() const { return blocks[Shape::quad].size() + blocks[Shape::tri].size(); }
+  int size() const { return sum_over(blocks, &PartBlock::size); }
 
   // The elements of the whole mesh, and which of them are the rank's own.
   PerShape<int> mesh_counts() const {
-    return {{blocks[Shape::quad].header.in_mesh, blocks[Shape::tri].header.in_mesh}};
+    return per_shape([&](Shape shape) { return blocks[shape].header.in_mesh; });
   }
   ElementLists mesh_indices() const;
 

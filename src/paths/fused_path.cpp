@@ -45,79 +45,67 @@ class DevicePatchTables {
 template <class T>
 class FusedPath final : public KernelPath<T> {
  public:
-  using Arguments = typename KernelPath<T>::Arguments;
-
-  FusedPath(Device& device, const Discretisation& discretisation, const PatchLayout& layout,
-            const PerShape<PatchFormat>& formats, const StageFeatures& features,
-            const std::vector<FaceKind>& boundaries)
-      : device_(device), discretisation_(discretisation), layout_(layout), formats_(formats) {
+  FusedPath(const PathInputs& inputs, const PerShape<PatchFormat>& formats)
+      : device_(inputs.device),
+        discretisation_(inputs.discretisation),
+        layout_(inputs.patches),
+        formats_(formats) {
     Index values = 0;
-    for (const Shape shape : discretisation.shapes()) {
-      if (layout.blocks[shape].patch_count() == 0) continue;
-      formats_[shape].limits.perimeter = layout.blocks[shape].perimeter;
-      DevicePatchTables<T> tables(device, {discretisation, layout.blocks[shape], shape,
-                                           formats_[shape], features, boundaries});
-      const ReferenceElement& reference = discretisation.reference(shape);
-      PatchKernelSpec spec{.shape = shape,
-                           .order = reference.order,
-                           .precision = precision_of<T>,
-                           .limits = formats_[shape].limits,
-                           .operators = operator_table(reference),
-                           .aligned = flux_points_aligned(reference),
-                           .has_curved_patches = tables.view().curved_patches != nullptr,
-                           .features = features};
-      blocks_.push_back({shape, std::move(tables), device.build(spec), nullptr});
-      spec.is_gradient_pass = true;
-      if (features.viscous) blocks_.back().gradient_kernel = device.build(spec);
-      values +=
-          Index{discretisation.part().blocks[shape].size()} * discretisation.element_values(shape);
+    for (const Shape shape : discretisation_.shapes()) {
+      if (layout_.blocks[shape].patch_count() == 0) continue;
+      formats_[shape].limits.perimeter = layout_.blocks[shape].perimeter;
+      blocks_.push_back(build_block(inputs, shape));
+      values += Index{discretisation_.part().blocks[shape].size()} *
+                discretisation_.element_values(shape);
     }
     is_long_ = values * sizeof(T) > long_stage_bytes;
   }
 
-  ShapeStorage register_format(Shape shape) const override {
+  Index element_trace_values(Shape /*shape*/) const override { return 0; }
+
+  ShapeStorage storage(Shape shape) const override {
     const BlockLayout& block = layout_.blocks[shape];
     const PatchFormat::Offset& offset = formats_[shape].state;
     const Index patch_values = Index{block.capacity} * discretisation_.element_values(shape);
-    ShapeStorage format{block.storage_indices, std::ssize(block.elements),         {}, {},
-                        offset(0, 1, 0),       formats_[shape].workers_per_element};
+    ShapeStorage storage{block.storage_indices, std::ssize(block.elements),         {}, {},
+                         offset(0, 1, 0),       formats_[shape].workers_per_element};
     for (const int storage_index : block.storage_indices) {
-      format.element_offsets.push_back(storage_index / block.capacity * patch_values +
-                                       offset(storage_index % block.capacity, 0, 0));
+      storage.element_offsets.push_back(storage_index / block.capacity * patch_values +
+                                        offset(storage_index % block.capacity, 0, 0));
     }
     for (int point = 0; point < discretisation_.reference(shape).point_count(); ++point) {
-      format.point_offsets.push_back(offset(0, 0, point));
+      storage.point_offsets.push_back(offset(0, 0, point));
     }
-    return format;
+    return storage;
   }
 
   bool has_independent_parts() const override { return true; }
 
   // Halo patches and interior ones each wait for the other kind's last stage, but not for this one.
-  void run_local_part(const Arguments& stage) override {
-    if (layout_.halo_slots > 0) device_.wait_event(Queue::halo, Queue::main);
+  void run_local_part(const PassArguments<T>& pass) override {
+    if (layout_.halo_slots > 0) order_queues(Queue::main, Queue::halo);
     backwards_ = !backwards_;
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
       const Block& block = blocks_[backwards_ ? blocks_.size() - 1 - i : i];
       const BlockLayout& patches = layout_.blocks[block.shape];
-      launch(block, stage, Queue::main, patches.halo_patches, patches.patch_count());
+      launch(block, pass, Queue::main, patches.halo_patches, patches.patch_count());
     }
   }
 
-  Queue run_halo_part(const Arguments& stage) override {
+  Queue run_halo_part(const PassArguments<T>& pass) override {
     for (const Block& block : blocks_) {
-      launch(block, stage, Queue::halo, 0, layout_.blocks[block.shape].halo_patches);
+      launch(block, pass, Queue::halo, 0, layout_.blocks[block.shape].halo_patches);
     }
     // A wait between queues costs the GPU some 5 microseconds, and a wait on the host delays the
     // messages as much. A long stage hides the second; a short one is bound by its messages.
     if (layout_.halo_slots > 0) {
-      is_long_ ? device_.wait(Queue::halo) : device_.wait_event(Queue::main, Queue::halo);
+      is_long_ ? device_.synchronize(Queue::halo) : order_queues(Queue::halo, Queue::main);
     }
     return Queue::halo;
   }
 
  private:
-  // Of solution; an H100 takes 30 microseconds over a stage of so many.
+  // An H100 takes 30 microseconds over a stage whose solution has this many bytes.
   static constexpr std::size_t long_stage_bytes = 24'000'000;
 
   struct Block {
@@ -127,9 +115,38 @@ class FusedPath final : public KernelPath<T> {
     std::unique_ptr<Kernel> gradient_kernel;
   };
 
-  void launch(const Block& block, const Arguments& stage, Queue queue, int first, int last) const {
+  Block build_block(const PathInputs& inputs, Shape shape) const {
+    Block block{shape,
+                {device_,
+                 {discretisation_, layout_.blocks[shape], shape, formats_[shape], inputs.features,
+                  inputs.boundaries}},
+                nullptr,
+                nullptr};
+    const ReferenceElement& reference = discretisation_.reference(shape);
+    PatchKernelSpec spec{.shape = shape,
+                         .order = reference.order,
+                         .precision = precision_of<T>,
+                         .limits = formats_[shape].limits,
+                         .operators = operator_table(reference),
+                         .aligned = flux_points_aligned(reference),
+                         .features = inputs.features};
+    spec.features.has_curved_patches = block.tables.view().curved_patches != nullptr;
+    block.kernel = device_.build(spec);
+    spec.features.is_gradient_pass = true;
+    if (spec.features.is_viscous) block.gradient_kernel = device_.build(spec);
+    return block;
+  }
+
+  // The later work of one queue waits for what the other has been given so far.
+  void order_queues(Queue first, Queue second) const {
+    event_->record(first);
+    event_->enqueue_wait(second);
+  }
+
+  void launch(const Block& block, const PassArguments<T>& pass, Queue queue, int first,
+              int last) const {
     if (first == last) return;
-    const PatchArguments<T> arguments{stage[block.shape], block.tables.view(),
+    const PatchArguments<T> arguments{pass.stages[block.shape], block.tables.view(),
                                       backwards_ ? last - 1 : first, backwards_ ? -1 : 1};
     (arguments.stage.viscous.is_gradient_pass() ? block.gradient_kernel : block.kernel)
         ->launch(queue, &arguments, last - first);
@@ -140,6 +157,7 @@ class FusedPath final : public KernelPath<T> {
   const PatchLayout& layout_;
   PerShape<PatchFormat> formats_;
   std::vector<Block> blocks_;
+  std::unique_ptr<Event> event_ = device_.make_event();
   bool is_long_ = false;
   bool backwards_ = false;
 };
@@ -147,24 +165,14 @@ class FusedPath final : public KernelPath<T> {
 }  // namespace
 
 template <class T>
-std::unique_ptr<KernelPath<T>> make_fused_path(Device& device, const Discretisation& discretisation,
-                                               const PatchLayout& layout,
-                                               const PerShape<PatchFormat>& formats,
-                                               const StageFeatures& features,
-                                               const std::vector<FaceKind>& boundaries) {
-  return std::make_unique<FusedPath<T>>(device, discretisation, layout, formats, features,
-                                        boundaries);
+std::unique_ptr<KernelPath<T>> make_fused_path(const PathInputs& inputs,
+                                               const PerShape<PatchFormat>& formats) {
+  return std::make_unique<FusedPath<T>>(inputs, formats);
 }
 
-template std::unique_ptr<KernelPath<float>> make_fused_path(Device&, const Discretisation&,
-                                                            const PatchLayout&,
-                                                            const PerShape<PatchFormat>&,
-                                                            const StageFeatures&,
-                                                            const std::vector<FaceKind>&);
-template std::unique_ptr<KernelPath<double>> make_fused_path(Device&, const Discretisation&,
-                                                             const PatchLayout&,
-                                                             const PerShape<PatchFormat>&,
-                                                             const StageFeatures&,
-                                                             const std::vector<FaceKind>&);
+template std::unique_ptr<KernelPath<float>> make_fused_path(const PathInputs&,
+                                                            const PerShape<PatchFormat>&);
+template std::unique_ptr<KernelPath<double>> make_fused_path(const PathInputs&,
+                                                             const PerShape<PatchFormat>&);
 
 }  // namespace squall

@@ -8,10 +8,7 @@
 namespace squall {
 
 template <class T>
-std::unique_ptr<KernelPath<T>> make_fused_path(Device& device, const Discretisation& discretisation,
-                                               const PatchLayout& layout,
-                                               const PerShape<PatchFormat>& formats,
-                                               const StageFeatures& features,
-                                               const std::vector<FaceKind>& boundaries);
+std::unique_ptr<KernelPath<T>> make_fused_path(const PathInputs& inputs,
+                                               const PerShape<PatchFormat>& formats);
 
 }  // namespace squall

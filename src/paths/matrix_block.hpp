@@ -85,7 +85,6 @@ struct MatrixBlock {
                                         discretisation.part().blocks[shape], points)),
         normals(device, normal_table(discretisation)),
         faces(device, face_table(discretisation, layout, boundaries)),
-        traces(device, values(flux_points)),
         flux(device, values(divergence.columns)),
         residual(device, values(points)) {
     if (const std::optional<Rule>& rule = discretisation.flux_rule(shape)) {
@@ -141,7 +140,6 @@ struct MatrixBlock {
   Buffer<T> metrics;
   Buffer<Vec2<T>> normals;
   Buffer<MatrixFace> faces;
-  Buffer<T> traces;  // of the last stage's output, until the common fluxes replace them
   Buffer<T> flux;
   Buffer<T> residual;
   std::optional<OverIntegration<T>> over_integration;

@@ -10,92 +10,116 @@ namespace {
 template <class T>
 class MatrixPath final : public KernelPath<T> {
  public:
-  using Arguments = typename KernelPath<T>::Arguments;
-
-  MatrixPath(Device& device, const Discretisation& discretisation, const PatchLayout& layout,
-             const Settings& settings, const std::vector<FaceKind>& boundaries)
-      : device_(device), discretisation_(discretisation) {
-    if (settings.entropy_filter) filter_.emplace(device);
-    for (const Shape shape : discretisation.shapes()) {
-      if (discretisation.part().blocks[shape].size() == 0) continue;
-      const MatrixBlock<T>& block =
-          blocks_.emplace_back(device, discretisation, layout.blocks[shape], shape, boundaries);
-      if (settings.viscous)
-        viscous_[shape].emplace(device, block, discretisation.reference(shape), *settings.viscous);
+  explicit MatrixPath(const PathInputs& inputs)
+      : device_(inputs.device), discretisation_(inputs.discretisation) {
+    if (inputs.physics.entropy_filter) filter_.emplace(device_);
+    for (const Shape shape : discretisation_.shapes()) {
+      if (discretisation_.part().blocks[shape].size() == 0) continue;
+      const MatrixBlock<T>& block = blocks_.emplace_back(
+          device_, discretisation_, inputs.patches.blocks[shape], shape, inputs.boundaries);
+      if (const auto& viscous = inputs.physics.viscous)
+        viscous_[shape].emplace(device_, block, discretisation_.reference(shape), *viscous);
     }
   }
 
-  ShapeStorage register_format(Shape shape) const override {
+  // The traces are those of the last stage's output, until the common fluxes replace them.
+  Index element_trace_values(Shape shape) const override {
+    return Index{discretisation_.part().blocks[shape].size()} * variable_count *
+           discretisation_.reference(shape).flux_point_count();
+  }
+
+  ShapeStorage storage(Shape shape) const override {
     const Index elements = discretisation_.part().blocks[shape].size();
     const int points = discretisation_.reference(shape).point_count();
-    ShapeStorage format{{}, elements, {}, {}, elements, points};
+    ShapeStorage storage{{}, elements, {}, {}, elements, points};
     for (int element = 0; element < elements; ++element) {
-      format.storage_indices.push_back(element);
-      format.element_offsets.push_back(element);
+      storage.storage_indices.push_back(element);
+      storage.element_offsets.push_back(element);
     }
     for (int point = 0; point < points; ++point)
-      format.point_offsets.push_back(point * variable_count * elements);
-    return format;
+      storage.point_offsets.push_back(point * variable_count * elements);
+    return storage;
   }
 
   bool has_independent_parts() const override { return false; }
 
-  void run_local_part(const Arguments& arguments) override {
+  void run_local_part(const PassArguments<T>& pass) override {
     for (const MatrixBlock<T>& block : blocks_) {
-      const StageArguments<T>& stage = arguments[block.shape];
-      const auto& viscous = viscous_[block.shape];
-      if (stage.viscous.is_gradient_pass()) viscous->begin_gradient(stage);
-      if (stage.viscous.is_gradient_pass() || stage.registers.update == Update::none) continue;
-      VolumeFlux<T> flux{stage.gas,
-                         block.elements,
-                         block.divergence.columns / 2,
-                         stage.registers.input,
-                         block.metrics.data(),
-                         block.flux.data()};
-      if (const auto& finer = block.over_integration) {
-        block.multiply(finer->interpolate, flux.solution, finer->solution.data(), false);
-        flux.solution = finer->solution.data();
-        flux.metrics = finer->metrics.data();
+      const StageArguments<T>& stage = pass.stages[block.shape];
+      if (stage.viscous.is_gradient_pass()) {
+        viscous_[block.shape]->begin_gradient(stage);
+      } else if (stage.registers.update != Update::none) {
+        take_volume_divergence(block, stage);
       }
-      volume_flux_(flux, block.elements * flux.points);
-      if (viscous) viscous->add_to(flux, stage.viscous.viscosity);
-      block.multiply(block.divergence, block.flux.data(), block.residual.data(), false);
     }
   }
 
-  Queue run_halo_part(const Arguments& arguments) override {
+  Queue run_halo_part(const PassArguments<T>& pass) override {
     for (const MatrixBlock<T>& block : blocks_) {
-      const StageArguments<T>& stage = arguments[block.shape];
-      const auto& viscous = viscous_[block.shape];
+      const StageArguments<T>& stage = pass.stages[block.shape];
+      T* const traces = pass.element_traces[block.shape];
       if (stage.viscous.is_gradient_pass()) {
-        viscous->finish_gradient(stage);
+        viscous_[block.shape]->finish_gradient(stage, traces);
         continue;
       }
       if (stage.registers.update != Update::none) {
-        common_flux_({stage, block.face_view(), block.traces.data()},
-                     block.elements * block.flux_points);
-        if (viscous) viscous->add_to_common_flux(stage);
-        block.multiply(block.lift, block.traces.data(), block.residual.data(), true);
-        update_({stage.registers, block.elements, block.residual.data(), block.metrics.data()},
-                block.elements * block.points);
+        find_common_fluxes(block, stage, traces);
+        update_solution(block, stage, traces);
       }
-      // The traces must end as those of the solution, which a slope leaves as it was.
-      const T* solution =
-          stage.registers.update == Update::rhs ? stage.registers.input : stage.registers.output;
-      block.multiply(block.extrapolate, solution, block.traces.data(), false);
-      if (stage.filter.pass != FilterPass::skip) {
-        (*filter_)(
-            {stage, block.elements, mode_counts(face_count(block.shape), discretisation_.order()),
-             block.traces.data()},
-            block.elements);
-        block.multiply(block.extrapolate, solution, block.traces.data(), false);
-      }
-      publish_({stage, block.face_view(), block.traces.data()}, block.elements * block.flux_points);
+      extrapolate_output(block, stage, traces);
+      if (stage.filter.pass != FilterPass::skip) filter_solution(block, stage, traces);
+      publish_({stage, block.face_view(), traces}, block.elements * block.flux_points);
     }
     return Queue::main;
   }
 
  private:
+  void take_volume_divergence(const MatrixBlock<T>& block, const StageArguments<T>& stage) const {
+    VolumeFlux<T> flux{stage.gas,
+                       block.elements,
+                       block.divergence.columns / 2,
+                       stage.registers.input,
+                       block.metrics.data(),
+                       block.flux.data()};
+    if (const auto& finer = block.over_integration) {
+      block.multiply(finer->interpolate, flux.solution, finer->solution.data(), false);
+      flux.solution = finer->solution.data();
+      flux.metrics = finer->metrics.data();
+    }
+    volume_flux_(flux, block.elements * flux.points);
+    if (const auto& viscous = viscous_[block.shape]) viscous->add_to(flux, stage.viscous.viscosity);
+    block.multiply(block.divergence, block.flux.data(), block.residual.data(), false);
+  }
+
+  void find_common_fluxes(const MatrixBlock<T>& block, const StageArguments<T>& stage,
+                          T* traces) const {
+    common_flux_({stage, block.face_view(), traces}, block.elements * block.flux_points);
+    if (const auto& viscous = viscous_[block.shape]) viscous->add_to_common_flux(stage, traces);
+  }
+
+  void update_solution(const MatrixBlock<T>& block, const StageArguments<T>& stage,
+                       const T* common_fluxes) const {
+    block.multiply(block.lift, common_fluxes, block.residual.data(), true);
+    update_({stage.registers, block.elements, block.residual.data(), block.metrics.data()},
+            block.elements * block.points);
+  }
+
+  // A stage that only stores dU/dt must leave the traces of its input.
+  void extrapolate_output(const MatrixBlock<T>& block, const StageArguments<T>& stage,
+                          T* traces) const {
+    const StageRegisters<T>& registers = stage.registers;
+    block.multiply(block.extrapolate,
+                   registers.update == Update::rhs ? registers.input : registers.output, traces,
+                   false);
+  }
+
+  void filter_solution(const MatrixBlock<T>& block, const StageArguments<T>& stage,
+                       T* traces) const {
+    (*filter_)({stage, block.elements, mode_counts(face_count(block.shape), block.order), traces},
+               block.elements);
+    extrapolate_output(block, stage, traces);
+  }
+
   Device& device_;
   const Discretisation& discretisation_;
   std::list<MatrixBlock<T>> blocks_;
@@ -110,18 +134,11 @@ class MatrixPath final : public KernelPath<T> {
 }  // namespace
 
 template <class T>
-std::unique_ptr<KernelPath<T>> make_matrix_path(Device& device,
-                                                const Discretisation& discretisation,
-                                                const PatchLayout& layout, const Settings& settings,
-                                                const std::vector<FaceKind>& boundaries) {
-  return std::make_unique<MatrixPath<T>>(device, discretisation, layout, settings, boundaries);
+std::unique_ptr<KernelPath<T>> make_matrix_path(const PathInputs& inputs) {
+  return std::make_unique<MatrixPath<T>>(inputs);
 }
 
-template std::unique_ptr<KernelPath<float>> make_matrix_path(Device&, const Discretisation&,
-                                                             const PatchLayout&, const Settings&,
-                                                             const std::vector<FaceKind>&);
-template std::unique_ptr<KernelPath<double>> make_matrix_path(Device&, const Discretisation&,
-                                                              const PatchLayout&, const Settings&,
-                                                              const std::vector<FaceKind>&);
+template std::unique_ptr<KernelPath<float>> make_matrix_path(const PathInputs&);
+template std::unique_ptr<KernelPath<double>> make_matrix_path(const PathInputs&);
 
 }  // namespace squall

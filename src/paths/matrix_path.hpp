@@ -8,13 +8,7 @@
 
 namespace squall {
 
-// Every element is its own patch, so every face has slots.
-inline constexpr PatchLimits matrix_limits{1, max_faces};
-
 template <class T>
-std::unique_ptr<KernelPath<T>> make_matrix_path(Device& device,
-                                                const Discretisation& discretisation,
-                                                const PatchLayout& layout, const Settings& settings,
-                                                const std::vector<FaceKind>& boundaries);
+std::unique_ptr<KernelPath<T>> make_matrix_path(const PathInputs& inputs);
 
 }  // namespace squall

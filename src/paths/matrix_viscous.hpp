@@ -49,11 +49,10 @@ class MatrixViscous {
         block_.elements);
   }
 
-  void finish_gradient(const StageArguments<T>& stage) const {
+  void finish_gradient(const StageArguments<T>& stage, const T* traces) const {
     const Index face_count = block_.elements * block_.flux_points;
-    common_solution_(
-        {stage, block_.face_view(), block_.traces.data(), solutions_.data(), penalties_.data()},
-        face_count);
+    common_solution_({stage, block_.face_view(), traces, solutions_.data(), penalties_.data()},
+                     face_count);
     block_.multiply(lift_, solutions_.data(), at_points_.x(), true);
     const bool is_wanted = stage.viscous.pass == ViscousPass::gradients;
     physical_({block_.elements, block_.metrics.data(), at_points_.x(), at_points_.y(),
@@ -61,8 +60,8 @@ class MatrixViscous {
                is_wanted ? stage.registers.extra : at_points_.y()},
               block_.elements * block_.points);
     if (is_wanted) return;
-    publish_({stage, block_.face_view(),
-              field(block_.traces.data(), carry(block_.extrapolate, at_faces_)), solutions_.data()},
+    publish_({stage, block_.face_view(), field(traces, carry(block_.extrapolate, at_faces_)),
+              solutions_.data()},
              face_count);
   }
 
@@ -74,9 +73,8 @@ class MatrixViscous {
                 block_.elements * inviscid.points);
   }
 
-  void add_to_common_flux(const StageArguments<T>& stage) const {
-    add_common_({stage.viscous.one_sided_fluxes, block_.face_view(), penalties_.data(),
-                 block_.traces.data()},
+  void add_to_common_flux(const StageArguments<T>& stage, T* traces) const {
+    add_common_({stage.viscous.one_sided_fluxes, block_.face_view(), penalties_.data(), traces},
                 block_.elements * block_.flux_points);
   }
 
@@ -107,7 +105,7 @@ class MatrixViscous {
     std::iota(modes.begin(), modes.end(), 0);
     std::stable_partition(modes.begin(), modes.end(), [&](int mode) {
       const auto [i, j] = degrees[mode];
-      return (element.shape == Shape::quad ? std::max(i, j) : i + j) < element.order;
+      return (is_tensor_product(element.shape) ? std::max(i, j) : i + j) < element.order;
     });
     return Matrix(modes.size(), modes.size(),
                   [&](int row, int point) { return element.basis.to_modes()(modes[row], point); });

@@ -9,13 +9,13 @@ template <class T>
 class TableBuilder {
  public:
   TableBuilder(const Discretisation& discretisation, const BlockLayout& layout, Shape shape,
-               const PatchFormat& format, const StageFeatures& features,
+               const PatchFormat& format, const KernelFeatures& features,
                const std::vector<FaceKind>& boundaries, HostPatchTables<T>& tables)
       : discretisation_(discretisation),
         layout_(layout),
         shape_(shape),
         format_(format),
-        viscous_(features.viscous),
+        features_(features),
         boundaries_(boundaries),
         tables_(tables),
         capacity_(format.limits.elements),
@@ -39,7 +39,7 @@ class TableBuilder {
     tables_.is_curved.resize(curved_patches > 0 ? patches * capacity_ : 0);
     tables_.curved_normals.resize(curved_patches * max_faces_ * discretisation_.face_points());
     tables_.curved_metrics.resize(curved_patches * patch_metric_values_);
-    tables_.pass_extents.resize(viscous_ ? patches : 0);
+    tables_.pass_extents.resize(features_.is_viscous ? patches : 0);
 
     parallel_for(patches, 16, [&](Index first, Index last) {
       for (Index patch = first; patch < last; ++patch) {
@@ -94,7 +94,7 @@ class TableBuilder {
     const auto pass_extents =
         std::stable_partition(faces.begin(), faces.end(), [&](const ElementFace& face) {
           return publishes_flux(discretisation_.link(face), layout_.slots[face.element][face.face],
-                                weighted_sides(viscous_->ldg));
+                                {features_.left_weight, features_.right_weight});
         });
     const auto needed =
         std::stable_partition(pass_extents, faces.end(), [&](const ElementFace& face) {
@@ -115,7 +115,7 @@ class TableBuilder {
 
   void fill_faces(Index patch) {
     std::vector<ElementFace> faces = faces_of(patch);
-    if (viscous_) tables_.pass_extents[patch] = gradient_pass_extent(patch, faces);
+    if (features_.is_viscous) tables_.pass_extents[patch] = gradient_pass_extent(patch, faces);
     int number = 0;
     int perimeter = 0;
     for (const ElementFace& face : faces) {
@@ -183,7 +183,7 @@ class TableBuilder {
   const BlockLayout& layout_;
   Shape shape_;
   const PatchFormat& format_;
-  const std::optional<StageFeatures::Viscous>& viscous_;
+  const KernelFeatures& features_;
   const std::vector<FaceKind>& boundaries_;
   HostPatchTables<T>& tables_;
   int capacity_;
@@ -196,7 +196,7 @@ class TableBuilder {
 template <class T>
 HostPatchTables<T>::HostPatchTables(const Discretisation& discretisation, const BlockLayout& layout,
                                     Shape shape, const PatchFormat& format,
-                                    const StageFeatures& features,
+                                    const KernelFeatures& features,
                                     const std::vector<FaceKind>& boundaries) {
   TableBuilder<T>(discretisation, layout, shape, format, features, boundaries, *this).build();
 }

@@ -9,15 +9,11 @@
 
 namespace squall {
 
-inline WeightedSides weighted_sides(const Ldg<double>& ldg) {
-  return {ldg.left_weight != 0, ldg.right_weight != 0};
-}
-
 // PatchTables, on the host.
 template <class T>
 struct HostPatchTables {
   HostPatchTables(const Discretisation& discretisation, const BlockLayout& layout, Shape shape,
-                  const PatchFormat& format, const StageFeatures& features,
+                  const PatchFormat& format, const KernelFeatures& features,
                   const std::vector<FaceKind>& boundaries);
 
   std::vector<int> sizes;

@@ -7,6 +7,9 @@ namespace squall {
 
 // The sides of a face whose viscous flux has any weight.
 struct WeightedSides {
+  WeightedSides(double left_weight, double right_weight)
+      : left(left_weight != 0), right(right_weight != 0) {}
+
   bool left;
   bool right;
 };

@@ -5,13 +5,13 @@
 namespace squall {
 namespace {
 
-std::filesystem::path checkpoint_name(const Simulation& simulation, const Observers& observers) {
+std::filesystem::path checkpoint_name(const SimulationView& simulation,
+                                      const Observers& observers) {
   std::filesystem::path path = std::filesystem::path(simulation.mesh().part.file).filename();
   for (const auto& observer : observers) {
-    if (const auto name = observer.value->file_name(simulation.time())) {
-      path = *name;
-      break;
-    }
+    if (!observer.value->writes_solutions()) continue;
+    path = observer.value->solution_name(simulation.time());
+    break;
   }
   return path.replace_filename(
       fmt::format("{}-checkpoint-{}.pyfrs", path.stem().string(), simulation.step_count()));
@@ -19,13 +19,14 @@ std::filesystem::path checkpoint_name(const Simulation& simulation, const Observ
 
 }  // namespace
 
-bool is_saved(const Simulation& simulation, const Observers& observers) {
+bool is_saved(const SimulationView& simulation, const Observers& observers) {
   return simulation.is_at_restart() ||
          std::any_of(observers.begin(), observers.end(),
                      [&](const auto& observer) { return observer.value->has_saved(simulation); });
 }
 
-void claim_checkpoint(const Simulation& simulation, const Observers& observers, Outputs& outputs) {
+void claim_checkpoint(const SimulationView& simulation, const Observers& observers,
+                      Outputs& outputs) {
   const Communicator& world = simulation.job().world();
   world.collective_try([&] {
     if (world.is_root() && !is_finished_already(simulation))
@@ -33,7 +34,7 @@ void claim_checkpoint(const Simulation& simulation, const Observers& observers, 
   });
 }
 
-std::filesystem::path write_checkpoint(Simulation& simulation, const Observers& observers,
+std::filesystem::path write_checkpoint(SimulationView& simulation, const Observers& observers,
                                        Outputs& outputs) {
   FileContents contents = restart_contents(simulation, prepare_to_save(simulation, observers));
   const Region region = whole_region(simulation.mesh());

@@ -2,6 +2,7 @@
 #include "analysis/surface_integrals.hpp"
 #include "config/expression.hpp"
 #include "config/literal.hpp"
+#include "plugins/plugins.hpp"
 #include "plugins/support/series.hpp"
 #include "settings/free_stream.hpp"
 
@@ -16,7 +17,7 @@ struct Reference {
   std::optional<double> pressure;
 };
 
-std::optional<Reference> read_reference(const Section& section, const Simulation& simulation) {
+std::optional<Reference> read_reference(const Section& section, const SimulationView& simulation) {
   const std::array keys{"ref-rho", "ref-u", "ref-v", "ref-length", "ref-p"};
   if (std::count_if(keys.begin(), keys.end(), [&](const char* key) { return section.has(key); }) ==
       0)
@@ -43,21 +44,22 @@ int read_boundary(const Section& section, const MeshPart& mesh) {
 class FluidForce final : public Series {
  public:
   // Boundaries are short, so their rows are taken to be small.
-  FluidForce(const Section& section, Simulation& simulation)
+  FluidForce(const Section& section, SimulationView& simulation)
       : Series(section, simulation, 0),
         has_moment_(section.has("morigin")),
-        is_viscous_(simulation.settings().viscous.has_value()),
+        is_viscous_(simulation.settings().physics.viscous.has_value()),
         reference_(read_reference(section, simulation)),
-        integrals_(
-            simulation.job(), simulation.discretisation(), simulation.settings().gamma,
-            {read_boundary(section, simulation.mesh().part),
-             read_surface_rule(section, simulation.settings()),
-             has_moment_ ? section.parse("morigin", parse_point) : Point{0, 0},
-             is_viscous_ ? std::optional(simulation.settings().viscous->viscosity) : std::nullopt},
-            capacity()) {
+        integrals_(simulation.job(), simulation.discretisation(),
+                   simulation.settings().physics.gamma,
+                   {read_boundary(section, simulation.mesh().part),
+                    read_surface_rule(section, simulation.settings()),
+                    has_moment_ ? section.parse("morigin", parse_point) : Point{0, 0},
+                    is_viscous_ ? std::optional(simulation.settings().physics.viscous->viscosity)
+                                : std::nullopt},
+                   capacity()) {
     std::vector<std::string> columns{"px", "py"};
     if (has_moment_) columns.emplace_back("mpz");
-    if (is_viscous_) simulation.stepper().reserve_gradient();
+    if (is_viscous_) simulation.flow().reserve_gradient();
     if (is_viscous_) columns.insert(columns.end(), {"vx", "vy"});
     if (is_viscous_ && has_moment_) columns.emplace_back("mvz");
     if (reference_) columns.insert(columns.end(), {"cl", "cd"});
@@ -81,10 +83,10 @@ class FluidForce final : public Series {
   }
 
  private:
-  void record(Simulation& simulation, int row) override {
-    Stepper& stepper = simulation.stepper();
-    integrals_.record(stepper.solution(), row);
-    if (is_viscous_) integrals_.record_friction(stepper.solution(), stepper.gradient(), row);
+  void record(SimulationView& simulation, int row) override {
+    const FlowView flow = simulation.flow();
+    integrals_.record(flow.solution(), row);
+    if (is_viscous_) integrals_.record_friction(flow.solution(), flow.gradient(), row);
   }
 
   std::vector<double> collect(int rows) override {
@@ -119,7 +121,7 @@ class FluidForce final : public Series {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_fluidforce(const Section& section, Simulation& simulation) {
+std::unique_ptr<Observer> make_fluidforce(const Section& section, SimulationView& simulation) {
   const Communicator& world = simulation.job().world();
   std::unique_ptr<FluidForce> plugin;
   world.collective_try([&] { plugin = std::make_unique<FluidForce>(section, simulation); });

@@ -1,6 +1,7 @@
 // [soln-plugin-integrate]: integrals and norms of expressions over the domain.
 #include "analysis/norms.hpp"
 #include "mesh/region_shape.hpp"
+#include "plugins/plugins.hpp"
 #include "plugins/support/expression_field.hpp"
 #include "plugins/support/series.hpp"
 #include "settings/quadrature_settings.hpp"
@@ -19,7 +20,7 @@ Rule solution_point_rule(const ReferenceElement& element) {
 
 // The quadrature points that lie in the region.
 struct Quadrature {
-  Quadrature(const Section& section, const Simulation& simulation) {
+  Quadrature(const Section& section, const SimulationView& simulation) {
     const bool is_whole = section.text("region", "*") == "*";
     const RegionShape area = is_whole ? RegionShape() : section.parse("region", parse_region_shape);
     const Discretisation& discretisation = simulation.discretisation();
@@ -30,7 +31,7 @@ struct Quadrature {
       const std::vector<int> rows = points.probe.add_rows(reference.basis.values(rule.points));
       const Geometry geometry = discretisation.geometry_at(shape, rule.points);
       std::vector<PointMetric> metrics;
-      for (const int element : simulation.stepper().format(shape).elements()) {
+      for (const int element : simulation.flow().layout()[shape].elements()) {
         const ElementNodes nodes = discretisation.part().blocks[shape].nodes_of(element);
         geometry.metrics(nodes, metrics);
         for (int i = 0; i < std::ssize(rows); ++i) {
@@ -50,8 +51,8 @@ struct Quadrature {
 
 class Integrate final : public Series {
  public:
-  Integrate(const Section& section, Simulation& simulation, const std::vector<std::string>& keys,
-            const Quadrature& quadrature, Index all_points)
+  Integrate(const Section& section, SimulationView& simulation,
+            const std::vector<std::string>& keys, const Quadrature& quadrature, Index all_points)
       : Series(section, simulation, all_points * std::ssize(keys)),
         columns_(static_cast<int>(keys.size())),
         field_(simulation, section, keys, quadrature.points),
@@ -62,7 +63,7 @@ class Integrate final : public Series {
   }
 
  private:
-  void record(Simulation& simulation, int row) override {
+  void record(SimulationView& simulation, int row) override {
     double* const terms = norms_.terms(row * columns_);
     field_.evaluate(simulation, terms);
     weigh_({norms_.norm(), weights_.data(), field_.size(), terms}, columns_ * field_.size());
@@ -79,7 +80,7 @@ class Integrate final : public Series {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_integrate(const Section& section, Simulation& simulation) {
+std::unique_ptr<Observer> make_integrate(const Section& section, SimulationView& simulation) {
   const Communicator& world = simulation.job().world();
   const std::vector<std::string> keys = section.keys("int-");
   if (keys.empty())

@@ -1,5 +1,6 @@
 // The `file` of a char-riem-inv-mass-flow boundary: a row for each measurement.
-#include "io/output/name_pattern.hpp"
+#include "base/text.hpp"
+#include "plugins/plugins.hpp"
 #include "plugins/support/event_log.hpp"
 
 namespace squall {
@@ -7,15 +8,15 @@ namespace {
 
 class MassFlowLog final : public EventLog {
  public:
-  MassFlowLog(const Section& section, const Simulation& simulation, MassFlowBc& bc)
+  MassFlowLog(const Section& section, SimulationView& simulation, const MassFlowBc& bc)
       : EventLog(section, simulation, {"t", "mf", "pbc"}, 10), bc_(bc) {
-    bc.listen([this](double time, double flow, double pressure) {
+    simulation.listen(bc.boundary(), [this](double time, double flow, double pressure) {
       add({format_real(time), format_real(flow), format_real(pressure)});
     });
   }
 
  private:
-  double last_time(const Simulation& simulation) const override {
+  double last_time(const SimulationView& simulation) const override {
     return bc_.state().last_time > 0 ? bc_.state().last_time : simulation.time();
   }
 
@@ -24,7 +25,7 @@ class MassFlowLog final : public EventLog {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_mass_flow_log(MassFlowBc& bc, Simulation& simulation) {
+std::unique_ptr<Observer> make_mass_flow_log(const MassFlowBc& bc, SimulationView& simulation) {
   return make_collectively<MassFlowLog>(bc.section(), simulation, bc);
 }
 

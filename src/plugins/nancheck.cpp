@@ -6,12 +6,12 @@ namespace {
 
 class NanCheck final : public Observer {
  public:
-  NanCheck(const Section& section, const Simulation& /*simulation*/)
+  NanCheck(const Section& section, const SimulationView& /*simulation*/)
       : interval_(section.count("nsteps", "50")) {}
 
   Index step_interval() const override { return interval_; }
 
-  void observe(Simulation& simulation) override {
+  void observe(SimulationView& simulation) override {
     if (simulation.step_count() % interval_ == 0) simulation.require_finite();
   }
 
@@ -21,7 +21,7 @@ class NanCheck final : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_nancheck(const Section& section, Simulation& simulation) {
+std::unique_ptr<Observer> make_nancheck(const Section& section, SimulationView& simulation) {
   return make_collectively<NanCheck>(section, simulation);
 }
 

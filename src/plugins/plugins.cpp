@@ -6,7 +6,7 @@
 namespace squall {
 namespace {
 
-using Maker = std::unique_ptr<Observer> (*)(const Section&, Simulation&);
+using Maker = std::unique_ptr<Observer> (*)(const Section&, SimulationView&);
 
 const Choices<Maker> plugins{{{"dtstats", make_dtstats},
                               {"fluidforce", make_fluidforce},
@@ -18,15 +18,13 @@ const Choices<Maker> plugins{{{"dtstats", make_dtstats},
                               {"writer", make_writer}},
                              {"fwh", "pseudostats"}};
 
-const std::string prefix = "soln-plugin-";
-
 // It only draws pictures, so a run can do without it.
 bool is_renderer(const std::string& section) {
-  return (section + '-').starts_with(prefix + "ascent-");
+  return (section + '-').starts_with(plugin_prefix + "ascent-");
 }
 
 Maker find_plugin(const Section& section) {
-  const std::string name = section.name().substr(prefix.size());
+  const std::string name = section.name().substr(plugin_prefix.size());
   const std::string kind = name.substr(0, name.find('-'));
   std::vector<std::string> known = plugins.not_built;
   for (const auto& [built, make] : plugins.built) {
@@ -44,7 +42,7 @@ Maker find_plugin(const Section& section) {
 }  // namespace
 
 void check_plugin_sections(Config& config) {
-  for (const std::string& name : config.sections_starting(prefix)) {
+  for (const std::string& name : config.sections_starting(plugin_prefix)) {
     const Section section = config.section(name);
     if (is_renderer(name)) {
       log::warning(
@@ -56,14 +54,15 @@ void check_plugin_sections(Config& config) {
   }
 }
 
-Observers make_plugins(Config& config, Simulation& simulation, Outputs& outputs) {
+Observers make_plugins(Config& config, SimulationView& simulation, Outputs& outputs) {
   Observers observers;
-  for (const std::string& name : config.sections_starting(prefix)) {
+  for (const std::string& name : config.sections_starting(plugin_prefix)) {
     if (is_renderer(name)) continue;
     const Section section = config.section(name);
-    observers.push_back({name.substr(prefix.size()), find_plugin(section)(section, simulation)});
+    observers.push_back(
+        {name.substr(plugin_prefix.size()), find_plugin(section)(section, simulation)});
   }
-  for (MassFlowBc& bc : simulation.stepper().mass_flow_bcs()) {
+  for (const MassFlowBc& bc : simulation.flow().mass_flow_bcs()) {
     if (bc.section().has("file")) observers.push_back({"", make_mass_flow_log(bc, simulation)});
   }
   const Communicator& world = simulation.job().world();
@@ -72,22 +71,8 @@ Observers make_plugins(Config& config, Simulation& simulation, Outputs& outputs)
     for (const auto& observer : observers) observer.value->claim(outputs);
   });
   std::stable_partition(observers.begin(), observers.end(),
-                        [](const auto& observer) { return !observer.value->file_name(0); });
+                        [](const auto& observer) { return !observer.value->writes_solutions(); });
   return observers;
-}
-
-void claim_for(const Section& section, const std::string& key, const std::function<void()>& claim) {
-  try {
-    claim();
-  } catch (const Error& error) {
-    if (error.code() != ExitCode::bad_input) throw;
-    throw section.error(key, error.what());
-  }
-}
-
-std::string plugin_suffix(const Section& section) {
-  const std::size_t dash = section.name().find('-', prefix.size());
-  return dash == std::string::npos ? "" : section.name().substr(dash + 1);
 }
 
 }  // namespace squall

@@ -11,16 +11,6 @@
 namespace squall {
 namespace {
 
-// Open MPI gives each rank a pseudo-terminal, whether or not its own output goes to one.
-bool output_is_terminal() {
-  if (isatty(STDOUT_FILENO) == 0) return false;
-  if (!environment_variable("OMPI_COMM_WORLD_RANK")) return true;
-  std::error_code ignored;
-  const std::string target =
-      std::filesystem::read_symlink(fmt::format("/proc/{}/fd/1", getppid()), ignored);
-  return target.starts_with("/dev/pts/") || target.starts_with("/dev/tty");
-}
-
 std::string format_duration(double seconds) {
   const auto whole = static_cast<long long>(std::min(seconds + 0.5, 1e15));
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
@@ -30,7 +20,7 @@ class Progress final : public Observer {
  public:
   explicit Progress(bool bar) : bar_(bar), next_report_(bar ? 0 : 5) {}
 
-  void observe(Simulation& simulation) override {
+  void observe(SimulationView& simulation) override {
     const double elapsed = stopwatch_.seconds();
     if (simulation.steps_taken() == 0 || elapsed < next_report_) return;
     // A log hears after 5 seconds, then ever less often, down to once in 5 minutes.
@@ -65,7 +55,8 @@ class Progress final : public Observer {
 }  // namespace
 
 std::unique_ptr<Observer> make_progress(bool force_bar) {
-  return std::make_unique<Progress>(force_bar || output_is_terminal());
+  const bool is_terminal = isatty(STDOUT_FILENO) != 0 && !Launcher().fakes_terminal;
+  return std::make_unique<Progress>(force_bar || is_terminal);
 }
 
 }  // namespace squall

@@ -1,6 +1,7 @@
 // [soln-plugin-residual]: norms of dU/dt.
 #include "analysis/field_norms.hpp"
 
+#include "plugins/plugins.hpp"
 #include "plugins/support/series.hpp"
 
 namespace squall {
@@ -8,26 +9,27 @@ namespace {
 
 class ResidualSeries final : public Series {
  public:
-  ResidualSeries(const Section& section, Simulation& simulation)
+  ResidualSeries(const Section& section, SimulationView& simulation)
       : Series(section, simulation, simulation.discretisation().degrees_of_freedom()),
-        residual_(simulation.job(), simulation.discretisation(), simulation.stepper(),
-                  read_norm(section, "2"), capacity()) {
+        norms_(simulation.job(), simulation.mesh().part, simulation.flow().layout(),
+               read_norm(section, "2"), capacity()) {
+    simulation.flow().reserve_rhs();
     open_table(section, simulation, {conserved_names}, false);
   }
 
  private:
   bool starts_at_step_0() const override { return false; }
-  void record(Simulation& simulation, int row) override {
-    residual_.record(simulation.time(), row);
+  void record(SimulationView& simulation, int row) override {
+    norms_.record(simulation.flow().rhs(simulation.time()), row);
   }
-  std::vector<double> collect(int rows) override { return residual_.collect(rows); }
+  std::vector<double> collect(int rows) override { return norms_.collect(rows); }
 
-  Residual residual_;
+  FieldNorms norms_;
 };
 
 }  // namespace
 
-std::unique_ptr<Observer> make_residual(const Section& section, Simulation& simulation) {
+std::unique_ptr<Observer> make_residual(const Section& section, SimulationView& simulation) {
   return make_collectively<ResidualSeries>(section, simulation);
 }
 

@@ -3,6 +3,7 @@
 #include "config/literal.hpp"
 #include "io/mesh_input.hpp"
 #include "partition/locate.hpp"
+#include "plugins/plugins.hpp"
 #include "plugins/support/point_values.hpp"
 #include "plugins/support/series.hpp"
 
@@ -33,7 +34,7 @@ struct Samples {
   std::vector<int> gathered;  // the points, as the ranks' own lists follow one another
 };
 
-Samples distribute(const Section& section, const Simulation& simulation) {
+Samples distribute(const Section& section, const SimulationView& simulation) {
   const Communicator& world = simulation.job().world();
   const MeshPart& part = simulation.mesh().part;
   Samples samples;
@@ -77,10 +78,11 @@ ProbePlan plan_probe(const Discretisation& discretisation, const std::vector<Loc
 
 class Sampler final : public Series {
  public:
-  Sampler(const Section& section, Simulation& simulation, const Samples& samples)
+  Sampler(const Section& section, SimulationView& simulation, const Samples& samples)
       : Series(section, simulation, variable_count * std::ssize(samples.points)),
         job_(simulation.job()),
-        as_primitives_(section.word("format", {"primitive", "conservative"}, {}, "primitive") == 0),
+        as_primitives_(section.word("format", {"primitive", "conservative"}, {}, "primitive") ==
+                       "primitive"),
         has_gradients_(section.boolean("sample-gradients", "false")),
         gathered_(samples.gathered),
         probe_(job_.device(), plan_probe(simulation.discretisation(), samples.own), as_primitives_,
@@ -93,7 +95,7 @@ class Sampler final : public Series {
   }
 
  private:
-  void record(Simulation& simulation, int row) override {
+  void record(SimulationView& simulation, int row) override {
     probe_.sample(simulation, values_.data() + row * probe_.size() * probe_.variables());
   }
 
@@ -125,7 +127,7 @@ class Sampler final : public Series {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_sampler(const Section& section, Simulation& simulation) {
+std::unique_ptr<Observer> make_sampler(const Section& section, SimulationView& simulation) {
   return make_collectively<Sampler>(section, simulation, distribute(section, simulation));
 }
 

@@ -1,7 +1,6 @@
 // [soln-plugin-tavg]: averages in time, by the trapezoid rule.
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "io/output/name_pattern.hpp"
 #include "kernels/analysis/terms.hpp"
 #include "plugins/plugins.hpp"
 #include "plugins/support/average_fields.hpp"
@@ -59,12 +58,13 @@ void fill_rows(FileContents& contents, const Discretisation& discretisation, con
 
 class TimeAverage final : public Observer {
  public:
-  TimeAverage(const Section& section, Simulation& simulation, std::unique_ptr<FileSeries> files,
+  TimeAverage(const Section& section, SimulationView& simulation, std::unique_ptr<FileSeries> files,
               double start)
       : name_(section.name()),
         interval_(section.count("nsteps")),
         start_(start),
-        is_windowed_(section.word("mode", {"windowed", "continuous"}, {}, "windowed") == 0),
+        is_windowed_(section.word("mode", {"windowed", "continuous"}, {}, "windowed") ==
+                     "windowed"),
         precision_(section.choice("precision", precisions, "single")),
         fields_(section),
         files_(std::move(files)),
@@ -85,7 +85,7 @@ class TimeAverage final : public Observer {
   }
   Index step_interval() const override { return interval_; }
 
-  void observe(Simulation& simulation) override {
+  void observe(SimulationView& simulation) override {
     const double time = simulation.time();
     if (time < start_ - simulation.settings().time.tolerance(time)) return;
     const bool is_due = files_->schedule().is_due(time) || is_last_chance(simulation);
@@ -109,9 +109,9 @@ class TimeAverage final : public Observer {
     });
   }
 
-  void finish(Simulation& /*simulation*/) override { files_->finish(); }
+  void finish(SimulationView& /*simulation*/) override { files_->finish(); }
 
-  void keep(const Simulation& simulation, RestartData& data) const override {
+  void keep(const SimulationView& simulation, RestartData& data) const override {
     if (!window_start_) return;
     data.stats.push_back(describe_window(name_, *window_start_, last_time_));
     if (*window_start_ == simulation.time()) return;  // the solution gives the only sample
@@ -127,7 +127,7 @@ class TimeAverage final : public Observer {
 
  private:
   // A run that ends within its first window would otherwise give no average at all.
-  bool is_last_chance(const Simulation& simulation) const {
+  bool is_last_chance(const SimulationView& simulation) const {
     return simulation.at_end() && !simulation.is_at_restart() && window_start_ &&
            files_->schedule().is_at_first();
   }
@@ -146,7 +146,7 @@ class TimeAverage final : public Observer {
     return array;
   }
 
-  void resume(const OpenWindow& window, const Section& section, const Simulation& simulation) {
+  void resume(const OpenWindow& window, const Section& section, const SimulationView& simulation) {
     const Discretisation& discretisation = simulation.discretisation();
     const Index averages = std::ssize(window.places);
     for (const auto& [name, buffer] : moments()) {
@@ -169,7 +169,7 @@ class TimeAverage final : public Observer {
     last_time_ = window.last_sample;
   }
 
-  FileContents contents(const Simulation& simulation) const {
+  FileContents contents(const SimulationView& simulation) const {
     std::vector<double> means = origins_.download(size_);
     std::vector<double> deviations = square_sums_.download(size_);
     const std::vector<double> sums = sums_.download(size_);
@@ -189,7 +189,7 @@ class TimeAverage final : public Observer {
     return contents;
   }
 
-  IniSection summary(const Simulation& simulation, std::span<const double> deviations) const {
+  IniSection summary(const SimulationView& simulation, std::span<const double> deviations) const {
     const std::vector<std::string> names = fields_.deviation_names();
     std::vector<ReproducibleSum> own(names.size());
     for (Index i = 0; i < std::ssize(deviations); ++i) own[i / field_.size()].add(deviations[i]);
@@ -236,7 +236,7 @@ class TimeAverage final : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_tavg(const Section& section, Simulation& simulation) {
+std::unique_ptr<Observer> make_tavg(const Section& section, SimulationView& simulation) {
   double start = 0;
   simulation.job().world().collective_try(
       [&] { start = std::max(section.real("tstart", "0.0"), simulation.settings().time.start); });

@@ -8,7 +8,7 @@ namespace {
 
 class Writer final : public Observer {
  public:
-  Writer(const Section& section, Simulation& simulation)
+  Writer(const Section& section, SimulationView& simulation)
       : files_(section, simulation, FileKind::solution, simulation.settings().time.start) {
     simulation.job().world().collective_try([&] {
       const auto make_copy = [&] {
@@ -27,36 +27,37 @@ class Writer final : public Observer {
   void claim(Outputs& outputs) override { files_.claim(outputs); }
 
   // A region cannot start a run, so its file holds nothing else.
-  void observe(Simulation& simulation) override {
+  void observe(SimulationView& simulation) override {
     if (!subset_ || !is_due(simulation)) return;
     write(simulation, [&] {
-      subset_->read(simulation.stepper().solution());
+      subset_->read(simulation.flow().solution());
       return solution_contents(simulation.settings(), subset_);
     });
   }
 
-  bool will_save(const Simulation& simulation) const override {
+  bool will_save(const SimulationView& simulation) const override {
     return !subset_ && is_due(simulation);
   }
-  void save(Simulation& simulation, RestartData&& kept) override {
+  void save(SimulationView& simulation, RestartData&& kept) override {
     write(simulation, [&] { return restart_contents(simulation, std::move(kept)); });
   }
-  bool has_saved(const Simulation& simulation) const override {
+  bool has_saved(const SimulationView& simulation) const override {
     return !subset_ && files_.has_file_of(simulation.step_count());
   }
 
-  void finish(Simulation& /*simulation*/) override { files_.finish(); }
-  std::optional<std::filesystem::path> file_name(double time) const override {
+  void finish(SimulationView& /*simulation*/) override { files_.finish(); }
+  bool writes_solutions() const override { return true; }
+  std::filesystem::path solution_name(double time) const override {
     return files_.schedule().name(time);
   }
 
  private:
-  bool is_due(const Simulation& simulation) const {
+  bool is_due(const SimulationView& simulation) const {
     return !simulation.is_at_restart() &&
            (files_.schedule().is_due(simulation.time()) || simulation.at_end());
   }
 
-  void write(Simulation& simulation, const std::function<FileContents()>& make) {
+  void write(SimulationView& simulation, const std::function<FileContents()>& make) {
     files_.write(simulation, [&] {
       FileContents contents = make();
       if (gradient_.x) add_gradients(contents, simulation);
@@ -64,8 +65,8 @@ class Writer final : public Observer {
     });
   }
 
-  void add_gradients(FileContents& contents, Simulation& simulation) const {
-    const Gradient<SolutionViews> views = simulation.stepper().gradient();
+  void add_gradients(FileContents& contents, SimulationView& simulation) const {
+    const Gradient<SolutionViews> views = simulation.flow().gradient();
     gradient_.x->read(views.x);
     gradient_.y->read(views.y);
     const auto rows = std::make_shared<PerShape<std::vector<std::byte>>>();
@@ -95,7 +96,7 @@ class Writer final : public Observer {
 
 }  // namespace
 
-std::unique_ptr<Observer> make_writer(const Section& section, Simulation& simulation) {
+std::unique_ptr<Observer> make_writer(const Section& section, SimulationView& simulation) {
   return std::make_unique<Writer>(section, simulation);
 }
 

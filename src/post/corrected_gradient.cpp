@@ -1,7 +1,7 @@
 #include "post/corrected_gradient.hpp"
 
-#include "integrators/stepper.hpp"
 #include "parallel/distribute.hpp"
+#include "rhs/device_solution.hpp"
 #include "run/restart.hpp"
 
 namespace squall {
@@ -13,29 +13,36 @@ PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,
   const Restart restart(solution, force);
   Config config = PyfrsReader(solution).config();
   Settings settings = read_settings(config, restart.time());
-  settings.entropy_filter.reset();  // the solution stays as it was stored
+  settings.physics.entropy_filter.reset();  // the solution stays as it was stored
   const MeshPart part = undivided(mesh).part;
-  const Discretisation discretisation(part, config, settings);
+  const Discretisation discretisation(
+      part,
+      read_element_settings(config, settings.order, settings.anti_aliasing, part.mesh_counts()));
   if (restart.is_interpolated(discretisation))
     throw bad_input("{} has other solution points than its settings name", solution.string());
 
   const MpiSession mpi(/*is_alone=*/true);
   const Communicator alone = Communicator::self();
   const Job job(alone, {Backend::cpu, {}}, {});
-  const std::unique_ptr<Stepper> stepper = make_stepper(
-      job, discretisation, settings, read_boundary_conditions(config, part, settings),
-      discretisation.suits_fused_kernels() ? fused_formats(job.device(), discretisation, settings)
-                                           : std::nullopt);
-  stepper->reserve_gradient();
+  DeviceSolution on_device(make_spatial_operator(
+      job, discretisation, settings.physics, read_boundary_conditions(config, part, settings),
+      settings.time.start,
+      {settings.precision,
+       fused_formats(job.device(), discretisation, settings.physics, settings.precision)}));
+  const FlowView flow(on_device);
+  flow.reserve_gradient();
   HostSolution field(job.device(), discretisation, settings.precision);
   restart.fill(field, discretisation);
-  field.write(stepper->solution());
-  stepper->start(restart.state(config, settings, discretisation, stepper->mass_flow_bcs()));
+  field.write(on_device.field.values.writable());
+  resume(on_device.spatial->mass_flow_bcs(),
+         restart.state(config, settings, discretisation, flow.mass_flow_bcs()).boundaries,
+         restart.time(), flow.solution());
+  on_device.spatial->publish(on_device.field, {nullptr, restart.time()}, FilterPass::skip);
 
-  const Gradient<SolutionViews> gradient = stepper->gradient();
+  const Gradient<SolutionViews> gradient = flow.gradient();
   PerShape<std::vector<double>> values;
   for (const int axis : {0, 1}) {
-    field.read(axis == 0 ? gradient.x : gradient.y);
+    field.read(gradient[axis]);
     for (const Shape shape : discretisation.shapes()) {
       const Index points = point_count(shape, settings.order);
       const Index count = part.blocks[shape].size() * points * variable_count;

@@ -7,7 +7,7 @@ LatticeCells subdivide(Shape shape, int divisions) {
   LatticeCells cells;
   for (int j = 0; j < divisions; ++j) {
     for (int i = 0; i < divisions; ++i) {
-      if (shape == Shape::quad) {
+      if (is_tensor_product(shape)) {
         cells.push_back({at(i, j), at(i + 1, j), at(i + 1, j + 1), at(i, j + 1)});
         continue;
       }
@@ -26,7 +26,7 @@ std::vector<int> lagrange_cell(Shape shape, int order) {
   const auto add_edge = [&](int i, int j, int di, int dj, int steps) {
     for (int k = 1; k < steps; ++k) add(i + k * di, j + k * dj);
   };
-  if (shape == Shape::quad) {
+  if (is_tensor_product(shape)) {
     for (int corner = 0; corner < 4; ++corner)
       points.push_back(lattice_corner(shape, order, corner));
     add_edge(0, 0, 1, 0, order);

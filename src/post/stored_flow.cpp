@@ -3,8 +3,9 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
+#include "discretisation/stored_points.hpp"
 #include "kernels/physics/gas.hpp"
-#include "run/restart.hpp"
+#include "settings/settings.hpp"
 
 namespace squall {
 namespace {
@@ -30,7 +31,7 @@ StoredFlow::StoredFlow(const Mesh& mesh, const PyfrsReader& file, bool force)
       stored_fields_(static_cast<int>(file.fields().size())),
       has_gradients_(file.fields() == with_gradients(conserved_names)) {
   file.require_mesh(
-      {mesh.file, mesh.uuid, {{mesh.blocks[Shape::quad].size(), mesh.blocks[Shape::tri].size()}}},
+      {mesh.file, mesh.uuid, per_shape([&](Shape shape) { return mesh.blocks[shape].size(); })},
       force);
   Config config = file.config();
   const std::vector<std::string>& fields = file.fields();

@@ -5,8 +5,8 @@ namespace squall {
 template <class T>
 BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisation,
                               const PatchLayout& layout,
-                              const std::vector<BoundaryCondition>& conditions,
-                              const Settings& settings)
+                              const std::vector<BoundaryCondition>& conditions, double gamma,
+                              double start_time)
     : faces_(static_cast<int>(layout.boundary_faces.size())) {
   Device& device = job.device();
   std::vector<BoundaryPoint<T>> points;
@@ -24,10 +24,9 @@ BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisati
   for (int boundary = 0; boundary < std::ssize(conditions); ++boundary) {
     const auto& [type, given, mass_flow] = conditions[boundary];
     first_points_.push_back(first_points_.back() + std::ssize(positions[boundary]));
-    if (mass_flow)
-      mass_flow_bcs_.emplace_back(job, discretisation, settings.gamma, boundary, *mass_flow);
+    if (mass_flow) mass_flow_bcs_.emplace_back(job, discretisation, gamma, boundary, *mass_flow);
     if (!given || positions[boundary].empty()) continue;
-    const std::vector<double> flow = given->evaluate(positions[boundary], settings.time.start);
+    const std::vector<double> flow = given->evaluate(positions[boundary], start_time);
     std::copy(flow.begin(), flow.end(), values.begin() + variable_count * first_points_[boundary]);
     if (given->is_steady()) continue;
     unsteady_.push_back(

@@ -6,6 +6,7 @@
 #include "device/buffer.hpp"
 #include "discretisation/discretisation.hpp"
 #include "kernels/slots.hpp"
+#include "rhs/mass_flow_bc.hpp"
 #include "settings/boundary_settings.hpp"
 
 namespace squall {
@@ -14,7 +15,7 @@ template <class T>
 class BoundaryData {
  public:
   BoundaryData(const Job& job, const Discretisation& discretisation, const PatchLayout& layout,
-               const std::vector<BoundaryCondition>& conditions, const Settings& settings);
+               const std::vector<BoundaryCondition>& conditions, double gamma, double start_time);
 
   bool is_steady() const { return unsteady_.empty() && mass_flow_bcs_.empty(); }
   std::vector<MassFlowBc>& mass_flow_bcs() { return mass_flow_bcs_; }

@@ -1,5 +1,7 @@
 #include "rhs/entropy_filter_tables.hpp"
 
+#include <numeric>
+
 #include "base/parallel_for.hpp"
 
 namespace squall {
@@ -31,12 +33,12 @@ std::vector<T> by_columns(const Matrix& matrix, double scale, int stride) {
 
 template <class T>
 std::vector<T> mode_means(const Discretisation& discretisation, Shape shape,
-                          const ShapeStorage& format) {
+                          const ShapeStorage& storage) {
   const NodalBasis& basis = discretisation.reference(shape).basis;
   const std::vector<double> weights = basis.integrals();
   const int points = basis.from_modes().rows();
-  std::vector<T> table(format.storage_count * points);
-  parallel_for(std::ssize(format.storage_indices), 1024, [&](Index first, Index last) {
+  std::vector<T> table(storage.storage_count * points);
+  parallel_for(std::ssize(storage.storage_indices), 1024, [&](Index first, Index last) {
     std::vector<PointMetric> metrics;
     for (auto element = static_cast<int>(first); element < last; ++element) {
       discretisation.metrics(shape, element, metrics);
@@ -48,7 +50,7 @@ std::vector<T> mode_means(const Discretisation& discretisation, Shape shape,
         }
       }
       for (int mode = 0; mode < points; ++mode) {
-        table[Index{format.storage_indices[element]} * points + mode] =
+        table[Index{storage.storage_indices[element]} * points + mode] =
             static_cast<T>(integrals[mode] / integrals[0]);
       }
     }
@@ -58,16 +60,16 @@ std::vector<T> mode_means(const Discretisation& discretisation, Shape shape,
 
 // A face that does not exist leads back to its own place.
 std::vector<int> across_faces(const Discretisation& discretisation, const BlockLayout& layout,
-                              Shape shape, const ShapeStorage& format) {
-  std::vector<int> table(format.storage_count * max_faces);
+                              Shape shape, const ShapeStorage& storage) {
+  std::vector<int> table(storage.storage_count * max_faces);
   for (std::size_t i = 0; i < table.size(); ++i) table[i] = static_cast<int>(i / max_faces);
-  for (int element = 0; element < std::ssize(format.storage_indices); ++element) {
+  for (int element = 0; element < std::ssize(storage.storage_indices); ++element) {
     for (int face = 0; face < face_count(shape); ++face) {
       const int slot = layout.slots[element][face].read;
-      table[Index{format.storage_indices[element]} * max_faces + face] =
+      table[Index{storage.storage_indices[element]} * max_faces + face] =
           slot != FaceSlots::none
               ? ~slot
-              : format.storage_indices[discretisation.link({shape, element, face}).element];
+              : storage.storage_indices[discretisation.link({shape, element, face}).element];
     }
   }
   return table;
@@ -78,15 +80,15 @@ std::vector<int> across_faces(const Discretisation& discretisation, const BlockL
 template <class T>
 EntropyFilterTables<T>::EntropyFilterTables(Device& device, const Discretisation& discretisation,
                                             const BlockLayout& layout, Shape shape,
-                                            const ShapeStorage& format,
+                                            const ShapeStorage& storage,
                                             const EntropyLimits<double>& limits)
     : limits_{limits.density.as<T>(), limits.pressure.as<T>(),
               limits.entropy.as<T>(), static_cast<T>(limits.min_bracket),
               limits.bisections,      limits.is_nonlinear},
-      means_(device, mode_means<T>(discretisation, shape, format)),
-      across_(device, across_faces(discretisation, layout, shape, format)),
-      minima_(device, format.storage_count),
-      uses_(device, format.storage_count) {
+      means_(device, mode_means<T>(discretisation, shape, storage)),
+      across_(device, across_faces(discretisation, layout, shape, storage)),
+      storage_count_(storage.storage_count),
+      uses_(device, storage.storage_count) {
   const ReferenceElement& reference = discretisation.reference(shape);
   const NodalBasis& basis = reference.basis;
   const std::vector<Point> points = check_points(reference);
@@ -95,6 +97,12 @@ EntropyFilterTables<T>::EntropyFilterTables(Device& device, const Discretisation
   check_points_ = static_cast<int>(points.size());
   to_modes_ = {device, by_columns<T>(basis.to_modes(), constant_mode, stride)};
   at_points_ = {device, by_columns<T>(basis.modes_at(points), 1 / constant_mode, stride)};
+}
+
+template <class T>
+Index EntropyFilterTables<T>::uses() const {
+  const std::vector<unsigned> uses = uses_.download(storage_count_);
+  return std::accumulate(uses.begin(), uses.end(), Index{0});
 }
 
 template class EntropyFilterTables<float>;

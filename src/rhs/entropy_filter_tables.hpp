@@ -10,16 +10,17 @@ class EntropyFilterTables {
  public:
   EntropyFilterTables() = default;
   EntropyFilterTables(Device& device, const Discretisation& discretisation,
-                      const BlockLayout& layout, Shape shape, const ShapeStorage& format,
+                      const BlockLayout& layout, Shape shape, const ShapeStorage& storage,
                       const EntropyLimits<double>& limits);
 
-  FilterArguments<T> arguments(FilterPass pass) const {
-    return {pass,          limits_,        check_points_,  to_modes_.data(), at_points_.data(),
-            means_.data(), across_.data(), minima_.data(), uses_.data()};
+  FilterArguments<T> arguments(FilterPass pass, T* minima) const {
+    return {pass,          limits_,        check_points_, to_modes_.data(), at_points_.data(),
+            means_.data(), across_.data(), minima,        uses_.data()};
   }
 
-  const Buffer<T>& minima() const { return minima_; }
-  const Buffer<unsigned>& uses() const { return uses_; }
+  // Both of these wait for the device.
+  Index uses() const;
+  void clear_uses() { uses_.upload(std::vector<unsigned>(storage_count_)); }
 
  private:
   EntropyLimits<T> limits_{};
@@ -28,7 +29,7 @@ class EntropyFilterTables {
   Buffer<T> at_points_;
   Buffer<T> means_;
   Buffer<int> across_;
-  Buffer<T> minima_;  // zeros bound nothing
+  Index storage_count_ = 0;
   Buffer<unsigned> uses_;
 };
 

@@ -1,7 +1,6 @@
 #include "rhs/mass_flow_bc.hpp"
 
 #include "base/text.hpp"
-#include "config/expression.hpp"
 
 namespace squall {
 namespace {
@@ -20,23 +19,6 @@ double pressure_rate(const MassFlowSettings& settings, double mean_flow) {
 }
 
 }  // namespace
-
-MassFlowSettings::MassFlowSettings(const Section& section, const Settings& settings)
-    : section(section),
-      pressure(evaluate_constant(section, "p")),
-      target(evaluate_constant(section, "mass-flow-rate")),
-      smoothing(evaluate_constant(section, "alpha")),
-      gain(evaluate_constant(section, "eta")),
-      start(section.real("tstart", "0.0")),
-      interval(section.count("nsteps", "100")),
-      rule(read_surface_rule(section, settings)) {
-  if (smoothing <= 0 || smoothing > 1) {
-    throw section.error("alpha", "is the weight of each new measurement, above 0 and at most 1");
-  }
-  if (target == 0)
-    throw section.error("mass-flow-rate",
-                        "may not be 0; a boundary that no mass crosses is a wall");
-}
 
 MassFlowBc::MassFlowBc(const Job& job, const Discretisation& discretisation, double gamma,
                        int boundary, const MassFlowSettings& settings)
@@ -93,6 +75,14 @@ void MassFlowBc::require_reachable() const {
           "{:.3g}. If the passage is choked, ask for less; if the pressure swings, lower eta",
           settings_.target, settings_.pressure, *lost_pressure_, state_.mean_flow));
   throw SharedError({ExitCode::diverged, cause.what()});
+}
+
+void resume(std::vector<MassFlowBc>& bcs, const std::map<int, MassFlowState>& saved, double time,
+            const SolutionViews& solution) {
+  for (MassFlowBc& bc : bcs) {
+    const auto state = saved.find(bc.boundary());
+    state != saved.end() ? bc.restore(state->second) : bc.begin(time, solution);
+  }
 }
 
 }  // namespace squall

@@ -3,22 +3,11 @@
 
 #include <optional>
 
+#include <map>
 #include "analysis/surface_integrals.hpp"
+#include "settings/boundary_settings.hpp"
 
 namespace squall {
-
-struct MassFlowSettings {
-  MassFlowSettings(const Section& section, const Settings& settings);
-
-  Section section;
-  double pressure;  // at first
-  double target;
-  double smoothing;
-  double gain;
-  double start;
-  int interval;  // of evaluations
-  Rule rule;
-};
 
 // In the order of its record in a solution file.
 struct MassFlowState {
@@ -62,5 +51,10 @@ class MassFlowBc {
   std::optional<double> lost_pressure_;  // at which the search was given up
   Listener listener_;
 };
+
+// Each boundary goes on from the state that was saved under its number, or else begins afresh.
+// Collective.
+void resume(std::vector<MassFlowBc>& bcs, const std::map<int, MassFlowState>& saved, double time,
+            const SolutionViews& solution);
 
 }  // namespace squall

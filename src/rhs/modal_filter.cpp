@@ -20,18 +20,18 @@ Matrix change_matrix(const ReferenceElement& element, const ModalFilterSettings&
 }  // namespace
 
 ModalFilter::ModalFilter(Device& device, const Discretisation& discretisation,
-                         const PerShape<ShapeStorage>& formats, const ModalFilterSettings& settings)
+                         const FieldLayout& layout, const ModalFilterSettings& settings)
     : change_(device) {
   for (const Shape shape : discretisation.shapes()) {
     blocks_.push_back(
         {shape,
-         std::ssize(formats[shape].storage_indices),
-         {device, formats[shape].elements()},
+         std::ssize(layout[shape].storage_indices),
+         {device, layout[shape].elements()},
          {device, change_matrix(discretisation.reference(shape), settings).values()}});
   }
 }
 
-void ModalFilter::apply(const SolutionViews& solution) const {
+void ModalFilter::apply(const WritableViews& solution) const {
   for (const auto& [shape, count, elements, change] : blocks_) {
     change_({solution[shape], elements.data(), count, change.data()}, variable_count * count);
   }

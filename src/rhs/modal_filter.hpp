@@ -1,16 +1,18 @@
 // [soln-filter]: damps the high modes of every element.
 #pragma once
 
+#include "discretisation/discretisation.hpp"
 #include "discretisation/register.hpp"
+#include "settings/settings.hpp"
 
 namespace squall {
 
 class ModalFilter {
  public:
-  ModalFilter(Device& device, const Discretisation& discretisation,
-              const PerShape<ShapeStorage>& formats, const ModalFilterSettings& settings);
+  ModalFilter(Device& device, const Discretisation& discretisation, const FieldLayout& layout,
+              const ModalFilterSettings& settings);
 
-  void apply(const SolutionViews& solution) const;
+  void apply(const WritableViews& solution) const;
 
  private:
   struct Block {

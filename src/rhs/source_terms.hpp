@@ -11,12 +11,12 @@ class SourceTerms {
   SourceTerms() = default;
 
   SourceTerms(Device& device, const Discretisation& discretisation, Shape shape,
-              const ShapeStorage& format, const Program& program)
+              const ShapeStorage& storage, const Program& program)
       : kernel_(device.build(program, precision_of<T>)),
-        positions_(device, positions(discretisation, shape, format)),
-        values_(device, format.size()),
-        points_(format.size() / variable_count),
-        block_length_(format.block_length),
+        positions_(device, positions(discretisation, shape, storage)),
+        values_(device, storage.size()),
+        points_(storage.size() / variable_count),
+        block_length_(storage.block_length),
         varies_(program.reads_input_from(FieldArguments::time_input)) {}
 
   // Laid out as a register; null if there are no source terms.
@@ -31,13 +31,13 @@ class SourceTerms {
 
  private:
   static std::vector<Point> positions(const Discretisation& discretisation, Shape shape,
-                                      const ShapeStorage& format) {
-    std::vector<Point> table(format.size() / variable_count);
-    for (int element = 0; element < std::ssize(format.storage_indices); ++element) {
+                                      const ShapeStorage& storage) {
+    std::vector<Point> table(storage.size() / variable_count);
+    for (int element = 0; element < std::ssize(storage.storage_indices); ++element) {
       const ElementNodes nodes = discretisation.part().blocks[shape].nodes_of(element);
-      for (int point = 0; point < std::ssize(format.point_offsets); ++point) {
-        const Index offset = format.element_offsets[element] + format.point_offsets[point];
-        const Index along = offset % format.block_length;
+      for (int point = 0; point < std::ssize(storage.point_offsets); ++point) {
+        const Index offset = storage.element_offsets[element] + storage.point_offsets[point];
+        const Index along = offset % storage.block_length;
         table[(offset - along) / variable_count + along] =
             discretisation.geometry(shape).position(nodes, point);
       }

@@ -1,248 +1,253 @@
 #include "rhs/spatial_operator.hpp"
 
-#include <numeric>
-
-#include "paths/fused_path.hpp"
-#include "paths/matrix_path.hpp"
-#include "paths/patch_tables.hpp"
+#include "rhs/boundary_data.hpp"
+#include "rhs/entropy_filter_tables.hpp"
+#include "rhs/source_terms.hpp"
 
 namespace squall {
 namespace {
 
-PerShape<PatchLimits> limits_of(const std::optional<PerShape<PatchFormat>>& formats) {
-  if (!formats) return {{matrix_limits, matrix_limits}};
-  return {{(*formats)[Shape::quad].limits, (*formats)[Shape::tri].limits}};
+Index error_terms_of(const ShapeStorage& storage) {
+  return storage.storage_count * storage.workers_per_element;
 }
 
 template <class T>
-std::vector<double> by_element(const Buffer<T>& buffer, const ShapeStorage& format) {
-  const std::vector<T> stored = buffer.download(format.storage_count);
-  std::vector<double> values(format.storage_indices.size());
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = stored[format.storage_indices[i]];
-  return values;
-}
+class TypedOperator final : public SpatialOperator {
+ public:
+  TypedOperator(const Job& job, const Discretisation& discretisation, const Physics& physics,
+                const std::vector<BoundaryCondition>& conditions, double start_time,
+                const PathOptions& options)
+      : job_(job),
+        discretisation_(discretisation),
+        physics_(physics),
+        has_error_estimate_(options.has_error_estimate),
+        patches_(lay_out_patches(discretisation.part(), physics, options)),
+        boundaries_(job, discretisation, patches_, conditions, physics.gamma, start_time),
+        path_(make_path<T>(
+            path_inputs(job.device(), discretisation, physics, conditions, patches_, options),
+            options)),
+        layout_(job.device(), precision_of<T>, storage()) {
+    if (physics.viscous)
+      one_sided_fluxes_.emplace(job, patches_, precision_of<T>, discretisation.face_points(), 1);
+    Device& device = job.device();
+    for (const Shape shape : discretisation.shapes()) {
+      if (physics.entropy_filter) {
+        filters_[shape] = {device, discretisation, patches_.blocks[shape],
+                           shape,  layout_[shape], *physics.entropy_filter};
+      }
+      if (physics.source)
+        sources_[shape] = {device, discretisation, shape, layout_[shape], *physics.source};
+    }
+  }
 
-template <class T>
-void set_by_element(const Buffer<T>& buffer, const ShapeStorage& format,
-                    const std::vector<double>& values) {
-  std::vector<T> stored(format.storage_count);
-  for (std::size_t i = 0; i < values.size(); ++i)
-    stored[format.storage_indices[i]] = static_cast<T>(values[i]);
-  buffer.upload(stored);
-}
+  const PatchLayout& patches() const override { return patches_; }
+  const FieldLayout& layout() const override { return layout_; }
+
+  Field make_field() const override {
+    const int width = discretisation_.face_points() + (physics_.entropy_filter ? 1 : 0);
+    Field field{Register(layout_), Slots(job_, patches_, precision_of<T>, width, 2), 0, {}, {}};
+    if (physics_.entropy_filter) field.entropy_minima.emplace(layout_, precision_of<T>);
+    for (const Shape shape : discretisation_.shapes()) {
+      field.element_traces[shape] =
+          Buffer<std::byte>(job_.device(), path_->element_trace_values(shape) * sizeof(T));
+    }
+    return field;
+  }
+
+  void stage(const Stage& stage, Field& field, Workspace& workspace,
+             const StageContext& context) override {
+    const auto at = [&](int number) -> Register& {
+      return numbered_register(field, workspace, number);
+    };
+    PassArguments<T> pass = bind(stage, field,
+                                 {at(stage.input), at(stage.base), at(stage.extra),
+                                  at(stage.output), at(context.error ? error_register : 0)},
+                                 context);
+    evaluate_sources(pass, context.time);
+    boundaries_.update({context.time.clock, stage.next_time});
+    take_rhs(pass, field, next_inbox(field));
+  }
+
+  void publish(Field& field, Instant time, FilterPass filter) override {
+    const PassArguments<T> pass =
+        bind({Update::none}, field, Operands::of(field.values, field.values), {time, filter});
+    boundaries_.update(time);
+    run_pass(pass, ViscousPass::none, field.traces.exchange(), next_inbox(field));
+    field.traces.exchange().finish();
+  }
+
+  void rhs_of_published(double time, Field& in, Register& out, RhsScale scale) override {
+    set_clock_({clock_.data(), {time, scale.dt}}, 1);
+    const Instant now{clock_.data(), 0};
+    PassArguments<T> pass = bind({Update::rhs}, in, Operands::of(in.values, out),
+                                 {now, FilterPass::skip, scale.local_dt});
+    evaluate_sources(pass, now);
+    take_rhs(pass, in, {});
+  }
+
+  void gradient(Field& in, Register& x, Register& y) override {
+    const PassArguments<T> pass =
+        bind({Update::rhs}, in, {in.values, in.values, y, x, x}, {{}, FilterPass::skip});
+    run_pass(pass, ViscousPass::gradients, in.traces.exchange(), {});
+  }
+
+  bool reads_time() const override {
+    return !boundaries_.is_steady() ||
+           (physics_.source && physics_.source->reads_input(FieldArguments::time_input));
+  }
+
+  std::vector<MassFlowBc>& mass_flow_bcs() override { return boundaries_.mass_flow_bcs(); }
+
+  Index filter_uses() const override { return sum_over(filters_, &EntropyFilterTables<T>::uses); }
+
+  void clear_filter_uses() override {
+    for (EntropyFilterTables<T>& filter : filters_.values) filter.clear_uses();
+  }
+
+  double halo_seconds() const override {
+    return one_sided_fluxes_ ? one_sided_fluxes_->exchange().seconds_waited() : 0;
+  }
+
+ private:
+  // A pass is given every register, although its Update may touch only some.
+  struct Operands {
+    Register &input, &base, &extra, &output, &error;
+
+    static Operands of(Register& input, Register& output) {
+      return {input, input, output, output, output};
+    }
+  };
+
+  // This is the set of slots that a pass sends. Some passes send none.
+  struct Outgoing {
+    Exchange* exchange;
+    int set;
+  };
+
+  static Outgoing next_inbox(Field& field) {
+    field.inbox = 1 - field.inbox;
+    return {&field.traces.exchange(), field.inbox};
+  }
+
+  // The viscous fluxes need the neighbours' gradients, which takes a pass and an exchange more.
+  void take_rhs(const PassArguments<T>& pass, Field& field, Outgoing outgoing) {
+    Exchange& traces = field.traces.exchange();
+    if (!one_sided_fluxes_) return run_pass(pass, ViscousPass::none, traces, outgoing);
+    Exchange& fluxes = one_sided_fluxes_->exchange();
+    run_pass(pass, ViscousPass::one_sided, traces, {&fluxes, 0});
+    run_pass(pass, ViscousPass::fluxes, fluxes, outgoing);
+  }
+
+  void run_pass(PassArguments<T> pass, ViscousPass kind, Exchange& incoming, Outgoing outgoing) {
+    for (StageArguments<T>& stage : pass.stages.values) {
+      stage.viscous.pass = kind;
+      if (stage.viscous.is_gradient_pass()) stage.filter.pass = FilterPass::skip;
+    }
+    // A rank whose halo is already in may be holding up its neighbours, so it serves them first. It
+    // can then fall nearly two passes behind them, not one, before they have to wait.
+    const bool is_halo_first = path_->has_independent_parts() && incoming.has_arrived();
+    if (!is_halo_first) path_->run_local_part(pass);
+    incoming.finish();
+    const Queue queue = path_->run_halo_part(pass);
+    if (outgoing.exchange != nullptr) outgoing.exchange->start(outgoing.set, queue);
+    if (is_halo_first) path_->run_local_part(pass);
+  }
+
+  void evaluate_sources(PassArguments<T>& pass, Instant time) {
+    for (const Shape shape : discretisation_.shapes()) {
+      StageRegisters<T>& registers = pass.stages[shape].registers;
+      registers.source = sources_[shape].evaluate(registers.input, time);
+    }
+  }
+
+  PassArguments<T> bind(const Stage& stage, Field& field, const Operands& operands,
+                        const StageContext& context) const {
+    PassArguments<T> pass{};
+    Index first_error_term = 0;
+    for (const Shape shape : discretisation_.shapes()) {
+      StageArguments<T>& arguments = pass.stages[shape];
+      arguments.gas = {static_cast<T>(physics_.gamma)};
+      arguments.riemann = physics_.riemann;
+      arguments.registers = bind_registers(stage, shape, operands, context, first_error_term);
+      arguments.inbox = field.traces.set<T>(field.inbox);
+      arguments.outbox = boundaries_.outbox(field.traces.set<T>(1 - field.inbox));
+      if (const auto& minima = field.entropy_minima)
+        arguments.filter = filters_[shape].arguments(context.filter, minima->data<T>(shape));
+      if (const auto& viscous = physics_.viscous) {
+        arguments.viscous = {ViscousPass::none, viscous->viscosity.as<T>(), viscous->ldg.as<T>(),
+                             one_sided_fluxes_->set<T>(0)};
+      }
+      pass.element_traces[shape] = reinterpret_cast<T*>(field.element_traces[shape].data());
+      first_error_term += error_terms_of(layout_[shape]);
+    }
+    return pass;
+  }
+
+  StageRegisters<T> bind_registers(const Stage& stage, Shape shape, const Operands& operands,
+                                   const StageContext& context, Index first_error_term) const {
+    const auto data = [&](Register& values) { return values.data<T>(shape); };
+    // A kernel that has an error estimate counts on the array, even where it leaves it alone.
+    ErrorEstimate<T> error{};
+    if (has_error_estimate_) error.values = data(operands.error);
+    if (context.error) {
+      const PiSettings& tolerances = context.error->tolerances;
+      error = {error.values,
+               static_cast<T>(stage.error_weight),
+               static_cast<T>(stage.extra_error_weight),
+               static_cast<T>(tolerances.absolute_tolerance),
+               static_cast<T>(tolerances.relative_tolerance),
+               tolerances.is_uniform,
+               context.error->terms + first_error_term};
+    }
+    return {.update = stage.update,
+            .weight = static_cast<T>(stage.weight),
+            .extra_weight = static_cast<T>(stage.extra_weight),
+            .input = data(operands.input),
+            .base = data(operands.base),
+            .extra = data(operands.extra),
+            .output = data(operands.output),
+            .source = nullptr,
+            .clock = context.time.clock,
+            .local_dt = context.local_dt ? context.local_dt->data<double>(shape) : nullptr,
+            .error = error};
+  }
+
+  PerShape<ShapeStorage> storage() const {
+    PerShape<ShapeStorage> storage;
+    for (const Shape shape : discretisation_.shapes()) storage[shape] = path_->storage(shape);
+    return storage;
+  }
+
+  const Job& job_;
+  const Discretisation& discretisation_;
+  const Physics& physics_;
+  bool has_error_estimate_;
+  PatchLayout patches_;
+  BoundaryData<T> boundaries_;
+  std::unique_ptr<KernelPath<T>> path_;
+  FieldLayout layout_;
+  std::optional<Slots> one_sided_fluxes_;
+  PerShape<EntropyFilterTables<T>> filters_;
+  PerShape<SourceTerms<T>> sources_;
+  Buffer<Clock> clock_{job_.device(), 1};  // This is for `rhs`. A stage brings its own clock.
+  Pointwise<SetClock> set_clock_{job_.device()};
+};
 
 }  // namespace
 
-template <class T>
-StageRunner<T>::StageRunner(const Job& job, const Discretisation& discretisation,
-                            const Settings& settings,
-                            const std::vector<BoundaryCondition>& conditions,
-                            const std::optional<PerShape<PatchFormat>>& formats)
-    : device_(job.device()),
-      settings_(settings),
-      shapes_(discretisation.shapes()),
-      slot_width_(discretisation.face_points() + (settings.entropy_filter ? 1 : 0)),
-      layout_(make_layout(discretisation.part(), limits_of(formats), settings.periodic_halo)),
-      boundaries_(job, discretisation, layout_, conditions, settings),
-      halo_(job, layout_.neighbours, slot_width_ * sizeof(State<T>)) {
-  StageFeatures features{.riemann = settings.riemann,
-                         .has_boundaries = !layout_.boundary_faces.empty(),
-                         .has_filter = settings.entropy_filter.has_value(),
-                         .has_source = settings.source.has_value(),
-                         .has_error_estimate = settings.time.controller == ControllerKind::pi,
-                         .has_local_dt = settings.time.controller == ControllerKind::local_cfl};
-  if (const auto& viscous = settings.viscous) {
-    features.viscous = {viscous->ldg, viscous->viscosity.follows_sutherland};
-    if (formats)
-      order_for_gradient_pass(layout_, discretisation.part(), weighted_sides(viscous->ldg));
-    const int width = discretisation.face_points();
-    share_halo_.emplace(job, layout_.neighbours, width * sizeof(State<T>));
-    local_shares_ = {device_, static_cast<std::size_t>(layout_.local_slots) * width};
-    viscous_ = {ViscousPass::none,
-                viscous->viscosity.as<T>(),
-                viscous->ldg.as<T>(),
-                {local_shares_.data(), static_cast<State<T>*>(share_halo_->slots(0)),
-                 layout_.local_slots, width}};
-  }
-  std::vector<FaceKind> kinds(conditions.size());
-  std::transform(conditions.begin(), conditions.end(), kinds.begin(),
-                 [](const BoundaryCondition& condition) { return traits_of(condition.type).kind; });
-  path_ = formats ? make_fused_path<T>(device_, discretisation, layout_, *formats, features, kinds)
-                  : make_matrix_path<T>(device_, discretisation, layout_, settings, kinds);
-
-  Index error_parts = 0;
-  for (const Shape shape : shapes_) {
-    const ShapeStorage& format = formats_[shape] = path_->register_format(shape);
-    Block& block = blocks_[shape];
-    block.registers = {device_, format, register_count(settings.time.scheme)};
-    if (settings.entropy_filter) {
-      block.filter = {device_, discretisation, layout_.blocks[shape],
-                      shape,   format,         *settings.entropy_filter};
-    }
-    if (settings.source) block.source = {device_, discretisation, shape, format, *settings.source};
-    if (features.has_local_dt) block.local_dt = Buffer<double>(device_, format.storage_count);
-    block.first_error =
-        std::exchange(error_parts, error_parts + format.storage_count * format.workers_per_element);
-  }
-  if (features.has_error_estimate) errors_.emplace(job, 1, error_parts);
-  for (Buffer<State<T>>& set : local_slots_)
-    set = {device_, static_cast<std::size_t>(layout_.local_slots) * slot_width_};
+Index error_term_count(const FieldLayout& layout) {
+  return sum_over(per_shape([&](Shape shape) { return error_terms_of(layout[shape]); }));
 }
 
-template <class T>
-void StageRunner<T>::run(const Stage& stage, const Clock* clock, double start, FilterPass filter) {
-  const Arguments arguments = prepare(stage, {clock, start}, filter);
-  boundaries_.update({clock, stage.next_time});
-  inbox_ = 1 - inbox_;
-  run_passes(arguments, stage.update != Update::none, {&halo_, inbox_});
+std::unique_ptr<SpatialOperator> make_spatial_operator(
+    const Job& job, const Discretisation& discretisation, const Physics& physics,
+    const std::vector<BoundaryCondition>& conditions, double start_time,
+    const PathOptions& options) {
+  if (options.precision == Precision::single)
+    return std::make_unique<TypedOperator<float>>(job, discretisation, physics, conditions,
+                                                  start_time, options);
+  return std::make_unique<TypedOperator<double>>(job, discretisation, physics, conditions,
+                                                 start_time, options);
 }
-
-template <class T>
-void StageRunner<T>::run_passes(const Arguments& stage, bool takes_derivative, Outgoing outgoing) {
-  if (!share_halo_ || !takes_derivative) return run_pass(stage, ViscousPass::none, halo_, outgoing);
-  run_pass(stage, ViscousPass::one_sided, halo_, {&*share_halo_, 0});
-  run_pass(stage, ViscousPass::fluxes, *share_halo_, outgoing);
-}
-
-template <class T>
-void StageRunner<T>::run_pass(Arguments arguments, ViscousPass pass, Halo& awaited,
-                              Outgoing outgoing) {
-  for (StageArguments<T>& stage : arguments.values) {
-    stage.viscous.pass = pass;
-    if (stage.viscous.is_gradient_pass()) stage.filter.pass = FilterPass::skip;
-  }
-  // A rank whose halo is already in may be holding up its neighbours, so it serves them first. It
-  // can then fall nearly two passes behind them, not one, before they have to wait.
-  const bool is_halo_first = path_->has_independent_parts() && awaited.has_arrived();
-  if (!is_halo_first) path_->run_local_part(arguments);
-  awaited.finish();
-  const Queue queue = path_->run_halo_part(arguments);
-  if (outgoing.halo != nullptr) outgoing.halo->start(outgoing.set, queue);
-  if (is_halo_first) path_->run_local_part(arguments);
-}
-
-template <class T>
-void StageRunner<T>::run_slope(int input, int output, const Clock* clock, bool takes_local_steps) {
-  Arguments arguments = prepare({Update::rhs, input, output}, {clock, 0}, FilterPass::skip);
-  for (StageArguments<T>& stage : arguments.values) {
-    if (!takes_local_steps) stage.registers.local_dt = nullptr;
-  }
-  run_passes(arguments, true, {});
-}
-
-template <class T>
-void StageRunner<T>::run_gradient(int x, int y) {
-  Arguments arguments =
-      prepare({.update = Update::none, .input = 0, .output = x, .extra = y}, {}, FilterPass::skip);
-  for (StageArguments<T>& stage : arguments.values) stage.registers.update = Update::rhs;
-  run_pass(arguments, ViscousPass::gradients, halo_, {});
-}
-
-template <class T>
-PerShape<StageArguments<T>> StageRunner<T>::prepare(const Stage& stage, Instant instant,
-                                                    FilterPass filter) {
-  const PiSettings& pi = settings_.time.pi;
-  PerShape<StageArguments<T>> arguments;
-  for (const Shape shape : shapes_) {
-    Block& block = blocks_[shape];
-    const Registers<T>& registers = block.registers;
-    ErrorEstimate<T> error{};
-    if (errors_) {
-      error = {registers[error_register],
-               static_cast<T>(stage.error_weight),
-               static_cast<T>(stage.extra_error_weight),
-               static_cast<T>(pi.absolute_tolerance),
-               static_cast<T>(pi.relative_tolerance),
-               pi.is_uniform,
-               errors_->terms() + block.first_error};
-    }
-    const T* source = stage.update != Update::none
-                          ? block.source.evaluate(registers[stage.input], instant)
-                          : nullptr;
-    arguments[shape] = {
-        {static_cast<T>(settings_.gamma)},
-        settings_.riemann,
-        {stage.update, static_cast<T>(stage.weight), static_cast<T>(stage.extra_weight),
-         registers[stage.input], registers[stage.base], registers[stage.extra],
-         registers[stage.output], source, instant.clock, block.local_dt.data(), error},
-        slots(inbox_),
-        boundaries_.outbox(slots(1 - inbox_)),
-        block.filter.arguments(settings_.entropy_filter ? filter : FilterPass::skip),
-        viscous_};
-  }
-  return arguments;
-}
-
-template <class T>
-SlotSet<T> StageRunner<T>::slots(int set) const {
-  return {local_slots_[set].data(), static_cast<State<T>*>(halo_.slots(set)), layout_.local_slots,
-          slot_width_};
-}
-
-template <class T>
-void StageRunner<T>::save(RunState& state) const {
-  if (settings_.entropy_filter) state.entropies.emplace();
-  if (settings_.time.controller == ControllerKind::local_cfl) state.local_dt.emplace();
-  for (const Shape shape : shapes_) {
-    if (state.entropies)
-      (*state.entropies)[shape] = by_element(blocks_[shape].filter.minima(), formats_[shape]);
-    if (state.local_dt)
-      (*state.local_dt)[shape] = by_element(blocks_[shape].local_dt, formats_[shape]);
-  }
-}
-
-template <class T>
-void StageRunner<T>::restore(const RunState& state) {
-  for (const Shape shape : shapes_) {
-    if (state.entropies)
-      set_by_element(blocks_[shape].filter.minima(), formats_[shape], (*state.entropies)[shape]);
-    if (state.local_dt)
-      set_by_element(blocks_[shape].local_dt, formats_[shape], (*state.local_dt)[shape]);
-  }
-}
-
-template <class T>
-Index StageRunner<T>::filter_uses() const {
-  Index total = 0;
-  if (!settings_.entropy_filter) return total;
-  for (const Shape shape : shapes_) {
-    const std::vector<unsigned> uses =
-        blocks_[shape].filter.uses().download(formats_[shape].storage_count);
-    total = std::accumulate(uses.begin(), uses.end(), total);
-  }
-  return total;
-}
-
-template <class T>
-void StageRunner<T>::clear_filter_uses() {
-  for (const Shape shape : shapes_)
-    blocks_[shape].filter.uses().upload(std::vector<unsigned>(formats_[shape].storage_count));
-}
-
-template <class T>
-void StageRunner<T>::reserve_registers(int count) {
-  for (const Shape shape : shapes_) blocks_[shape].registers.reserve(device_, count);
-}
-
-template <class T>
-void StageRunner<T>::swap_registers(int a, int b) {
-  for (const Shape shape : shapes_) blocks_[shape].registers.swap(a, b);
-}
-
-template <class T>
-SolutionViews StageRunner<T>::views(int number) const {
-  SolutionViews views;
-  for (const Shape shape : shapes_) views[shape] = blocks_[shape].registers.view(number);
-  return views;
-}
-
-template <class T>
-bool StageRunner<T>::reads_time() const {
-  return !boundaries_.is_steady() ||
-         (settings_.source && settings_.source->reads_input(FieldArguments::time_input));
-}
-
-template class StageRunner<float>;
-template class StageRunner<double>;
 
 }  // namespace squall

@@ -1,105 +1,83 @@
-// Runs one stage at a time on a rank, and holds all that stages read and write.
+// The spatial operator R of the semi-discrete equations dU/dt = R(t, U), on one rank.
 #pragma once
 
-#include "discretisation/register.hpp"
-#include "integrators/run_state.hpp"
-#include "kernels/analysis/rates.hpp"
-#include "parallel/exchange.hpp"
-#include "rhs/boundary_data.hpp"
-#include "rhs/entropy_filter_tables.hpp"
-#include "rhs/source_terms.hpp"
+#include <memory>
+
+#include "paths/path_choice.hpp"
+#include "rhs/field.hpp"
+#include "rhs/mass_flow_bc.hpp"
 
 namespace squall {
 
-template <class T>
-class StageRunner {
- public:
-  // On the fused path if `formats` is given, and otherwise on the matrix path.
-  StageRunner(const Job& job, const Discretisation& discretisation, const Settings& settings,
-              const std::vector<BoundaryCondition>& conditions,
-              const std::optional<PerShape<PatchFormat>>& formats);
-
-  // `start` is the stage's own time, as a fraction of the clock's step. Its halo is left on its
-  // way.
-  void run(const Stage& stage, const Clock* clock, double start, FilterPass filter);
-  void finish_halo() { halo_.finish(); }
-
-  // dU/dt of the register whose traces are in the slots, times the clock's step or else the local
-  // steps. The traces stay as they were.
-  void run_slope(int input, int output, const Clock* clock, bool takes_local_steps);
-
-  // The corrected gradient of the Navier-Stokes equations, into two registers.
-  void run_gradient(int x, int y);
-
-  // The values that elements carry from step to step.
-  void save(RunState& state) const;
-  void restore(const RunState& state);
-
-  Index filter_uses() const;
-  void clear_filter_uses();
-
-  GhostView ghosts() const {
-    return {local_slots_[inbox_].data(), precision_of<T> == Precision::single, slot_width_};
-  }
-
-  void reserve_registers(int count);
-  void swap_registers(int a, int b);
-  SolutionViews views(int number) const;
-
-  // Stages that follow one another with no call to the host can be recorded, once for each set of
-  // slots that the first may read.
-  bool needs_host() { return !halo_.empty() || !boundaries_.mass_flow_bcs().empty(); }
-  int inbox() const { return inbox_; }
-  bool reads_time() const;
-
-  std::vector<MassFlowBc>& mass_flow_bcs() { return boundaries_.mass_flow_bcs(); }
-  const DeviceReduction& errors() const { return errors_.value(); }
-  double* local_dt(Shape shape) const { return blocks_[shape].local_dt.data(); }
-  const PerShape<ShapeStorage>& formats() const { return formats_; }
-  const PatchLayout& layout() const { return layout_; }
-  double halo_seconds() const {
-    return halo_.seconds_waited() + (share_halo_ ? share_halo_->seconds_waited() : 0);
-  }
-
- private:
-  struct Block {
-    Registers<T> registers;
-    EntropyFilterTables<T> filter;
-    SourceTerms<T> source;
-    Buffer<double> local_dt;
-    Index first_error = 0;
-  };
-
-  using Arguments = typename KernelPath<T>::Arguments;
-
-  // The set of slots that a pass sends, if any.
-  struct Outgoing {
-    Halo* halo;
-    int set;
-  };
-
-  void run_passes(const Arguments& stage, bool takes_derivative, Outgoing outgoing);
-  void run_pass(Arguments arguments, ViscousPass pass, Halo& awaited, Outgoing outgoing);
-
-  PerShape<StageArguments<T>> prepare(const Stage& stage, Instant instant, FilterPass filter);
-  SlotSet<T> slots(int set) const;
-
-  Device& device_;
-  const Settings& settings_;
-  std::vector<Shape> shapes_;
-  int slot_width_;
-  PatchLayout layout_;
-  BoundaryData<T> boundaries_;
-  Halo halo_;
-  std::optional<Halo> share_halo_;
-  Buffer<State<T>> local_shares_;
-  ViscousArguments<T> viscous_{};
-  std::unique_ptr<KernelPath<T>> path_;
-  PerShape<ShapeStorage> formats_;
-  PerShape<Block> blocks_;
-  std::optional<DeviceReduction> errors_;
-  std::array<Buffer<State<T>>, 2> local_slots_;
-  int inbox_ = 0;  // the set of slots that the next stage reads
+// The last stage of an adaptive scheme leaves `error_term_count` squared errors in `terms`.
+struct ErrorMeasure {
+  PiSettings tolerances;
+  double* terms;
 };
+
+struct StageContext {
+  Instant time;  // This is the time of the stage's input, and its clock gives dt.
+  FilterPass filter = FilterPass::apply;
+  const ElementScalars* local_dt = nullptr;  // These steps take the place of the clock's.
+  std::optional<ErrorMeasure> error = {};
+};
+
+// dU/dt is multiplied by `dt` or, if there are any, by the local steps.
+struct RhsScale {
+  double dt = 1;
+  const ElementScalars* local_dt = nullptr;
+};
+
+// An operator's work is queued on the device, and is collective except where a comment says
+// otherwise.
+class SpatialOperator {
+ public:
+  virtual ~SpatialOperator() = default;
+
+  virtual const PatchLayout& patches() const = 0;
+  virtual const FieldLayout& layout() const = 0;
+  virtual Field make_field() const = 0;
+
+  // Runs one Runge-Kutta stage, which is the operator's primitive: taking R and updating the
+  // registers in one pass halves the memory traffic. The halo of the output is left on its
+  // way.
+  virtual void stage(const Stage& stage, Field& field, Workspace& workspace,
+                     const StageContext& context) = 0;
+
+  // Makes the field's traces those of its values, with the ghost states of this time.
+  virtual void publish(Field& field, Instant time, FilterPass filter) = 0;
+
+  // Sets out = R(time, in). `out` may be the field's own values, whose traces are then stale.
+  void rhs(double time, Field& in, Register& out, RhsScale scale = {}) {
+    publish(in, {nullptr, time}, FilterPass::defer);
+    rhs_of_published(time, in, out, scale);
+  }
+
+  // Does the same for a field whose traces are already those of this time, and leaves them alone.
+  virtual void rhs_of_published(double time, Field& in, Register& out, RhsScale scale) = 0;
+
+  // Finds the corrected gradient of a published field in a viscous flow. It is not collective.
+  virtual void gradient(Field& in, Register& x, Register& y) = 0;
+
+  // Says whether any boundary or source depends on the time.
+  virtual bool reads_time() const = 0;
+  virtual std::vector<MassFlowBc>& mass_flow_bcs() = 0;
+
+  // Counts the times that an element of this rank has been filtered, and waits for the device.
+  virtual Index filter_uses() const = 0;
+  virtual void clear_filter_uses() = 0;
+
+  // Returns the time spent on the exchange of viscous fluxes. A field times that of its traces.
+  virtual double halo_seconds() const = 0;
+};
+
+Index error_term_count(const FieldLayout& layout);
+
+// The order is the discretisation's. The boundaries' values are first checked at `start_time`. The
+// operator keeps the references.
+std::unique_ptr<SpatialOperator> make_spatial_operator(
+    const Job& job, const Discretisation& discretisation, const Physics& physics,
+    const std::vector<BoundaryCondition>& conditions, double start_time,
+    const PathOptions& options);
 
 }  // namespace squall

@@ -26,21 +26,21 @@ void BlowUpWatch::note_target(double target) {
 bool BlowUpWatch::is_finite(Index steps) {
   if (steps == finite_steps_) return true;
   *flag_.data() = 0;
-  const SolutionViews solution = context_.stepper.solution();
+  const SolutionViews solution = context_.flow().solution();
   for (const Shape shape : context_.discretisation.shapes()) {
     const Index elements = context_.discretisation.part().blocks[shape].size();
     flag_non_finite_({solution[shape], flag_.data()},
                      elements * context_.discretisation.element_values(shape));
   }
-  context_.job.device().wait(Queue::main);
+  context_.job.device().synchronize(Queue::main);
   if (context_.job.world().any(*flag_.data() != 0)) return false;
   finite_steps_ = steps;
   return true;
 }
 
 IntegratorState BlowUpWatch::repeat(Index max_steps, const HostSolution& copy) {
-  for (MassFlowBc& bc : context_.stepper.mass_flow_bcs()) bc.listen({});
-  copy.write(context_.stepper.solution());
+  for (MassFlowBc& bc : context_.solution.spatial->mass_flow_bcs()) bc.listen({});
+  copy.write(context_.solution.field.values.writable());
   context_.stepper.start(at_copy_);
   IntegratorState integrator = at_copy_.integrator;
   auto target = targets_.begin();
@@ -60,7 +60,7 @@ IntegratorState BlowUpWatch::repeat(Index max_steps, const HostSolution& copy) {
 StableDt BlowUpWatch::worst_element() const {
   HostSolution solution(context_.job.device(), context_.discretisation,
                         context_.settings.precision);
-  solution.read(context_.stepper.solution());
+  solution.read(context_.flow().solution());
   return find_worst_element(context_.job.world(), context_.discretisation, context_.settings,
                             solution);
 }

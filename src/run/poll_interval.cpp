@@ -4,7 +4,7 @@
 
 namespace squall {
 
-Index steps_per_poll(const Simulation& simulation) {
+Index steps_per_poll(const SimulationView& simulation) {
   const Index per_rank = simulation.job().on_gpus() ? 8'000'000'000 : 40'000'000;
   const Index work = simulation.discretisation().degrees_of_freedom() *
                      std::ssize(simulation.settings().time.scheme);
@@ -13,7 +13,7 @@ Index steps_per_poll(const Simulation& simulation) {
 
 // At a pause every rank waits for the slowest. Cores vary in speed from moment to moment, so CPU
 // ranks get longer to even that out, but not the second that mpiexec allows after SIGTERM.
-PollInterval poll_interval_for(const Simulation& simulation) {
+PollInterval poll_interval_for(const SimulationView& simulation) {
   const Job& job = simulation.job();
   const int tenths = job.on_gpus() || job.world().size() == 1 ? 1 : 3;
   return {tenths * steps_per_poll(simulation), 0.1 * tenths};

@@ -1,12 +1,12 @@
 // How many steps to take before looking at the clock and at signals.
 #pragma once
 
-#include "run/simulation.hpp"
+#include "run/simulation_view.hpp"
 
 namespace squall {
 
 // What a fast machine would take in a tenth of a second.
-Index steps_per_poll(const Simulation& simulation);
+Index steps_per_poll(const SimulationView& simulation);
 
 // Keeps pauses about so many seconds apart, however slow the steps are: ranks may share a GPU
 // or a core, or wait for a disk.
@@ -30,6 +30,6 @@ class PollInterval {
   Stopwatch since_pause_;
 };
 
-PollInterval poll_interval_for(const Simulation& simulation);
+PollInterval poll_interval_for(const SimulationView& simulation);
 
 }  // namespace squall

@@ -6,9 +6,9 @@ namespace {
 // Rusanov's speed is that of the mean state, and Roe's flux is linearised, so neither keeps an
 // element's mean positive near vacuum. No step or filter makes up for that.
 std::string remedy_at_shocks(const Settings& settings, bool may_blame_flux) {
-  if (!settings.entropy_filter && settings.order > 0)
+  if (!settings.physics.entropy_filter && settings.order > 0)
     return " If the flow has shocks, set shock-capturing = entropy-filter.";
-  const RiemannSolver solver = settings.riemann.solver;
+  const RiemannSolver solver = settings.physics.riemann.solver;
   if (!may_blame_flux || solver == RiemannSolver::hll || solver == RiemannSolver::hllc) return "";
   return " If the flow has strong shocks or nears vacuum, this Riemann solver can fail with any "
          "step; set riemann-solver = hllc.";

@@ -2,8 +2,7 @@
 
 #include "base/parallel_for.hpp"
 #include "base/text.hpp"
-#include "io/output/name_pattern.hpp"
-#include "settings/quadrature_settings.hpp"
+#include "discretisation/stored_points.hpp"
 
 namespace squall {
 namespace {
@@ -62,18 +61,6 @@ RestartData restart_data(const RunState& state, const Settings& settings, const 
   if (state.entropies) data.by_element.push_back({"entropy", *state.entropies});
   if (state.local_dt) data.by_element.push_back({"local-step", *state.local_dt});
   return data;
-}
-
-std::vector<Point> stored_points(const PyfrsReader& file, Config& config, Shape shape) {
-  const int order = file.block(shape).order;
-  std::vector<Point> points = file.points(shape);
-  if (points.empty())
-    return read_points(config.section(fmt::format("solver-elements-{}", shape_name(shape))), shape,
-                       order)
-        .rule.points;
-  if (!can_interpolate(shape, order, points))
-    throw file.file().error(file.block(shape).path, "has points that determine no polynomial");
-  return points;
 }
 
 Restart::Restart(const std::filesystem::path& path, bool force)
@@ -171,7 +158,7 @@ RunState Restart::state(Config& config, const Settings& settings,
     return read(array, part.mesh_indices(), part.mesh_counts()) ? std::optional(array.values)
                                                                 : std::nullopt;
   };
-  if (settings.entropy_filter && keeps(now, "constants", {"gamma"}))
+  if (settings.physics.entropy_filter && keeps(now, "constants", {"gamma"}))
     state.entropies = by_element("entropy");
 
   IntegratorState& integrator = state.integrator;
@@ -232,8 +219,8 @@ bool Restart::read_fields(ElementArray& array, std::size_t fields, const PerShap
   const PyfrsReader file(path_);
   for (const Shape shape : all_shapes)
     array.widths[shape] = fields * point_count(shape, file.block(shape).order);
-  if (!read(array, {{rows[Shape::quad].own, rows[Shape::tri].own}},
-            {{rows[Shape::quad].count, rows[Shape::tri].count}}))
+  if (!read(array, per_shape([&](Shape shape) { return rows[shape].own; }),
+            per_shape([&](Shape shape) { return rows[shape].count; })))
     return false;
 
   for (const Shape shape : discretisation.shapes()) {

@@ -31,9 +31,6 @@ struct RestartData {
 
 RestartData restart_data(const RunState& state, const Settings& settings, const MeshPart& mesh);
 
-// Where a file's values of one shape lie. `config` is the file's own.
-std::vector<Point> stored_points(const PyfrsReader& file, Config& config, Shape shape);
-
 // Nothing here is collective, and the file is open only during a call.
 class Restart {
  public:

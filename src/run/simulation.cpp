@@ -29,31 +29,36 @@ Simulation::Simulation(const Job& job, Config& config, Settings settings, Distri
   std::optional<PerShape<PatchFormat>> formats;
   job.world().collective_try([&] {
     conditions_ = read_boundary_conditions(config, mesh_.part, settings_);
-    discretisation_ = std::make_unique<Discretisation>(mesh_.part, config, settings_);
+    discretisation_ = std::make_unique<Discretisation>(
+        mesh_.part, read_element_settings(config, settings_.order, settings_.anti_aliasing,
+                                          mesh_.part.mesh_counts()));
     fill_first_solution();
-    if (!discretisation_->suits_fused_kernels()) return;
-    formats = fused_formats(job.device(), *discretisation_, settings_);
+    formats = fused_formats(job.device(), *discretisation_, settings_.physics, settings_.precision);
   });
   choose_kernels(formats);
   stable_dt_ = estimate_stable_dt(job.world(), *discretisation_, settings_, *host_solution_,
                                   conditions_, restart_ ? restart_->time() : time());
   job.world().collective_try([&] {
-    stepper_ = make_stepper(job, *discretisation_, settings_, conditions_, formats);
-    const ControllerContext context{job, *discretisation_, settings_, conditions_, *stepper_};
+    solution_ = std::make_unique<DeviceSolution>(
+        make_spatial_operator(job, *discretisation_, settings_.physics, conditions_,
+                              settings_.time.start, path_options(settings_, formats)));
+    stepper_ = std::make_unique<Stepper>(job, *discretisation_, settings_, *solution_);
+    const ControllerContext context{job,         *discretisation_, settings_,
+                                    conditions_, *solution_,       *stepper_};
     controller_ = make_controller(context);
     watch_ = std::make_unique<BlowUpWatch>(context, *controller_, stable_dt_);
     instabilities_.emplace(context);
     if (restart_)
-      first_ = restart_->state(config, settings_, *discretisation_, stepper_->mass_flow_bcs());
+      first_ = restart_->state(config, settings_, *discretisation_, flow().mass_flow_bcs());
   });
   integrator_ = first_.integrator;
 }
 
 void Simulation::start() {
   require_fit();
-  host_solution_->write(stepper_->solution());
+  host_solution_->write(solution_->field.values.writable());
   stepper_->start(first_);
-  if (settings_.entropy_filter) host_solution_->read(stepper_->solution());
+  if (settings_.physics.entropy_filter) host_solution_->read(flow().solution());
   copied_step_count_ = step_count();
   begin();
 }
@@ -61,7 +66,7 @@ void Simulation::start() {
 void Simulation::rewind(const HostSolution& first) {
   require_finite();
   integrator_ = first_.integrator;
-  first.write(stepper_->solution());
+  first.write(solution_->field.values.writable());
   stepper_->start(first_);
   copy_to_host();
   begin();
@@ -85,7 +90,8 @@ void Simulation::fill_first_solution() {
   const FlowExpressions flow(section);
   for (const Shape shape : discretisation_->shapes()) {
     const PointFamily family = discretisation_->reference(shape).quadrature_family;
-    host_solution_->fill(shape, flow, read_rule(section, shape, family), settings_.gamma, time());
+    host_solution_->fill(shape, flow, read_rule(section, shape, family), settings_.physics.gamma,
+                         time());
   }
 }
 
@@ -133,13 +139,24 @@ void Simulation::advance(double target, Index max_steps) {
   if (!stepping_) stepping_.emplace();
   watch_->note_target(target);
   or_fail([&] { controller_->advance(integrator_, target, max_steps); });
-  for (const MassFlowBc& bc : stepper_->mass_flow_bcs()) bc.require_reachable();
+  for (const MassFlowBc& bc : flow().mass_flow_bcs()) bc.require_reachable();
   if (!job_.device().is_asynchronous()) synchronize();
+}
+
+void Simulation::listen(std::function<void(const Attempt&)> listener) {
+  integrator_.listeners.push_back(std::move(listener));
+}
+
+void Simulation::listen(int boundary, MassFlowBc::Listener listener) {
+  std::vector<MassFlowBc>& bcs = solution_->spatial->mass_flow_bcs();
+  std::find_if(bcs.begin(), bcs.end(), [&](const MassFlowBc& bc) {
+    return bc.boundary() == boundary;
+  })->listen(std::move(listener));
 }
 
 void Simulation::synchronize() {
   const ProfileRange range("wait for device");
-  job_.device().wait(Queue::main);
+  job_.device().synchronize(Queue::main);
   synchronized_seconds_ = stepping_seconds();
   stepping_.reset();
 }
@@ -155,7 +172,9 @@ void Simulation::require_sound() {
 }
 
 void Simulation::require_converged() const {
-  if (!is_unconverged()) return;
+  if (!at_end() || !settings_.time.cfl.residual_drop ||
+      integrator_.steadiness != Steadiness::unsteady)
+    return;
   throw SharedError(
       {ExitCode::not_converged,
        fmt::format("the flow is not steady at tend = {:.9g}: its residual has fallen by a factor "
@@ -163,7 +182,7 @@ void Simulation::require_converged() const {
                    "later tend, or set residual-drop = none for a fixed number of steps.{}",
                    time(), integrator_.residual_drop.value_or(1),
                    settings_.time.cfl.residual_drop.value_or(1),
-                   settings_.entropy_filter
+                   settings_.physics.entropy_filter
                        ? " The entropy filter keeps the residual from falling at a shock."
                        : "")});
 }
@@ -185,7 +204,7 @@ void Simulation::or_fail(const std::function<void()>& work) {
 void Simulation::fail(const std::string& sign) {
   synchronize();
   std::string advice;
-  for (const MassFlowBc& bc : stepper_->mass_flow_bcs()) advice += bc.blow_up_advice();
+  for (const MassFlowBc& bc : flow().mass_flow_bcs()) advice += bc.blow_up_advice();
   const Error cause = watch_->explain(integrator_, *host_solution_, sign);
   throw SharedError(failure_.emplace(cause.code(), cause.what() + advice));
 }
@@ -203,7 +222,7 @@ void Simulation::copy_to_host() {
     host_solution_ =
         std::make_shared<HostSolution>(job_.device(), *discretisation_, settings_.precision);
   });
-  host_solution_->read(stepper_->solution());
+  host_solution_->read(flow().solution());
   copied_step_count_ = step_count();
   watch_->note_copy(state());
 }

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-#include "io/output/name_pattern.hpp"
+#include "base/text.hpp"
 
 namespace squall {
 namespace {
@@ -20,7 +20,7 @@ IniEntry entry(std::string key, const Value& value) {
   }
 }
 
-IniSection integrator_section(const Simulation& simulation) {
+IniSection integrator_section(const SimulationView& simulation) {
   const Timings& timings = simulation.timings();
   IniSection section{"solver-time-integrator",
                      {entry("tcurr", format_real(simulation.time())),
@@ -39,7 +39,7 @@ IniSection integrator_section(const Simulation& simulation) {
   return section;
 }
 
-IniSection performance_section(const Simulation& simulation, const Performance& now,
+IniSection performance_section(const SimulationView& simulation, const Performance& now,
                                const Performance& earlier) {
   const Job& job = simulation.job();
   const std::vector<std::string> gpus = distinct_gpus(job.placements());
@@ -71,8 +71,8 @@ IniSection performance_section(const Simulation& simulation, const Performance& 
 
 }  // namespace
 
-Performance measure_performance(const Simulation& simulation) {
-  const double waited = simulation.stepper().halo_seconds();
+Performance measure_performance(const SimulationView& simulation) {
+  const double waited = simulation.flow().halo_seconds();
   const Performance own{simulation.evaluations(),
                         simulation.stepping_seconds(),
                         waited,
@@ -92,24 +92,25 @@ Performance measure_performance(const Simulation& simulation) {
   return all;
 }
 
-double gdof_per_second(const Simulation& simulation, Index evaluations, double seconds) {
+double gdof_per_second(const SimulationView& simulation, Index evaluations, double seconds) {
   const auto freedoms = static_cast<double>(simulation.discretisation().degrees_of_freedom());
   return seconds > 0 ? 1e-9 * freedoms * static_cast<double>(evaluations) / seconds : 0;
 }
 
-std::optional<double> filtered_fraction(const Simulation& simulation) {
-  if (!simulation.settings().entropy_filter || simulation.evaluations() == 0) return std::nullopt;
+std::optional<double> filtered_fraction(const SimulationView& simulation) {
+  if (!simulation.settings().physics.entropy_filter || simulation.evaluations() == 0)
+    return std::nullopt;
   const Communicator& world = simulation.job().world();
   const auto total = [&](Index own) {
     const std::vector<Index> all = world.allgather(own);
     return static_cast<double>(std::accumulate(all.begin(), all.end(), Index{0}));
   };
-  const double uses = total(simulation.stepper().filter_uses());
+  const double uses = total(simulation.flow().filter_uses());
   return uses / total(simulation.discretisation().part().size()) /
          static_cast<double>(simulation.evaluations());
 }
 
-Ini run_statistics(const Simulation& simulation, const Performance& now,
+Ini run_statistics(const SimulationView& simulation, const Performance& now,
                    const Performance& earlier) {
   return {integrator_section(simulation), performance_section(simulation, now, earlier)};
 }

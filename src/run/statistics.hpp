@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "run/simulation.hpp"
+#include "run/simulation_view.hpp"
 
 namespace squall {
 
@@ -17,17 +17,17 @@ struct Performance {
   double device_bytes = 0;
 };
 
-Performance measure_performance(const Simulation& simulation);
+Performance measure_performance(const SimulationView& simulation);
 
 // One degree of freedom is one variable at one solution point in one evaluation.
-double gdof_per_second(const Simulation& simulation, Index evaluations, double seconds);
+double gdof_per_second(const SimulationView& simulation, Index evaluations, double seconds);
 
 // The share of the elements that the entropy filter has changed, in the mean over this run's
 // stages. Empty without the filter, or before the first step. Collective.
-std::optional<double> filtered_fraction(const Simulation& simulation);
+std::optional<double> filtered_fraction(const SimulationView& simulation);
 
 // The run's sections of /stats. `earlier` is the measurement at the previous file.
-Ini run_statistics(const Simulation& simulation, const Performance& now,
+Ini run_statistics(const SimulationView& simulation, const Performance& now,
                    const Performance& earlier);
 
 }  // namespace squall

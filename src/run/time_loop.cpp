@@ -7,18 +7,6 @@
 
 namespace squall {
 
-RestartData prepare_to_save(Simulation& simulation, const Observers& observers) {
-  simulation.synchronize();
-  for (const auto& observer : observers) observer.value->flush(simulation);
-  RestartData kept;
-  for (const auto& observer : observers) observer.value->keep(simulation, kept);
-  return kept;
-}
-
-bool is_finished_already(const Simulation& simulation) {
-  return simulation.is_at_restart() && simulation.at_end();
-}
-
 TimeLoop::TimeLoop(Simulation& simulation, const Observers& observers, Outputs& outputs)
     : simulation_(simulation),
       observers_(observers),

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "base/text.hpp"
+#include "settings/quadrature_settings.hpp"
 
 namespace squall {
 namespace {
@@ -36,15 +37,15 @@ BoundaryCondition read_subsonic_outflow(const Section& section, const Settings& 
 
 BoundaryCondition read_total_inflow(const Section& section, const Settings& settings) {
   const double pressure = evaluate_positive(section, "pt");
-  const double density =
-      settings.gamma / (settings.gamma - 1) * pressure / evaluate_positive(section, "cpTt");
+  const double density = settings.physics.gamma / (settings.physics.gamma - 1) * pressure /
+                         evaluate_positive(section, "cpTt");
   const double angle = evaluate_constant(section, "theta") * std::numbers::pi / 180;
   return {BoundaryType::total_inflow,
           FlowExpressions(section, {density, std::cos(angle), std::sin(angle), pressure})};
 }
 
 void require_viscosity(const Section& section, const Settings& settings) {
-  if (settings.viscous) return;
+  if (settings.physics.viscous) return;
   throw section.error(
       "type",
       fmt::format(
@@ -65,7 +66,7 @@ BoundaryCondition read_isothermal_wall(const Section& section, const Settings& s
   require_viscosity(section, settings);
   for (const char* key : {"u", "v"}) section.text(key, "0");
   const double pressure =
-      (settings.gamma - 1) / settings.gamma * evaluate_positive(section, "cpTw");
+      (settings.physics.gamma - 1) / settings.physics.gamma * evaluate_positive(section, "cpTw");
   return {BoundaryType::isothermal_wall, FlowExpressions(section, {1.0, "u", "v", pressure})};
 }
 
@@ -106,6 +107,27 @@ std::string stray_sections(const std::map<std::string, std::string>& sections,
 }
 
 }  // namespace
+
+MassFlowSettings::MassFlowSettings(const Section& section, const Settings& settings)
+    : section(section),
+      pressure(evaluate_constant(section, "p")),
+      target(evaluate_constant(section, "mass-flow-rate")),
+      smoothing(evaluate_constant(section, "alpha")),
+      gain(evaluate_constant(section, "eta")),
+      start(section.real("tstart", "0.0")),
+      interval(section.count("nsteps", "100")),
+      rule(read_surface_rule(section, settings)) {
+  if (smoothing <= 0 || smoothing > 1) {
+    throw section.error("alpha", "is the weight of each new measurement, above 0 and at most 1");
+  }
+  if (target == 0)
+    throw section.error("mass-flow-rate",
+                        "may not be 0; a boundary that no mass crosses is a wall");
+}
+
+Rule read_surface_rule(const Section& section, const Settings& settings) {
+  return read_rule(section, on_line, settings.flux_points.family, 2 * settings.order + 2).value();
+}
 
 std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const MeshPart& mesh,
                                                         const Settings& settings) {

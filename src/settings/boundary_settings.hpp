@@ -6,10 +6,23 @@
 
 #include "kernels/physics/choices.hpp"
 #include "partition/mesh_part.hpp"
-#include "rhs/mass_flow_bc.hpp"
 #include "settings/flow_expressions.hpp"
+#include "settings/settings.hpp"
 
 namespace squall {
+
+struct MassFlowSettings {
+  MassFlowSettings(const Section& section, const Settings& settings);
+
+  Section section;
+  double pressure;  // at first
+  double target;
+  double smoothing;
+  double gain;
+  double start;
+  int interval;  // of evaluations
+  Rule rule;
+};
 
 struct BoundaryCondition {
   BoundaryType type;
@@ -20,6 +33,9 @@ struct BoundaryCondition {
 // One for each boundary of the mesh, in its order.
 std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const MeshPart& mesh,
                                                         const Settings& settings);
+
+// The section's rule for faces, by default of degree 2 order + 2.
+Rule read_surface_rule(const Section& section, const Settings& settings);
 
 // The names that have a section, in lower case.
 std::set<std::string> boundaries_with_conditions(const Config& config);

@@ -1,7 +1,6 @@
 #include "settings/rk_schemes.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace squall {
 namespace {
@@ -35,6 +34,13 @@ const Scheme rk4_summed{
     {Update::from_base, 1, 0, 1.0 / 6, 1, 2},
 };
 
+// The odd stages add two increments at once to the error.
+Update embedded_form(std::size_t stage, bool is_last) {
+  if (is_last) return Update::embedded_last;
+  if (stage < 2) return stage == 0 ? Update::embedded_first : Update::embedded_set;
+  return stage % 2 == 0 ? Update::embedded_skip : Update::embedded_add;
+}
+
 // Kennedy, Carpenter and Lewis, Appl. Numer. Math. 35 (2000), 177-219. A stage's input is the sum
 // of b_i h k_i so far, with a_i in place of the latest b_i; `embedded` is the lower order's b.
 //
@@ -52,10 +58,8 @@ SchemeFamily two_register(int order, double stability_limit, const std::vector<d
     family.plain.push_back({is_last ? Update::from_base : Update::start_sum, input, is_last ? 0 : 1,
                             weight, next_time, 0, 0, b[i]});
 
-    constexpr std::array forms{Update::embedded_first, Update::embedded_set, Update::embedded_skip,
-                               Update::embedded_add};
-    family.adaptive.push_back({is_last ? Update::embedded_last : forms[i], input, proposal_register,
-                               weight, next_time, 0, 2, i == 0 ? 0 : b[i - 1] - a[i - 1],
+    family.adaptive.push_back({embedded_form(i, is_last), input, proposal_register, weight,
+                               next_time, 0, 2, i == 0 ? 0 : b[i - 1] - a[i - 1],
                                b[i] - embedded[i], i % 2 == 1 ? b[i - 1] - embedded[i - 1] : 0});
   }
   family.filtered = family.plain;

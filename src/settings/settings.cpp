@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "config/expression.hpp"
-#include "io/output/name_pattern.hpp"
 #include "settings/quadrature_settings.hpp"
 #include "settings/setting_names.hpp"
 #include "settings/shock_settings.hpp"
@@ -75,9 +74,9 @@ Settings read_settings(Config& config, std::optional<double> restart_time) {
   // The system comes first, for another one has other keys.
   if (solver.has("system")) is_viscous(solver);
   check_setting_names(config);
-  settings.gamma = read_gamma(config);
-  if (const auto viscosity = read_viscosity(config, settings.gamma))
-    settings.viscous = {*viscosity, read_ldg(config.section("solver-interfaces"))};
+  settings.physics.gamma = read_gamma(config);
+  if (const auto viscosity = read_viscosity(config, settings.physics.gamma))
+    settings.physics.viscous = {*viscosity, read_ldg(config.section("solver-interfaces"))};
   settings.order = solver.integer("order", 0, max_order);
 
   const Section backend = config.section("backend");
@@ -94,10 +93,10 @@ Settings read_settings(Config& config, std::optional<double> restart_time) {
         "the fused kernels have no anti-aliasing or artificial viscosity; use auto or matrix");
   }
   settings.modal_filter = read_modal_filter(config.section("soln-filter"));
-  settings.source = read_source(config);
+  settings.physics.source = read_source(config);
   settings.time = read_time_settings(config.section("solver-time-integrator"), epsilon,
-                                     settings.entropy_filter.has_value(), restart_time);
-  settings.riemann = read_riemann(config.section("solver-interfaces"), settings, epsilon);
+                                     settings.physics.entropy_filter.has_value(), restart_time);
+  settings.physics.riemann = read_riemann(config.section("solver-interfaces"), settings, epsilon);
   settings.flux_points =
       read_points(config.section("solver-interfaces-line"), on_line, settings.order);
   return settings;

@@ -1,12 +1,10 @@
 // The sections of an .ini file that define the scheme, read and checked.
 #pragma once
 
-#include "config/program.hpp"
 #include "device/patch_kernel.hpp"
-#include "element/quadrature.hpp"
-#include "kernels/filter/arguments.hpp"
+#include "settings/element_settings.hpp"
+#include "settings/physics.hpp"
 #include "settings/time_settings.hpp"
-#include "settings/viscous_settings.hpp"
 
 namespace squall {
 
@@ -22,13 +20,6 @@ inline const Choices<Precision> precisions{
 inline const std::vector<std::string> conserved_names{"rho", "rhou", "rhov", "E"};
 inline const std::vector<std::string> primitive_names{"rho", "u", "v", "p"};
 
-struct AntiAliasing {
-  bool flux = false;
-  bool surface_flux = false;
-
-  bool any() const { return flux || surface_flux; }
-};
-
 struct ModalFilterSettings {
   int interval;  // of steps
   double alpha;
@@ -38,7 +29,7 @@ struct ModalFilterSettings {
 
 struct Settings {
   // Whether it asks for what only the matrix path has.
-  bool needs_matrices() const { return anti_aliasing.any() || (viscous && viscous->artificial); }
+  bool needs_matrices() const { return anti_aliasing.any() || physics.has_artificial_viscosity(); }
 
   // Forward Euler is stable only for waves that the scheme in space damps, as it does at order 0.
   bool amplifies_waves() const { return time.scheme.size() == 1 && order > 0; }
@@ -50,15 +41,11 @@ struct Settings {
   Precision precision = Precision::double_;
   KernelChoice kernels = KernelChoice::automatic;
   bool periodic_halo = false;
-  double gamma = 0;
-  std::optional<ViscousSettings> viscous;
+  Physics physics;
   int order = 0;
-  RiemannSettings riemann = {};
   PointSet flux_points = {};
   AntiAliasing anti_aliasing;
-  std::optional<EntropyLimits<double>> entropy_filter;
   std::optional<ModalFilterSettings> modal_filter;
-  std::optional<Program> source;  // of x, y, t and the conserved variables
   TimeSettings time;
 };
 

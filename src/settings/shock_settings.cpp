@@ -1,6 +1,6 @@
 #include "settings/shock_settings.hpp"
 
-#include "io/output/name_pattern.hpp"
+#include "base/text.hpp"
 #include "kernels/physics/boundary/vacuum.hpp"
 
 namespace squall {
@@ -35,7 +35,7 @@ EntropyLimits<double> read_entropy_limits(const Section& section, Precision prec
                                : Floor<double>{0, 1 - entropy_slack},
           section.limit("f-tol", "0.0001"),
           static_cast<int>(std::min(section.limit("niters", bisections), max_bisections)),
-          section.word("formulation", {"nonlinear", "linearised"}, {}, "nonlinear") == 0};
+          section.word("formulation", {"nonlinear", "linearised"}, {}, "nonlinear") == "nonlinear"};
 }
 
 }  // namespace
@@ -44,29 +44,29 @@ void read_shock_capturing(Config& config, Settings& settings) {
   const Section solver = config.section("solver");
   const Section section = config.section("solver-entropy-filter");
   const bool is_named = solver.has("shock-capturing");
-  const std::size_t choice = solver.word(
+  const std::string choice = solver.word(
       "shock-capturing", {"none", "entropy-filter", "artificial-viscosity"}, {}, "none");
-  if (choice == 2 && settings.viscous) {
-    settings.viscous->artificial =
+  if (choice == "artificial-viscosity" && settings.physics.viscous) {
+    settings.physics.viscous->artificial =
         read_artificial_viscosity(config.section("solver-artificial-viscosity"), settings.order);
-  } else if (choice == 2) {
+  } else if (choice == "artificial-viscosity") {
     solver.reject("shock-capturing",
                   "artificial-viscosity needs system = navier-stokes; for the Euler "
                   "equations, use entropy-filter");
   }
-  if (choice != 1 || settings.order == 0) {
+  if (choice != "entropy-filter" || settings.order == 0) {
     if (is_named) section.mark_used(section.keys());
     return;
   }
   if (settings.anti_aliasing.any())
     throw solver.error("anti-alias", "cannot be used with the entropy filter; remove one");
-  settings.entropy_filter = read_entropy_limits(section, settings.precision);
+  settings.physics.entropy_filter = read_entropy_limits(section, settings.precision);
 }
 
 RiemannSettings read_riemann(const Section& section, const Settings& settings, double epsilon) {
   RiemannSettings riemann{section.choice("riemann-solver", riemann_solvers), 0};
-  if (settings.entropy_filter) {
-    const Floor<double>& floor = settings.entropy_filter->pressure;
+  if (settings.physics.entropy_filter) {
+    const Floor<double>& floor = settings.physics.entropy_filter->pressure;
     riemann.min_pressure = floor.factor == 0 ? floor.offset : 0;
   } else if (riemann.solver == RiemannSolver::exact) {
     riemann.min_pressure = section.positive_real("p-min", format_real(5 * epsilon));

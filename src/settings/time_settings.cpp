@@ -18,7 +18,7 @@ PiSettings read_pi(const Section& section, double epsilon, int order) {
   };
   const PiSettings pi{tolerance("atol"),
                       tolerance("rtol"),
-                      section.word("errest-norm", {"l2", "uniform"}, {}, "l2") == 1,
+                      section.word("errest-norm", {"l2", "uniform"}, {}, "l2") == "uniform",
                       section.positive_real("safety-fact", "0.8"),
                       section.positive_real("min-fact", "0.3"),
                       section.real("max-fact", "2.5"),

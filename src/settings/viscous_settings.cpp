@@ -5,7 +5,8 @@
 namespace squall {
 
 bool is_viscous(const Section& solver) {
-  return solver.word("system", {"euler", "navier-stokes"}, {"ac-euler", "ac-navier-stokes"}) == 1;
+  return solver.word("system", {"euler", "navier-stokes"}, {"ac-euler", "ac-navier-stokes"}) ==
+         "navier-stokes";
 }
 
 std::optional<Viscosity<double>> read_viscosity(Config& config, double gamma) {
@@ -14,7 +15,8 @@ std::optional<Viscosity<double>> read_viscosity(Config& config, double gamma) {
   const Section constants = config.section("constants");
   Viscosity<double> viscosity{
       evaluate_constant(constants, "mu"), gamma / evaluate_positive(constants, "Pr"),
-      solver.word("viscosity-correction", {"none", "sutherland"}, {}, "none") == 1, 1, 0};
+      solver.word("viscosity-correction", {"none", "sutherland"}, {}, "none") == "sutherland", 1,
+      0};
   if (viscosity.mu < 0) throw constants.error("mu", "may not be negative");
   if (!viscosity.follows_sutherland) return viscosity;
   viscosity.reference_energy = evaluate_positive(constants, "cpTref") / gamma;

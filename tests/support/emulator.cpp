@@ -7,13 +7,35 @@
 #include <utility>
 
 #include "device/block_format.hpp"
-#include "kernels/fused_gpu/quad_block.hpp"
-#include "kernels/fused_gpu/tri_block.hpp"
+#include "kernels/fused_gpu/quad_element.hpp"
+#include "kernels/fused_gpu/specialise.hpp"
+#include "kernels/fused_gpu/stage.hpp"
+#include "kernels/fused_gpu/tri_element.hpp"
 
 namespace squall::test {
 namespace {
 
 constexpr PatchLimits limits{8, 12};
+
+// This holds a copy of a kernel's lambda. There are hundreds, and std::function would double the
+// time that they take to compile.
+class StoredPhase {
+ public:
+  template <class Thread, class Phase>
+  StoredPhase(const Thread* /*type*/, const Phase& phase)
+      : call_([](const void* stored, void* thread) {
+          (*static_cast<const Phase*>(stored))(*static_cast<Thread*>(thread));
+        }) {
+    static_assert(sizeof(Phase) <= sizeof(bytes_) && std::is_trivially_copy_constructible_v<Phase>);
+    std::memcpy(bytes_.data(), &phase, sizeof(Phase));
+  }
+
+  void operator()(void* thread) const { call_(bytes_.data(), thread); }
+
+ private:
+  void (*call_)(const void* stored, void* thread);
+  alignas(void*) std::array<std::byte, 64> bytes_{};
+};
 
 template <class Fused>
 class EmulatedBlock {
@@ -24,7 +46,7 @@ class EmulatedBlock {
 
   template <class Phase>
   void each(const Phase& phase) {
-    phases_.emplace_back(phase);
+    phases_.push_back(StoredPhase(threads_.data(), phase));
   }
 
   void sync() {
@@ -52,14 +74,14 @@ class EmulatedBlock {
   void await_previous_stage() const {}
 
  private:
-  using Phases = std::vector<std::function<void(typename Fused::Thread&)>>;
+  using Phases = std::vector<StoredPhase>;
 
   // Each thread runs as far ahead of the others as the barriers allow.
   void run_groups() {
     for (const int group : shuffled(Fused::threads / group_size_)) {
       for (const Phases& span : spans_) {
         for (const int member : shuffled(group_size_)) {
-          for (const auto& phase : span) phase(threads_[group * group_size_ + member]);
+          for (const auto& phase : span) phase(&threads_[group * group_size_ + member]);
         }
       }
     }
@@ -87,10 +109,11 @@ class EmulatedKernel final : public Kernel {
   using T = typename Fused::Real;
 
   explicit EmulatedKernel(const PatchKernelSpec& spec)
-      : operators_(spec.operators.begin(), spec.operators.end()) {}
+      : spec_(spec), operators_(spec.operators.begin(), spec.operators.end()) {}
 
   void launch(Queue /*queue*/, const void* untyped, Index count) override {
-    const auto& arguments = *static_cast<const PatchArguments<T>*>(untyped);
+    auto arguments = *static_cast<const PatchArguments<T>*>(untyped);
+    specialise(arguments, spec_.order + 1, spec_.features);
     const auto shared = std::make_unique<typename Fused::Shared>();
     for (Index i = 0; i < count; ++i) {
       std::memset(shared.get(), 0xff, sizeof(*shared));
@@ -103,6 +126,7 @@ class EmulatedKernel final : public Kernel {
   }
 
  private:
+  PatchKernelSpec spec_;
   std::vector<T> operators_;
   std::mt19937 random_{1};
 };
@@ -110,22 +134,62 @@ class EmulatedKernel final : public Kernel {
 template <class T, int N, bool Viscous = false>
 std::unique_ptr<Kernel> emulate(const PatchKernelSpec& spec) {
   if (spec.shape == Shape::tri)
-    return std::make_unique<EmulatedKernel<TriBlock<T, N, limits, Viscous>>>(spec);
+    return std::make_unique<EmulatedKernel<BlockStage<TriElement<T, N, limits, Viscous>>>>(spec);
   if (spec.aligned)
-    return std::make_unique<EmulatedKernel<QuadBlock<T, N, limits, Viscous, true>>>(spec);
-  return std::make_unique<EmulatedKernel<QuadBlock<T, N, limits, Viscous, false>>>(spec);
+    return std::make_unique<EmulatedKernel<BlockStage<QuadElement<T, N, limits, Viscous, true>>>>(
+        spec);
+  return std::make_unique<EmulatedKernel<BlockStage<QuadElement<T, N, limits, Viscous, false>>>>(
+      spec);
 }
 
-}  // namespace
-
-std::unique_ptr<Kernel> EmulatedGpu::build(const PatchKernelSpec& spec) {
+std::unique_ptr<Kernel> emulate_any(const PatchKernelSpec& spec) {
   if (spec.limits.perimeter != limits.perimeter) throw std::logic_error("the mesh is too regular");
-  if (spec.features.viscous)
+  if (spec.features.is_viscous)
     return spec.order == 4 ? emulate<double, 5, true>(spec) : emulate<double, 4, true>(spec);
   if (spec.precision == Precision::single) return emulate<float, 4>(spec);
   if (spec.order == 0) return emulate<double, 1>(spec);
   if (spec.order == 4) return emulate<double, 5>(spec);
   return spec.order == 2 ? emulate<double, 3>(spec) : emulate<double, 4>(spec);
+}
+
+}  // namespace
+
+std::unique_ptr<Kernel> EmulatedGpu::build(const PointwiseSpec& spec) {
+  return std::make_unique<LazyKernel>(queues_, CpuDevice::build(spec), spec.bytes);
+}
+
+std::unique_ptr<Kernel> EmulatedGpu::build(const PatchKernelSpec& spec) {
+  const bool is_single = spec.precision == Precision::single;
+  return std::make_unique<LazyKernel>(
+      queues_, emulate_any(spec),
+      is_single ? sizeof(PatchArguments<float>) : sizeof(PatchArguments<double>));
+}
+
+std::unique_ptr<Kernel> EmulatedGpu::build(const Program& field, Precision precision) {
+  return std::make_unique<LazyKernel>(queues_, CpuDevice::build(field, precision),
+                                      sizeof(FieldArguments));
+}
+
+// As cudaFree does, this waits for all the work that might use the memory.
+void EmulatedGpu::release(void* address, Memory memory) noexcept {
+  for (const Queue queue : {Queue::main, Queue::halo}) synchronize(queue);
+  CpuDevice::release(address, memory);
+}
+
+void EmulatedGpu::copy(void* to, const void* from, std::size_t bytes) {
+  synchronize(Queue::main);
+  CpuDevice::copy(to, from, bytes);
+}
+
+void EmulatedGpu::multiply(const Product& product) {
+  queues_.push(Queue::main, [this, product] { CpuDevice::multiply(product); });
+}
+
+std::function<void()> EmulatedGpu::record(const std::function<void()>& work) {
+  return [this, graph = queues_.record(work)] {
+    ++replays_;
+    for (const LazyQueues::Work& launch : graph) queues_.push(Queue::main, launch);
+  };
 }
 
 std::optional<PatchFormat> EmulatedGpu::patch_format(const PatchRequest& request) const {

@@ -1,10 +1,12 @@
 // Runs the GPU's fused kernels on the host, one thread at a time.
 //
 // Threads go in a new random order at each phase, and shared memory starts full of NaNs, so a
-// missing barrier or a read of something unwritten changes the result.
+// missing barrier or a read of something unwritten changes the result. Launches wait in queues
+// and are recorded in graphs, as they are on a GPU.
 #pragma once
 
 #include "device/cpu/cpu_device.hpp"
+#include "support/lazy_queues.hpp"
 
 namespace squall::test {
 
@@ -12,12 +14,24 @@ namespace squall::test {
 // the viscous ones only for orders 3 and 4 in double precision.
 class EmulatedGpu : public CpuDevice {
  public:
-  using CpuDevice::build;
+  std::unique_ptr<Kernel> build(const PointwiseSpec& spec) override;
   std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) override;
+  std::unique_ptr<Kernel> build(const Program& field, Precision precision) override;
   std::optional<PatchFormat> patch_format(const PatchRequest& request) const override;
 
-  // So that the solver orders its work and messages as it does for a GPU.
+  void release(void* address, Memory memory) noexcept override;
+  void copy(void* to, const void* from, std::size_t bytes) override;
+  void multiply(const Product& product) override;
+  std::function<void()> record(const std::function<void()>& work) override;
+  std::unique_ptr<Event> make_event() override { return std::make_unique<LazyEvent>(queues_); }
+  void synchronize(Queue queue) override { queues_.run_to(queue, queues_.end(queue)); }
   bool is_asynchronous() const override { return true; }
+
+  int replays() const { return replays_; }
+
+ private:
+  LazyQueues queues_;
+  int replays_ = 0;
 };
 
 }  // namespace squall::test

@@ -55,19 +55,19 @@ std::vector<RankPlacement> placement(const std::vector<std::array<int, 2>>& node
 }
 
 TEST(LocalRank, ComesFromTheLauncherBeforeSlurm) {
-  EXPECT_EQ(launcher_local_rank(environment({{"SLURM_LOCALID", "3"}})), 3);
+  EXPECT_EQ(Launcher(environment({{"SLURM_LOCALID", "3"}})).local_rank, 3);
   for (const char* name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID"}) {
-    EXPECT_EQ(launcher_local_rank(environment({{"SLURM_LOCALID", "0"}, {name, "2"}})), 2);
+    EXPECT_EQ(Launcher(environment({{"SLURM_LOCALID", "0"}, {name, "2"}})).local_rank, 2);
   }
-  EXPECT_EQ(launcher_local_rank(environment({{"OMPI_COMM_WORLD_RANK", "5"}})), std::nullopt);
+  EXPECT_EQ(Launcher(environment({{"OMPI_COMM_WORLD_RANK", "5"}})).local_rank, std::nullopt);
 }
 
 TEST(TaskCount, ComesFromTheLauncherBeforeSlurm) {
-  EXPECT_EQ(launcher_task_count(environment({{"SLURM_NTASKS", "4"}})), 1);
-  EXPECT_EQ(launcher_task_count(environment({{"SLURM_STEP_NUM_TASKS", "4"}})), 4);
-  EXPECT_EQ(launcher_task_count(
-                environment({{"SLURM_STEP_NUM_TASKS", "4"}, {"OMPI_COMM_WORLD_SIZE", "1"}})),
-            1);
+  EXPECT_EQ(Launcher(environment({{"SLURM_NTASKS", "4"}})).tasks, 1);
+  EXPECT_EQ(Launcher(environment({{"SLURM_STEP_NUM_TASKS", "4"}})).tasks, 4);
+  EXPECT_EQ(
+      Launcher(environment({{"SLURM_STEP_NUM_TASKS", "4"}, {"OMPI_COMM_WORLD_SIZE", "1"}})).tasks,
+      1);
 }
 
 TEST(DeviceId, PicksCandidates) {

@@ -43,7 +43,7 @@ TEST_P(Operators, GiveTheExactDivergenceOfAPolynomial) {
     for (int i = 0; i < n; ++i) {
       double sum = 0;
       for (int j = 0; j < n; ++j) {
-        sum += dot({element.divergence(i, j), element.divergence(i, n + j)}, direction) *
+        sum += dot(Point{element.divergence(i, j), element.divergence(i, n + j)}, direction) *
                value(element.solution_points[j]);
       }
       for (int f = 0; f < element.flux_point_count(); ++f) {

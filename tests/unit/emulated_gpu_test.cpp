@@ -82,7 +82,7 @@ std::vector<double> solve(const Case& c, const std::string& backend_keys,
   const Job job(world, {}, std::move(claim));
   Config config(case_text(c, backend_keys), "case.ini");
   Simulation simulation(job, config, read_settings(config), undivided(box_mesh(c.box)), {}, {});
-  if (c.ldg_beta != nullptr) simulation.stepper().reserve_gradient();
+  if (c.ldg_beta != nullptr) simulation.flow().reserve_gradient();
   simulation.start();
   const Observers none;
   Outputs outputs({});
@@ -99,11 +99,11 @@ std::vector<double> solve(const Case& c, const std::string& backend_keys,
       for (int i = 0; i < count; ++i) values.push_back(scale * host_solution.value(shape, i));
     }
   };
-  add(simulation.stepper().solution(), 1);
+  add(simulation.flow().solution(), 1);
   if (c.ldg_beta == nullptr) return values;
   const double spacing =
       1.0 / (c.box.columns * (c.order + 1) * (c.order + 1));  // of the closest points
-  const Gradient<SolutionViews> gradient = simulation.stepper().gradient();
+  const Gradient<SolutionViews> gradient = simulation.flow().gradient();
   add(gradient.x, spacing);
   add(gradient.y, spacing);
   return values;
@@ -130,6 +130,25 @@ constexpr const char* lobatto = "gauss-legendre-lobatto";
 
 constexpr const char* filtered = "shock-capturing = entropy-filter";
 constexpr const char* high_floors = "[solver-entropy-filter]\nd-min = 0.83\np-min = 0.92";
+
+// The boundary reads the time, which the graph must advance by itself. An odd count of stages
+// leaves the traces in the other set of slots, which needs a graph of its own.
+TEST(Graphs, GiveTheSameBitsAsSingleSteps) {
+  const Case c{"graphs", {.columns = 9, .rows = 6}, 0, "tvd-rk3"};
+  const auto run = [&](const std::vector<Index>& batches, int replays) {
+    const Communicator world = Communicator::world();
+    const Job job(world, std::make_unique<EmulatedGpu>());
+    Config config(case_text(c, "kernels = fused"), "case.ini");
+    Simulation simulation(job, config, read_settings(config), undivided(box_mesh(c.box)), {}, {});
+    simulation.start();
+    for (const Index steps : batches) simulation.advance(1, steps);
+    EXPECT_EQ(simulation.step_count(), 99);
+    EXPECT_EQ(static_cast<EmulatedGpu&>(job.device()).replays(), replays);
+    const auto* values = reinterpret_cast<double*>(simulation.host_solution()->rows(Shape::quad));
+    return std::vector(values, values + 9 * 6 * variable_count);
+  };
+  EXPECT_EQ(run({65, 34}, 3), run(std::vector<Index>(99, 1), 0));
+}
 
 // Three registers of 64 x 64 x 64 values come to 6 MiB; slots and tables add nearly 2 more.
 TEST(DeviceMemory, ACaseThatDoesNotFitIsRefusedWithWhatItNeeds) {

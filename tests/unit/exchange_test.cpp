@@ -20,24 +20,24 @@ struct OwnHalo {
 
   Communicator world = Communicator::world();
   Job job{world, std::make_unique<Processor>()};
-  Halo halo{job, {{0, 0, count, count}}, sizeof(int)};
-  std::span<int> sent{static_cast<int*>(halo.slots(1)), count};
+  std::unique_ptr<Exchange> halo = make_exchange(job, {{{0, 0, count, count}}, sizeof(int), 2});
+  std::span<int> sent{static_cast<int*>(halo->slots(1)), count};
 };
 
-TEST(Halo, LeavesACpuAtOnce) {
+TEST(Exchange, LeavesACpuAtOnce) {
   OwnHalo<CpuDevice> own;
-  own.halo.start(1, Queue::main);
+  own.halo->start(1, Queue::main);
   EXPECT_TRUE(own.is_received());
-  EXPECT_TRUE(own.halo.has_arrived());
-  own.halo.finish();
+  EXPECT_TRUE(own.halo->has_arrived());
+  own.halo->finish();
 }
 
-TEST(Halo, WaitsUntilAGpuHasOtherWork) {
+TEST(Exchange, WaitsUntilAGpuHasOtherWork) {
   OwnHalo<EmulatedGpu> own;
-  own.halo.start(1, Queue::main);
-  EXPECT_FALSE(own.halo.has_arrived());
+  own.halo->start(1, Queue::main);
+  EXPECT_FALSE(own.halo->has_arrived());
   EXPECT_FALSE(own.is_received());
-  own.halo.finish();
+  own.halo->finish();
   EXPECT_TRUE(own.is_received());
 }
 

@@ -60,6 +60,14 @@ class FieldKernel final : public Kernel {
   Program program_;
 };
 
+// A CPU has always done its work, so there is nothing to wait for.
+class PassedEvent final : public Event {
+ public:
+  void record(Queue /*queue*/) override {}
+  void synchronize() override {}
+  void enqueue_wait(Queue /*queue*/) override {}
+};
+
 template <class T>
 void multiply_as(const Product& product, int threads) {
   using Rows = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
@@ -116,6 +124,10 @@ std::unique_ptr<Kernel> CpuDevice::build(const Program& field, Precision precisi
 std::optional<PatchFormat> CpuDevice::patch_format(const PatchRequest& request) const {
   if (request.order > max_simd_order) return std::nullopt;
   return simd_format(instructions_, request);
+}
+
+std::unique_ptr<Event> CpuDevice::make_event() {
+  return std::make_unique<PassedEvent>();
 }
 
 void CpuDevice::multiply(const Product& product) {

@@ -22,10 +22,8 @@ class CpuDevice : public Device {
   void multiply(const Product& product) override;
 
   std::function<void()> record(const std::function<void()>& work) override { return work; }
-  void wait_event(Queue /*waiting*/, Queue /*awaited*/) override {}
-  void wait(Queue /*queue*/) override {}
-  void mark(Queue /*queue*/) override {}
-  void wait_for_mark() override {}
+  std::unique_ptr<Event> make_event() override;
+  void synchronize(Queue /*queue*/) override {}
   bool is_asynchronous() const override { return false; }
   void attach_thread() const override {}
 

@@ -5,8 +5,8 @@
 #include <atomic>
 
 #include "device/buffer.hpp"
-#include "kernels/patch/arguments.hpp"
 #include "kernels/fused_cpu/scratch.hpp"
+#include "kernels/patch/arguments.hpp"
 
 namespace squall {
 namespace {
@@ -44,12 +44,8 @@ class SimdKernel final : public Kernel {
         governor_(governor),
         stage_(stage),
         operators_(spec.operators.begin(), spec.operators.end()),
-        plan_{face_count(spec.shape),
-              spec.order + 1,
-              point_count(spec.shape, spec.order),
-              spec.aligned,
-              spec.features.viscous.has_value(),
-              spec.limits,
+        plan_{face_count(spec.shape), spec.order + 1,           point_count(spec.shape, spec.order),
+              spec.aligned,           spec.features.is_viscous, spec.limits,
               operators_.data()} {
     for (int thread = 0; thread < omp_get_max_threads(); ++thread) {
       scratch_.emplace_back(device, ScratchLayout(plan_, lanes).size * lanes);
@@ -78,14 +74,15 @@ class SimdKernel final : public Kernel {
         while (const std::optional<int> patch = ranges_[(thread + i) % threads].take(from_first)) {
           const int next = std::clamp(*patch + (from_first ? 1 : -1), start(0), start(threads) - 1);
           stage_(plan_, arguments, *patch, next, scratch_[thread].data());
-          if (thread == 0) device_.do_chore();
+          if (thread != 0) continue;
+          for (const auto& callback : device_.progress_callbacks()) callback();
         }
       }
     }
   }
 
  private:
-  const Device& device_;
+  Device& device_;
   ThreadGovernor& governor_;
   SimdStage<T> stage_;
   std::vector<T> operators_;

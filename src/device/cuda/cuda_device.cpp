@@ -26,23 +26,36 @@ Owned<cudaStream_t> make_stream(int priority) {
   return {stream, cudaStreamDestroy};
 }
 
-Owned<cudaEvent_t> make_event() {
-  cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
-  return {event, cudaEventDestroy};
-}
+class CudaEvent final : public Event {
+ public:
+  explicit CudaEvent(Streams streams) : streams_(std::move(streams)) {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    event_ = {event, cudaEventDestroy};
+  }
+
+  void record(Queue queue) override { check(cudaEventRecord(event_.get(), stream(queue))); }
+  void synchronize() override { check(cudaEventSynchronize(event_.get())); }
+  void enqueue_wait(Queue queue) override {
+    check(cudaStreamWaitEvent(stream(queue), event_.get(), 0));
+  }
+
+ private:
+  cudaStream_t stream(Queue queue) const { return streams_[static_cast<int>(queue)].get(); }
+
+  Streams streams_;
+  Owned<cudaEvent_t> event_;
+};
 
 class CudaDevice final : public Device {
  public:
   explicit CudaDevice(int index) : index_(index) {
     check(cudaSetDevice(index));
     check(cudaGetDeviceProperties(&properties_, index));
-    int minimum = 0;
-    int maximum = 0;
-    check(cudaDeviceGetStreamPriorityRange(&minimum, &maximum));
-    streams_ = {make_stream(minimum), make_stream(maximum)};
-    queue_event_ = make_event();
-    mark_event_ = make_event();
+    int low_priority = 0;
+    int high_priority = 0;
+    check(cudaDeviceGetStreamPriorityRange(&low_priority, &high_priority));
+    streams_ = {make_stream(low_priority), make_stream(high_priority)};
     std::size_t free = 0;
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total));
@@ -57,7 +70,7 @@ class CudaDevice final : public Device {
 
   void copy(void* to, const void* from, std::size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream(Queue::main)));
-    wait(Queue::main);
+    synchronize(Queue::main);
   }
 
   std::unique_ptr<Kernel> build(const PointwiseSpec& spec) override {
@@ -99,15 +112,8 @@ class CudaDevice final : public Device {
     };
   }
 
-  void wait_event(Queue waiting, Queue awaited) override {
-    check(cudaEventRecord(queue_event_.get(), stream(awaited)));
-    check(cudaStreamWaitEvent(stream(waiting), queue_event_.get(), 0));
-  }
-
-  void wait(Queue queue) override { check(cudaStreamSynchronize(stream(queue))); }
-
-  void mark(Queue queue) override { check(cudaEventRecord(mark_event_.get(), stream(queue))); }
-  void wait_for_mark() override { check(cudaEventSynchronize(mark_event_.get())); }
+  std::unique_ptr<Event> make_event() override { return std::make_unique<CudaEvent>(streams_); }
+  void synchronize(Queue queue) override { check(cudaStreamSynchronize(stream(queue))); }
   bool is_asynchronous() const override { return true; }
 
   void attach_thread() const override { check(cudaSetDevice(index_)); }
@@ -123,7 +129,7 @@ class CudaDevice final : public Device {
     if (status == cudaErrorMemoryAllocation) return nullptr;
     check(status);
     check(cudaMemsetAsync(address, 0, bytes, stream(Queue::main)));
-    wait(Queue::main);
+    synchronize(Queue::main);
     return address;
   }
 
@@ -151,8 +157,6 @@ class CudaDevice final : public Device {
   int index_;
   cudaDeviceProp properties_{};
   Streams streams_;
-  Owned<cudaEvent_t> queue_event_;
-  Owned<cudaEvent_t> mark_event_;
   std::optional<Blas> blas_;
 };
 

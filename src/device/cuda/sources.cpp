@@ -27,25 +27,13 @@ std::string expression(const Program::Instruction& instruction, Precision precis
                                : fmt::format("{}(v{}, v{})", operation->name, a, b);
 }
 
-std::string viscous_constants(const PatchKernelSpec& spec) {
-  if (!spec.features.viscous) return "";
-  const auto& [ldg, follows_sutherland] = *spec.features.viscous;
-  return fmt::format(
-      R"(  ViscousArguments<{}>& viscous = stage.viscous;
-  viscous.viscosity.follows_sutherland = {};
-  viscous.ldg.left_weight = {:a};
-  viscous.ldg.right_weight = {:a};
-  viscous.shares.width = {};
-  {}
-)",
-      type_name(spec.precision), follows_sutherland, ldg.left_weight, ldg.right_weight,
-      spec.order + 1,
-      spec.is_gradient_pass
-          ? "viscous.pass = viscous.pass == ViscousPass::shares ? ViscousPass::shares : "
-            "ViscousPass::gradients;\n"
-            "  stage.registers.update = Update::slope;\n  stage.filter.pass = FilterPass::skip;"
-          : "viscous.pass = stage.registers.update == Update::none ? ViscousPass::none : "
-            "ViscousPass::fluxes;");
+std::string initialiser(const KernelFeatures& features) {
+  const auto& [solver, boundaries, isothermal, curved, filter, source, error, local_dt, viscous,
+               gradient_pass, sutherland, left_weight, right_weight] = features;
+  const std::array flags{boundaries, isothermal, curved,  filter,        source,
+                         error,      local_dt,   viscous, gradient_pass, sutherland};
+  return fmt::format("{{RiemannSolver{{{}}}, {}, {:a}, {:a}}}", static_cast<int>(solver),
+                     fmt::join(flags, ", "), left_weight, right_weight);
 }
 
 }  // namespace
@@ -84,45 +72,30 @@ extern "C" __global__ void {}(const FieldArguments field, Index count) {{
                      entry_name, body);
 }
 
-// Arguments that never change are overwritten with constants, and the code for other values goes.
 std::string patch_source(const PatchKernelSpec& spec, int blocks) {
   const bool quad = spec.shape == Shape::quad;
   return fmt::format(
-      R"(#include "kernels/fused/{shape}_block.hpp"
-#include "kernels/cuda/thread_block.hpp"
+      R"(#include "kernels/cuda/thread_block.hpp"
+#include "kernels/fused_gpu/{shape}_element.hpp"
+#include "kernels/fused_gpu/specialise.hpp"
+#include "kernels/fused_gpu/stage.hpp"
 using namespace squall;
-using Kernel = {kernel}<{real}, {n}, PatchLimits{{{elements}, {perimeter}}}, {is_viscous}{aligned}>;
+using Element = {element}<{real}, {n}, PatchLimits{{{elements}, {perimeter}}}, {is_viscous}{aligned}>;
 __constant__ {real} operators[] = {{{operators:.17e}}};
-extern "C" __global__ void __launch_bounds__(Kernel::threads, {blocks})
+extern "C" __global__ void __launch_bounds__(Element::threads, {blocks})
 {entry}(PatchArguments<{real}> arguments, Index) {{
-  StageArguments<{real}>& stage = arguments.stage;
-  stage.riemann.solver = RiemannSolver{{{riemann_solver}}};
-  stage.inbox.width = stage.outbox.slots.width = {n} + {has_filter};
-  if (!{has_boundaries}) stage.outbox.boundary_faces = 0;
-  if (!{has_filter}) stage.filter.pass = FilterPass::skip;
-  if (!{has_source}) stage.registers.source = nullptr;
-  if (!{has_error_estimate}) stage.registers.error.values = nullptr;
-  if ({has_error_estimate}) __builtin_assume(stage.registers.error.values != nullptr);
-  if (!{has_local_steps}) stage.registers.local_steps = nullptr;
-  if (!{has_slabs}) arguments.tables.slabs = nullptr;
-{viscous}  run_patch<Kernel>(arguments, operators);
+  specialise(arguments, {n}, {features});
+  run_patch<BlockStage<Element>>(arguments, operators);
 }}
 )",
       fmt::arg("shape", shape_name(spec.shape)),
-      fmt::arg("kernel", quad ? "QuadBlock" : "TriBlock"),
+      fmt::arg("element", quad ? "QuadElement" : "TriElement"),
       fmt::arg("real", type_name(spec.precision)), fmt::arg("n", spec.order + 1),
       fmt::arg("elements", spec.limits.elements), fmt::arg("perimeter", spec.limits.perimeter),
+      fmt::arg("is_viscous", spec.features.is_viscous),
       fmt::arg("aligned", quad ? fmt::format(", {}", spec.aligned) : ""),
       fmt::arg("operators", fmt::join(spec.operators, ", ")), fmt::arg("blocks", blocks),
-      fmt::arg("entry", entry_name),
-      fmt::arg("riemann_solver", static_cast<int>(spec.features.riemann.solver)),
-      fmt::arg("has_boundaries", spec.features.has_boundaries),
-      fmt::arg("has_filter", spec.features.has_filter),
-      fmt::arg("has_source", spec.features.has_source),
-      fmt::arg("has_error_estimate", spec.features.has_error_estimate),
-      fmt::arg("has_local_steps", spec.features.has_local_dt),
-      fmt::arg("is_viscous", spec.features.viscous.has_value()),
-      fmt::arg("viscous", viscous_constants(spec)), fmt::arg("has_slabs", spec.has_curved_patches));
+      fmt::arg("entry", entry_name), fmt::arg("features", initialiser(spec.features)));
 }
 
 }  // namespace squall::cuda

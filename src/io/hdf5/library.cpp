@@ -10,11 +10,8 @@ std::recursive_mutex library_mutex;
 
 }  // namespace
 
-Hdf5Reader::Hdf5Reader(std::filesystem::path path, std::string label, bool is_written)
-    : lock_(library_mutex),
-      path_(std::move(path)),
-      label_(std::move(label)),
-      is_written_(is_written) {
+Hdf5Reader::Hdf5Reader(std::filesystem::path path, std::string label)
+    : lock_(library_mutex), path_(std::move(path)), label_(std::move(label)) {
   H5dont_atexit();  // the library's own clean-up crashes on a file that failed to close
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 }
@@ -24,18 +21,17 @@ Hdf5Reader::~Hdf5Reader() {
 }
 
 std::int64_t Hdf5Reader::check(std::int64_t status) const {
-  if (status >= 0) return status;
-  if (!is_written_)
-    throw bad_input("{}: the file is damaged, or was not written by Squall or PyFR", label_);
-  throw bad_environment("cannot write {}: {}", label_,
-                        errno != 0 ? std::strerror(errno) : "the HDF5 library failed");
+  if (status < 0) throw library_failure();
+  return status;
+}
+
+Error Hdf5Reader::library_failure() const {
+  return bad_input("{}: the file is damaged, or was not written by Squall or PyFR", label_);
 }
 
 Hdf5Reader::Handle Hdf5Reader::access_options() const {
   const hid_t access = check(H5Pcreate(H5P_FILE_ACCESS));
-#if H5_VERSION_GE(1, 10, 7) && !(H5_VERS_MINOR == 12 && H5_VERS_RELEASE == 0)
   H5Pset_file_locking(access, false, true);  // cluster file systems often refuse locks
-#endif
   H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST);
   errno = 0;
   return Handle(access);

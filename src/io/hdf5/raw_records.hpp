@@ -17,6 +17,8 @@ struct RawRecords {
   std::uint64_t count = 0;
   std::uint64_t record_bytes = 0;
   std::string datatype;  // the message, in which the members' names can be found
+
+  int datatype_version() const { return static_cast<unsigned char>(datatype.front()) >> 4; }
 };
 
 // Empty unless a header of version 2 is at `address`, and describes contiguous records.

@@ -11,6 +11,9 @@ namespace {
 // Deflate compresses by no more, so a dataset that claims more values has not been written.
 constexpr double max_values_per_byte = 1032;
 
+// This is the newest version of the datatype message that the library can read.
+constexpr int known_datatype_version = H5_VERS_MAJOR >= 2 ? 5 : H5_VERS_MINOR >= 12 ? 4 : 3;
+
 // Moves past the members' names, if they all come in order.
 bool skip_names(std::string_view& message, const Hdf5Type& record) {
   return std::all_of(record.members.begin(), record.members.end(), [&](const Hdf5Type& member) {
@@ -55,7 +58,7 @@ haddr_t header_address(hid_t file, const std::string& path) {
 
 }  // namespace
 
-Hdf5Reader::Hdf5Reader(const std::filesystem::path& path) : Hdf5Reader(path, path.string(), false) {
+Hdf5Reader::Hdf5Reader(const std::filesystem::path& path) : Hdf5Reader(path, path.string()) {
   if (!std::ifstream(path)) throw bad_input("cannot read {}: {}", label_, std::strerror(errno));
   if (!is_hdf5(path)) refuse_as_not_hdf5(path);
   file_ = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access_options());
@@ -202,7 +205,8 @@ void Hdf5Reader::read_attribute(const std::string& path, const std::string& name
 std::optional<RawRecords> Hdf5Reader::raw_records(const std::string& path) const {
   if (!has(path) || Handle(H5Dopen2(file_, path.c_str(), H5P_DEFAULT)) >= 0) return std::nullopt;
   std::ifstream file(path_, std::ios::binary);
-  if (auto found = find_raw_records(file, header_address(file_, path))) return found;
+  std::optional<RawRecords> found = find_raw_records(file, header_address(file_, path));
+  if (found && found->datatype_version() > known_datatype_version) return found;
   throw error(path,
               fmt::format("is damaged, or in a form that HDF5 {}.{} cannot read; build Squall "
                           "with a newer HDF5, or make the file again",

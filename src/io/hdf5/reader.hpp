@@ -18,7 +18,7 @@ class Hdf5Reader {
   explicit Hdf5Reader(const std::filesystem::path& path);
   Hdf5Reader(const Hdf5Reader&) = delete;
   Hdf5Reader& operator=(const Hdf5Reader&) = delete;
-  ~Hdf5Reader();
+  virtual ~Hdf5Reader();
 
   const std::string& label() const { return label_; }
 
@@ -74,7 +74,7 @@ class Hdf5Reader {
   class Handle;
 
   // Opens nothing. `label` names the file in error messages.
-  Hdf5Reader(std::filesystem::path path, std::string label, bool is_written);
+  Hdf5Reader(std::filesystem::path path, std::string label);
 
   std::int64_t check(std::int64_t status) const;
   Handle access_options() const;
@@ -89,16 +89,18 @@ class Hdf5Reader {
   std::int64_t file_ = -1;
 
  private:
+  virtual Error library_failure() const;
+
   void read_attribute(const std::string& path, const std::string& name, const Hdf5Type& type,
                       const std::function<void*(std::size_t)>& make_room) const;
 
-  // Empty if the library can open the dataset itself.
+  // The result is empty if the library can open the dataset. Raw records are read only if their
+  // datatype is newer than the library.
   std::optional<RawRecords> raw_records(const std::string& path) const;
 
   std::unique_lock<std::recursive_mutex> lock_;
   std::filesystem::path path_;
   std::string label_;
-  bool is_written_;
 };
 
 // By its first bytes.

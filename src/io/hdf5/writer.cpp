@@ -11,10 +11,15 @@
 namespace squall {
 
 Hdf5Writer::Hdf5Writer(const std::filesystem::path& path, std::string label, Mode mode)
-    : Hdf5Reader(path, std::move(label), true) {
+    : Hdf5Reader(path, std::move(label)) {
   const bool opens = mode == Mode::extend && std::filesystem::exists(path);
   file_ = check(opens ? H5Fopen(path.c_str(), H5F_ACC_RDWR, access_options())
                       : H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access_options()));
+}
+
+Error Hdf5Writer::library_failure() const {
+  return bad_environment("cannot write {}: {}", label(),
+                         errno != 0 ? std::strerror(errno) : "the HDF5 library failed");
 }
 
 void Hdf5Writer::write_text(const std::string& path, const std::string& text) {

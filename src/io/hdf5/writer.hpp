@@ -6,8 +6,8 @@
 
 namespace squall {
 
-// Groups are made as paths need them.
-class Hdf5Writer : public Hdf5Reader {
+// A writer can read too, so as to extend a file. It makes groups as paths need them.
+class Hdf5Writer final : public Hdf5Reader {
  public:
   enum class Mode { replace, extend };
 
@@ -42,6 +42,7 @@ class Hdf5Writer : public Hdf5Reader {
   void close();
 
  private:
+  Error library_failure() const override;
   void write_padded(const std::string& path, const std::vector<std::string>& texts,
                     const Extents& extents);
   Handle make_dataset(const std::string& path, std::int64_t type, std::int64_t space,

@@ -78,7 +78,7 @@ std::vector<int> PyfrmReader::neighbours(const StoredPartitioning& partitioning,
 Owners PyfrmReader::owners(const StoredPartitioning& partitioning) const {
   Owners owners;
   for (const Shape shape : all_shapes) owners[shape].assign(counts_[shape], -1);
-  Index left = counts_[Shape::quad] + counts_[Shape::tri];
+  Index left = sum_over(counts_);
   for (int rank = 0; rank < std::ssize(partitioning.parts); ++rank) {
     const ElementLists lists = members(partitioning, rank);
     if (lists[Shape::quad].empty() && lists[Shape::tri].empty()) throw damaged(partitioning);

@@ -2,9 +2,9 @@
 
 #include "base/sorted.hpp"
 #include "base/text.hpp"
+#include "io/pyfr/identify.hpp"
 #include "io/pyfr/pyfrm_layout.hpp"
 #include "mesh/connectivity.hpp"
-#include "os/file_signatures.hpp"
 
 namespace squall {
 namespace {
@@ -43,8 +43,7 @@ void PyfrmReader::find_elements() {
     if (count > max_elements) throw file_.error(path, "has more than 250 million elements");
     counts_[*shape] = static_cast<int>(count);
   }
-  if (counts_[Shape::quad] + counts_[Shape::tri] == 0)
-    throw file_.error("eles", "holds no element");
+  if (sum_over(counts_) == 0) throw file_.error("eles", "holds no element");
 }
 
 void PyfrmReader::read_codec() {

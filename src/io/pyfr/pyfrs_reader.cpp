@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "base/text.hpp"
-#include "os/file_signatures.hpp"
+#include "io/pyfr/identify.hpp"
 
 namespace squall {
 
@@ -18,7 +18,7 @@ PyfrsReader::PyfrsReader(const std::filesystem::path& path) : file_(path) {
   prefix_ = figures.section("data").text("prefix", "soln");
   fields_ = split(figures.section("data").text("fields"), ',');
   for (const Shape shape : all_shapes) find_block(shape);
-  if (blocks_[Shape::quad].elements + blocks_[Shape::tri].elements == 0) {
+  if (sum_over(blocks_, [](const auto& block) { return block.elements; }) == 0) {
     throw bad_input(
         "{}: there are no triangles or quadrilaterals in it. Squall reads the 2D "
         "solutions of PyFR 3, but not those of older releases",

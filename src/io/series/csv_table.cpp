@@ -9,7 +9,6 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "io/output/name_pattern.hpp"
 #include "io/series/time_series.hpp"
 
 namespace squall {

@@ -13,7 +13,7 @@ const std::string function_prefix = "fun-avg-";
 AverageFields::AverageFields(const Section& section)
     : averaged_(section.keys(average_prefix)),
       functions_(section.keys(function_prefix)),
-      with_deviations_(section.word("std-mode", {"summary", "all"}, {}, "summary") == 1) {
+      with_deviations_(section.word("std-mode", {"summary", "all"}, {}, "summary") == "all") {
   if (averaged_.empty())
     throw section.error("", "there is nothing to average; add a key such as avg-p = p");
   for (const std::string& name : names()) {

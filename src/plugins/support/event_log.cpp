@@ -2,7 +2,7 @@
 
 namespace squall {
 
-EventLog::EventLog(const Section& section, const Simulation& simulation,
+EventLog::EventLog(const Section& section, const SimulationView& simulation,
                    const std::vector<std::string>& columns, Index flush_rows)
     : keeper_(section),
       flush_rows_(section.has("flushsteps") ? section.count("flushsteps") : flush_rows) {
@@ -15,19 +15,19 @@ void EventLog::claim(Outputs& outputs) {
   if (file_) keeper_.claim(*file_, outputs);
 }
 
-void EventLog::begin(const Simulation& simulation, Outputs& outputs) {
+void EventLog::begin(const SimulationView& simulation, Outputs& outputs) {
   if (file_) file_->begin(outputs, keeper_.earlier_end(simulation, last_time(simulation)));
 }
 
-void EventLog::keep(const Simulation& /*simulation*/, RestartData& data) const {
+void EventLog::keep(const SimulationView& /*simulation*/, RestartData& data) const {
   if (file_) keeper_.keep(file_->last_row(), data);
 }
 
-void EventLog::observe(Simulation& simulation) {
+void EventLog::observe(SimulationView& simulation) {
   if (rows_ >= flush_rows_) flush(simulation);
 }
 
-void EventLog::flush(Simulation& simulation) {
+void EventLog::flush(SimulationView& simulation) {
   keeper_.require_no_gap();
   if (std::exchange(rows_, 0) == 0) return;
   keeper_.write(simulation, [&] {

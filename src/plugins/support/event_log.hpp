@@ -9,14 +9,14 @@ namespace squall {
 class EventLog : public Observer {
  public:
   void claim(Outputs& outputs) final;
-  void begin(const Simulation& simulation, Outputs& outputs) final;
-  void observe(Simulation& simulation) final;
-  void flush(Simulation& simulation) final;
-  void keep(const Simulation& simulation, RestartData& data) const final;
+  void begin(const SimulationView& simulation, Outputs& outputs) final;
+  void observe(SimulationView& simulation) final;
+  void flush(SimulationView& simulation) final;
+  void keep(const SimulationView& simulation, RestartData& data) const final;
 
  protected:
   // Reads file, header and flushsteps.
-  EventLog(const Section& section, const Simulation& simulation,
+  EventLog(const Section& section, const SimulationView& simulation,
            const std::vector<std::string>& columns, Index flush_rows);
 
   // On every rank.
@@ -24,7 +24,7 @@ class EventLog : public Observer {
 
  private:
   // The greatest t that the run up to a restart can have logged.
-  virtual double last_time(const Simulation& simulation) const = 0;
+  virtual double last_time(const SimulationView& simulation) const = 0;
 
   TableKeeper keeper_;
   Index flush_rows_;

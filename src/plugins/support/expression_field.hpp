@@ -14,7 +14,7 @@ class ExpressionField {
     std::vector<Point> positions;
   };
 
-  ExpressionField(Simulation& simulation, const Section& section,
+  ExpressionField(SimulationView& simulation, const Section& section,
                   const std::vector<std::string>& keys, const Points& points)
       : ExpressionField(simulation.job().device(), parse(section, keys), points) {
     for (const std::string& key : keys) {
@@ -25,7 +25,7 @@ class ExpressionField {
   Index size() const { return inputs_.size(); }
 
   // Fills [key][point].
-  void evaluate(Simulation& simulation, double* values) const {
+  void evaluate(SimulationView& simulation, double* values) const {
     inputs_.sample(simulation, states_.data());
     const FieldArguments field{
         positions_.data(), {nullptr, simulation.time()}, states_.data(), size(), values, size()};

@@ -1,10 +1,10 @@
 #include "plugins/support/file_series.hpp"
 
-#include "plugins/plugins.hpp"
+#include "plugins/support/plugin.hpp"
 
 namespace squall {
 
-FileSeries::FileSeries(const Section& section, const Simulation& simulation, FileKind kind,
+FileSeries::FileSeries(const Section& section, const SimulationView& simulation, FileKind kind,
                        double origin)
     : section_(section),
       kind_(kind),
@@ -28,7 +28,7 @@ void FileSeries::claim(Outputs& outputs) {
   });
 }
 
-void FileSeries::write(Simulation& simulation, const std::function<FileContents()>& make) {
+void FileSeries::write(SimulationView& simulation, const std::function<FileContents()>& make) {
   simulation.require_finite();
   const Performance now = measure_performance(simulation);
   const Ini run = run_statistics(simulation, now, std::exchange(at_last_file_, now));

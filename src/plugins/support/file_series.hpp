@@ -12,7 +12,8 @@ namespace squall {
 // Everything here but the accessors and `claim` is collective.
 class FileSeries {
  public:
-  FileSeries(const Section& section, const Simulation& simulation, FileKind kind, double origin);
+  FileSeries(const Section& section, const SimulationView& simulation, FileKind kind,
+             double origin);
 
   const Region& region() const { return region_; }
   const OutputSchedule& schedule() const { return *schedule_; }
@@ -25,7 +26,7 @@ class FileSeries {
 
   // Waits for the last file, then calls `make` for the contents of this one. This one is written
   // even if the last one's post-action has failed.
-  void write(Simulation& simulation, const std::function<FileContents()>& make);
+  void write(SimulationView& simulation, const std::function<FileContents()>& make);
 
   void finish();
 

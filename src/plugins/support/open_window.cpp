@@ -2,7 +2,6 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "io/output/name_pattern.hpp"
 
 namespace squall {
 
@@ -20,7 +19,7 @@ Error cannot_go_on(const Section& section, const std::string& key, std::string_v
                        reason, format_real(time)));
 }
 
-std::optional<OpenWindow> find_open_window(const Section& section, const Simulation& simulation,
+std::optional<OpenWindow> find_open_window(const Section& section, const SimulationView& simulation,
                                            const std::vector<std::string>& keys, double start) {
   const std::optional<Restart>& restart = simulation.restart();
   const double time = simulation.time();

@@ -1,7 +1,7 @@
 // The window of averaging that was open when a solution was written.
 #pragma once
 
-#include "run/simulation.hpp"
+#include "run/simulation_view.hpp"
 
 namespace squall {
 
@@ -17,7 +17,7 @@ IniSection describe_window(const std::string& section, double start, double last
 
 // For a restart that is to average these keys from `start` on. Empty if there are no sums to go on
 // from. Sums of other expressions or of another region are refused.
-std::optional<OpenWindow> find_open_window(const Section& section, const Simulation& simulation,
+std::optional<OpenWindow> find_open_window(const Section& section, const SimulationView& simulation,
                                            const std::vector<std::string>& keys, double start);
 
 // The refusal, with its remedy.

@@ -39,12 +39,7 @@ OutputSchedule::OutputSchedule(const Section& section, const TimeSettings& time_
 }
 
 bool OutputSchedule::has_fields() const {
-  bool found = false;
-  format_fields(pattern_, [&](const std::string& field) {
-    found = true;
-    return field;
-  });
-  return found;
+  return format_name(pattern_, 0, 0) != format_name(pattern_, 1, 1);
 }
 
 Index OutputSchedule::end_of_first_files() const {

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "analysis/probe.hpp"
-#include "run/simulation.hpp"
+#include "run/simulation_view.hpp"
 
 namespace squall {
 
 // For a key that asks for gradients. Makes room for them, or refuses it.
-inline void require_gradients(Simulation& simulation, const Section& section,
+inline void require_gradients(SimulationView& simulation, const Section& section,
                               const std::string& key) {
-  if (!simulation.settings().viscous)
+  if (!simulation.settings().physics.viscous)
     throw section.error(key, "gradients need system = navier-stokes");
-  simulation.stepper().reserve_gradient();
+  simulation.flow().reserve_gradient();
 }
 
 class PointValues {
@@ -25,12 +25,12 @@ class PointValues {
   int variables() const { return (sample_gradients_ ? 3 : 1) * variable_count; }
 
   // Fills [variable][point].
-  void sample(Simulation& simulation, double* values) const {
-    const Gas<double> gas{simulation.settings().gamma};
-    Stepper& stepper = simulation.stepper();
-    sample_({probe_.view(stepper.solution()), gas, as_primitives_, size(), values}, size());
+  void sample(SimulationView& simulation, double* values) const {
+    const Gas<double> gas{simulation.settings().physics.gamma};
+    const FlowView flow = simulation.flow();
+    sample_({probe_.view(flow.solution()), gas, as_primitives_, size(), values}, size());
     if (!sample_gradients_) return;
-    (*sample_gradients_)({probe_.view(stepper.solution(), stepper.gradient()), gas, as_primitives_,
+    (*sample_gradients_)({probe_.view(flow.solution(), flow.gradient()), gas, as_primitives_,
                           size(), values + variable_count * size()},
                          size());
   }

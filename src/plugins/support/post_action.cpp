@@ -22,7 +22,8 @@ PostAction::PostAction(const Section& section, const Communicator& world, std::s
                      .what());
     return;
   }
-  blocks_ = section.word("post-action-mode", {"blocking", "non-blocking"}, {}, "blocking") == 0;
+  blocks_ =
+      section.word("post-action-mode", {"blocking", "non-blocking"}, {}, "blocking") == "blocking";
   section.parse("post-action", [&](const std::string& command) {
     words_ = split_words(command);
     const std::vector<std::string> example = fill("", 0);
@@ -34,16 +35,7 @@ PostAction::PostAction(const Section& section, const Communicator& world, std::s
 
 std::vector<std::string> PostAction::fill(const std::string& solution, double time) const {
   std::vector<std::string> words = words_;
-  for (std::string& word : words) {
-    word = format_fields(word, [&](const std::string& field) {
-      if (field == "soln") return solution;
-      if (field == "mesh") return mesh_;
-      if (field == "t" || field.starts_with("t:"))
-        return format_name(fmt::format("{{{}}}", field), time, 0);
-      throw std::invalid_argument(
-          fmt::format("cannot fill in {{{}}}; use {{soln}}, {{mesh}} or {{t}}", excerpt(field)));
-    });
-  }
+  for (std::string& word : words) word = format_command_word(word, solution, mesh_, time);
   return words;
 }
 

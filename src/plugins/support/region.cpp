@@ -116,7 +116,7 @@ Region whole_region(const DistributedMesh& mesh) {
   return region;
 }
 
-Region read_region(const Section& section, const Simulation& simulation) {
+Region read_region(const Section& section, const SimulationView& simulation) {
   const Communicator& world = simulation.job().world();
   ElementSet set(world, simulation.mesh().part);
   Test test;
@@ -124,7 +124,7 @@ Region read_region(const Section& section, const Simulation& simulation) {
   int layers = 0;
   world.collective_try([&] {
     test = read_test(section, simulation.mesh().part, set);
-    is_surface = section.word("region-type", {"volume", "surface"}, {}, "volume") == 1;
+    is_surface = section.word("region-type", {"volume", "surface"}, {}, "volume") == "surface";
     layers = section.integer("region-expand", 0, max_layers, "0");
   });
 
@@ -147,7 +147,7 @@ Region read_region(const Section& section, const Simulation& simulation) {
   Region region;
   for (const Shape shape : all_shapes)
     add_rows(region, shape, set.members(shape), simulation.mesh());
-  if (region.rows[Shape::quad].count + region.rows[Shape::tri].count == 0) {
+  if (sum_over(region.rows, &RowOrder::count) == 0) {
     throw SharedError(section.error("region", "holds no element of the mesh"));
   }
   return region;

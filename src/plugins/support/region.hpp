@@ -2,7 +2,7 @@
 #pragma once
 
 #include "parallel/row_stream.hpp"
-#include "run/simulation.hpp"
+#include "run/simulation_view.hpp"
 
 namespace squall {
 
@@ -18,6 +18,6 @@ struct Region {
 Region whole_region(const DistributedMesh& mesh);
 
 // By region, region-type and region-expand. Collective.
-Region read_region(const Section& section, const Simulation& simulation);
+Region read_region(const Section& section, const SimulationView& simulation);
 
 }  // namespace squall

@@ -1,10 +1,11 @@
 #include "plugins/support/series.hpp"
 
 #include "base/text.hpp"
+#include "run/poll_interval.hpp"
 
 namespace squall {
 
-Series::Series(const Section& section, const Simulation& simulation, Index row_values)
+Series::Series(const Section& section, const SimulationView& simulation, Index row_values)
     : keeper_(section),
       interval_(section.count("nsteps")),
       patience_(10 * steps_per_poll(simulation)) {
@@ -15,12 +16,12 @@ Series::Series(const Section& section, const Simulation& simulation, Index row_v
                                                  std::min(wanted, max_rows)));
 }
 
-void Series::open_table(const Section& section, const Simulation& simulation,
+void Series::open_table(const Section& section, const SimulationView& simulation,
                         const TableLayout& layout, bool may_be_hdf5) {
   const std::string file = keeper_.file_name();
   const bool is_root = simulation.job().world().is_root();
   if (!may_be_hdf5) section.refuse("file-format", "csv");
-  if (may_be_hdf5 && section.word("file-format", {"csv", "hdf5"}, {}, "csv") == 1) {
+  if (may_be_hdf5 && section.word("file-format", {"csv", "hdf5"}, {}, "csv") == "hdf5") {
     const std::string dataset = section.text("file-dataset");
     if (dataset.find_first_not_of("/.") == std::string::npos)
       throw section.error("file-dataset", "needs a name");
@@ -35,15 +36,15 @@ void Series::claim(Outputs& outputs) {
   keeper_.claim(*table_, outputs);
 }
 
-void Series::begin(const Simulation& simulation, Outputs& outputs) {
+void Series::begin(const SimulationView& simulation, Outputs& outputs) {
   table_->begin(outputs, keeper_.earlier_end(simulation, simulation.time()));
 }
 
-void Series::keep(const Simulation& /*simulation*/, RestartData& data) const {
+void Series::keep(const SimulationView& /*simulation*/, RestartData& data) const {
   if (table_) keeper_.keep(table_->last_row(), data);
 }
 
-void Series::observe(Simulation& simulation) {
+void Series::observe(SimulationView& simulation) {
   const Index steps = simulation.step_count();
   if (steps % interval_ == 0 && (steps > 0 || starts_at_step_0()) && !simulation.is_at_restart()) {
     if (times_.empty()) first_step_ = steps;
@@ -53,7 +54,7 @@ void Series::observe(Simulation& simulation) {
   if (std::ssize(times_) == capacity_ || steps - first_step_ >= patience_) flush(simulation);
 }
 
-void Series::flush(Simulation& simulation) {
+void Series::flush(SimulationView& simulation) {
   keeper_.require_no_gap();
   if (times_.empty()) return;
   simulation.synchronize();

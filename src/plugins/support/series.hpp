@@ -14,18 +14,18 @@ class Series : public Observer {
  public:
   Index step_interval() const final { return interval_; }
   void claim(Outputs& outputs) final;
-  void begin(const Simulation& simulation, Outputs& outputs) final;
-  void observe(Simulation& simulation) final;
-  void flush(Simulation& simulation) final;
-  void keep(const Simulation& simulation, RestartData& data) const final;
+  void begin(const SimulationView& simulation, Outputs& outputs) final;
+  void observe(SimulationView& simulation) final;
+  void flush(SimulationView& simulation) final;
+  void keep(const SimulationView& simulation, RestartData& data) const final;
 
  protected:
   // Reads nsteps and flushsteps. A row takes about so many values, over all the ranks.
-  Series(const Section& section, const Simulation& simulation, Index row_values);
+  Series(const Section& section, const SimulationView& simulation, Index row_values);
 
   // Reads file and header, and if it `may_be_hdf5`, file-format and file-dataset.
-  void open_table(const Section& section, const Simulation& simulation, const TableLayout& layout,
-                  bool may_be_hdf5);
+  void open_table(const Section& section, const SimulationView& simulation,
+                  const TableLayout& layout, bool may_be_hdf5);
 
   int capacity() const { return capacity_; }
 
@@ -33,7 +33,7 @@ class Series : public Observer {
   virtual bool starts_at_step_0() const { return true; }
 
   // Queues the work for a row.
-  virtual void record(Simulation& simulation, int row) = 0;
+  virtual void record(SimulationView& simulation, int row) = 0;
 
   // The table's values for the first so many rows, on every rank. Collective.
   virtual std::vector<double> collect(int rows) = 0;

@@ -7,7 +7,7 @@
 namespace squall {
 namespace {
 
-std::vector<std::string> config_history(const Simulation& simulation) {
+std::vector<std::string> config_history(const SimulationView& simulation) {
   std::vector<std::string> texts;
   if (simulation.restart()) texts = simulation.restart()->config_history();
   std::string text = simulation.config().text();
@@ -19,14 +19,12 @@ std::vector<std::string> config_history(const Simulation& simulation) {
 
 FileContents solution_contents(const Settings& settings,
                                const std::shared_ptr<const HostSolution>& host_solution) {
-  return {"soln",
-          conserved_names,
-          settings.precision,
-          {{host_solution->rows(Shape::quad), host_solution->rows(Shape::tri)}},
+  return {"soln", conserved_names, settings.precision,
+          per_shape([&](Shape shape) -> const std::byte* { return host_solution->rows(shape); }),
           host_solution};
 }
 
-FileContents restart_contents(Simulation& simulation, RestartData kept) {
+FileContents restart_contents(SimulationView& simulation, RestartData kept) {
   FileContents contents = solution_contents(simulation.settings(), simulation.host_solution());
   contents.extras = restart_data(simulation.state(), simulation.settings(), simulation.mesh().part);
   const auto add = [](auto& to, auto& from) {
@@ -38,7 +36,7 @@ FileContents restart_contents(Simulation& simulation, RestartData kept) {
   return contents;
 }
 
-PreparedFile::PreparedFile(const Simulation& simulation, const Region& region,
+PreparedFile::PreparedFile(const SimulationView& simulation, const Region& region,
                            FileContents contents, const Ini& run)
     : region_(region), contents_(std::move(contents)) {
   Ini stats{{"data",

@@ -20,13 +20,13 @@ FileContents solution_contents(const Settings& settings,
 
 // The whole solution, and all that the solver needs to go on from it, besides what observers have
 // `kept`. Collective.
-FileContents restart_contents(Simulation& simulation, RestartData kept);
+FileContents restart_contents(SimulationView& simulation, RestartData kept);
 
 // A file that no longer depends on the simulation, so that another thread can write it.
 class PreparedFile {
  public:
   // `run` has the run's sections of /stats. The region must outlast this.
-  PreparedFile(const Simulation& simulation, const Region& region, FileContents contents,
+  PreparedFile(const SimulationView& simulation, const Region& region, FileContents contents,
                const Ini& run);
 
   // Collective, but only the root touches the file, and only it throws.

@@ -29,7 +29,7 @@ std::string TableKeeper::file_name() const {
   return name;
 }
 
-std::optional<TableEnd> TableKeeper::earlier_end(const Simulation& simulation,
+std::optional<TableEnd> TableKeeper::earlier_end(const SimulationView& simulation,
                                                  double last_time) const {
   const std::optional<Restart>& restart = simulation.restart();
   if (!restart || !means_the_same(simulation.config(), *restart)) return std::nullopt;
@@ -58,7 +58,7 @@ bool TableKeeper::means_the_same(const Config& config, const Restart& restart) c
   });
 }
 
-void TableKeeper::write(const Simulation& simulation, const std::function<void()>& append) {
+void TableKeeper::write(const SimulationView& simulation, const std::function<void()>& append) {
   require_no_gap();
   try {
     simulation.job().world().collective_try(append);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "io/series/table_end.hpp"
-#include "plugins/plugins.hpp"
+#include "plugins/support/plugin.hpp"
 
 namespace squall {
 
@@ -20,12 +20,12 @@ class TableKeeper {
   }
 
   // Empty unless this is a restart of a run that put the same quantities in the same file.
-  std::optional<TableEnd> earlier_end(const Simulation& simulation, double last_time) const;
+  std::optional<TableEnd> earlier_end(const SimulationView& simulation, double last_time) const;
   void keep(const RowMark& last_row, RestartData& data) const;
 
   // Once rows have failed to be written, both of these throw that error again, so that no later
   // rows or solution hide the gap. Collective.
-  void write(const Simulation& simulation, const std::function<void()>& append);
+  void write(const SimulationView& simulation, const std::function<void()>& append);
   void require_no_gap() const;
 
  private:

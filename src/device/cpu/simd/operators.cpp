@@ -1,8 +1,8 @@
 // The operators of every order for the CPU's fused kernel, under the same rules as stage.cpp.
 #include "device/cpu/instruction_set.hpp"
-#include "kernels/simd/pack.hpp"
 #include "kernels/fused_cpu/quad_operators.hpp"
 #include "kernels/fused_cpu/tri_operators.hpp"
+#include "kernels/simd/pack.hpp"
 
 namespace squall {
 namespace {

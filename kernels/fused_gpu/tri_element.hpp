@@ -1,4 +1,4 @@
-// A whole Runge-Kutta stage for a patch of triangles, on one GPU thread block.
+// The policy by which a BlockStage takes a patch of triangles.
 //
 // A thread holds one variable of one element, so a warp shares each coefficient of the dense
 // operators. For the fluxes, which need every variable, it takes every fourth point instead. At
@@ -6,31 +6,37 @@
 // for all four variables, which uses each coefficient four times.
 #pragma once
 
+#include "kernels/fused_gpu/block_filter.hpp"
 #include "kernels/fused_gpu/tri_gradients.hpp"
-#include "kernels/update.hpp"
+#include "kernels/physics/euler_flux.hpp"
 
 namespace squall {
 
 // N flux points to a face.
-template <class T, int N, PatchLimits Limits, bool Viscous>
-class TriBlock {
+template <class T, int N, PatchLimits Limits, bool IsViscous>
+class TriElement {
  public:
   using Real = T;
-  static constexpr int threads = TriBlockLayout{N, Limits}.threads();
+  static constexpr bool is_viscous = IsViscous;
+  static constexpr TriBlockLayout layout{N, Limits};
+  static constexpr int threads = layout.threads();
   static constexpr int points = TriOperators{N}.points();
+  static constexpr int values = points;  // that a thread holds
   using Faces = BlockFaces<T, N, 3, Limits, threads>;
+  using Viscous = BlockViscous<T, N, 3, Limits, threads>;
   using Filter = BlockFilter<T, N, 3, Limits.elements, variable_count>;
   using Gradients = TriGradients<T, N, Limits>;
 
-  struct Shared : IfViscous<Viscous, typename Gradients::Shared> {
+  struct Shared {
+    [[no_unique_address]] IfViscous<IsViscous, typename Gradients::Shared> viscous;
     // [point][variable, element]: the xi fluxes, which replace the solution, then the eta fluxes
     T volume[2 * points][threads];
     typename Faces::Traces traces;
     typename Filter::Shared filter;  // last, so that a launch without it can leave it out
   };
-  static_assert(sizeof(Shared) == TriBlockLayout{N, Limits}.shared_bytes(sizeof(T), true, Viscous));
+  static_assert(sizeof(Shared) == layout.shared_bytes(sizeof(T), true, IsViscous));
 
-  struct Thread : IfViscous<Viscous, typename Gradients::Viscous::Work> {
+  struct Thread : IfViscous<IsViscous, typename Viscous::Work> {
     int index;
     BlockGeometry<T, Limits.elements, points> geometry;
     typename Faces::Work work;
@@ -44,63 +50,111 @@ class TriBlock {
     SQUALL_INLINE int thread_in_element() const { return variable(); }
   };
 
-  SQUALL_INLINE TriBlock(const PatchArguments<T>& arguments, const T* operators, Index patch,
-                         Shared& shared)
+  SQUALL_INLINE TriElement(const PatchArguments<T>& arguments, const T* operators, Index patch,
+                           Shared& shared)
       : arguments_(arguments), operators_(operators), patch_(patch), shared_(shared) {}
 
+  SQUALL_INLINE static bool is_read(const Thread& /*thread*/) { return true; }
+
   template <class Block>
-  SQUALL_INLINE void run(Block& block) const {
-    const StageArguments<T>& stage = arguments_.stage;
-    block.each([&](Thread& thread) {
-      Faces::load_before_solution(arguments_, patch_, thread);
-      filter().load_links(thread);
-      if constexpr (Viscous) thread.extent = arguments_.extent(patch_);
-    });
-    block.await_previous_stage();
-    block.each([&](Thread& thread) { load_solution(thread); });
-    extrapolate(block);
-
-    if (stage.registers.update != Update::none) {
-      if constexpr (Viscous) await_copies();
-      block.sync();
-      if constexpr (Viscous) {
-        gradients().find(block);
-        if (stage.viscous.is_gradient_pass()) return gradients().finish(block);
-        block.sync();
-        block.each([&](Thread& thread) { volume_fluxes(thread); });
-        block.sync();
-        gradients().finish(block);
-      } else {
-        block.each([&](Thread& thread) {
-          Faces::solve(stage, thread.index, thread.work, shared_.traces);
-          volume_fluxes(thread);
-        });
-      }
-      block.sync();
-      take_divergence(block);
-      block.each([&](Thread& thread) { update(thread); });
-      extrapolate(block);
-    }
-    if (filter().is_on()) filter_output(block);
-
+  SQUALL_INLINE static void sync_element(Block& block) {
     block.sync();
-    block.each([&](Thread& thread) {
-      filter().store_minimum(thread);
-      Faces::publish(stage, thread.index, thread.work, filter(),
-                     [&](int side, int point) { return shared_.traces.get(side, point); });
-    });
   }
+
+  SQUALL_INLINE void store_input(const Thread& thread) const {
+    SQUALL_UNROLL
+    for (int i = 0; i < points; ++i) shared_.volume[i][thread.index] = thread.solution[i];
+  }
+
+  template <class Block>
+  SQUALL_INLINE void extrapolate_input(Block& block) const {
+    extrapolate(block);
+  }
+
+  SQUALL_INLINE Gradients gradients() const {
+    return {arguments_, operators_, patch_, &shared_.volume[0][0], shared_.traces, shared_.viscous};
+  }
+
+  // The gradient's traces replace its values at the solution points, so the volume fluxes use those
+  // first.
+  template <class Block>
+  SQUALL_INLINE void find_gradient(Block& block) const {
+    gradients().find(block);
+    if (!arguments_.stage.viscous.is_gradient_pass()) {
+      block.sync();
+      block.each([this](const Thread& thread) { volume_fluxes(thread); });
+      block.sync();
+    }
+    gradients().extrapolate(block);
+  }
+
+  template <class Block>
+  SQUALL_INLINE void take_divergence(Block& block) const {
+    if constexpr (!IsViscous) block.each([this](const Thread& thread) { volume_fluxes(thread); });
+    block.sync();
+    sum_fluxes(block);
+  }
+
+  // Scales the divergence by -dt/J.
+  SQUALL_INLINE void divergence_to_increment(Thread& thread, T dt) const {
+    if (thread.geometry.is_curved()) {
+      SQUALL_UNROLL
+      for (int i = 0; i < points; ++i)
+        thread.divergence[i] *= -dt * curved_metric(thread, inverse_jacobian, i);
+    } else {
+      const T scale = -dt * reciprocal(cross(thread.geometry.map.a, thread.geometry.map.b));
+      SQUALL_UNROLL
+      for (int i = 0; i < points; ++i) thread.divergence[i] *= scale;
+    }
+  }
+
+  SQUALL_INLINE void store_output(const Thread& thread) const {
+    if (by_quarters || arguments_.stage.filter.pass != FilterPass::skip) store_input(thread);
+  }
+
+  template <class Block>
+  SQUALL_INLINE void extrapolate_output(Block& block) const {
+    extrapolate(block);
+  }
+
+  template <class Block>
+  SQUALL_INLINE void extrapolate_filtered(Block& block) const {
+    block.each([this](Thread& thread) {
+      SQUALL_UNROLL
+      for (int i = 0; i < points; ++i) thread.solution[i] = shared_.volume[i][thread.index];
+    });
+    extrapolate(block);
+    block.sync();
+  }
+
+  SQUALL_INLINE State<T> output_trace(int side, int point) const {
+    return shared_.traces.get(side, point);
+  }
+
+  template <class Visit>
+  SQUALL_INLINE void each_check_point(const Thread& thread, const Visit& visit) const {
+    SQUALL_UNROLL_BY(3)
+    for (int i = thread.thread_in_element(); i < arguments_.stage.filter.check_points;
+         i += variable_count) {
+      visit(i < points ? load_state(volume_state(thread, i), Limits.elements)
+                       : shared_.traces.get(side(thread, i - points), (i - points) % N));
+    }
+  }
+
+  // The filter reads and writes the output in shared memory, and borrows some room there.
+  SQUALL_INLINE State<T> state(int element, int point) const {
+    return load_state(&shared_.volume[point][element], Limits.elements);
+  }
+  SQUALL_INLINE void set_state(int element, int point, const State<T>& u) const {
+    store_state(&shared_.volume[point][element], Limits.elements, u);
+  }
+  SQUALL_INLINE T* idle_memory() const { return shared_.volume[points]; }
 
  private:
   static constexpr int flux_points = TriOperators{N}.flux_points();
   static constexpr bool by_quarters = N > max_cached_face_points;
 
   SQUALL_INLINE static constexpr TriOperators op() { return {N}; }
-  SQUALL_INLINE Filter filter() const { return {arguments_, patch_, shared_.filter}; }
-  SQUALL_INLINE Gradients gradients() const {
-    return {arguments_, operators_, patch_, &shared_.volume[0][0], shared_.traces, shared_};
-  }
-  SQUALL_INLINE Index first_value() const { return patch_ * points * threads; }
 
   SQUALL_INLINE static int side(const Thread& thread, int flux_point) {
     return flux_point / N * Limits.elements + thread.element();
@@ -111,29 +165,8 @@ class TriBlock {
   }
 
   SQUALL_INLINE T curved_metric(const Thread& thread, int component, int point) const {
-    return thread.geometry.stored_metric(
-        arguments_.tables, TriBlockLayout{N, Limits}.metric(component, point) + thread.element());
-  }
-
-  SQUALL_INLINE void load_solution(Thread& thread) const {
-    const StageArguments<T>& stage = arguments_.stage;
-    const T* input = stage.registers.input + first_value() + thread.index;
-    SQUALL_UNROLL
-    for (int i = 0; i < points; ++i) thread.solution[i] = input[i * threads];
-    filter().load_entropies(thread);
-    if constexpr (Viscous) {
-      Gradients::Viscous::load_after_solution(arguments_, patch_, thread, shared_.traces,
-                                              shared_.outer_fluxes);
-    } else {
-      Faces::load_after_solution(arguments_, patch_, thread, shared_.traces);
-    }
-    filter().store_bound(thread);
-    store_solution(thread);
-  }
-
-  SQUALL_INLINE void store_solution(const Thread& thread) const {
-    SQUALL_UNROLL
-    for (int i = 0; i < points; ++i) shared_.volume[i][thread.index] = thread.solution[i];
+    return thread.geometry.stored_metric(arguments_.tables,
+                                         layout.metric(component, point) + thread.element());
   }
 
   // All four variables at a point of the thread's element.
@@ -185,7 +218,7 @@ class TriBlock {
 
   // From the common and volume fluxes to each thread's `divergence`.
   template <class Block>
-  SQUALL_INLINE void take_divergence(Block& block) const {
+  SQUALL_INLINE void sum_fluxes(Block& block) const {
     const auto sum_rows = [this](int first, const auto& common, const auto& volume, auto& sums) {
       SQUALL_UNROLL
       for (auto& sum : sums) sum = {};
@@ -235,7 +268,7 @@ class TriBlock {
       const State<T> u = load_state(xi_flux, Limits.elements);
       const Primitive<T> w = arguments_.stage.gas.primitive(u);
       State<T> fluxes[] = {euler_flux(u, w, xi), euler_flux(u, w, eta)};
-      if constexpr (Viscous) {
+      if constexpr (IsViscous) {
         const ViscousFlux<T> viscous =
             arguments_.stage.viscous.viscosity.flux({u, gradients().at(thread.element(), point)});
         fluxes[0] = viscous.added_to(fluxes[0], xi);
@@ -244,60 +277,6 @@ class TriBlock {
       store_state(xi_flux, Limits.elements, fluxes[0]);
       store_state(xi_flux + points * threads, Limits.elements, fluxes[1]);
     }
-  }
-
-  SQUALL_INLINE void update(Thread& thread) const {
-    T(&sums)[points] = thread.divergence;
-    Faces::load_destinations(arguments_.tables, patch_, thread.index, thread.work);
-    const StageRegisters<T>& registers = arguments_.stage.registers;
-    const T dt = registers.dt(patch_ * Limits.elements + thread.element());
-    if (thread.geometry.is_curved()) {
-      SQUALL_UNROLL
-      for (int i = 0; i < points; ++i) sums[i] *= -dt * curved_metric(thread, inverse_jacobian, i);
-    } else {
-      const T scale = -dt * reciprocal(cross(thread.geometry.map.a, thread.geometry.map.b));
-      SQUALL_UNROLL
-      for (int i = 0; i < points; ++i) sums[i] *= scale;
-    }
-    ErrorNorm<T> error;
-    update_registers(registers, first_value() + thread.index, threads, dt, thread.solution, sums,
-                     error);
-    if (registers.measures_error()) {
-      arguments_.store_error(patch_, Limits.elements, thread.element(), thread.thread_in_element(),
-                             variable_count, error.result(registers.error.is_uniform));
-    }
-    if (by_quarters || filter().is_on()) store_solution(thread);
-  }
-
-  template <class Block>
-  SQUALL_INLINE void filter_output(Block& block) const {
-    block.sync();
-    block.each([&](Thread& thread) {
-      filter().check(thread, [&](const auto& visit) {
-        SQUALL_UNROLL_BY(3)
-        for (int i = thread.thread_in_element(); i < arguments_.stage.filter.check_points;
-             i += variable_count) {
-          visit(i < points ? load_state(volume_state(thread, i), Limits.elements)
-                           : shared_.traces.get(side(thread, i - points), (i - points) % N));
-        }
-      });
-    });
-    const bool changed = filter().apply(
-        block, shared_.volume[points],
-        [this](int element, int point) {
-          return load_state(&shared_.volume[point][element], Limits.elements);
-        },
-        [this](int element, int point, const State<T>& u) {
-          store_state(&shared_.volume[point][element], Limits.elements, u);
-          store_state(arguments_.stage.registers.output + first_value() + point * threads + element,
-                      Limits.elements, u);
-        });
-    if (!changed) return;
-    block.each([&](Thread& thread) {
-      SQUALL_UNROLL
-      for (int i = 0; i < points; ++i) thread.solution[i] = shared_.volume[i][thread.index];
-    });
-    extrapolate(block);
   }
 
   const PatchArguments<T>& arguments_;

@@ -34,8 +34,7 @@ PatchKernelSpec fused_spec(Shape shape, int order, Precision precision, PointFam
           block_limits({shape, order, precision, 1 << 20, false}),
           operator_table(element),
           flux_points_aligned(element),
-          general,
-          {{solver, 0}, general, general, general, adaptive, general}};
+          {solver, general, general, general, general, general, adaptive, general}};
 }
 
 void expect_compiles(const PatchKernelSpec& spec, int architecture = hopper) {
@@ -59,9 +58,12 @@ TEST(Nvrtc, CompilesViscousKernels) {
     const bool is_quad = shape == Shape::quad;
     PatchKernelSpec spec = fused_spec(shape, 2, is_quad ? Precision::double_ : Precision::single,
                                       usual_family(shape), RiemannSolver::rusanov, true);
-    spec.features.viscous = {{is_quad ? 1 : 0.6, is_quad ? 0 : 0.4, 0.1}, !is_quad};
+    spec.features.is_viscous = true;
+    spec.features.follows_sutherland = !is_quad;
+    spec.features.left_weight = is_quad ? 1 : 0.6;
+    spec.features.right_weight = 1 - spec.features.left_weight;
     expect_compiles(spec);
-    spec.is_gradient_pass = true;
+    spec.features.is_gradient_pass = true;
     expect_compiles(spec);
   }
 }

@@ -1,0 +1,43 @@
+// Compiles a fused kernel for one case alone.
+#pragma once
+
+#include "kernels/patch/arguments.hpp"
+#include "kernels/patch/features.hpp"
+
+namespace squall {
+
+// Overwrites the arguments that never change. NVRTC is given the features as constants, and so
+// drops the code for any other values.
+template <class T>
+SQUALL_INLINE void specialise(PatchArguments<T>& arguments, int face_points,
+                              const KernelFeatures& features) {
+  StageArguments<T>& stage = arguments.stage;
+  StageRegisters<T>& registers = stage.registers;
+  stage.riemann.solver = features.riemann_solver;
+  stage.riemann.has_isothermal_walls = features.has_isothermal_walls;
+  stage.inbox.width = stage.outbox.slots.width = face_points + (features.has_filter ? 1 : 0);
+  if (!features.has_boundaries) stage.outbox.boundary_faces = 0;
+  if (!features.has_curved_patches) arguments.tables.curved_patches = nullptr;
+  if (!features.has_filter) stage.filter.pass = FilterPass::skip;
+  if (!features.has_source) registers.source = nullptr;
+  if (!features.has_local_dt) registers.local_dt = nullptr;
+  if (!features.has_error_estimate) registers.error.values = nullptr;
+  if (features.has_error_estimate) SQUALL_ASSUME(registers.error.values != nullptr);
+  if (!features.is_viscous) return;
+
+  ViscousArguments<T>& viscous = stage.viscous;
+  viscous.viscosity.follows_sutherland = features.follows_sutherland;
+  viscous.ldg.left_weight = static_cast<T>(features.left_weight);
+  viscous.ldg.right_weight = static_cast<T>(features.right_weight);
+  viscous.one_sided_fluxes.width = face_points;
+  using enum ViscousPass;
+  if (features.is_gradient_pass) {
+    viscous.pass = viscous.pass == one_sided ? one_sided : gradients;
+    registers.update = Update::rhs;
+    stage.filter.pass = FilterPass::skip;
+  } else {
+    viscous.pass = registers.update == Update::none ? none : fluxes;
+  }
+}
+
+}  // namespace squall

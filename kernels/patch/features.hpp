@@ -1,0 +1,26 @@
+// What stays the same in every launch of a fused kernel.
+#pragma once
+
+#include "kernels/physics/choices.hpp"
+
+namespace squall {
+
+struct KernelFeatures {
+  RiemannSolver riemann_solver;
+  bool has_boundaries = false;
+  bool has_isothermal_walls = false;
+  bool has_curved_patches = false;
+  bool has_filter = false;
+  bool has_source = false;
+  bool has_error_estimate = false;
+  bool has_local_dt = false;
+
+  bool is_viscous = false;
+  bool is_gradient_pass =
+      false;  // The passes that end with the gradient have a kernel of their own.
+  bool follows_sutherland = false;
+  double left_weight = 0;  // as in Ldg
+  double right_weight = 0;
+};
+
+}  // namespace squall

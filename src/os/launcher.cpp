@@ -1,0 +1,39 @@
+#include "os/launcher.hpp"
+
+namespace squall {
+namespace {
+
+// Returns the first of the variables that holds a number of at least `minimum`.
+std::optional<int> first_number(const Environment& environment,
+                                std::initializer_list<const char*> names, int minimum) {
+  for (const char* name : names) {
+    const std::optional<int> number = parse_number<int>(environment(name).value_or(""));
+    if (number >= minimum) return number;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Launcher::Launcher(const Environment& environment) {
+  // Slurm's variables come last, since the ranks of an mpiexec inside a job inherit them. Its
+  // SLURM_NTASKS would not do, since a batch script has that too, outside any step.
+  local_rank = first_number(environment,
+                            {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                             "MV2_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID", "SLURM_LOCALID"},
+                            0);
+  const auto sizes = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE",
+                      "SLURM_STEP_NUM_TASKS"};
+  tasks = first_number(environment, sizes, 1).value_or(1);
+  starts_mpi = environment("OMPI_COMM_WORLD_SIZE") || environment("PMI_SIZE");
+  const bool is_open_mpi = environment("OMPI_COMM_WORLD_RANK").has_value();
+  fakes_terminal = is_open_mpi;
+  command = environment("SLURM_STEP_ID") && !is_open_mpi ? "srun" : "mpiexec";
+}
+
+bool belongs_to_launcher(std::string_view variable) {
+  return (variable.starts_with("OMPI_") && !variable.starts_with("OMPI_ALLOW_")) ||
+         variable.starts_with("PMI");
+}
+
+}  // namespace squall

@@ -1,0 +1,37 @@
+// What the environment says of the program that started the ranks, such as mpiexec or srun.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/text.hpp"
+
+namespace squall {
+
+using Environment = std::function<std::optional<std::string>(const std::string&)>;
+
+struct Launcher {
+  explicit Launcher(const Environment& environment = environment_variable);
+
+  // This process has this number among those on its node, if a launcher has said so.
+  std::optional<int> local_rank;
+
+  // The launcher started this many processes, counting this one.
+  int tasks;
+
+  // Slurm's variables do not show that MPI can start, since an interactive shell has them too.
+  bool starts_mpi;
+
+  // Open MPI gives each rank a pseudo-terminal, wherever its own output goes.
+  bool fakes_terminal;
+
+  // This command would start the same ranks again.
+  std::string command;
+};
+
+// A child that inherited such a NAME=value, and used MPI, would take itself for this rank.
+bool belongs_to_launcher(std::string_view variable);
+
+}  // namespace squall

@@ -1,0 +1,59 @@
+#include "paths/path_choice.hpp"
+
+#include "paths/viscous_ordering.hpp"
+
+namespace squall {
+
+std::optional<PerShape<PatchFormat>> fused_formats(const Device& device,
+                                                   const Discretisation& discretisation,
+                                                   const Physics& physics, Precision precision) {
+  if (!discretisation.suits_fused_kernels() || physics.has_artificial_viscosity())
+    return std::nullopt;
+  PerShape<PatchFormat> formats;
+  for (const Shape shape : discretisation.shapes()) {
+    const std::optional<PatchFormat> format = device.patch_format(
+        {shape, discretisation.order(), precision, discretisation.part().blocks[shape].size(),
+         physics.viscous.has_value()});
+    if (!format) return std::nullopt;
+    formats[shape] = *format;
+  }
+  return formats;
+}
+
+// On the matrix path every element is its own patch, so every face has slots.
+PatchLayout lay_out_patches(const MeshPart& part, const Physics& physics,
+                            const PathOptions& options) {
+  const auto& formats = options.fused_formats;
+  PerShape<PatchLimits> limits;
+  for (const Shape shape : all_shapes)
+    limits[shape] = formats ? (*formats)[shape].limits : PatchLimits{1, max_faces};
+  PatchLayout layout = make_layout(part, limits, options.periodic_halo);
+  if (const auto& viscous = physics.viscous; viscous && formats)
+    order_for_gradient_pass(layout, part, {viscous->ldg.left_weight, viscous->ldg.right_weight});
+  return layout;
+}
+
+PathInputs path_inputs(Device& device, const Discretisation& discretisation, const Physics& physics,
+                       const std::vector<BoundaryCondition>& conditions, const PatchLayout& patches,
+                       const PathOptions& options) {
+  std::vector<FaceKind> kinds(conditions.size());
+  std::transform(conditions.begin(), conditions.end(), kinds.begin(),
+                 [](const BoundaryCondition& condition) { return traits_of(condition.type).kind; });
+  KernelFeatures features{
+      .riemann_solver = physics.riemann.solver,
+      .has_boundaries = !patches.boundary_faces.empty(),
+      .has_isothermal_walls = std::count(kinds.begin(), kinds.end(), FaceKind::isothermal_wall) > 0,
+      .has_filter = physics.entropy_filter.has_value(),
+      .has_source = physics.source.has_value(),
+      .has_error_estimate = options.has_error_estimate,
+      .has_local_dt = options.has_local_dt};
+  if (const auto& viscous = physics.viscous) {
+    features.is_viscous = true;
+    features.follows_sutherland = viscous->viscosity.follows_sutherland;
+    features.left_weight = viscous->ldg.left_weight;
+    features.right_weight = viscous->ldg.right_weight;
+  }
+  return {device, discretisation, physics, patches, features, kinds};
+}
+
+}  // namespace squall

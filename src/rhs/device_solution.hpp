@@ -1,0 +1,64 @@
+// A rank's solution on its device, and the view of it that observers are given.
+#pragma once
+
+#include "kernels/analysis/rates.hpp"
+#include "rhs/spatial_operator.hpp"
+
+namespace squall {
+
+struct DeviceSolution {
+  explicit DeviceSolution(std::unique_ptr<SpatialOperator> spatial_operator)
+      : spatial(std::move(spatial_operator)),
+        field(spatial->make_field()),
+        workspace(spatial->layout()) {}
+
+  std::unique_ptr<SpatialOperator> spatial;
+  Field field;
+  Workspace workspace;
+};
+
+// A view can look at the solution between steps, and derive other fields from it, but cannot change
+// it. A derived field lasts until the next one is asked for, or the next step is taken.
+class FlowView {
+ public:
+  explicit FlowView(DeviceSolution& solution) : solution_(solution) {}
+
+  const PatchLayout& patches() const { return spatial().patches(); }
+  const FieldLayout& layout() const { return spatial().layout(); }
+  const std::vector<MassFlowBc>& mass_flow_bcs() const { return spatial().mass_flow_bcs(); }
+
+  SolutionViews solution() const { return field().values.view(); }
+
+  GhostView ghosts() const {
+    return {field().traces.local(field().inbox), layout().precision() == Precision::single,
+            field().traces.width()};
+  }
+
+  // The room for dU/dt must be reserved during set-up. Finding it is collective.
+  void reserve_rhs() const { workspace().reserve(1); }
+  SolutionViews rhs(double time) const {
+    spatial().rhs_of_published(time, field(), workspace()[0], {});
+    return workspace()[0].view();
+  }
+
+  // The room for the gradient must be reserved too. Only a viscous flow has one.
+  void reserve_gradient() const { workspace().reserve(2); }
+  Gradient<SolutionViews> gradient() const {
+    spatial().gradient(field(), workspace()[0], workspace()[1]);
+    return {workspace()[0].view(), workspace()[1].view()};
+  }
+
+  Index filter_uses() const { return spatial().filter_uses(); }
+  double halo_seconds() const {
+    return field().traces.exchange().seconds_waited() + spatial().halo_seconds();
+  }
+
+ private:
+  SpatialOperator& spatial() const { return *solution_.spatial; }
+  Field& field() const { return solution_.field; }
+  Workspace& workspace() const { return solution_.workspace; }
+
+  DeviceSolution& solution_;
+};
+
+}  // namespace squall

@@ -1,0 +1,20 @@
+// The equations that are solved, with the terms that couple and stabilise the elements.
+#pragma once
+
+#include "config/program.hpp"
+#include "kernels/filter/arguments.hpp"
+#include "settings/viscous_settings.hpp"
+
+namespace squall {
+
+struct Physics {
+  bool has_artificial_viscosity() const { return viscous && viscous->artificial; }
+
+  double gamma = 0;
+  RiemannSettings riemann = {};
+  std::optional<ViscousSettings> viscous = {};
+  std::optional<EntropyLimits<double>> entropy_filter = {};
+  std::optional<Program> source = {};  // Its inputs are x, y, t and the conserved variables.
+};
+
+}  // namespace squall

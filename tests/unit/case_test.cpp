@@ -1,0 +1,80 @@
+// The library's Case, as a program of a user's would drive it.
+#include "squall/case.hpp"
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <fstream>
+
+#include "support/refusal.hpp"
+
+namespace squall::test {
+namespace {
+
+// A source raises the density of a gas at rest as 1 + t, which RK4 integrates exactly.
+class LibraryCase : public testing::Test {
+ protected:
+  LibraryCase() {
+    std::ofstream(files.config) << R"([constants]
+gamma = 1.4
+[solver]
+system = euler
+order = 1
+[solver-time-integrator]
+scheme = rk4
+tend = 0.1
+dt = 0.02
+[solver-interfaces]
+riemann-solver = rusanov
+[solver-interfaces-line]
+flux-pts = gauss-legendre
+[solver-elements-quad]
+soln-pts = gauss-legendre
+[solver-source-terms]
+rho = 1
+[soln-ics]
+rho = 1
+u = 0
+v = 0
+p = 2
+)";
+  }
+  ~LibraryCase() override { std::filesystem::remove(files.config); }
+
+  CaseFiles files{SQUALL_SOURCE "/meshes/vortex.msh",
+                  testing::TempDir() + "case-" + std::to_string(getpid()) + ".ini"};
+};
+
+TEST_F(LibraryCase, LandsOnATimeAndGivesItsSolution) {
+  Case flow(files, Backend::cpu);
+  flow.advance_to(0.05);
+  EXPECT_EQ(flow.time(), 0.05);
+  EXPECT_FALSE(flow.at_end());
+  const std::vector<SolutionPoint> points = flow.solution();
+  ASSERT_EQ(4 * std::ssize(points), flow.statistics().degrees_of_freedom);
+  constexpr double mesh_noise = 1e-10;  // Gmsh placed the periodic sides' nodes to about 1e-11.
+  for (const SolutionPoint& point : points) {
+    ASSERT_NEAR(point.rho, 1.05, mesh_noise);
+    ASSERT_NEAR(point.p, 2, mesh_noise);
+    ASSERT_NEAR(std::hypot(point.u, point.v), 0, mesh_noise);
+  }
+}
+
+TEST_F(LibraryCase, StopsAtTheEndAndCountsItsSteps) {
+  Case first(files, Backend::cpu);
+  Case flow = std::move(first);
+  flow.advance_to(7);
+  EXPECT_EQ(flow.time(), 0.1);
+  EXPECT_TRUE(flow.at_end());
+  EXPECT_EQ(flow.statistics().steps, 5);
+  EXPECT_EQ(flow.statistics().evaluations, 20);
+}
+
+TEST_F(LibraryCase, ThrowsBadInput) {
+  files.mesh = "none.msh";
+  EXPECT_THAT(refusal([&] { return Case(files, Backend::cpu); }), testing::HasSubstr("none.msh"));
+}
+
+}  // namespace
+}  // namespace squall::test

@@ -165,7 +165,7 @@ def print_cases(bench: Bench, names: list[str]) -> None:
     devices = bench.call("devices")
     print(devices)
     bandwidth = figure(r"(\S+) GB/s", devices) if bench.backend == "cuda" else None
-    print("| Case | GDoF/s | Set-up, s | Bytes held | Bytes moved | Share of copy bandwidth |")
+    print("| Case | GDoF/s | Set-up, s | Bytes held | Bytes moved | Fraction of copy bandwidth |")
     print("|---|--:|--:|--:|--:|--:|")
     for name in names:
         case = CASES[name]
@@ -187,7 +187,7 @@ def print_sizes(bench: Bench, halos: list[str]) -> None:
     cases = [Case(f"quad-{side}", min(4000, 200_000_000 // side**2)) for side in sides]
     bench.prepare(cases)
     columns = ["No halo", *halos]
-    print("| Elements |" + "".join(f" {name}: GDoF/s | µs a stage |" for name in columns))
+    print("| Elements |" + "".join(f" {name}: GDoF/s | µs per stage |" for name in columns))
     print("|--:|" + "--:|--:|" * len(columns))
     for side, case in zip(sides, cases, strict=True):
         rates = [rate(bench.run(replace(case, halo=halo))) for halo in ["", *halos]]

@@ -7,7 +7,7 @@
 
 namespace squall {
 
-// 32 hexadecimal digits.
+// Returns the digest as 32 hexadecimal digits.
 std::string digest_bytes(std::span<const std::byte> bytes);
 
 template <class Range>

@@ -9,7 +9,7 @@
 namespace squall {
 namespace {
 
-// Empty if the text is not of that character set.
+// Converts between character sets. Returns nothing if the text is not valid in `from`.
 std::optional<std::string> recoded(std::string text, const char* from, const char* to) {
   iconv_t converter = iconv_open(to, from);
   if (reinterpret_cast<std::intptr_t>(converter) == -1)

@@ -19,7 +19,7 @@ Error bad_environment(fmt::format_string<Args...> format, Args&&... args) {
   return {ExitCode::environment, fmt::format(format, std::forward<Args>(args)...)};
 }
 
-// The exception being handled, as an Error.
+// Returns the exception that is being handled, as an Error.
 Error current_error();
 
 }  // namespace squall

@@ -11,14 +11,14 @@ void mute();
 // Sends information to standard error, so that a script reads only results.
 void keep_output_for_results();
 
-// Throws if it cannot be written.
+// Prints results on standard output, even when muted. Throws if they cannot be written.
 void result(std::string_view lines);
 
 void info(std::string_view line);
 void warning(std::string_view line);
 void error(std::string_view line);
 
-// A line that the next message of any kind overwrites. For terminals only.
+// Prints a line that the next message of any kind overwrites. Use it only on a terminal.
 void transient(std::string_view line);
 
 }  // namespace squall::log

@@ -8,8 +8,8 @@
 
 namespace squall {
 
-// Calls work(first, last) on pieces of [0, count). Each thread takes one run of pieces, the same
-// each time. If any throws, the exception of the earliest piece is thrown on.
+// Calls work(first, last) on pieces of [0, count). Each thread takes one contiguous range of
+// pieces, the same in every call. If any piece throws, the exception of the earliest is rethrown.
 template <class Work>
 void parallel_for(long long count, long long piece, const Work& work,
                   int threads = omp_get_max_threads()) {

@@ -11,7 +11,7 @@ inline void sort_unique(std::vector<int>& list) {
   list.erase(std::unique(list.begin(), list.end()), list.end());
 }
 
-// -1 if the number is not there.
+// Returns the index of `number` in an ascending list, or -1 if it is not there.
 inline int position_in(const std::vector<int>& list, int number) {
   if (number >= 0 && number < std::ssize(list) && list[number] == number) return number;
   const auto found = std::lower_bound(list.begin(), list.end(), number);

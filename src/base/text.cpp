@@ -43,7 +43,8 @@ std::vector<std::string> split(std::string_view text, char separator) {
 std::string excerpt(std::string_view text) {
   std::size_t end = std::min(text.size(), longest_excerpt);
   const auto continues_character = [&] { return end < text.size() && (text[end] & 0xC0) == 0x80; };
-  while (end + 3 > longest_excerpt && continues_character()) --end;  // of UTF-8
+  // The cut must not fall inside a UTF-8 character.
+  while (end + 3 > longest_excerpt && continues_character()) --end;
   std::string shown(text.substr(0, end));
   std::replace_if(
       shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
@@ -56,7 +57,7 @@ std::string listed(const std::vector<std::string>& names) {
   return names.empty() ? "none" : fmt::to_string(fmt::join(shown, ", "));
 }
 
-// The optimal string alignment distance, which keeps the last three rows of its table.
+// This is the optimal string alignment distance. Only the last three rows of its table are kept.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);

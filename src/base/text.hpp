@@ -15,33 +15,33 @@ inline constexpr std::string_view white_space = " \t\r\n\f\v";
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
-// The pieces between separators, each trimmed.
+// Returns the pieces between separators, each trimmed.
 std::vector<std::string> split(std::string_view text, char separator);
 
-// Users' text made fit for a message: one short line with no control characters.
+// Makes a user's text fit for a message: one short line with no control characters.
 std::string excerpt(std::string_view text);
 
-// An excerpt of each name, with commas between; or "none".
+// Joins an excerpt of each name with commas. An empty list gives "none".
 std::string listed(const std::vector<std::string>& names);
 
-// The fewest letters to add, drop, replace or exchange with the next, to make one of the other.
+// Counts the insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b);
 
-// "; did you mean 'x'?" if a candidate is close to the word, and otherwise nothing.
+// Returns "; did you mean 'x'?" if a candidate is close to the word, and otherwise "".
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates);
 
 // Returns the shortest text that reads back exactly, as Python spells it: 1.0, 0.25, 1e-12.
 std::string format_real(double value);
 
-// 1234567 as "1,234,567".
+// Formats 1234567 as "1,234,567".
 std::string with_commas(long long number);
 
-// "1 face" or "1,234 faces".
+// Formats a count with its noun, as in "1 face" or "1,234 faces".
 std::string counted(long long number, std::string_view noun);
 
 std::optional<std::string> environment_variable(const std::string& name);
 
-// The number that the whole text spells, in any locale.
+// Returns the number that the whole text spells, if it spells one. The locale has no effect.
 template <class Number>
 std::optional<Number> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
@@ -51,7 +51,7 @@ std::optional<Number> parse_number(std::string_view text) {
   return value;
 }
 
-// In seconds, from 90, 90s, 45m, 2h or 1d, or as Slurm has them: M:S, H:M:S or D-H:M:S.
+// Returns the seconds in 90, 90s, 45m, 2h or 1d, or in Slurm's forms M:S, H:M:S and D-H:M:S.
 std::optional<double> parse_duration(std::string_view text);
 
 }  // namespace squall

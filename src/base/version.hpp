@@ -7,7 +7,7 @@
 
 namespace squall {
 
-// The compiler, and the libraries that are compiled in or have no version to ask for.
+// Names the compiler, and the libraries that are compiled in or cannot be asked for their version.
 std::string_view built_with();
 
 inline std::string creator() {

@@ -12,23 +12,23 @@ namespace squall {
 // std::invalid_argument if a quote is left open.
 std::vector<std::string> split_words(std::string_view command);
 
-// The reverse, quoted so that a shell too would read the same words.
+// Reverses split_words, with quotes such that a shell too would read the same words.
 std::string join_words(const std::vector<std::string>& words);
 
-// Whether the program is one that could be started, by its path or on the PATH.
+// Says whether `name` is an executable, given by its path or found on the PATH.
 bool is_program(const std::string& name);
 
-// Waits for the program. If it could not start or did not succeed, says what happened.
-// It does not see the variables of MPI's launcher.
+// Runs a program, without the variables of MPI's launcher, and waits for it. If the program could
+// not start or did not succeed, the result says what happened.
 std::optional<std::string> run_program(std::vector<std::string> words);
 
 struct ProgramResult {
   std::optional<std::string> failure;
   int status = -1;
-  std::string output = {};  // on both streams
+  std::string output = {};  // Standard output and standard error are merged.
 };
 
-// The same, but with the whole environment.
+// Runs a program with the whole environment, waits for it, and captures its output.
 ProgramResult capture_program(std::vector<std::string> words);
 
 }  // namespace squall

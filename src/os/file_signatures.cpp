@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view mesh_first = "mesh it with gmsh -2, and give the .msh file";
 
 struct Signature {
-  std::string_view mark;  // found near the beginning
+  std::string_view mark;  // This text is found near the beginning of the file.
   std::string_view kind;
   std::string_view remedy = convert_to_gmsh;
 };
@@ -47,7 +47,7 @@ constexpr std::array signatures{
 
 constexpr std::size_t beginning = 4096;
 
-// The end of a sentence that says what the file is not.
+// Returns ", but seems to be ..." for an error message, if the format is recognised.
 std::optional<std::string> guess_format(std::string_view text) {
   text = trim(text.substr(0, beginning));
   if (text.starts_with('('))
@@ -68,7 +68,7 @@ std::string describe_other_text(std::string_view text) {
 
 void refuse_as_not_hdf5(const std::filesystem::path& path) {
   std::string text(beginning, '\0');
-  if (std::filesystem::is_regular_file(path))  // a pipe could block
+  if (std::filesystem::is_regular_file(path))  // Reading a pipe could block.
     std::ifstream(path, std::ios::binary).read(text.data(), beginning);
   require_uncompressed(text, path.string());
   throw bad_input(

@@ -10,10 +10,10 @@ namespace squall {
 inline constexpr std::string_view convert_to_gmsh =
     "convert it to Gmsh's .msh format, with Gmsh or meshio";
 
-// What a file that is not Gmsh's seems to be, by its beginning, and what to do about it.
+// Guesses from its beginning what a file that is no Gmsh mesh holds, and says what to do about it.
 std::string describe_other_text(std::string_view text);
 
-// Refuses a file that should be HDF5, with what it seems to be.
+// Refuses a file that should be HDF5, and says what it seems to be instead.
 [[noreturn]] void refuse_as_not_hdf5(const std::filesystem::path& path);
 
 }  // namespace squall

@@ -15,13 +15,13 @@
 namespace squall {
 namespace {
 
-// Every command shares this byte for as long as it is in the folder.
+// Every command holds a read lock on this byte for as long as it is in the folder.
 constexpr off_t presence = 0;
 
-// The system keeps a file's locks in a list, so further names are only tested.
+// The system keeps a file's locks in a list, so names beyond this count are tested but not held.
 constexpr int max_names_held = 4096;
 
-// A length of 0 reaches to the end.
+// A length of 0 reaches to the end of the file.
 bool lock_bytes(int descriptor, int type, off_t first, bool waits = false, off_t length = 1) {
   struct flock range {};
   range.l_type = static_cast<short>(type);

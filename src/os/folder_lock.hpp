@@ -6,9 +6,9 @@
 
 namespace squall {
 
-// Each name has a byte of one hidden file, which the system unlocks however a command ends, and
-// which works between hosts. A command that finds itself alone removes stale pending files, and the
-// last to leave removes the hidden file.
+// Each file name locks one byte of a hidden file. Such locks work between hosts, and the system
+// releases them however a command ends. A command that finds itself alone removes stale pending
+// files, and the last to leave removes the hidden file.
 class FolderLock {
  public:
   explicit FolderLock(const std::filesystem::path& folder);
@@ -16,7 +16,7 @@ class FolderLock {
   FolderLock& operator=(const FolderLock&) = delete;
   ~FolderLock();
 
-  // False if another live command has the name, unless this one `waits` for it.
+  // Locks a name. If another live command holds it, this returns false or, with `waits`, blocks.
   bool take(const std::string& name, bool waits = false);
 
  private:

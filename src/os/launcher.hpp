@@ -15,13 +15,14 @@ using Environment = std::function<std::optional<std::string>(const std::string&)
 struct Launcher {
   explicit Launcher(const Environment& environment = environment_variable);
 
-  // This process has this number among those on its node, if a launcher has said so.
+  // This is the process's index among those on its node, if a launcher has given one.
   std::optional<int> local_rank;
 
-  // The launcher started this many processes, counting this one.
+  // This is the number of processes that the launcher started, including this one.
   int tasks;
 
-  // Slurm's variables do not show that MPI can start, since an interactive shell has them too.
+  // This is true under an MPI launcher. Slurm's variables do not show that MPI can start, since an
+  // interactive shell has them too.
   bool starts_mpi;
 
   // Open MPI gives each rank a pseudo-terminal, wherever its own output goes.
@@ -31,7 +32,8 @@ struct Launcher {
   std::string command;
 };
 
-// A child that inherited such a NAME=value, and used MPI, would take itself for this rank.
+// Says whether a NAME=value entry comes from the launcher. A child process that inherited it, and
+// used MPI, would take itself for this rank.
 bool belongs_to_launcher(std::string_view variable);
 
 }  // namespace squall

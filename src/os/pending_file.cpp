@@ -38,7 +38,7 @@ void copy_permissions(const std::filesystem::path& old, int descriptor) {
 }  // namespace
 
 PendingFile::PendingFile(Destination target) : target_(std::move(target)) {
-  // Process numbers repeat from node to node, so they would not keep writers apart.
+  // The name is random, since process IDs repeat between nodes and would not keep writers apart.
   std::random_device random;
   temporary_ = target_.path.parent_path() /
                fmt::format("{}{:08x}{:08x}{}", pending_prefix, random(), random(), pending_suffix);

@@ -13,12 +13,12 @@ struct Destination {
   Destination(std::filesystem::path path) : path(std::move(path)) {}
 
   std::filesystem::path path;
-  std::filesystem::path backup;     // where the old file is, if it has been moved already
-  std::function<void()> make_room;  // called once the new one is whole
+  std::filesystem::path backup;     // The old file is here, if it has been moved already.
+  std::function<void()> make_room;  // This is called once the new file is complete.
 };
 
-// Names a hidden file beside the target, and removes it unless it is committed. It takes the
-// permissions of the old file, and is private until then.
+// Names a hidden file beside the target, and removes it unless it is committed. If it replaces an
+// old file, it is private until the commit, and then takes that file's permissions.
 class PendingFile {
  public:
   explicit PendingFile(Destination target);
@@ -37,13 +37,13 @@ class PendingFile {
   std::filesystem::path old_;
 };
 
-// Removes those that killed programs have left. Nothing may be writing in the folder.
+// Removes the pending files that killed programs have left. Nothing may be writing in the folder.
 void remove_pending_files(const std::filesystem::path& folder);
 
-// Through such a file. `write` need not look for errors.
+// Writes a file through a PendingFile. `write` need not check for errors.
 void write_file(const Destination& target, const std::function<void(std::FILE*)>& write);
 
-// Adds the last end of line.
+// Writes text through a PendingFile, and adds a final newline.
 void write_lines(const Destination& target, const std::string& lines);
 
 }  // namespace squall

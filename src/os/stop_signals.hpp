@@ -6,8 +6,9 @@
 
 namespace squall {
 
-// While this exists they are only noted, and a file that passes its size limit fails to grow rather
-// than ending the process. SIGHUP, SIGINT and SIGPIPE stay ignored if they were, as under nohup.
+// While this object exists, stop signals are only recorded, and a file that passes its size limit
+// fails to grow rather than ending the process. SIGHUP, SIGINT and SIGPIPE stay ignored if they
+// were, as under nohup.
 class StopSignals {
  public:
   StopSignals();
@@ -15,10 +16,10 @@ class StopSignals {
   StopSignals& operator=(const StopSignals&) = delete;
   ~StopSignals();
 
-  // Until this is called, SIGINT ends the process at once, for there is nothing to lose.
+  // Records SIGINT too. Before this call there is nothing to lose, so SIGINT ends the process.
   void include_interrupts();
 
-  // The last to have arrived, or 0.
+  // Returns the last signal to have arrived, or 0.
   static int received();
 
  private:

@@ -39,7 +39,7 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t max_by
         "{}: the file is larger than the limit of {} MiB for its kind; is it the right one?", name,
         max_bytes >> 20);
   };
-  std::error_code has_no_size;  // as a pipe has none
+  std::error_code has_no_size;  // A pipe has no size.
   const std::uintmax_t size = std::filesystem::file_size(path, has_no_size);
   if (!has_no_size) require_fit(size);
 

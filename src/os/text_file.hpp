@@ -7,16 +7,16 @@
 
 namespace squall {
 
-// As messages call it.
+// Returns the name by which messages refer to the input.
 std::string input_name(const std::filesystem::path& path);
 
 // Refuses a file that begins as a compressed one does, and says how to unpack it.
 void require_uncompressed(std::string_view start, const std::string& name);
 
-// The contents, less any byte-order mark, and in UTF-8 if that mark was UTF-16's.
+// Returns the contents without any byte-order mark. A file marked as UTF-16 is converted to UTF-8.
 std::string read_text_file(const std::filesystem::path& path, std::size_t max_bytes);
 
-// The same for a file that may not be empty.
+// Reads a file as read_text_file does, but refuses an empty one.
 std::string read_filled_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 }  // namespace squall

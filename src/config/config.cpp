@@ -13,11 +13,11 @@
 namespace squall {
 namespace {
 
-constexpr std::size_t max_bytes = 1 << 20;  // of a file, and of a value as it is interpolated
+constexpr std::size_t max_bytes = 1 << 20;  // This limits a file, and an interpolated value.
 constexpr int deepest_interpolation = 10;
 const std::string defaults = "DEFAULT";
 
-// The names that the value inserts.
+// Returns the names that the value inserts with %(name)s.
 std::vector<std::string> insertions(std::string_view value) {
   std::vector<std::string> names;
   for (const std::string& piece : split(value, '%')) {
@@ -26,7 +26,7 @@ std::vector<std::string> insertions(std::string_view value) {
   return names;
 }
 
-// Says so if the file has a name that differs from the wanted one only in its letter case.
+// Returns a hint if the file has a name that differs from the wanted one only in letter case.
 std::string misspelling(const std::string& wanted, const std::vector<std::string>& present) {
   for (const std::string& name : present) {
     if (lower_case(name) == lower_case(wanted)) {
@@ -222,7 +222,7 @@ bool Section::took_default(const std::string& key) const {
   return entry != nullptr && entry->line == 0;
 }
 
-// Looks through the value and all that it inserts.
+// Returns a hint if the value, or any that it inserts, uses a variable that is unset or empty.
 std::string Section::blank_variable_note(const std::string& key) const {
   std::set<std::string> seen{key};
   for (std::vector<std::string> left{key}; !left.empty();) {

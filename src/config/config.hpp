@@ -25,7 +25,7 @@ struct Named {
 template <class Value>
 struct Choices {
   std::vector<Named<Value>> built;
-  std::vector<std::string> not_built = {};  // words that PyFR accepts, to be refused by name
+  std::vector<std::string> not_built = {};  // PyFR accepts these; Squall refuses them by name.
 
   const std::string& name_of(const Value& value) const {
     for (const Named<Value>& choice : built) {
@@ -37,8 +37,9 @@ struct Choices {
 
 class Config;
 
-// One section, which need not be in the file. A key read without a default is required. A default
-// that is used becomes part of the configuration, and so of the copy in each solution file.
+// A Section reads the keys of one [section], which need not be in the file. A key that is read
+// without a default is required. A default that is used becomes part of the configuration, and so
+// of the copy in each solution file.
 class Section {
  public:
   using Default = std::optional<std::string>;
@@ -46,20 +47,21 @@ class Section {
   const std::string& name() const { return name_; }
   Section constants() const { return {*config_, "constants"}; }
   bool has(const std::string& key) const;
-  std::vector<std::string> keys(std::string_view prefix = "") const;  // in the order of the file
+  std::vector<std::string> keys(std::string_view prefix = "") const;  // They are in file order.
 
-  // Empty if the key is not there. This does not count as reading it.
+  // Returns the raw value, or nothing if the key is absent. This does not count as reading the key.
   std::optional<std::string> as_written(const std::string& key) const;
 
-  // The value with %(key)s and $VARIABLE replaced.
+  // Returns the value with %(key)s and $VARIABLE replaced.
   std::string text(const std::string& key, const Default& fallback = {}) const;
 
   int integer(const std::string& key, int minimum, int maximum, const Default& fallback = {}) const;
-  int count(const std::string& key, const Default& fallback = {}) const;  // of 1 or more
+  int count(const std::string& key, const Default& fallback = {}) const;  // The minimum is 1.
   double real(const std::string& key, const Default& fallback = {}) const;
   double positive_real(const std::string& key, const Default& fallback = {}) const;
   double non_negative(const std::string& key, const Default& fallback = {}) const;
-  double limit(const std::string& key, const Default& fallback = {}) const;  // or inf
+  // Reads a non-negative number, which may be inf.
+  double limit(const std::string& key, const Default& fallback = {}) const;
   bool boolean(const std::string& key, const Default& fallback = {}) const;
 
   template <class Value>
@@ -75,7 +77,7 @@ class Section {
   std::string word(const std::string& key, const std::vector<std::string>& accepted,
                    const std::vector<std::string>& not_built, const Default& fallback = {}) const;
 
-  // What `parser` makes of the text. It may throw std::invalid_argument, saying what is wrong.
+  // Returns parser(text). The parser may throw std::invalid_argument to say what is wrong.
   template <class Parser>
   auto parse(const std::string& key, const Parser& parser, const Default& fallback = {}) const {
     try {
@@ -89,22 +91,22 @@ class Section {
   void refuse(const std::string& key, const Default& harmless = {},
               std::string_view remedy = "remove the key") const;
 
-  // Refuses a setting that would not be obeyed. A stored case has run with it, and must be able to
-  // go on, so there this is a warning.
+  // Refuses a setting that would not be obeyed. A stored case has already run with the setting and
+  // must be able to continue, so it gets only a warning.
   void reject(const std::string& key, std::string_view problem) const;
 
-  // Marks keys as known, although they have no effect.
+  // Marks keys as used, although they have no effect.
   void mark_used(const std::vector<std::string>& keys) const;
 
   // Keeps what the key takes from the environment, which may be a secret, out of `Config::text`.
   void keep_private(const std::string& key) const;
 
-  // Those that nothing has read or passed over, and that no value inserts.
+  // Returns the keys that have not been read, marked as used, or inserted in another value.
   std::vector<std::string> unread_keys() const;
   bool was_consulted() const;
   bool took_default(const std::string& key) const;
 
-  // "file:line: [section] key: problem". The key may be empty.
+  // Makes the error "file:line: [section] key: problem". The key may be empty.
   Error error(const std::string& key, std::string_view problem) const;
 
  private:
@@ -130,10 +132,10 @@ class Config {
   Section section(const std::string& name) { return {*this, name}; }
   bool has_section(const std::string& name) const { return sections_.contains(name); }
 
-  // In the order of the file.
+  // Returns the names of the sections that begin with `prefix`, in the order of the file.
   std::vector<std::string> sections_starting(std::string_view prefix) const;
 
-  // The settings in force, as .ini text. The values that were read have their variables replaced.
+  // Returns the settings in force as .ini text. Variables are replaced in values that were read.
   std::string text() const;
 
  private:
@@ -142,7 +144,7 @@ class Config {
   struct SectionIndex {
     std::size_t position;
     std::map<std::string, std::size_t> entries;
-    std::set<std::string> inserted = {};  // the names in its values' %(name)s
+    std::set<std::string> inserted = {};  // Its values refer to these keys by %(name)s.
   };
 
   const IniEntry* find(const std::string& section, const std::string& key) const;
@@ -152,9 +154,9 @@ class Config {
   IniOrigin origin_;
   Ini ini_;
   std::map<std::string, SectionIndex> sections_;
-  std::map<std::string, std::set<std::string>> asked_;  // keys, by section
+  std::map<std::string, std::set<std::string>> asked_;  // [section] -> keys that were asked for
   std::set<std::string> private_keys_;
-  std::set<int> resolved_lines_;  // of the entries whose variables `text` replaces
+  std::set<int> resolved_lines_;  // text() replaces the variables in the entries on these lines.
 };
 
 }  // namespace squall

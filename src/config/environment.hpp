@@ -1,4 +1,4 @@
-// The environment's variables in a value, written as $NAME or ${NAME}.
+// Environment variables in a value, written as $NAME or ${NAME}.
 #pragma once
 
 #include <optional>
@@ -7,14 +7,14 @@
 
 namespace squall {
 
-// A name that is not set stays as written.
+// Replaces each variable by its value. A variable that is not set stays as written.
 std::string expand_environment(std::string_view text);
 
-// The same, as the text of an .ini file that reads back as the expanded value. A variable whose
-// value cannot be written there stays as it is.
+// Replaces variables so that the result, as .ini text, reads back as the expanded value. A variable
+// whose value cannot be written in an .ini file stays as it is.
 std::string freeze_environment(std::string_view text);
 
-// The first variable in the text that is not set, or is empty.
+// Returns the name of the first variable in the text that is unset or empty.
 std::optional<std::string> blank_variable(std::string_view text);
 
 }  // namespace squall

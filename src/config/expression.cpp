@@ -17,12 +17,13 @@ using Value = Program::Value;
 constexpr int deepest_nesting = 200;
 constexpr std::size_t max_instructions = 20000;
 
-// What all the expressions of one program share.
+// All the expressions of one program are parsed in one scope.
 struct Scope {
   const std::vector<std::string>& variables;
   const Section& constants;
   Program program = {};
-  std::map<std::string, std::optional<Value>> constant_values = {};  // empty while being parsed
+  // A constant's entry is empty while it is being parsed, which exposes circular definitions.
+  std::map<std::string, std::optional<Value>> constant_values = {};
   int depth = 0;
 };
 
@@ -30,7 +31,7 @@ bool is_name_character(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
 }
 
-// Recursive descent over one key's value:
+// Parses one key's value by recursive descent:
 //   sum     = product {("+" | "-") product}
 //   product = factor {("*" | "/" | "//" | "%") factor}
 //   factor  = ("+" | "-") factor | number | name | name "(" sum ["," sum] ")" | "(" sum ")"
@@ -161,7 +162,7 @@ class Parser {
                             excerpt(word), fmt::join(allowed, ", "), hint));
   }
 
-  // With the sign of the divisor, as in Python.
+  // The remainder has the sign of the divisor, as in Python.
   Value modulo(Value a, Value b) { return apply("fmod", apply("+", apply("fmod", a, b), b), b); }
 
   Value apply(std::string_view operation, Value a, Value b) {

@@ -10,15 +10,15 @@
 
 namespace squall {
 
-// A key whose value is an expression, or a number in its place.
+// A formula is either the key whose value is an expression, or a plain number.
 using Formula = std::variant<std::string, double>;
 
-// One output for each formula, and one input for each variable. Any other name must be `pi` or a
-// key of [constants], whose own expression stands in for it as if in parentheses.
+// Returns a program with one output for each formula and one input for each variable. Any other
+// name must be `pi` or a key of [constants], whose own expression replaces it as if in parentheses.
 Program parse_expressions(const Section& section, const std::vector<Formula>& formulas,
                           const std::vector<std::string>& variables);
 
-// The value of an expression that has no variables. It is finite.
+// Evaluates an expression that has no variables. Throws unless the result is finite.
 double evaluate_constant(const Section& section, const std::string& key);
 double evaluate_positive(const Section& section, const std::string& key);
 

@@ -1,6 +1,6 @@
-// inih splits keys from values. It works on lines of 200 characters, keeps 49 of a section's name,
-// and has its own rules for comments and indentation, so it is fed finished lines, of which the
-// parts that it would cut are kept here.
+// inih splits keys from values. It cuts lines at 200 characters and section names at 49, and has
+// its own rules for comments and indentation. So it is fed only the head of each cleaned entry, and
+// this file keeps the parts that it would cut.
 #include "config/ini.hpp"
 
 #include <ini.h>
@@ -18,13 +18,13 @@ namespace {
 
 constexpr std::size_t longest_head = 190;
 
-// A heading, or an entry with its continuation lines.
+// A statement is a heading, or an entry with its continuation lines.
 struct Statement {
   std::string text;
   int line;
 };
 
-// Text that was pasted from a web page has no-break spaces.
+// Replaces the no-break spaces that text pasted from a web page has.
 std::string with_plain_blanks(std::string_view text) {
   constexpr std::string_view no_break = "\xC2\xA0";
   std::string plain;
@@ -44,8 +44,8 @@ std::string_view without_comment(std::string_view line) {
   return line;
 }
 
-// Whether an indented line is a heading or an entry with a stray blank, and so does not continue
-// the statement before it. The words of a command may be written as NAME=value.
+// Says whether an indented line is a heading or an entry with a stray blank, rather than a
+// continuation of `before`. The words of a continued command may look like NAME=value.
 bool stands_alone(std::string_view line, std::string_view before) {
   static const std::regex heading(R"(\[[A-Za-z][^,'"\]]*\])");
   static const std::regex spaced_entry(R"([A-Za-z_][\w-]*(\s+[=:]|[=:](\s|$)))");

@@ -9,8 +9,8 @@ namespace squall {
 
 struct IniEntry {
   std::string key;
-  std::string value;  // as written, less comments
-  int line = 0;       // 0 if it is not from a file
+  std::string value;  // The value is as written, without comments.
+  int line = 0;       // The line is 0 if the entry is not from a file.
 };
 
 struct IniSection {
@@ -21,7 +21,7 @@ struct IniSection {
 
 using Ini = std::vector<IniSection>;
 
-// What a person typed may hold slips. What a solution stores was written by a program.
+// Typed text may hold slips, which are forgiven. Text stored in a solution came from a program.
 enum class IniOrigin { typed, stored };
 
 // `file` names the source in error messages.

@@ -20,7 +20,7 @@ class LiteralScanner {
   [[noreturn]] void fail(std::string_view wanted) const;
 
   double number();
-  Vec2<double> point();  // (x, y) or [x, y]
+  Vec2<double> point();  // A point is (x, y) or [x, y].
   std::vector<double> tuple();
 
  private:

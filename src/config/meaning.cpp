@@ -9,7 +9,7 @@
 namespace squall {
 namespace {
 
-// A digest of the tree of operations that gives the program's one output.
+// Returns a digest of the tree of operations that gives the program's one output.
 std::string fingerprint(const Program& program, const std::vector<std::string>& variables) {
   std::vector<std::string> nodes;
   for (const auto& [operation, a, b, input, constant] : program.instructions()) {
@@ -61,7 +61,7 @@ std::optional<std::string> Meanings::of(const std::string& name, const std::stri
   const std::vector<std::string> variables(found.begin(), found.end());
   try {
     return fingerprint(parse_expressions(section, {key}, variables), variables);
-  } catch (const Error&) {  // it is a list, a name or some other text
+  } catch (const Error&) {  // The value is a list, a name or some other text.
     std::string text = resolved_text(section, key);
     std::erase_if(text, [](unsigned char c) { return std::isspace(c) != 0; });
     return text;

@@ -11,22 +11,22 @@ class Meanings {
  public:
   explicit Meanings(Config config);
 
-  // Of a key in the section of that name. Equal for values that mean the same, and empty if the
-  // key is not there.
+  // Returns a text that is equal for values that mean the same, or nothing if the section `name`
+  // lacks the key.
   std::optional<std::string> of(const std::string& name, const std::string& key) const;
 
-  // In the order of the file.
+  // Returns the section's keys in the order of the file.
   std::vector<std::string> keys(const std::string& section, std::string_view prefix = "") const;
 
-  // The keys, of either, that do not mean the same in the other.
+  // Returns the keys of the section whose meaning differs in `other`, or that only one side has.
   std::vector<std::string> changes(const Meanings& other, const std::string& section) const;
 
  private:
   void add_variables(const Section& section, const std::string& key,
                      std::set<std::string>& variables) const;
 
-  mutable Config config_;                     // reading one notes which keys were asked for
-  std::set<std::string> constant_variables_;  // those that the constants are functions of
+  mutable Config config_;                     // Reading a Config records which keys were asked for.
+  std::set<std::string> constant_variables_;  // The constants are functions of these variables.
 };
 
 }  // namespace squall

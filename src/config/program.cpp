@@ -95,7 +95,7 @@ bool Program::reads_input_from(int index) const {
 void Program::evaluate(
     Index points, const std::function<void(int, Index, std::span<double>)>& read,
     const std::function<void(int, Index, std::span<const double>)>& write) const {
-  constexpr Index batch = 64;  // enough points to pay for each dispatch
+  constexpr Index batch = 64;  // This many points amortise the dispatch of each operation.
   std::vector<std::array<double, batch>> values(instructions_.size());
   for (Index first = 0; first < points; first += batch) {
     const std::size_t count = std::min(batch, points - first);

@@ -16,28 +16,28 @@
 namespace squall {
 
 struct Operation {
-  std::string_view name;  // a C operator or a function of <math.h>
+  std::string_view name;  // The name is that of a C operator or of a function in <math.h>.
   int arity;
   void (*apply)(std::size_t count, const double* a, const double* b, double* result);
 };
 
-// Null if there is none of that name.
+// Returns null if there is no operation of that name.
 const Operation* find_operation(std::string_view name);
 std::span<const Operation> all_operations();
 
 class Program {
  public:
-  using Value = int;  // the position of the instruction that computes it
+  using Value = int;  // A value is the index of the instruction that computes it.
 
   struct Instruction {
-    const Operation* operation = nullptr;  // null for an input or a constant
+    const Operation* operation = nullptr;  // This is null for an input or a constant.
     Value a = 0;
     Value b = 0;
     int input = -1;
     double constant = 0;
   };
 
-  // These fold constants and reuse what has been computed already.
+  // Building a program folds constants and reuses what has been computed already.
   Value constant(double number);
   Value input(int index);
   Value apply(const Operation& operation, Value a, Value b);
@@ -47,14 +47,14 @@ class Program {
   const std::vector<Instruction>& instructions() const { return instructions_; }
   const std::vector<Value>& outputs() const { return outputs_; }
   bool reads_input(int index) const;
-  bool reads_input_from(int index) const;  // that one, or any after it
+  bool reads_input_from(int index) const;  // Any input from `index` upwards counts.
 
-  // At so many points. They come in batches: read(input, first, values) fills in an input's values
-  // from point `first` on, and write(output, first, values) takes an output's.
+  // Evaluates the program at `points` points, in batches. read(input, first, values) fills in an
+  // input's values from point `first` on, and write(output, first, values) takes an output's.
   void evaluate(Index points, const std::function<void(int, Index, std::span<double>)>& read,
                 const std::function<void(int, Index, std::span<const double>)>& write) const;
 
-  // [point][output], the inputs being x, y and t.
+  // Evaluates the program with the inputs x, y and t. The result is [point][output].
   std::vector<double> evaluate(std::span<const Vec2<double>> positions, double time) const;
 
  private:

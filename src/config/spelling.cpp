@@ -8,7 +8,7 @@
 namespace squall {
 namespace {
 
-constexpr std::size_t long_word = 5;  // shorter ones, such as "min" and "file", are in many names
+constexpr std::size_t long_word = 5;  // Shorter words, like "min" and "file", are in many names.
 
 std::vector<std::string> words_of(std::string_view name) {
   std::string lower = lower_case(name);

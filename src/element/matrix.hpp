@@ -1,5 +1,5 @@
-// Small dense matrices. Eigen does the algebra, out of sight, because its headers are slow to
-// compile.
+// Small dense matrices. Eigen does the algebra, but only in matrix.cpp, because its headers are
+// slow to compile.
 #pragma once
 
 #include <cstddef>
@@ -26,7 +26,7 @@ class Matrix {
   int columns() const { return columns_; }
   double operator()(int row, int column) const { return values_[row * columns_ + column]; }
 
-  // Row by row.
+  // The values are in row-major order.
   const std::vector<double>& values() const { return values_; }
 
   double row_times(int row, const double* vector) const {

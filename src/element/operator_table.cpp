@@ -25,7 +25,7 @@ std::vector<double> quad_table(const ReferenceElement& element) {
     table[op.abscissa(i)] = row[i];
     table[op.extrapolate(i)] = near_end(0, i);
     for (int j = 0; j < n; ++j) {
-      table[op.lift(i)] += element.lift(i, 3 * n + j);  // a uniform flux through xi = -1
+      table[op.lift(i)] += element.lift(i, 3 * n + j);  // This lifts a uniform flux at xi = -1.
       table[op.divergence(i, j)] = element.divergence(i, j);
       table[op.to_flux_point(i, j)] = to_flux_points(i, j);
       table[op.from_flux_point(i, j)] = from_flux_points(i, j);

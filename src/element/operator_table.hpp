@@ -7,10 +7,10 @@
 
 namespace squall {
 
-// Laid out as QuadOperators or TriOperators says.
+// Returns the table in the layout of QuadOperators or TriOperators.
 std::vector<double> operator_table(const ReferenceElement& element);
 
-// Whether a quadrilateral's flux points are the ends of its rows and columns of solution points.
+// Says whether a quadrilateral's flux points lie at the ends of its lines of solution points.
 bool flux_points_aligned(const ReferenceElement& element);
 
 }  // namespace squall

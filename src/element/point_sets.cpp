@@ -8,12 +8,13 @@
 namespace squall {
 namespace {
 
-// (1 - x^2) P_n'(x)/n
+// Returns (1 - x^2) P_n'(x)/n.
 double scaled_legendre_derivative(int n, double x) {
   return jacobi(n - 1, 0, x) - x * jacobi(n, 0, x);
 }
 
-// Newton's method from the matching Chebyshev point, on P_(order + 1) or (1 - x^2) P_order'.
+// Finds root i of P_(order + 1) (Gauss) or (1 - x^2) P_order' (Lobatto) by Newton's method,
+// starting from the matching Chebyshev point.
 double line_point(PointFamily family, int order, int i) {
   const bool lobatto = family == PointFamily::gauss_legendre_lobatto;
   const int n = order + 1;

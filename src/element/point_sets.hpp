@@ -8,8 +8,9 @@
 
 namespace squall {
 
-// The first two are for lines and quadrilaterals, the next two for triangles. The last is for
-// quadrature on either shape, and has solution points only for triangles of a few orders.
+// The Gauss families are for lines and quadrilaterals; Williams-Shunn and alpha-opt for triangles.
+// Witherden-Vincent is for quadrature on either shape, and gives solution points only for triangles
+// of a few orders.
 enum class PointFamily {
   gauss_legendre,
   gauss_legendre_lobatto,
@@ -29,15 +30,15 @@ constexpr int min_order(PointFamily family) {
   return family == PointFamily::gauss_legendre || family == PointFamily::williams_shunn ? 0 : 1;
 }
 
-// order + 1 points, ascending, and symmetric to the last bit.
+// Returns order + 1 points on [-1, 1], ascending, and symmetric to the last bit.
 std::vector<double> line_points(PointFamily family, int order);
 
-// Their quadrature weights.
+// Returns the quadrature weights of line_points.
 std::vector<double> line_weights(PointFamily family, int order);
 
 std::vector<Point> solution_points(Shape shape, PointFamily family, int order);
 
-// Every order's points, from the family's lowest order up.
+// Returns the points of every order, one set after another, from the family's lowest order up.
 std::span<const Point> triangle_table(PointFamily family);
 std::span<const double> williams_shunn_weights();
 

@@ -12,8 +12,8 @@ using Complex = std::complex<double>;
 // The imaginary part of f(x + i h) is h f'(x), with no cancellation (Squire and Trapp, 1998).
 constexpr double complex_step = 1e-100;
 
-// P_i(a) b^i in the collapsed coordinate a = 2 (1 + xi)/(1 - eta) - 1, with b = (1 - eta)/2.
-// Legendre's recurrence in a b and b^2 has no singularity at the vertex eta = 1.
+// Returns P_i(a) b^i, with the collapsed coordinate a = 2 (1 + xi)/(1 - eta) - 1 and with b = (1 -
+// eta)/2. Legendre's recurrence in a b and b^2 has no singularity at the vertex eta = 1.
 Complex collapsed_legendre(int i, Complex xi, Complex eta) {
   const Complex b = 0.5 * (1.0 - eta);
   const Complex ab = 1.0 + xi - b;
@@ -35,7 +35,7 @@ Complex orthonormal_mode(Shape shape, int i, int j, Complex xi, Complex eta) {
          jacobi(j, 2 * i + 1, eta);
 }
 
-// Every mode at each point, or with a direction its derivative that way.
+// Evaluates every mode, or its derivative along `direction`, at each point.
 Matrix modes(Shape shape, int order, std::span<const Point> points,
              std::optional<Point> direction = {}) {
   const std::vector<std::array<int, 2>> degrees = mode_degrees(shape, order);

@@ -8,7 +8,8 @@
 
 namespace squall {
 
-// The Jacobi polynomial P_n^(alpha, 0), by its three-term recurrence; alpha = 0 gives Legendre's.
+// Evaluates the Jacobi polynomial P_n^(alpha, 0) by its three-term recurrence. With alpha = 0 it is
+// the Legendre polynomial.
 template <class T>
 T jacobi(int n, int alpha, T x) {
   T previous = 1;
@@ -24,14 +25,14 @@ T jacobi(int n, int alpha, T x) {
   return n == 0 ? previous : current;
 }
 
-// The (i, j) of the orthonormal modes, in the order of max(i, j).
+// Returns the degrees (i, j) of the orthonormal modes, sorted by max(i, j).
 std::vector<std::array<int, 2>> mode_degrees(Shape shape, int order);
 
-// Interpolates along a line from values at `nodes` to values at `points`.
+// Returns the matrix that interpolates along a line from values at `nodes` to values at `points`.
 Matrix line_interpolation(std::span<const double> nodes, std::span<const double> points);
 
-// The Lagrange basis on a set of nodes. Its matrices have a row for each point asked for, and a
-// column for each node.
+// This is the Lagrange basis on a set of nodes. Its matrices have a row for each point asked for,
+// and a column for each node.
 class NodalBasis {
  public:
   NodalBasis(Shape shape, int order, std::span<const Point> nodes);
@@ -39,28 +40,28 @@ class NodalBasis {
   Matrix values(std::span<const Point> points) const;
   Matrix derivatives(std::span<const Point> points, Point direction) const;
 
-  // From the modes to the nodes, and back.
+  // The Vandermonde matrix takes modal coefficients to nodal values; its inverse takes them back.
   const Matrix& from_modes() const { return vandermonde_; }
   const Matrix& to_modes() const { return inverse_vandermonde_; }
   Matrix modes_at(std::span<const Point> points) const;
 
-  // Of each basis function, over the reference shape.
+  // Returns the integral of each basis function over the reference shape.
   std::vector<double> integrals() const;
 
-  // From values at a quadrature rule's points to those of their L2 projection at the nodes.
+  // Returns the matrix from values at quadrature points to their L2 projection at the nodes.
   Matrix projection(std::span<const Point> points, std::span<const double> weights) const;
 
-  // The inverse of M_ij = integral of l_i l_j over the reference shape.
+  // Returns the inverse of M_ij = integral of l_i l_j over the reference shape.
   Matrix inverse_mass() const { return vandermonde_ * vandermonde_.transposed(); }
 
  private:
   Shape shape_;
   int order_;
-  Matrix vandermonde_;  // orthonormal modes at the nodes
+  Matrix vandermonde_;  // V_ij = orthonormal mode j at node i
   Matrix inverse_vandermonde_;
 };
 
-// Whether values at the nodes determine a polynomial of the order, with digits to spare.
+// Says whether values at the nodes determine a polynomial of the order, with digits to spare.
 bool can_interpolate(Shape shape, int order, std::span<const Point> nodes);
 
 inline constexpr Point xi_direction{1, 0};

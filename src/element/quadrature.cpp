@@ -48,7 +48,8 @@ void add_williams_shunn_rules(std::vector<Candidate>& candidates) {
   }
 }
 
-// A triangle's are in PyFR's order, since some rules serve as solution points.
+// Returns a point's images under the symmetries of the shape. A triangle's are in PyFR's order,
+// since some rules serve as solution points.
 std::vector<Point> images(Shape shape, Point point) {
   const auto [x, y] = point;
   const double z = -1 - x - y;

@@ -8,41 +8,41 @@
 namespace squall {
 
 struct Rule {
-  std::vector<Point> points;  // on the line, y is 0
+  std::vector<Point> points;  // On the line, y is 0.
   std::vector<double> weights;
 
   std::vector<double> abscissae() const;
 };
 
-// A shape, or the line.
+// A domain is a reference shape or, if it is empty, the reference line.
 using Domain = std::optional<Shape>;
 inline constexpr Domain on_line;
 
-// Solution or flux points: a family's, or those that a case lists.
+// A set of solution or flux points comes from a family, or is listed in the case.
 struct PointSet {
-  Rule rule;           // it has weights only if they were listed
-  PointFamily family;  // for a list, the one that quadrature rules are taken from by default
+  Rule rule;           // The rule has weights only if the case listed them.
+  PointFamily family;  // For listed points, quadrature rules come from this family by default.
   bool is_listed = false;
 };
 
 PointSet family_points(Domain domain, PointFamily family, int order);
 
-// To round-off, and in the same order.
+// Says whether two lists hold the same points in the same order, to round-off.
 bool are_same(std::span<const Point> a, std::span<const Point> b);
 
-// Whatever is given must hold.
+// A rule must meet each requirement that is given.
 struct RuleRequest {
   std::optional<PointFamily> family = {};
-  std::optional<int> degree = {};  // or more
+  std::optional<int> degree = {};  // A higher degree will do.
   std::optional<int> points = {};
 };
 
-// The fewest points for a degree, and otherwise the highest degree.
+// Returns the matching rule with the fewest points and, among those, the highest degree.
 std::optional<Rule> choose_rule(Domain domain, const RuleRequest& request);
 
 Rule line_rule(PointFamily family, int points);
 
-// One point of a fully symmetric rule, which stands for all its images.
+// An orbit is one point of a fully symmetric rule, which stands for all its images.
 struct Orbit {
   int degree;
   Point point;

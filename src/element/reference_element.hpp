@@ -12,7 +12,7 @@ namespace squall {
 // component) and Phi the common fluxes out of the element,
 //   du/dt = -(divergence F + lift Phi)/J.
 struct ReferenceElement {
-  // With a `face_rule`, its points are the flux points, and it takes the place of exact integrals.
+  // A `face_rule` supplies the flux points, and its quadrature replaces the exact face integrals.
   ReferenceElement(Shape shape, int order, const PointSet& solution, const PointSet& flux,
                    const std::optional<Rule>& face_rule = {});
 
@@ -26,8 +26,8 @@ struct ReferenceElement {
   std::vector<double> listed_weights;
   bool has_listed_points;
   std::vector<Point> solution_points;
-  std::vector<double> face_abscissae;  // s of the flux points
-  std::vector<Point> flux_points;      // face after face
+  std::vector<double> face_abscissae;  // These are the flux points' s along a face.
+  std::vector<Point> flux_points;      // [face][point]
   NodalBasis basis;
 
   Matrix extrapolate;  // I: from solution points to flux points
@@ -35,7 +35,7 @@ struct ReferenceElement {
   Matrix divergence;   // [D_xi - L n_xi I, D_eta - L n_eta I]
 };
 
-// Face after face.
+// Returns the reference positions of the abscissae on every face, as [face][point].
 std::vector<Point> points_on_faces(Shape shape, std::span<const double> abscissae);
 
 }  // namespace squall

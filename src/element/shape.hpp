@@ -16,7 +16,7 @@ namespace squall {
 
 using Point = Vec2<double>;
 
-// In PyFR's order, which decides the left side of a face.
+// The shapes are in PyFR's order, which decides the left side of a face.
 enum class Shape : std::uint8_t { quad, tri };
 
 inline constexpr std::array all_shapes{Shape::quad, Shape::tri};
@@ -46,7 +46,7 @@ auto sum_over(const PerShape<T>& entries, const Term& term = {}) {
   return sum;
 }
 
-// A face is the points middle + s along, for s from -1 to 1.
+// A face consists of the points middle + s * along, for s from -1 to 1.
 struct ReferenceFace {
   Point middle;
   Point along;
@@ -54,7 +54,7 @@ struct ReferenceFace {
 };
 
 struct ShapeRow {
-  std::string_view name;  // as PyFR spells it
+  std::string_view name;  // The name is as PyFR spells it.
   std::string_view noun;
   bool is_tensor_product;  // Otherwise it is a simplex.
   int face_count;
@@ -99,7 +99,7 @@ constexpr int point_count(Shape shape, int order) {
   return (order + 1) * (is_tensor_product(shape) ? 2 * order + 2 : order + 2) / 2;
 }
 
-// Whether s increases anticlockwise round the element.
+// Says whether s increases anticlockwise round the element.
 constexpr bool runs_anticlockwise(int face) {
   return face < 2;
 }
@@ -119,7 +119,7 @@ int lattice_index(Shape shape, int order, int i, int j);
 // Corners count anticlockwise from (-1, -1), so face f joins corner f to the next.
 int lattice_corner(Shape shape, int order, int corner);
 
-// The nodes round the edge, anticlockwise from corner 0.
+// Returns the lattice indices of the nodes on the outline, anticlockwise from corner 0.
 std::vector<int> lattice_outline(Shape shape, int order);
 
 }  // namespace squall

@@ -1,4 +1,5 @@
-// F. D. Witherden and P. E. Vincent, Comput. Math. Appl. 69 (2015), 1232-1241.
+// The fully symmetric quadrature rules of F. D. Witherden and P. E. Vincent, Comput. Math. Appl. 69
+// (2015), 1232-1241.
 #include "element/quadrature.hpp"
 
 namespace squall {

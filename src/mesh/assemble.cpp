@@ -33,7 +33,7 @@ int turn_anticlockwise(ElementBlock& block, const std::vector<Point>& nodes) {
   return turned;
 }
 
-// Where the (bi)linear map through an element's corners takes a reference point.
+// Returns the image of a reference point under the (bi)linear map through an element's corners.
 Point straight_position(const ElementBlock& block, int element, const std::vector<Point>& nodes,
                         Point reference) {
   const auto corner = [&](int k) { return nodes[block.corner(element, k)]; };
@@ -88,7 +88,7 @@ std::string content_uuid(const Mesh& mesh) {
 
 int assemble_mesh(Mesh& mesh, const MeshEdges& edges, const MeshOptions& options) {
   int turned = 0;
-  for (const Shape shape : {Shape::tri, Shape::quad}) {  // PyFR's order of straightening
+  for (const Shape shape : {Shape::tri, Shape::quad}) {  // PyFR straightens in this order.
     turned += turn_anticlockwise(mesh.blocks[shape], mesh.nodes);
     straighten(mesh.blocks[shape], mesh.nodes, options.straightness);
   }

@@ -10,10 +10,10 @@
 
 namespace squall {
 
-// The two end nodes of each line, by the name of its group.
+// Maps the name of each group to the two end nodes of each of its lines.
 using NamedEdges = std::map<std::string, std::vector<std::array<int, 2>>>;
 
-// The nodes of a curve, and those of another that was meshed as its copy.
+// Holds the nodes of a curve, then those of another that was meshed as its copy.
 using CopiedCurve = std::array<std::set<int>, 2>;
 
 struct MeshEdges {
@@ -22,20 +22,20 @@ struct MeshEdges {
 };
 
 struct MeshOptions {
-  // A copy is joined to its original as a periodic side, unless either is in a group that the case
-  // gives a condition for: it may have been copied only to make the mesh regular.
+  // The case gives boundary conditions for these groups. A copied curve is joined to its original
+  // as a periodic side unless either has one, for a copy may serve only to keep the mesh regular.
   std::set<std::string> conditions = {};
   bool every_group_has_condition = false;
 
-  // The share of its extent by which a straight element's nodes may be astray, as in PyFR.
+  // A straight element's nodes may be astray by this fraction of its extent, as in PyFR.
   double straightness = 1e-5;
 
-  // Refuses to join named copies while a condition matches no group, and so may be meant for them.
+  // If set, named copies are refused while a condition matches no group: it may be meant for them.
   bool doubts_names = false;
 };
 
-// Given nodes and elements, turns clockwise elements over, straightens those that are all but
-// straight, links the faces and names the result. Returns how many were turned over.
+// Reverses clockwise elements, straightens those that are nearly straight, links the faces and
+// gives the mesh its UUID. Returns the number of elements that were reversed.
 int assemble_mesh(Mesh& mesh, const MeshEdges& edges, const MeshOptions& options = {});
 
 }  // namespace squall

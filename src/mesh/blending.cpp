@@ -5,13 +5,13 @@
 namespace squall {
 namespace {
 
-// The weight of each lattice node in the position at (a, b), which run from 0 to 1.
+// Computes the weight of each lattice node in the position at (a, b), where a and b are in [0, 1].
 class Blend {
  public:
   Blend(Shape shape, int order)
       : shape_(shape), order_(order), weights_(point_count(shape, order)) {}
 
-  // Gordon and Hall's transfinite interpolation.
+  // This is Gordon and Hall's transfinite interpolation.
   std::vector<double> on_quad(double a, double b) && {
     const std::array weights{(1 - a) * (1 - b), a * (1 - b), a * b, (1 - a) * b};
     const std::array along{a, b, 1 - a, 1 - b};
@@ -22,7 +22,7 @@ class Blend {
     return std::move(weights_);
   }
 
-  // Szabo and Babuska's blending, in barycentric coordinates.
+  // This is Szabo and Babuska's blending, in barycentric coordinates.
   std::vector<double> on_triangle(double a, double b) && {
     const std::array weights{1 - a - b, a, b};
     for (int edge = 0; edge < 3; ++edge) {
@@ -40,7 +40,7 @@ class Blend {
     weights_[lattice_corner(shape_, order_, corner % face_count(shape_))] += weight;
   }
 
-  // The edge less its chord, at a share s of the way from its first corner.
+  // Adds the edge's offset from its chord, at the fraction s of the way from its first corner.
   void add_bulge(int edge, double s, double weight) {
     std::vector<double> places(order_ + 1);
     for (int k = 0; k <= order_; ++k) places[k] = static_cast<double>(k) / order_;

@@ -6,8 +6,9 @@
 
 namespace squall {
 
-// From an element's nodes to all of them, in lattice order; the columns of interior nodes are zero.
-// Each edge's departure from straightness is blended inwards, which is exact for a quadratic map.
+// Returns the matrix from an element's edge nodes to all its nodes. Rows and columns are in lattice
+// order, and the columns of interior nodes are zero. Each edge's departure from straightness is
+// blended inwards, which is exact for a quadratic map.
 Matrix blend_from_edges(Shape shape, int order);
 
 }  // namespace squall

@@ -15,7 +15,7 @@ namespace squall {
 namespace {
 
 struct Face {
-  int from;  // its end nodes, anticlockwise round the element
+  int from;  // The end nodes are in anticlockwise order round the element.
   int to;
   int element;
   Shape shape;
@@ -24,7 +24,7 @@ struct Face {
   std::pair<int, int> ends() const { return std::minmax(from, to); }
 };
 
-// The id of "periodic_<id>_l", and whether it is the left side; "-" or " " may stand for "_".
+// Parses "periodic_<id>_l" or "_r" into the id and whether it is left. "-" or " " may replace "_".
 std::optional<std::pair<std::string, bool>> periodic_side(std::string name) {
   std::replace_if(
       name.begin(), name.end(), [](char c) { return c == '-' || c == ' '; }, '_');
@@ -34,7 +34,7 @@ std::optional<std::pair<std::string, bool>> periodic_side(std::string name) {
   return std::pair(name.substr(prefix.size(), name.size() - prefix.size() - 2), name.back() == 'l');
 }
 
-// The left side is PyFR's on one rank, which lists curved elements first.
+// Chooses the left side as PyFR does on one rank, where it lists curved elements first.
 bool is_left_of(const Mesh& mesh, const ElementFace& a, const ElementFace& b) {
   const auto key = [&](const ElementFace& side) {
     return std::tuple(side.shape, side.face, !mesh.blocks[side.shape].elements[side.element].curved,
@@ -160,7 +160,7 @@ class Linker {
     }
   }
 
-  // The places in `faces_` of those with no neighbour and both ends among the nodes.
+  // Returns the indices in `faces_` of the faces with no neighbour and both ends among the nodes.
   std::vector<std::size_t> open_faces_between(const std::set<int>& nodes) {
     std::vector<std::size_t> found;
     for (const int node : nodes) {
@@ -186,7 +186,7 @@ class Linker {
     mesh_.boundaries.push_back(name);
   }
 
-  // The faces that a group's lines cover.
+  // Returns the faces that a group's lines cover, and records that they belong to the group.
   std::vector<Face> claim(const std::string& name, const std::vector<std::array<int, 2>>& lines) {
     std::vector<Face> claimed;
     for (const auto& [from, to] : lines) {
@@ -234,7 +234,7 @@ class Linker {
   }
 
   Mesh& mesh_;
-  std::vector<Face> faces_;  // sorted by their ends
+  std::vector<Face> faces_;  // The faces are sorted by their end nodes.
   std::vector<const std::string*> groups_;
 };
 

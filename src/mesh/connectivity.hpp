@@ -9,8 +9,8 @@ namespace squall {
 // periodic_<id>_r are joined, as are copied curves, and any other group is a boundary.
 void link_faces(Mesh& mesh, const MeshEdges& edges, const MeshOptions& options);
 
-// For links that were read from a file: checks that they lead back and that the faces meet, and
-// works out which are periodic and which side is left.
+// Checks that links read from a file lead back and that their faces meet. Then works out which are
+// periodic and which side is left.
 void complete_links(Mesh& mesh);
 
 }  // namespace squall

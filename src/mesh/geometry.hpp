@@ -12,24 +12,25 @@
 
 namespace squall {
 
-// An element's nodes, in lattice order.
+// An element's nodes are in lattice order.
 struct ElementNodes {
   std::span<const Point> points;
   bool curved;
 };
 
-// One row of a matrix times the nodes, taken from the first of them so that no digits are lost.
+// Returns the sum over k of matrix(row, k) (nodes[k] - nodes[0]). Working relative to the first
+// node loses no digits far from the origin.
 Point combine(const Matrix& matrix, int row, std::span<const Point> nodes);
 
 struct PointMetric {
-  Point xi;  // the rows of S
+  Point xi;  // xi and eta are the rows of S = J d(xi, eta)/d(x, y).
   Point eta;
   double jacobian;
 
-  // Of S; on a curved element it is not quite the Jacobian that the scheme uses.
+  // Returns det S. On a curved element it is not quite the Jacobian that the scheme uses.
   double determinant() const { return cross(xi, eta); }
 
-  // In the order of MetricComponent.
+  // Returns the terms in the order of MetricComponent.
   std::array<double, metric_components> components() const {
     return {xi.x, xi.y, eta.x, eta.y, 1 / jacobian};
   }
@@ -37,7 +38,7 @@ struct PointMetric {
 
 class Geometry {
  public:
-  // For a solution of this order, at `points` and at `abscissae` along each face.
+  // `order` is the solution's. The geometry is evaluated at `points`, and at `abscissae` on faces.
   Geometry(Shape shape, int order, int mesh_order, std::span<const Point> points,
            std::span<const double> abscissae);
 
@@ -49,14 +50,14 @@ class Geometry {
   Point position(const ElementNodes& nodes, int point) const;
   Point face_position(const ElementNodes& nodes, int flux_point) const;
 
-  // At each of the points.
+  // Fills `result` with the metric terms at each of the points.
   void metrics(const ElementNodes& nodes, std::vector<PointMetric>& result) const;
 
-  // S^T n: outward, and as long as the face is per unit of s.
+  // Returns S^T n, which points outwards and is as long as the face is per unit of s.
   Point normal(const ElementNodes& nodes, int flux_point) const;
 
  private:
-  // From nodes to the reduced map's derivatives at a set of points.
+  // These matrices take an element's nodes to the reduced map's derivatives at a set of points.
   struct Tangents {
     Matrix along_xi;
     Matrix along_eta;

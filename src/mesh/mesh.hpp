@@ -14,17 +14,17 @@ namespace squall {
 struct FaceLink {
   static constexpr int none = -1;
 
-  int element = none;   // the neighbour, numbered within its shape
-  int boundary = none;  // where there is no neighbour
+  int element = none;   // The neighbour is numbered within its shape.
+  int boundary = none;  // This is set only where there is no neighbour.
   Shape shape = Shape::quad;
   std::uint8_t face = 0;
   bool periodic = false;
-  bool is_left = true;  // this side gives the face its normal and the Riemann solver's left state
+  bool is_left = true;  // The left side gives the normal and the Riemann solver's left state.
 
   bool on_boundary() const { return boundary != none; }
 
-  // Whether the neighbour counts the flux points of `own_face` the other way. Two anticlockwise
-  // elements go along their common face in opposite directions.
+  // Says whether the neighbour counts the flux points of `own_face` the other way. Two
+  // anticlockwise elements go along their common face in opposite directions.
   bool reverses(int own_face) const {
     return !on_boundary() && runs_anticlockwise(own_face) == runs_anticlockwise(face);
   }
@@ -36,21 +36,21 @@ struct ElementFace {
   int face;
 };
 
-// Numbers of elements, ascending.
+// Each list holds the element numbers of one shape, in ascending order.
 using ElementLists = PerShape<std::vector<int>>;
 
 struct Element {
-  std::int64_t tag = 0;  // its number in the file, for messages
+  std::int64_t tag = 0;  // Messages identify the element by this number, which is the file's.
   bool curved = false;
   std::array<FaceLink, max_faces> links = {};
 };
 
-// The elements of one shape, in the order of the file.
+// A block holds the elements of one shape, in the order of the file.
 struct ElementBlock {
   Shape shape = Shape::quad;
-  int order = 1;  // of the geometry
+  int order = 1;  // This is the geometric order.
   std::vector<Element> elements;
-  std::vector<int> nodes;  // each element's, in lattice order
+  std::vector<int> nodes;  // [element][lattice index]
 
   int size() const { return static_cast<int>(elements.size()); }
 
@@ -81,10 +81,10 @@ struct Mesh {
   std::string uuid;
   std::vector<Point> nodes;
   PerShape<ElementBlock> blocks;
-  std::vector<std::string> boundaries;  // in lower case
+  std::vector<std::string> boundaries;  // The names are in lower case.
 };
 
-// A position, and an element at one, as messages give them.
+// Formats a position, or an element near a position, for a message.
 std::string describe(Point point);
 std::string describe(std::int64_t element, Point point);
 

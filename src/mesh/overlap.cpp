@@ -7,17 +7,17 @@
 namespace squall {
 namespace {
 
-// The direction of the rays, which no line of a mesh is likely to have.
+// The rays have a direction that no line of a mesh is likely to have.
 constexpr Point ray{0.8775825618903728, 0.479425538604203};
 
-// A face on the outline of a piece, which is a set of elements that interior faces join.
+// A piece is a set of elements that interior faces join. This is one face on its outline.
 struct OutlineFace {
   int piece;
   std::int64_t element;
-  Point from;  // anticlockwise round the element
+  Point from;  // The ends are in anticlockwise order round the element.
   Point to;
-  Point centre;   // of the element
-  int cover = 0;  // how many other pieces lie over that centre
+  Point centre;   // This is the centre of the element.
+  int cover = 0;  // This counts the other pieces that lie over the centre.
 };
 
 OutlineFace outline_face(const Mesh& mesh, int piece, const ElementFace& side) {
@@ -29,7 +29,7 @@ OutlineFace outline_face(const Mesh& mesh, int piece, const ElementFace& side) {
           (1.0 / face_count(side.shape)) * sum};
 }
 
-// In the order of the pieces.
+// Returns the outline faces of all the pieces, one piece after another.
 std::vector<OutlineFace> outlines(const Mesh& mesh) {
   PerShape<std::vector<bool>> is_seen;
   for (const Shape shape : all_shapes) is_seen[shape].resize(mesh.blocks[shape].size());
@@ -62,7 +62,7 @@ std::vector<OutlineFace> outlines(const Mesh& mesh) {
 
 }  // namespace
 
-// A piece covers a point if its outline winds round it, which a ray from the point tells.
+// A piece covers a point if its outline winds round it. Crossings of a ray give the winding number.
 void require_no_overlap(const Mesh& mesh) {
   std::vector<OutlineFace> faces = outlines(mesh);
   if (faces.empty() || faces.front().piece == faces.back().piece) return;

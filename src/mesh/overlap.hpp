@@ -6,7 +6,7 @@
 
 namespace squall {
 
-// The faces must have been linked. Pieces that lie apart are sound.
+// Throws if two pieces overlap; pieces that lie apart are allowed. The faces must have been linked.
 void require_no_overlap(const Mesh& mesh);
 
 }  // namespace squall

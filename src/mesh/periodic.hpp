@@ -8,18 +8,18 @@
 
 namespace squall {
 
-// How far partners' ends may be apart, as a share of the face's length. It passes coordinates that
-// were saved with few digits, but not two sides that were meshed independently.
+// The ends of partner faces may be apart by this fraction of the face's length. That accepts
+// coordinates that were saved with few digits, but not two sides that were meshed independently.
 inline constexpr double periodic_tolerance = 1e-3;
 
-// A face, anticlockwise round its element.
+// A segment is a face, directed anticlockwise round its element.
 struct Segment {
   Point from;
   Point to;
   std::int64_t element_tag;
 };
 
-// For each left face, the right one that is its translate. `label` begins any error message.
+// Returns for each left face the index of its translate in `right`. `label` begins error messages.
 std::vector<int> pair_periodic(const std::vector<Segment>& left, const std::vector<Segment>& right,
                                const std::string& label);
 

@@ -8,7 +8,7 @@
 namespace squall {
 
 struct MeshQuality {
-  // The least of some measure, and where it is.
+  // Holds the minimum of some measure, and where it occurs.
   struct Minimum {
     double value = std::numeric_limits<double>::infinity();
     std::int64_t element = 0;
@@ -22,10 +22,10 @@ struct MeshQuality {
   Index periodic_pairs = 0;
   Point low;
   Point high;
-  Minimum edge;            // from corner to corner
-  Minimum angle;           // between such edges, in degrees
-  Minimum edge_ratio;      // an element's shortest over its longest
-  Minimum jacobian_ratio;  // an element's least over its greatest
+  Minimum edge;            // Edges are measured from corner to corner.
+  Minimum angle;           // Angles between such edges are in degrees.
+  Minimum edge_ratio;      // shortest edge/longest edge, per element
+  Minimum jacobian_ratio;  // min J/max J, per element
 
  private:
   void survey(const Mesh& mesh, const ElementBlock& block);

@@ -12,6 +12,7 @@ namespace {
 
 constexpr int max_terms = 200;
 
+// Parses a region shape by recursive descent:
 //   union = term {("+" | "-") term}
 //   term  = "(" union ")" | shape "(" arguments ["," "rot" "=" degrees] ")"
 class AreaParser {
@@ -78,7 +79,7 @@ class AreaParser {
     return [=](Point p) { return std::hypot((p.x - centre.x) / a, (p.y - centre.y) / b) <= 1; };
   }
 
-  // Anticlockwise, about the origin.
+  // Applies an optional "rot", which turns the shape anticlockwise about the origin.
   RegionShape turned(RegionShape area) {
     if (!scanner_.accept(",") || !scanner_.accept("rot")) return area;
     scanner_.expect("=");

@@ -1,4 +1,4 @@
-// A part of the plane, made of boxes and ellipses joined by + and -.
+// The shape of a region: a part of the plane, made of boxes and ellipses joined by + and -.
 #pragma once
 
 #include <functional>
@@ -8,7 +8,7 @@
 
 namespace squall {
 
-// Says whether a point is inside, or on the edge.
+// A region shape says whether a point is inside it or on its edge.
 using RegionShape = std::function<bool(Point)>;
 
 // Throws std::invalid_argument, saying what is wrong with the text.

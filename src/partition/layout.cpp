@@ -8,7 +8,8 @@
 namespace squall {
 namespace {
 
-// Kernels are compiled for this bound, so it is rounded up to let similar meshes share them.
+// Sets `block.perimeter`. Kernels are compiled for this bound, so it is rounded up to let similar
+// meshes use the same kernels.
 void bound_perimeter(BlockLayout& block, PatchLimits limits) {
   constexpr int step = 8;
   std::vector<int> perimeters(block.patch_count());

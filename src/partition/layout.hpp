@@ -7,40 +7,41 @@
 
 namespace squall {
 
-// Both are `none` for a face inside a patch.
+// Both slots are `none` for a face inside a patch.
 struct FaceSlots {
   static constexpr int none = -1;
 
-  int read = none;   // where the trace from across the face arrives
-  int write = none;  // where the face's own trace goes
+  int read = none;   // The trace from across the face arrives in this slot.
+  int write = none;  // The face's own trace goes to this slot.
 };
 
-enum class GradientRole : std::uint8_t { publisher, neighbour, none };  // see sharing.hpp
+// The roles are assigned in paths/viscous_ordering.hpp.
+enum class GradientRole : std::uint8_t { publisher, neighbour, none };
 
 struct BlockLayout {
-  int capacity = 1;                  // places in a patch
-  std::vector<int> elements;         // by place; some are no_element
-  std::vector<int> storage_indices;  // by element
-  int perimeter = 0;                 // no patch has more faces on its perimeter
-  int halo_patches = 0;              // the first so many read from and write to other ranks
-  std::vector<std::array<FaceSlots, max_faces>> slots;  // by element
-  std::vector<GradientRole> roles;  // by element, for the Navier-Stokes equations
+  int capacity = 1;                  // A patch has this many storage indices.
+  std::vector<int> elements;         // [storage index]; unused entries hold no_element.
+  std::vector<int> storage_indices;  // [element]
+  int perimeter = 0;                 // No patch has more faces on its perimeter.
+  int halo_patches = 0;              // This many leading patches exchange traces with other ranks.
+  std::vector<std::array<FaceSlots, max_faces>> slots;  // [element][face]
+  std::vector<GradientRole> roles;  // [element]; only the Navier-Stokes equations use them.
 
   int patch_count() const { return static_cast<int>(elements.size()) / capacity; }
 };
 
-// A run of halo slots is received from each neighbouring rank, and a run as long is sent to it.
+// A range of `faces` halo slots is received from a neighbouring rank, and another is sent to it.
 struct HaloNeighbour {
   int rank;
-  int first_received;  // counted from the first halo slot
+  int first_received;  // Both offsets count from the first halo slot.
   int first_sent;
   int faces;
 };
 
-// Slots are numbered: boundaries, faces between patches, then the halo.
+// The slots of boundaries come first, then those of faces between patches, then the halo.
 struct PatchLayout {
   PerShape<BlockLayout> blocks;
-  std::vector<ElementFace> boundary_faces;  // by slot, one boundary after another
+  std::vector<ElementFace> boundary_faces;  // [slot], one boundary after another
   int local_slots = 0;
   int halo_slots = 0;
   std::vector<HaloNeighbour> neighbours;

@@ -7,7 +7,7 @@
 namespace squall {
 namespace {
 
-// The round-off in a position that is worked out from an element's nodes.
+// Estimates the round-off in a position that is computed from an element's nodes.
 double uncertainty(Point position, double element_size) {
   return 16 * round_off<double> * (length(position) + element_size);
 }
@@ -21,7 +21,7 @@ class InverseMap {
         starts_(lattice_points(shape, 6)),
         to_starts_(basis_.values(starts_)) {}
 
-  // By Newton's method, from the nearest point of a lattice.
+  // Finds (xi, eta) by Newton's method from the nearest lattice point, or nothing if it is outside.
   std::optional<Point> operator()(std::span<const Point> nodes, Point target) const {
     const auto miss = [&](const Matrix& values, int row) {
       return combine(values, row, nodes) - (target - nodes[0]);
@@ -59,7 +59,7 @@ class InverseMap {
   Matrix to_starts_;
 };
 
-// Two corners of a box round an element, whose sides may bulge beyond its nodes.
+// Returns two corners of a bounding box, with a margin for sides that bulge beyond their nodes.
 std::array<Point, 2> bounds(const ElementNodes& nodes) {
   Point low = nodes.points[0];
   Point high = low;

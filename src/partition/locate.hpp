@@ -15,8 +15,8 @@ struct Location {
   Point reference;  // (xi, eta)
 };
 
-// In the order of the points, leaving out those that are not in the rank's own elements. A point on
-// a face goes to the element that is first by shape, then in the mesh.
+// Returns locations in the order of the points, leaving out points outside the rank's own elements.
+// A point on a face goes to the element that comes first by shape, then in the mesh.
 std::vector<Location> locate_points(const MeshPart& part, std::span<const Point> points);
 
 }  // namespace squall

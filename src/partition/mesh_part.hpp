@@ -1,4 +1,4 @@
-// One rank's share of a mesh.
+// One rank's part of a mesh.
 #pragma once
 
 #include <string>
@@ -9,24 +9,24 @@
 
 namespace squall {
 
-// Its links number the neighbours within the part.
+// The links of a PartElement number its neighbours within the part.
 struct PartElement : Element {
   int mesh_index = 0;
   int rank = 0;
 };
 
-// The rank's own elements in mesh order, then the neighbours that other ranks own, in mesh order.
-// Those lend their normals to the faces on whose left they lie; their links are not to be used.
+// A block holds the rank's own elements, then their neighbours on other ranks, each in mesh order.
+// Those neighbours supply the normals of faces on whose left they lie; do not use their links.
 struct PartBlock {
   struct Header {
-    int order = 1;  // of the geometry
+    int order = 1;  // This is the geometric order.
     int owned = 0;
     int in_mesh = 0;
   };
 
   Header header;
   std::vector<PartElement> elements;
-  std::vector<Point> nodes;  // each element's own copy
+  std::vector<Point> nodes;  // [element][lattice index]
 
   int size() const { return header.owned; }
 
@@ -45,7 +45,7 @@ struct MeshPart {
 
   int size() const { return sum_over(blocks, &PartBlock::size); }
 
-  // The elements of the whole mesh, and which of them are the rank's own.
+  // mesh_counts counts the whole mesh's elements; mesh_indices lists those that the rank owns.
   PerShape<int> mesh_counts() const {
     return per_shape([&](Shape shape) { return blocks[shape].header.in_mesh; });
   }
@@ -66,7 +66,7 @@ class MeshCutter {
  private:
   const Mesh& mesh_;
   const Owners& owners_;
-  std::vector<PerShape<std::vector<int>>> members_;  // by rank
+  std::vector<PerShape<std::vector<int>>> members_;  // [rank][shape][element in the part]
   PerShape<std::vector<int>> index_in_part_;
 };
 

@@ -1,7 +1,7 @@
-// Recursive bisection. Each cut leaves a whole number of full patches on one side, and is the
-// shortest of a few straight ones: across the elements' positions, which suits unstructured
-// regions, or between the strips of the mesh laid flat as regular polygons, which finds the grid
-// lines of structured regions however they are stretched or bent.
+// Patches are made by recursive bisection. Each cut leaves a whole number of full patches on one
+// side, and is the shortest of a few straight candidates. Some go across the elements' positions,
+// which suits unstructured regions. Others go between the strips of the mesh laid flat as regular
+// polygons, which finds the grid lines of structured regions however they are stretched or bent.
 #include "partition/patches.hpp"
 
 #include <algorithm>
@@ -16,11 +16,11 @@ namespace {
 struct Cell {
   int element;
   Point centre;
-  std::array<int, max_faces> neighbours;  // positions in the range being cut, or no_element
+  std::array<int, max_faces> neighbours;  // Each is an index in the range being cut, or no_element.
   std::array<std::uint8_t, max_faces> neighbour_faces;
 };
 
-// A place in an ordering of cells.
+// Cells are ordered by sorting their keys.
 struct Key {
   double major;
   int minor;
@@ -37,7 +37,8 @@ using Ordering = std::vector<Key>;
 // Directions are in units of pi/faces; face f of a cell with heading h looks along h + 2 f.
 std::vector<Ordering> strip_orderings(std::span<const Cell> cells, int faces) {
   struct Placed {
-    std::array<int, max_faces> strips{};  // how many faces of each direction lie behind it
+    // This counts the faces of each direction behind the cell.
+    std::array<int, max_faces> strips{};
     int heading = -1;
   };
   const int turn = 2 * faces;
@@ -50,7 +51,7 @@ std::vector<Ordering> strip_orderings(std::span<const Cell> cells, int faces) {
   std::size_t next = 0;
   for (int seed = 0; seed < count; ++seed) {
     if (placed[seed].heading >= 0) continue;
-    const double island = 2.0 * count * seed;  // keeps disconnected pieces apart
+    const double island = 2.0 * count * seed;  // This offset keeps disconnected pieces apart.
     placed[seed].heading = 0;
     for (queue.push_back(seed); next < queue.size(); ++next) {
       const int cell = queue[next];
@@ -98,7 +99,7 @@ std::vector<Ordering> position_orderings(std::span<const Cell> cells) {
   return orderings;
 }
 
-// Where each cell comes in an ordering.
+// Returns the index of each cell in an ordering.
 std::vector<int> places(const Ordering& ordering) {
   std::vector<int> result(ordering.size());
   for (int i = 0; i < std::ssize(ordering); ++i) result[ordering[i].cell] = i;
@@ -119,7 +120,7 @@ int cut_length(std::span<const Cell> cells, const Ordering& ordering, int left_c
 // Moves the first `left_count` cells of the ordering to the front, and unlinks the two sides.
 void split(std::span<Cell> cells, const Ordering& ordering, int left_count) {
   std::vector<int> place = places(ordering);
-  std::array next{0, left_count};  // each side keeps its order, and so its locality in memory
+  std::array next{0, left_count};  // Each side keeps its order, and so its locality in memory.
   for (int& i : place) i = next[i < left_count ? 0 : 1]++;
 
   const std::vector<Cell> old(cells.begin(), cells.end());
@@ -162,7 +163,7 @@ int perimeter(std::span<const Cell> cells, int faces) {
 std::vector<int> bisect(std::span<Cell> cells, int faces, PatchLimits limits) {
   const int count = static_cast<int>(cells.size());
   if (count <= limits.elements && perimeter(cells, faces) <= limits.perimeter) {
-    // Strip by strip, so that neighbouring threads touch neighbouring memory.
+    // The elements are stored strip by strip, so neighbouring threads touch neighbouring memory.
     Ordering ordering = strip_orderings(cells, faces).front();
     std::sort(ordering.begin(), ordering.end());
     std::vector<int> patch(limits.elements, no_element);

@@ -8,11 +8,11 @@
 
 namespace squall {
 
-// Whether a face can lie inside a patch, should both its elements fall in the same one.
+// Says whether a face can lie inside a patch, should both its elements fall in the same one.
 bool can_share_patch(const MeshPart& part, Shape shape, const FaceLink& link);
 
-// `limits.elements` places for each patch, the unused ones last and holding `no_element`. No patch
-// exceeds the limits. Neighbouring patches tend to be close in the list.
+// Returns `limits.elements` entries for each patch; unused ones come last and hold `no_element`. No
+// patch exceeds the limits. Neighbouring patches tend to be close in the list.
 std::vector<int> make_patches(const MeshPart& part, Shape shape, PatchLimits limits);
 
 inline constexpr int no_element = -1;

@@ -22,7 +22,7 @@ const Element& element_at(const Mesh& mesh, int number) {
                         : mesh.blocks[Shape::tri].elements[number - quads];
 }
 
-// The dual graph in compressed rows. A vertex is an element, or several that must stay together.
+// This is the dual graph in CSR form. A vertex is an element, or several that must stay together.
 struct Graph {
   Graph(const Mesh& mesh, const PartitionRequest& request)
       : constraints(request.balances_each_shape && mesh.blocks[Shape::quad].size() > 0 &&
@@ -65,7 +65,7 @@ struct Graph {
 
   idx_t constraints;
   idx_t vertices = 0;
-  std::vector<idx_t> vertex_of;  // by element
+  std::vector<idx_t> vertex_of;  // [element]
   std::vector<idx_t> offsets;
   std::vector<idx_t> neighbours;
   std::vector<idx_t> weights;
@@ -83,7 +83,9 @@ std::array<idx_t, METIS_NOPTIONS> metis_options(const std::map<std::string, int>
       {"ufactor", {METIS_OPTION_UFACTOR, 1, 1000}}};
   std::array<idx_t, METIS_NOPTIONS> options{};
   METIS_SetDefaultOptions(options.data());
-  options[METIS_OPTION_UFACTOR] = 5;  // per mille: every rank waits for the largest part
+  // The imbalance, in parts per thousand, is kept low because every rank waits for the largest
+  // part.
+  options[METIS_OPTION_UFACTOR] = 5;
   for (const auto& [name, value] : given) {
     const auto found = known.find(name);
     if (found == known.end()) {
@@ -104,7 +106,7 @@ std::vector<idx_t> metis_parts(Graph& graph, const PartitionRequest& request) {
   auto options = metis_options(request.options);
   auto parts = static_cast<idx_t>(request.target_weights.size());
   std::vector<idx_t> result(graph.vertices);
-  if (parts == 1) return result;  // which METIS cannot make
+  if (parts == 1) return result;  // METIS cannot make a single part.
 
   const double total =
       std::accumulate(request.target_weights.begin(), request.target_weights.end(), 0.0);
@@ -122,7 +124,7 @@ std::vector<idx_t> metis_parts(Graph& graph, const PartitionRequest& request) {
   return result;
 }
 
-// METIS leaves parts empty on tiny graphs. Each takes a vertex from the largest.
+// METIS leaves parts empty on tiny graphs. Each empty part takes a vertex from the largest.
 void fill_empty_parts(std::vector<idx_t>& parts, int ranks) {
   std::vector<int> sizes(ranks);
   for (const idx_t part : parts) ++sizes[part];

@@ -1,4 +1,4 @@
-// Reads a mesh from a file of either kind.
+// Reads a mesh from a Gmsh or .pyfrm file.
 #pragma once
 
 #include "io/gmsh/reader.hpp"
@@ -10,7 +10,7 @@ inline bool is_pyfrm(const std::filesystem::path& path) {
   return path.extension() == ".pyfrm" || is_hdf5(path);
 }
 
-// The options are for a Gmsh file.
+// The options apply only to a Gmsh file.
 inline Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options) {
   return is_pyfrm(path) ? PyfrmReader(path).read() : read_gmsh(path, options);
 }

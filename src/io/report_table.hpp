@@ -9,33 +9,33 @@ namespace squall {
 
 enum class ReportFormat { text, csv, json };
 
-// The first stands for a value that is not known.
+// std::monostate stands for a value that is not known.
 using Cell = std::variant<std::monostate, std::string, long long, double>;
 
 struct ReportTable {
   struct Column {
-    std::string key;           // for scripts
-    std::string heading = {};  // for people
+    std::string key;           // The key is for scripts.
+    std::string heading = {};  // The heading is for people.
   };
 
   std::vector<Column> columns;
   std::vector<std::vector<Cell>> rows = {};
 };
 
-// Values with names, in groups that may nest.
+// A fact is a named value. Its path gives the nested groups that hold it, then its name.
 struct Fact {
   std::vector<std::string> path;
   Cell value;
 };
 
-// Each of these leaves out the last end of line.
+// All the formats leave out the final newline.
 std::string as_text(const ReportTable& listing);
 std::string as_csv(const ReportTable& listing);
 
-// A key and a value to a row. The parts of a key are joined by dots.
+// Gives each fact a row with its key and its value. The key is the path, joined by dots.
 std::string as_csv(const std::vector<Fact>& facts);
 
-// One object. Any rows are objects in its array "rows".
+// Returns one JSON object. The report table's rows, if any, are objects in its array "rows".
 std::string as_json(const std::vector<Fact>& facts, const ReportTable& listing = {});
 
 // Only JSON has room for the facts.

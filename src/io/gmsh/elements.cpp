@@ -5,7 +5,7 @@
 namespace squall {
 
 std::optional<GmshType> gmsh_type(std::int64_t number) {
-  // By order: a line, a triangle, a quadrilateral, and those two without interior nodes.
+  // Each order has a row: line, triangle, quadrilateral, then both shapes without interior nodes.
   constexpr std::array<std::array<int, 5>, 5> types{{{1, 2, 3, 2, 3},
                                                      {8, 9, 10, 9, 16},
                                                      {26, 21, 36, 20, 39},

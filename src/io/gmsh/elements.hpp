@@ -11,7 +11,7 @@ namespace squall {
 
 struct GmshType {
   int dimension;  // 0, 1 or 2
-  Shape shape;    // in two dimensions
+  Shape shape;    // The shape matters only in two dimensions.
   int order;
   bool has_interior = true;
 
@@ -21,13 +21,13 @@ struct GmshType {
   }
 };
 
-// Empty for a type that Squall cannot use.
+// Returns nothing for a type that Squall cannot use.
 std::optional<GmshType> gmsh_type(std::int64_t number);
 
-// Why it cannot, and what to do.
+// Says why Squall cannot use a type, and what to do about it.
 const char* gmsh_type_remedy(std::int64_t number);
 
-// The lattice index of each node of a Gmsh element.
+// Returns the lattice index of each node of a Gmsh element.
 std::vector<int> gmsh_to_lattice(Shape shape, int order);
 
 }  // namespace squall

@@ -55,7 +55,7 @@ class Parser {
     in_.skip_past("$EndMeshFormat");
   }
 
-  // False for a section that does not matter.
+  // Returns false, and reads nothing, for a section that does not matter.
   bool read_section(std::string_view name) {
     if (name == "$PhysicalNames") {
       read_names();
@@ -91,13 +91,13 @@ class Parser {
     return tags;
   }
 
-  // A piece of a partitioned mesh has a parent. The curves along the cuts have a surface as theirs,
-  // and carry its groups.
+  // An entity of a partitioned mesh has a parent. The curves along the cuts have a surface as their
+  // parent, and carry its groups.
   void read_entities(bool partitioned) {
     in_.begin_data();
     if (partitioned) {
-      in_.size();  // of the partitioning
-      for (std::size_t left = 2 * in_.count(); left > 0; --left) in_.integer();  // ghost entities
+      in_.size();  // Skip the number of partitions.
+      for (std::size_t left = 2 * in_.count(); left > 0; --left) in_.integer();  // Skip the ghosts.
     }
     const std::array counts{in_.count(), in_.count(), in_.count(), in_.count()};
     for (int dimension = 0; dimension < std::ssize(counts); ++dimension) {
@@ -105,8 +105,8 @@ class Parser {
         const Tag entity = in_.integer();
         const Tag parent_dimension = partitioned ? in_.integer() : dimension;
         if (partitioned) {
-          in_.integer();  // the parent
-          tag_list();     // the partitions
+          in_.integer();  // Skip the parent.
+          tag_list();     // Skip the partitions.
         }
         in_.skip_reals(dimension == 0 ? 3 : 6);
         std::vector<Tag> groups = tag_list();
@@ -116,13 +116,13 @@ class Parser {
     }
   }
 
-  // In version 2.2 this is always text, and a link need not give its transformation.
+  // In version 2.2 this section is always text, and a link need not give its transformation.
   void read_periodic() {
     if (version_4_) in_.begin_data();
     for (std::size_t links = in_.count(); links > 0; --links) {
       const Tag dimension = in_.integer();
-      in_.integer();  // the copy
-      in_.integer();  // and its original
+      in_.integer();  // Skip the tag of the copy.
+      in_.integer();  // Skip the tag of its original.
       if (version_4_) {
         in_.skip_reals(in_.count());
       } else if (GmshScanner ahead = in_; ahead.word() == "Affine") {
@@ -142,7 +142,7 @@ class Parser {
     node.z = in_.real();
   }
 
-  // The number of items in a section of version 2.2, which is text even in a binary file.
+  // Reads the number of items in a section of version 2.2, which is text even in a binary file.
   std::size_t list_length() {
     const std::size_t length = in_.count();
     in_.begin_data();
@@ -154,14 +154,14 @@ class Parser {
       read_position(gmsh_.nodes.emplace_back(GmshFile::Node{in_.integer(), 0, 0, 0}));
       if (parametric) {
         const Tag dimension = in_.integer();
-        in_.integer();  // the entity
+        in_.integer();  // Skip the entity.
         in_.skip_reals(dimension == 1 || dimension == 2 ? dimension : 0);
       }
       in_.expect_line_end();
     }
   }
 
-  // The number of blocks; the total and the range of tags that follow it are not needed.
+  // Reads the number of blocks, and skips the total and the range of tags that follow it.
   std::size_t block_count() {
     in_.begin_data();
     const std::size_t blocks = in_.count();
@@ -172,7 +172,7 @@ class Parser {
   void read_node_blocks() {
     for (std::size_t blocks = block_count(); blocks > 0; --blocks) {
       const Tag dimension = std::clamp<Tag>(in_.integer(), 0, 3);
-      in_.integer();  // the entity
+      in_.integer();  // Skip the entity.
       const bool parametric = in_.integer() != 0;
       const std::size_t first = gmsh_.nodes.size();
       for (std::size_t left = in_.count(); left > 0; --left)
@@ -185,7 +185,7 @@ class Parser {
     }
   }
 
-  // In a binary file, a run of elements shares a type and a count of labels.
+  // In a binary file, one header gives the type and the number of labels for a run of elements.
   void read_element_list() {
     Tag type = 0;
     std::size_t labels = 0;
@@ -209,7 +209,7 @@ class Parser {
 
   void read_element_blocks() {
     for (std::size_t blocks = block_count(); blocks > 0; --blocks) {
-      in_.integer();  // the entity's dimension
+      in_.integer();  // Skip the entity's dimension.
       const Tag entity = in_.integer();
       const Tag type = in_.integer();
       for (std::size_t left = in_.count(); left > 0; --left) {
@@ -255,8 +255,8 @@ class Parser {
   GmshScanner in_;
   GmshFile gmsh_;
   bool version_4_ = false;
-  std::vector<Tag> nodes_;  // of the element being read
-  Tag last_group_ = 0;      // of the cell before it
+  std::vector<Tag> nodes_;  // These are the nodes of the element being read.
+  Tag last_group_ = 0;      // This is the group of the previous cell.
 };
 
 }  // namespace

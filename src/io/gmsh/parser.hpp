@@ -18,13 +18,13 @@ struct GmshFile {
     double x, y, z;
   };
 
-  // Stands for an interior node that the element does not have.
+  // This tag stands for an interior node that the element does not have.
   static constexpr Tag no_node = INT64_MIN;
 
   struct Cells {
     int order = 0;
     std::vector<Tag> tags;
-    std::vector<Tag> nodes;  // in Gmsh's order
+    std::vector<Tag> nodes;  // [cell][node in Gmsh's order]
   };
 
   struct Line {
@@ -42,7 +42,7 @@ struct GmshFile {
   bool lines_name_curves = false;
   std::map<Tag, std::vector<Tag>> curve_groups;
 
-  // For each curve that is a copy of another: its nodes, each with its original.
+  // Each curve that is a copy of another has a list of its nodes, each paired with its original.
   std::vector<std::vector<std::array<Tag, 2>>> copied_curves;
 };
 

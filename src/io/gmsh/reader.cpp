@@ -14,7 +14,7 @@ namespace {
 
 using Tag = GmshFile::Tag;
 
-// Small enough that nodes, elements and faces can be counted in an int.
+// This limit keeps the counts of nodes, elements and faces within an int.
 constexpr std::size_t max_bytes = std::size_t{8} << 30;
 
 class NodeTable {
@@ -32,7 +32,7 @@ class NodeTable {
 
   std::optional<int> find(Tag node) const {
     if (node > 0 && node <= std::ssize(nodes_) && nodes_[node - 1].tag == node) {
-      return static_cast<int>(node - 1);  // as Gmsh numbers them
+      return static_cast<int>(node - 1);  // Gmsh usually numbers nodes consecutively from 1.
     }
     const auto found = std::partition_point(nodes_.begin(), nodes_.end(),
                                             [&](const auto& other) { return other.tag < node; });

@@ -13,7 +13,7 @@ class GmshScanner {
  public:
   GmshScanner(std::string_view text, std::string file) : text_(text), file_(std::move(file)) {}
 
-  // Empty at the end of the file.
+  // Returns the next word, which is empty at the end of the file.
   std::string_view word();
   std::string_view rest_of_line();
 
@@ -21,16 +21,16 @@ class GmshScanner {
   void make_binary(int size_bytes);
   bool is_binary() const { return size_bytes_ > 0; }
 
-  // From the next line until the next keyword, a binary file's numbers are not text.
+  // Marks the start of data: from the next line to the next keyword, a binary file has raw numbers.
   void begin_data();
 
-  // What Gmsh's manual calls int, size_t and double.
+  // These functions read what Gmsh's manual calls int, size_t and double.
   std::int64_t integer();
   std::int64_t size();
   double real();
-  void skip_reals(std::size_t count);  // which need not be finite
+  void skip_reals(std::size_t count);  // Skipped numbers need not be finite.
 
-  // A number of items to come, which the rest of the file must be long enough to hold.
+  // Reads a count of items, and checks that the rest of the file is long enough to hold them.
   std::size_t count() { return require_room(size()); }
   std::size_t require_room(std::int64_t number) const;
 
@@ -38,7 +38,7 @@ class GmshScanner {
   void expect_line_end();
   void skip_past(std::string_view keyword);
 
-  // "file:line: problem", at the last thing read; a binary file has the byte in place of the line.
+  // Makes the error "file:line: problem" at the last thing read. Binary files give a byte offset.
   Error error(std::string_view problem) const;
 
  private:

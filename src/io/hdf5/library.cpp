@@ -12,7 +12,7 @@ std::recursive_mutex library_mutex;
 
 Hdf5Reader::Hdf5Reader(std::filesystem::path path, std::string label)
     : lock_(library_mutex), path_(std::move(path)), label_(std::move(label)) {
-  H5dont_atexit();  // the library's own clean-up crashes on a file that failed to close
+  H5dont_atexit();  // The library's own clean-up crashes on a file that failed to close.
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 }
 
@@ -31,7 +31,7 @@ Error Hdf5Reader::library_failure() const {
 
 Hdf5Reader::Handle Hdf5Reader::access_options() const {
   const hid_t access = check(H5Pcreate(H5P_FILE_ACCESS));
-  H5Pset_file_locking(access, false, true);  // cluster file systems often refuse locks
+  H5Pset_file_locking(access, false, true);  // Cluster file systems often refuse locks.
   H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST);
   errno = 0;
   return Handle(access);
@@ -51,7 +51,7 @@ Hdf5Reader::Handle Hdf5Reader::make_type(const Hdf5Type& type) const {
     }
     return Handle(record);
   }
-  if (type.kind == Hdf5Type::boolean) {  // as h5py has it
+  if (type.kind == Hdf5Type::boolean) {  // A boolean is an enum, as in h5py.
     const hid_t choice = check(H5Tenum_create(H5T_NATIVE_INT8));
     for (const bool value : {false, true}) H5Tenum_insert(choice, value ? "TRUE" : "FALSE", &value);
     return Handle(choice);

@@ -1,4 +1,4 @@
-// What the HDF5 reader and writer share, and no one else includes.
+// The HDF5 library's headers and an owning handle. Only the reader and the writer include this.
 #pragma once
 
 #include <hdf5.h>

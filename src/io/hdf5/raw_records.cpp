@@ -12,7 +12,7 @@ struct Block {
   std::uint64_t bytes;
 };
 
-// Every read of a header goes through these two, which throw std::out_of_range past the end.
+// All reads go through take_bytes and take_number, which throw std::out_of_range past the end.
 std::string_view take_bytes(std::string_view& rest, std::size_t count) {
   const std::string_view taken = rest.substr(0, count);
   rest = rest.substr(count);
@@ -60,12 +60,12 @@ class HeaderWalk {
   }
 
   bool read_prefix(std::uint64_t address) {
-    const std::string prefix = read({address, 34});  // the longest that it can be
+    const std::string prefix = read({address, 34});  // A prefix is at most 34 bytes long.
     std::string_view rest = prefix;
     if (take_bytes(rest, 5) != "OHDR\2") return false;
     const std::uint64_t flags = take_number(rest, 1);
-    if ((flags & 0x20U) != 0) take_bytes(rest, 16);  // times
-    if ((flags & 0x10U) != 0) take_bytes(rest, 4);   // limits on attributes
+    if ((flags & 0x20U) != 0) take_bytes(rest, 16);  // Skip the time stamps.
+    if ((flags & 0x10U) != 0) take_bytes(rest, 4);   // Skip the limits on attributes.
     const std::uint64_t bytes = take_number(rest, 1U << (flags & 3U));
     order_bytes_ = (flags & 4U) != 0 ? 2 : 0;
     blocks_.push_back({address + prefix.size() - rest.size(), bytes});
@@ -88,7 +88,7 @@ class HeaderWalk {
       } else if (type == layout && take_number(body, 1) >= 3 &&
                  take_number(body, 1) == contiguous) {
         data_ = Block{take_number(body, 8), take_number(body, 8)};
-      } else if (type == continuation) {  // less its signature and its checksum
+      } else if (type == continuation) {  // The block's signature and checksum are left out.
         blocks_.push_back({take_number(body, 8) + 4, take_number(body, 8) - 8});
       }
     }
@@ -96,7 +96,8 @@ class HeaderWalk {
 
   std::istream& file_;
   std::uint64_t file_bytes_;
-  std::size_t order_bytes_ = 0;  // in front of each message's body
+  // Each message's creation order takes this many bytes before its body.
+  std::size_t order_bytes_ = 0;
   std::vector<Block> blocks_;
   std::optional<Block> data_;
   RawRecords found_;

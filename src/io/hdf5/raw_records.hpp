@@ -13,15 +13,15 @@
 namespace squall {
 
 struct RawRecords {
-  std::uint64_t address = 0;  // they end within the file
+  std::uint64_t address = 0;  // The records are known to end within the file.
   std::uint64_t count = 0;
   std::uint64_t record_bytes = 0;
-  std::string datatype;  // the message, in which the members' names can be found
+  std::string datatype;  // This is the raw datatype message, which holds the members' names.
 
   int datatype_version() const { return static_cast<unsigned char>(datatype.front()) >> 4; }
 };
 
-// Empty unless a header of version 2 is at `address`, and describes contiguous records.
+// Returns nothing unless `address` holds a version 2 header that describes contiguous records.
 std::optional<RawRecords> find_raw_records(std::istream& file, std::uint64_t address);
 
 }  // namespace squall

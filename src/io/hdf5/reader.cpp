@@ -8,13 +8,13 @@
 namespace squall {
 namespace {
 
-// Deflate compresses by no more, so a dataset that claims more values has not been written.
+// This is deflate's maximum ratio, so a dataset that claims more values has not been written.
 constexpr double max_values_per_byte = 1032;
 
 // This is the newest version of the datatype message that the library can read.
 constexpr int known_datatype_version = H5_VERS_MAJOR >= 2 ? 5 : H5_VERS_MINOR >= 12 ? 4 : 3;
 
-// Moves past the members' names, if they all come in order.
+// Moves `message` past the members' names. Returns false unless they all come, in order.
 bool skip_names(std::string_view& message, const Hdf5Type& record) {
   return std::all_of(record.members.begin(), record.members.end(), [&](const Hdf5Type& member) {
     const std::size_t at = message.find(member.name + '\0');
@@ -24,7 +24,8 @@ bool skip_names(std::string_view& message, const Hdf5Type& record) {
   });
 }
 
-// The library leaves a member that the file lacks as it was in memory, with no error.
+// Checks the members, since the library reports no error for one that the file lacks: it leaves
+// that member as it was in memory.
 bool has_shape_of(hid_t stored, const Hdf5Type& type) {
   const auto check_and_close = [](hid_t part, const Hdf5Type& wanted) {
     const bool matches = part >= 0 && has_shape_of(part, wanted);
@@ -228,7 +229,8 @@ std::string hdf5_version() {
 bool is_hdf5(const std::filesystem::path& path) {
   std::string start(8, '\0');
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;  // a pipe can be read once
+  // A pipe can be read only once.
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
   return start == "\x89HDF\r\n\x1a\n";
 }

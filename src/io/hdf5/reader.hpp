@@ -25,25 +25,25 @@ class Hdf5Reader {
   bool has(const std::string& path) const;
   bool has_attribute(const std::string& path, const std::string& name) const;
 
-  // In the order of their names; none if there is no such group.
+  // Returns the sorted names of a group's members, or none if there is no such group.
   std::vector<std::string> children(const std::string& group) const;
 
   Extents extents(const std::string& path) const;
 
-  // Empty if it has none.
+  // Returns an empty string if the dimension has no label.
   std::string dimension_label(const std::string& path, int dimension) const;
 
-  // Whether a dataset's records have these members, with arrays of these lengths.
+  // Says whether a dataset's records have the members of `record`, with arrays of the same lengths.
   bool holds(const std::string& path, const Hdf5Type& record) const;
 
   std::string text(const std::string& path) const;
   std::vector<std::string> texts(const std::string& path) const;
 
-  // So many rows of a dataset, from `first` on. Each must be of `row_values` values.
+  // Reads `count` rows of a dataset, from row `first` on. Each row must have `row_values` values.
   void read_range(const std::string& path, const Hdf5Type& type, std::size_t row_values,
                   std::size_t first, std::size_t count, void* values) const;
 
-  // The same for any rows, in ascending order.
+  // Reads the listed rows, which must ascend. Each row must have `row_values` values.
   void read_rows(const std::string& path, const Hdf5Type& type, std::size_t row_values,
                  std::span<const int> rows, void* values) const;
 
@@ -67,7 +67,7 @@ class Hdf5Reader {
     return values;
   }
 
-  // "file: /path problem"
+  // Makes the error "file: /path problem".
   Error error(const std::string& path, std::string_view problem) const;
 
  protected:
@@ -103,7 +103,7 @@ class Hdf5Reader {
   std::string label_;
 };
 
-// By its first bytes.
+// Recognises an HDF5 file by its first bytes.
 bool is_hdf5(const std::filesystem::path& path);
 
 std::string hdf5_version();

@@ -12,13 +12,13 @@
 
 namespace squall {
 
-// A number or a packed record. Only a record's members have names, or are arrays.
+// A type is a number or a packed record. Only a record's members have names, or are arrays.
 struct Hdf5Type {
   enum Kind { boolean, int16, uint16, int32, int64, float32, float64, record };
 
   Kind kind;
   std::string name = {};
-  std::size_t length = 0;  // 0 if it is no array
+  std::size_t length = 0;  // The length is 0 unless the type is an array.
   std::vector<Hdf5Type> members = {};
 
   std::size_t bytes() const {
@@ -35,7 +35,7 @@ inline std::size_t value_count(const Extents& extents) {
   return std::accumulate(extents.begin(), extents.end(), std::size_t{1}, std::multiplies{});
 }
 
-// These two step through packed records.
+// unpack and pack copy one member of a packed record, and move `at` past it.
 template <class T>
 T unpack(const std::byte*& at) {
   T value;

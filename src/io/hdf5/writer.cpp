@@ -69,7 +69,7 @@ void Hdf5Writer::write_rows(const std::string& path, std::size_t first, std::siz
   const Handle type(check(H5Dget_type(dataset)));
   const Handle space(check(H5Dget_space(dataset)));
   check(H5Dwrite(dataset, type, select_rows(space, first, count), space, H5P_DEFAULT, rows));
-  check(H5Dflush(dataset));  // small writes are buffered, and a failure on closing would be lost
+  check(H5Dflush(dataset));  // Small writes are buffered, and a failure on closing would be lost.
 }
 
 void Hdf5Writer::create_series(const std::string& path, const Extents& row) {

@@ -14,11 +14,11 @@ class Hdf5Writer final : public Hdf5Reader {
   // `label` names the file in error messages.
   Hdf5Writer(const std::filesystem::path& path, std::string label, Mode mode = Mode::replace);
 
-  // Of fixed length with no terminator, as PyFR writes text: a scalar, and a list.
+  // Text has a fixed length and no terminator, as in PyFR. write_text makes a scalar dataset.
   void write_text(const std::string& path, const std::string& text);
   void write_texts(const std::string& path, const std::vector<std::string>& texts);
 
-  // No extents make a scalar.
+  // Empty extents make a scalar.
   void write_array(const std::string& path, const Hdf5Type& type, const Extents& extents,
                    const void* values);
   void write_attribute(const std::string& path, const std::string& name, const Hdf5Type& type,
@@ -27,7 +27,7 @@ class Hdf5Writer final : public Hdf5Reader {
   void create_array(const std::string& path, const Hdf5Type& type, const Extents& extents);
   void write_rows(const std::string& path, std::size_t first, std::size_t count, const void* rows);
 
-  // Arrays of doubles whose number of rows, each of these extents, can change.
+  // A series is an array of doubles with a changing number of rows, each of the extents `row`.
   void create_series(const std::string& path, const Extents& row);
   void resize_series(const std::string& path, std::size_t rows);
   void append_rows(const std::string& path, std::size_t count, const double* rows);
@@ -52,8 +52,8 @@ class Hdf5Writer final : public Hdf5Reader {
 // Changes a copy of the file, which then replaces it.
 void edit_copy(const Destination& target, const std::function<void(Hdf5Writer&)>& edit);
 
-// Lengthens a file by so many bytes, or throws and leaves it as it was. The library writes into
-// them, and gives back the rest when it closes the file.
+// Lengthens a file by `bytes`, or throws and leaves it as it was. The library writes into that
+// room, and gives back the rest when it closes the file.
 void reserve_room(const std::filesystem::path& path, std::size_t bytes);
 
 }  // namespace squall

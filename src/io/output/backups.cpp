@@ -19,7 +19,7 @@ std::filesystem::path make_backup_folder(const std::filesystem::path& parent,
       number =
           std::max<long long>(number, parse_number<int>(name.substr(prefix.size())).value_or(0));
   }
-  while (true) {  // another command may take a number first
+  while (true) {  // Another command may take a number first.
     std::filesystem::path folder = parent / (prefix + std::to_string(++number));
     if (std::filesystem::create_directory(folder, error) || error) return folder;
   }

@@ -11,14 +11,14 @@ namespace squall {
 // A file goes to squall-backup-<n> beside it, where n is above that of any such folder there.
 class Backups {
  public:
-  // Returns its new path.
+  // Moves a file to its backup folder, and returns its new path.
   std::filesystem::path move(const std::filesystem::path& file);
 
-  // One line, if there are folders that it has not named yet.
+  // Logs one line that names the backup folders not yet reported, if there are any.
   void report();
 
  private:
-  std::map<std::filesystem::path, std::filesystem::path> folders_;  // by their parents
+  std::map<std::filesystem::path, std::filesystem::path> folders_;  // [parent folder]
   std::vector<std::string> unreported_;
 };
 

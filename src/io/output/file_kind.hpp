@@ -24,13 +24,13 @@ enum class FileKind {
 struct KindRules {
   std::string_view noun;
   bool is_hdf5 = false;
-  bool is_of_a_run = false;  // its folder is made if it is missing
-  bool is_kept = true;       // false if it is only a view of other files, and gets no backup
+  bool is_of_a_run = false;  // The folder of a run's file is made if it is missing.
+  bool is_kept = true;       // A file that is only a view of other files gets no backup.
 };
 
 KindRules rules_of(FileKind kind);
 
-// By the contents of a regular file. One that is empty or damaged is taken to be as `expected`.
+// Recognises a regular file by its contents. An empty or damaged file is taken to be `expected`.
 FileKind kind_of(const std::filesystem::path& path, FileKind expected);
 
 }  // namespace squall

@@ -16,16 +16,16 @@ struct PatternField {
   std::variant<std::monostate, std::string_view, double, std::int64_t> value;
 };
 
-// The limit on digits keeps a width from filling the memory.
+// Refuses nested fields, and numbers of five digits or more: such a width could fill the memory.
 bool is_modest(const std::string& spec) {
   const auto is_digit = [](char c, char /*unused*/) { return c >= '0' && c <= '9'; };
   return spec.find('{') == std::string::npos &&
          std::search_n(spec.begin(), spec.end(), 5, '0', is_digit) == spec.end();
 }
 
-// fmt's specifications follow Python's, with exceptions: a bare real is spelt differently, and an
-// integer may take a real's format. A real's format must end in a letter, or the two would
-// disagree.
+// fmt's specifications follow Python's, with two exceptions: a bare real is spelt differently, and
+// Python lets an integer take a real's format. A real's format must end in a type letter, or fmt
+// and Python would disagree.
 std::string format_field(const PatternField& field, const std::string& spec) {
   const bool is_real_format = spec.find_last_of("eEfFgG") + 1 == spec.size() && !spec.empty();
   const auto as = [&](auto number) { return fmt::format(fmt::runtime("{:" + spec + '}'), number); };

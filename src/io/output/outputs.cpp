@@ -23,7 +23,7 @@ fs::path identity_of(const fs::path& path) {
   return ((error ? folder : real) / path.filename()).lexically_normal();
 }
 
-// Rows are added to a table where it lies.
+// Follows symbolic links, since rows are appended to a table where it lies.
 fs::path link_target(fs::path path) {
   constexpr int max_links = 40;
   std::error_code ignored;
@@ -48,7 +48,8 @@ Error unwritable(const fs::path& path, int number) {
 
 }  // namespace
 
-// An absolute path holds only for a solution that still lies there, below the working folder.
+// Keeps a path from a stored case within the working folder. An absolute path is obeyed only if its
+// folder is below the working folder and still holds the solution.
 fs::path Outputs::confine(const Path& path) {
   if (rules_.named_by.empty()) return path;
   const Path folder = identity_of(path).parent_path();
@@ -110,7 +111,8 @@ fs::path Outputs::claim(const Path& wanted, FileKind kind, const std::string& ow
   const bool grows = kind == FileKind::csv_table || kind == FileKind::hdf5_table;
   Path path = owner.empty() ? wanted : confine(wanted);
   std::error_code ignored;
-  if (kind == FileKind::csv_table && fs::is_other(path, ignored)) return path;  // as a pipe is
+  // A pipe or a device is written as it is, without a claim.
+  if (kind == FileKind::csv_table && fs::is_other(path, ignored)) return path;
   if (grows) path = link_target(path);
   if (const std::optional<std::string> problem = objection(path, kind))
     throw bad_input("{} {}; name another file to write", path.string(), *problem);
@@ -180,7 +182,7 @@ Destination Outputs::destination(const Path& path) {
 Destination Outputs::next_file(const Path& wanted, FileKind kind, const std::string& owner) {
   const Path name = confine(wanted);
   std::error_code ignored;
-  fs::create_directories(name.parent_path(), ignored);  // writing will say what is wrong
+  fs::create_directories(name.parent_path(), ignored);  // Writing will report any failure.
   const auto is_free = [&](const Path& path) {
     const auto earlier = claims_.find(identity_of(path));
     if (earlier != claims_.end() && earlier->second.owners.begin()->second != owner) return false;

@@ -16,16 +16,16 @@ namespace squall {
 
 struct OutputRules {
   std::vector<std::filesystem::path> inputs;
-  bool overwrite = false;  // rather than keep backups
+  bool overwrite = false;  // Otherwise replaced files are kept as backups.
 
-  // The solution that the outputs' names come from, if they do. They cannot then lead out of the
-  // working folder.
+  // If the outputs' names come from a solution's stored case, this is that solution. The names
+  // cannot then lead out of the working folder.
   std::filesystem::path named_by = {};
 };
 
 // A command claims its outputs, which touches nothing, then opens them, then writes them. No output
-// replaces an input or a file of another kind, none is shared with another live command, and what
-// one does replace goes to a backup folder. It is for one thread of one rank.
+// replaces an input or a file of another kind, none is shared with another live command, and a file
+// that is replaced goes to a backup folder. Only one thread of one rank may use this class.
 class Outputs {
  public:
   using Path = std::filesystem::path;
@@ -33,17 +33,17 @@ class Outputs {
   explicit Outputs(OutputRules rules) : rules_(std::move(rules)) {}
   ~Outputs() { report(); }
 
-  // Returns the path to write. The `owner` is the section that names the file, unless the command
-  // line does. Several may have parts of one file.
+  // Returns the path to write. The `owner` is the section that names the file, and is empty if the
+  // command line does. Several owners may each claim a different `part` of one file.
   Path claim(const Path& wanted, FileKind kind, const std::string& owner = "",
              const std::string& part = "");
 
-  // The files that a pattern is expected to give, in order. Those that exist are moved on opening,
-  // so that a run which stops early leaves no mixture of two runs.
+  // Claims the files that a pattern is expected to give, in order. Those that exist are moved on
+  // opening, so that a run which stops early leaves no mixture of two runs.
   void claim_series(const Path& pattern, std::span<const Path> names, FileKind kind,
                     const std::string& owner);
 
-  // For a file whose name is not known yet.
+  // Claims only the folder, for a file whose name is not known yet.
   void claim_folder_of(const Path& wanted, FileKind kind);
 
   bool has_file(const Path& wanted);
@@ -51,11 +51,11 @@ class Outputs {
   // Makes the folders and takes the locks.
   void open();
 
-  // For replacing a file that has been claimed.
+  // Returns the destination through which to replace a file that has been claimed.
   Destination destination(const Path& path);
 
-  // For a file that is named as a run goes on. Its results must not be lost, so where the name
-  // cannot be had it gets a number. Another thread may write it.
+  // Claims a file that is named as a run goes on. Its results must not be lost, so a name that is
+  // not available gets a number. Another thread may write the file.
   Destination next_file(const Path& wanted, FileKind kind, const std::string& owner);
 
   // Says where files have been moved to.
@@ -68,8 +68,8 @@ class Outputs {
   struct Claim {
     Path path;
     FileKind kind;
-    std::map<std::string, std::string> owners = {};  // by part
-    std::optional<Path> backup = {};                 // once the earlier file has been dealt with
+    std::map<std::string, std::string> owners = {};  // [part]
+    std::optional<Path> backup = {};  // This is set once the earlier file has been dealt with.
   };
 
   Path confine(const Path& path);
@@ -81,7 +81,7 @@ class Outputs {
   void set_aside(Claim& claim);
 
   OutputRules rules_;
-  std::map<Path, Claim> claims_;  // by a path that is the same for every spelling
+  std::map<Path, Claim> claims_;  // The key is a path that is the same for every spelling.
   std::vector<Path> displaced_;
   std::map<Path, std::unique_ptr<FolderLock>> folders_;
   std::set<Path> refused_folders_;

@@ -17,7 +17,7 @@ inline Hdf5Type node_record(std::size_t dimensions = 2) {
           {{Hdf5Type::float64, "location", dimensions}, {Hdf5Type::uint16, "valency"}}};
 }
 
-// An entry of the codec, and an element or -1.
+// A face holds an index into the codec, and the neighbouring element or -1.
 inline Hdf5Type face_record() {
   return {Hdf5Type::record, {}, 0, {{Hdf5Type::int16, "cidx"}, {Hdf5Type::int64, "off"}}};
 }
@@ -32,7 +32,7 @@ inline Hdf5Type element_record(Shape shape, int order) {
             face_record().members}}};
 }
 
-// A point, and where it is in which element.
+// A sample holds a point's position, its element, and its reference coordinates in that element.
 inline Hdf5Type sample_record() {
   return {Hdf5Type::record,
           {},
@@ -43,7 +43,8 @@ inline Hdf5Type sample_record() {
            {Hdf5Type::float64, "tloc", 2}}};
 }
 
-// These three are also the entries of the codec.
+// The codec is the file's list of element types, faces and boundaries. Its entries are spelt by
+// elements_path, face_code and boundary_prefix.
 inline std::string elements_path(Shape shape) {
   return fmt::format("eles/{}", shape_name(shape));
 }

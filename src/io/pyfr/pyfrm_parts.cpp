@@ -9,7 +9,7 @@
 namespace squall {
 namespace {
 
-// Whether the offsets rise from 0 or more to no more than the size of their list.
+// Says whether the offsets ascend and lie within [0, size].
 bool are_offsets(const std::vector<std::int64_t>& offsets, std::size_t size) {
   return !offsets.empty() && offsets.front() >= 0 &&
          std::is_sorted(offsets.begin(), offsets.end()) &&

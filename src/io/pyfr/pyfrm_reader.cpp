@@ -9,7 +9,7 @@
 namespace squall {
 namespace {
 
-// So that nodes and faces can be counted in an int.
+// These limits keep the counts of nodes and faces within an int.
 constexpr std::size_t max_elements = 250'000'000;
 constexpr std::size_t max_nodes = 2'000'000'000;
 

@@ -6,7 +6,7 @@
 
 namespace squall {
 
-// Where each part's elements of each shape are in a partitioning's list.
+// Records where each part's elements of each shape lie in a partitioning's list.
 struct StoredPartitioning {
   struct Range {
     std::size_t first = 0;
@@ -25,16 +25,16 @@ class PyfrmReader {
 
   Mesh read() const;
 
-  // The sets of points that `pyfr sampler add` stored.
+  // Returns the names of the point sets that `pyfr sampler add` stored.
   std::vector<std::string> point_set_names() const { return file_.children("plugins/sampler"); }
   std::vector<Point> point_set(const std::string& name) const;
 
-  // In the order of their names.
+  // Returns the names in sorted order.
   std::vector<std::string> partitioning_names() const { return file_.children("partitionings"); }
   void require_partitioning(const std::string& name) const;
   StoredPartitioning partitioning(const std::string& name) const;
 
-  // Refuses a partitioning that does not give each element to one part.
+  // Returns each element's part. Refuses a partitioning that does not give each exactly one.
   Owners owners(const StoredPartitioning& partitioning) const;
 
   MeshPart read_part(const StoredPartitioning& partitioning, int rank) const;
@@ -43,10 +43,10 @@ class PyfrmReader {
   void read_codec();
   void find_elements();
 
-  // With the file's own numbers for nodes and neighbours.
+  // Reads the listed elements, keeping the file's own numbers for nodes and neighbours.
   ElementBlock read_block(Shape shape, const std::vector<int>& elements) const;
 
-  // As a mesh of their own, in which faces that lead to other elements lead nowhere.
+  // Reads the listed elements as a mesh of their own. Faces towards other elements lead nowhere.
   Mesh read(const ElementLists& elements) const;
 
   void read_nodes(Mesh& mesh) const;
@@ -56,7 +56,7 @@ class PyfrmReader {
 
   Hdf5Reader file_;
   std::vector<std::string> boundaries_;
-  std::vector<std::optional<FaceLink>> codec_;  // empty for an entry that no face may lead to
+  std::vector<std::optional<FaceLink>> codec_;  // An entry is empty if no face may lead to it.
   PerShape<int> orders_{{1, 1}};
   PerShape<int> counts_;
   int node_count_ = 0;

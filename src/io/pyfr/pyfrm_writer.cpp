@@ -90,8 +90,8 @@ void write_periodic_pairs(Hdf5Writer& file, const Mesh& mesh, const Codec& codec
   file.write_array("periodic/0", pyfrm::face_record(), {sides.size() / 2, 2}, bytes.data());
 }
 
-// Lists laid end to end, with their offsets in the attribute `regions`. Rows of that each have so
-// many lists.
+// Writes lists end to end, with their offsets in the attribute `regions`. With `has_rows`, that
+// attribute is a matrix, each row of which bounds `per_row` lists.
 void write_lists(Hdf5Writer& file, const std::string& path,
                  const std::vector<std::vector<std::int64_t>>& lists, std::size_t per_row,
                  bool has_rows) {
@@ -109,8 +109,8 @@ void write_lists(Hdf5Writer& file, const std::string& path,
       regions.data());
 }
 
-// In PyFR's orders: for one part, curved elements first; otherwise those that touch another part,
-// and within that straight ones.
+// Elements are listed in PyFR's order. With one part, curved elements come first. Otherwise those
+// that touch another part come first, and within each group straight ones precede curved ones.
 void write_partitioning(Hdf5Writer& file, const std::string& name, const Mesh& mesh,
                         const Owners& owners, int parts) {
   std::vector<Shape> shapes(all_shapes.begin(), all_shapes.end());

@@ -6,10 +6,10 @@
 
 namespace squall {
 
-// With the partitioning "1".
+// Writes the mesh with one partitioning, "1", which has a single part.
 void write_pyfrm(const Destination& target, const Mesh& mesh, const std::string& creator);
 
-// `mesh` is the file's. One of the same name is replaced.
+// `mesh` must be the mesh in the file. A partitioning of the same name is replaced.
 void add_partitioning(const std::filesystem::path& path, const std::string& name, const Mesh& mesh,
                       const Owners& owners, int parts);
 

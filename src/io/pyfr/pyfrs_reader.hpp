@@ -1,4 +1,4 @@
-// Reads a .pyfrs file of Squall's or of PyFR 3's.
+// Reads a .pyfrs file that Squall or PyFR 3 wrote.
 #pragma once
 
 #include "config/config.hpp"
@@ -15,11 +15,11 @@ struct MeshIdentity {
 
 class PyfrsReader {
  public:
-  // One shape's values, [element][field][point].
+  // A block describes the dataset of one shape's values, [element][field][point].
   struct Block {
     std::string path;
     int order = 0;
-    int elements = 0;  // none if the file lacks the shape
+    int elements = 0;  // The count is 0 if the file lacks the shape.
     bool is_subset = false;
   };
 
@@ -29,7 +29,7 @@ class PyfrsReader {
   Config config() const;
   Config stats() const;
 
-  // The first run's, and one for each restart that changed it.
+  // Returns the configuration of the first run, and that of each restart that changed it.
   std::vector<std::string> config_history() const;
 
   double time() const { return time_; }
@@ -37,17 +37,17 @@ class PyfrsReader {
   const std::vector<std::string>& fields() const { return fields_; }
   const Block& block(Shape shape) const { return blocks_[shape]; }
 
-  // With `force`, any mesh with as many elements will do.
+  // Throws unless the solution is on this mesh. With `force`, equal element counts are enough.
   void require_mesh(const MeshIdentity& mesh, bool force) const;
 
-  // Empty if the file does not say where they are.
+  // Returns the reference solution points, or none if the file does not give them.
   std::vector<Point> points(Shape shape) const;
 
-  // By row: the element's number in a mesh that has so many, and the rank that held it.
+  // Each row has an element number, which must be below `in_mesh`, and the rank that held it.
   std::vector<int> elements(Shape shape, int in_mesh) const;
   std::vector<int> ranks(Shape shape) const;
 
-  // Of these rows, which ascend.
+  // Returns the values of the listed rows, which must ascend.
   std::vector<double> values(Shape shape, std::span<const int> rows) const;
 
  private:

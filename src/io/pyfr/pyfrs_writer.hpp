@@ -11,7 +11,7 @@
 
 namespace squall {
 
-// A dataset that is written in one piece.
+// A small array is a dataset that is written in one piece.
 struct SmallArray {
   std::string path;
   Hdf5Type type;
@@ -23,12 +23,12 @@ struct SolutionHeader {
   struct Block {
     int elements = 0;
     std::vector<Point> points;
-    std::vector<std::int64_t> subset;  // the elements' numbers, unless they are all there
+    std::vector<std::int64_t> subset;  // These element numbers are left out for a whole mesh.
   };
 
   std::string creator;
   std::string mesh_uuid;
-  std::vector<std::string> configs;  // of the first run and of each restart that changed it
+  std::vector<std::string> configs;  // The first run has one, as has each restart that changed it.
   std::string stats;
   std::string prefix;
   std::size_t fields = 0;
@@ -43,10 +43,10 @@ class PyfrsWriter {
  public:
   PyfrsWriter(const Destination& target, const SolutionHeader& header);
 
-  // Consecutive elements from `first` on: their ranks, and [element][field][point].
+  // Writes consecutive elements from `first` on. `rows` is [element][field][point].
   void write_rows(Shape shape, std::size_t first, std::span<const int> ranks, const void* rows);
 
-  // For datasets of the caller's own.
+  // Gives access to the file, for datasets of the caller's own.
   Hdf5Writer& file() { return file_; }
 
   void commit();

@@ -82,7 +82,7 @@ class CsvTable final : public Table {
  private:
   CsvFile file_;
   std::size_t columns_;
-  std::vector<std::string> places_;  // the cells between the time and the values
+  std::vector<std::string> places_;  // Each point has its text between the time and the values.
 };
 
 }  // namespace
@@ -126,7 +126,7 @@ CsvFile::Earlier CsvFile::carry_over(const TableEnd& end,
   if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
   std::vector<std::string> names = csv_cells(line);
   const bool has_header = !parse_number<double>(names.front());
-  if (!has_header && with_header_) return Earlier::is_foreign;  // the columns cannot be told
+  if (!has_header && with_header_) return Earlier::is_foreign;  // The columns are unknown.
   if (!has_header) {
     names = columns_;
     file.clear();

@@ -7,8 +7,8 @@
 namespace squall {
 namespace {
 
-// Without points: D is [time][t, then the columns]. With them: D is [time][point][column], and has
-// the scales D_t and D_p.
+// Without points, the dataset D is [time][t, then the columns]. With points, D is
+// [time][point][column], and has the dimension scales D_t and D_p.
 class Hdf5Table final : public Table {
  public:
   Hdf5Table(std::filesystem::path path, std::string dataset, TableLayout layout)
@@ -61,10 +61,10 @@ class Hdf5Table final : public Table {
 
  private:
   struct EarlierRows {
-    std::vector<std::string> datasets;  // those of this table that the file has
+    std::vector<std::string> datasets;  // The file has these datasets of the table.
     std::size_t kept = 0;
     bool is_all_kept = false;
-    bool fills_file = false;  // a new file then saves the room that removed datasets would leave
+    bool fills_file = false;  // If so, a new file saves the room that removed datasets would leave.
   };
 
   bool has_points() const { return !layout_.points.empty(); }
@@ -75,7 +75,7 @@ class Hdf5Table final : public Table {
     return {dataset_, dataset_ + "_t", dataset_ + "_p"};
   }
 
-  // Of the last of the values, which are those of the last point.
+  // Returns the mark of the last row of the values, which belongs to the last point.
   RowMark mark(double time, std::span<const double> values) const {
     std::vector<double> numbers(values.end() - std::ssize(layout_.columns), values.end());
     numbers.push_back(time);
@@ -86,8 +86,8 @@ class Hdf5Table final : public Table {
     return fmt::format("{}{}", has_points() ? "" : "t,", fmt::join(layout_.columns, ","));
   }
 
-  // The library leaves a file unreadable if it fails halfway, so the disk is asked first. Besides
-  // the values, a write may start a chunk of each dataset and split the nodes of their indices.
+  // The library leaves a file unreadable if it fails halfway, so disk space is reserved first.
+  // Besides the values, a write may start a chunk of each dataset and split their index nodes.
   Hdf5Writer open_with_room(std::size_t bytes) const {
     constexpr std::size_t overhead = 128 << 10;
     reserve_room(path_, bytes + bytes / 16 + 2 * value_count(row()) * sizeof(double) + overhead);
@@ -107,7 +107,7 @@ class Hdf5Table final : public Table {
             file.read_all<double>(dataset_ + "_p", {Hdf5Type::float64}) == coordinates());
   }
 
-  // Empty if there is no file that can be read.
+  // Returns nothing if there is no file that can be read.
   std::optional<EarlierRows> find_earlier_rows(const std::optional<TableEnd>& end) const {
     try {
       const Hdf5Reader file(path_);

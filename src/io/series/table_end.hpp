@@ -7,8 +7,8 @@
 
 namespace squall {
 
-// A row's finite numbers in ascending order, which tell it from another run's whatever the order
-// of its columns.
+// A mark is a row's finite numbers in ascending order. It tells the row from another run's,
+// whatever the order of the columns.
 using RowMark = std::vector<double>;
 
 inline RowMark mark_of(std::vector<double> numbers) {
@@ -18,7 +18,7 @@ inline RowMark mark_of(std::vector<double> numbers) {
 }
 
 struct TableEnd {
-  // A file may have been saved again with as few as six digits.
+  // Says whether `row` is the last row. A file may have been saved again with only six digits.
   bool is_met_by(const RowMark& row) const {
     const auto are_close = [](double a, double b) { return std::abs(a - b) <= 1e-5 * std::abs(a); };
     return last_row.empty() ||
@@ -26,7 +26,7 @@ struct TableEnd {
   }
 
   double time;
-  RowMark last_row;  // empty if it is not known
+  RowMark last_row;  // The mark is empty if the row is not known.
 };
 
 }  // namespace squall

@@ -21,11 +21,11 @@ class CsvFile {
 
   void claim(Outputs& outputs, const std::string& owner);
 
-  // The earlier rows up to the `end` stay, if they have these columns and are that run's. A file
-  // that loses anything is replaced whole, so that `outputs` can keep it.
+  // Keeps the earlier rows up to `end`, if they have these columns and come from that run. A file
+  // that loses anything is replaced whole, so that `outputs` can back it up.
   void begin(Outputs& outputs, const std::optional<TableEnd>& end);
 
-  // Whole lines: all of them, or none.
+  // Appends whole lines. If it fails, none of them is written.
   void append(const std::string& lines);
 
   const RowMark& last_row() const { return last_row_; }
@@ -33,7 +33,7 @@ class CsvFile {
  private:
   enum class Earlier { is_foreign, must_change, can_stay };
 
-  // Passes on the rows that stay.
+  // Calls `keep` on each earlier row that stays, and says what must happen to the file.
   Earlier carry_over(const TableEnd& end,
                      const std::function<void(const std::string&)>& keep) const;
 
@@ -43,7 +43,7 @@ class CsvFile {
   RowMark last_row_;
 };
 
-// Values at a series of times and, if there are any, at each of some points.
+// A table holds values at a series of times and, if there are points, at each of them.
 struct TableLayout {
   std::vector<std::string> columns;
   std::vector<Point> points = {};
@@ -53,7 +53,7 @@ class Table {
  public:
   virtual ~Table() = default;
 
-  // These are as for CsvFile. `values` is [time][point][column].
+  // These functions behave as CsvFile's do. `values` is [time][point][column].
   virtual void claim(Outputs& outputs, const std::string& owner) = 0;
   virtual void begin(Outputs& outputs, const std::optional<TableEnd>& end) = 0;
   virtual void append(std::span<const double> times, std::span<const double> values) = 0;
@@ -65,7 +65,7 @@ std::unique_ptr<Table> make_csv_table(const std::string& name, const TableLayout
 std::unique_ptr<Table> make_hdf5_table(const std::filesystem::path& path, std::string dataset,
                                        TableLayout layout);
 
-// The cells, quoted where they must be, with no end of line. One that a spreadsheet would take for
+// Joins cells, quoted where they must be, with no newline. A cell that a spreadsheet would take for
 // a formula gets an apostrophe in front.
 std::string csv_line(const std::vector<std::string>& cells);
 

@@ -22,17 +22,17 @@ struct VtkGrid {
   double time = 0;
   std::size_t point_count = 0;
   std::size_t cell_count = 0;
-  std::vector<VtkArray> points;  // just the one
-  std::vector<VtkArray> cells;   // connectivity, offsets and types
+  std::vector<VtkArray> points;  // This holds one array, of the positions.
+  std::vector<VtkArray> cells;   // These are the connectivity, offsets and types.
   std::vector<VtkArray> cell_data;
   std::vector<VtkArray> point_data;
 };
 
-// For a .pvtu file, the grid is its one piece, in a .vtu file beside it.
+// Writes a .vtu file, or a .pvtu file whose one piece is a .vtu file beside it.
 void write_vtk(const std::filesystem::path& path, const VtkGrid& grid);
 std::filesystem::path vtk_piece(const std::filesystem::path& path);
 
-// A .pvd file. The names are of files beside it, and must be as xml_text gives them.
+// Writes a .pvd file. The names are of files beside it, and must be as xml_text gives them.
 void write_vtk_series(const std::filesystem::path& path,
                       const std::vector<std::pair<double, std::string>>& times_and_names);
 

@@ -14,10 +14,10 @@ class XMLPrinter;
 
 namespace squall {
 
-// Any bytes as text that XML can hold: UTF-8, with blanks for control characters.
+// Converts any bytes to text that XML can hold: UTF-8, with blanks for control characters.
 std::string xml_text(std::string_view bytes);
 
-// Values and contents go through xml_text.
+// Attribute values and contents go through xml_text.
 class XmlWriter {
  public:
   using Attributes = std::vector<std::pair<const char*, std::string>>;
@@ -26,10 +26,10 @@ class XmlWriter {
   ~XmlWriter();
 
   void open(const char* name, const Attributes& attributes = {});
-  void markup(const char* text);  // the program's own, which may have ends of lines
+  void markup(const char* text);  // The text is the program's own, and may hold newlines.
   void close();
 
-  // A whole element.
+  // Writes a whole element.
   void add(const char* name, const Attributes& attributes, const std::string& content = "");
 
  private:

@@ -46,16 +46,16 @@ MpiSession::MpiSession(bool is_alone) {
   // Such processes all get one session directory, which one may remove as another makes it.
   const char* const makes_directories = "OMPI_MCA_orte_create_session_dirs";
   if (!Launcher().local_rank) setenv(makes_directories, "0", 1);
-  // It would also pass GPU memory from a rank to itself, as periodic-halo asks, 16 KiB at a time.
+  // Open MPI would pass GPU memory from a rank to itself, as periodic-halo asks, 16 KiB at a time.
   setenv("OMPI_MCA_btl_self_max_send_size", "1048576", 0);
-  // In a step of srun, such as an interactive shell, it would give up unless Slurm offered it PMI.
-  // It knows Slurm by the list of nodes, which a lone process therefore hides for the moment.
+  // In a step of srun, such as an interactive shell, Open MPI gives up unless Slurm offers it PMI.
+  // It detects Slurm by the list of nodes, which a lone process therefore hides while MPI starts.
   const std::optional<std::string> nodes = environment_variable("SLURM_NODELIST");
   is_alone |= environment_variable("SLURM_STEP_NUM_TASKS") == "1" && Launcher().tasks == 1;
   if (is_alone && !environment_variable("PMIX_RANK")) unsetenv("SLURM_NODELIST");
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
-  unsetenv(makes_directories);  // a launcher that this process starts needs them
+  unsetenv(makes_directories);  // A launcher that this process starts needs its directories.
   if (nodes) setenv("SLURM_NODELIST", nodes->c_str(), 1);
 }
 

@@ -1,4 +1,4 @@
-// MPI, as far as Squall uses it. Apart from the halo exchange, every call here is collective.
+// MPI, as far as Squall uses it. All communication here is collective, except send and receive.
 #pragma once
 
 #include <mpi.h>
@@ -12,13 +12,13 @@
 
 namespace squall {
 
-// An error that every rank is throwing, so that they can all stop in good order.
+// Every rank throws a SharedError at once, so that they can all stop in good order.
 class SharedError : public Error {
  public:
   explicit SharedError(const Error& error) : Error(error) {}
 };
 
-// MPI lasts as long as this does, unless it was running before.
+// MPI runs for as long as the session exists, unless it was running before.
 class MpiSession {
  public:
   // A process that `is_alone` needs no other rank, whatever has started it.
@@ -47,7 +47,7 @@ class Communicator {
   Communicator& operator=(const Communicator&) = delete;
   ~Communicator();
 
-  // The same ranks, with messages of their own.
+  // Returns a communicator of the same ranks, whose messages do not mix with this one's.
   Communicator duplicate() const;
   Communicator on_this_node() const;
 
@@ -62,7 +62,7 @@ class Communicator {
 
   void broadcast(std::string& text, int from = root) const;
 
-  // Every rank's value, by rank.
+  // Returns every rank's value, by rank.
   template <class T>
   std::vector<T> allgather(const T& value) const {
     static_assert(std::is_trivially_copyable_v<T>);
@@ -74,7 +74,7 @@ class Communicator {
 
   bool any(bool value) const;
 
-  // Every rank's values, one rank after another.
+  // Returns every rank's values, one rank after another.
   template <class T>
   std::vector<T> allgatherv(std::span<const T> own) const {
     static_assert(std::is_trivially_copyable_v<T>);
@@ -91,7 +91,7 @@ class Communicator {
   void gather_quietly(std::span<const std::byte> own, const std::vector<int>& counts,
                       std::byte* joined) const;
 
-  // These two are between a pair of ranks.
+  // send and receive involve only a pair of ranks.
   template <class T>
   void send(const std::vector<T>& values, int to) const {
     static_assert(std::is_trivially_copyable_v<T>);

@@ -24,7 +24,7 @@ bool open_mpi_support_is_off() {
   bool off = false;
   if (MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS &&
       MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count) == MPI_SUCCESS) {
-    std::uint64_t value = 0;  // wide enough whether the setting is a bool or an int
+    std::uint64_t value = 0;  // This is wide enough whether the setting is a bool or an int.
     off = MPI_T_cvar_read(handle, &value) == MPI_SUCCESS && value == 0;
     MPI_T_cvar_handle_free(&handle);
   }

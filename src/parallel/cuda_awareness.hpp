@@ -8,7 +8,7 @@
 
 namespace squall {
 
-// In order of caution.
+// The most cautious answer comes first, so that the minimum over the ranks holds for them all.
 enum class CudaAwareness { no, switched_off, unknown, yes };
 
 enum class MpiType { automatic, standard, cuda_aware };
@@ -17,13 +17,13 @@ inline const Choices<MpiType> mpi_types{{{"auto", MpiType::automatic},
                                          {"standard", MpiType::standard},
                                          {"cuda-aware", MpiType::cuda_aware}}};
 
-// Asks at run time: the headers say nothing about the library that a module has put in their place.
+// Asks the library at run time, since a module may have replaced the one that the headers describe.
 CudaAwareness query_cuda_awareness();
 
 // A library that does not say is trusted only if the user vouches for it.
 MpiType resolve_mpi_type(MpiType requested, CudaAwareness awareness);
 
-// Completes "MPI ...", with the remedy if there is one.
+// Returns the rest of a sentence that begins "MPI ...", with the remedy if there is one.
 std::string describe(CudaAwareness awareness);
 
 }  // namespace squall

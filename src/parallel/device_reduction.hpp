@@ -9,27 +9,27 @@
 
 namespace squall {
 
-// Adds each of a rank's tallies to its like on every other rank. Collective.
+// Adds up the ranks' reproducible sums, entry by entry. Collective.
 std::vector<ReproducibleSum> over_ranks(const Communicator& world,
                                         const std::vector<ReproducibleSum>& own);
 
 class DeviceReduction {
  public:
-  // Room for so many series, of which this rank has `count` terms each. They start as zeros.
+  // Allocates `series` series, of which this rank has `count` terms each. The terms start as zeros.
   DeviceReduction(const Job& job, int series, Index count);
 
   double* terms(int series = 0) const { return terms_.data() + series * count_; }
 
-  // The first so many series, over all the ranks. Collective, and waits for the device.
+  // Reduces the first `series` series over all the ranks, and waits for the device. Collective.
   std::vector<ReproducibleSum> collect(int series) const;
   ReproducibleSum collect() const { return collect(1).front(); }
 
  private:
   const Job& job_;
   Index count_;
-  std::vector<Index> parts_;  // of a series, after each pass
+  std::vector<Index> parts_;  // Each pass leaves this many partial sums per series.
   Buffer<double> terms_;
-  std::vector<Buffer<ReproducibleSum>> passes_;  // the host reads the last
+  std::vector<Buffer<ReproducibleSum>> passes_;  // The host reads the last pass's sums.
   Pointwise<SumItems<double>> first_pass_;
   Pointwise<SumItems<ReproducibleSum>> later_pass_;
 };

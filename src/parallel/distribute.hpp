@@ -12,8 +12,8 @@ namespace squall {
 
 struct DistributedMesh {
   MeshPart part;
-  Owners owners;                                 // on the root only
-  std::optional<std::string> partitioning = {};  // its name, if it came from the file
+  Owners owners;                                 // Only the root has the owners.
+  std::optional<std::string> partitioning = {};  // The name is set if the file supplied the parts.
 };
 
 struct MeshRequest {
@@ -27,10 +27,10 @@ struct MeshRequest {
 // ranks read their own parts. Otherwise the root reads the whole mesh and divides it.
 DistributedMesh distribute_mesh(const Communicator& world, const MeshRequest& request);
 
-// As one rank has it.
+// Returns the whole mesh as the part of a single rank.
 DistributedMesh undivided(const Mesh& mesh);
 
-// The partitioning that so many ranks would take from the file.
+// Returns the name of the partitioning that `ranks` ranks would take from the file, if any.
 std::optional<std::string> choose_partitioning(const MeshRequest& request, int ranks);
 
 }  // namespace squall

@@ -27,7 +27,7 @@ std::unique_ptr<Exchange> make_exchange(const Job& job, const HaloShape& halo) {
 }
 
 bool halo_works(const Job& job) {
-  constexpr int count = 1 << 14;  // too many for MPI to send eagerly
+  constexpr int count = 1 << 14;  // The message is too long for MPI to send eagerly.
   constexpr std::size_t bytes = count * sizeof(int);
   const int rank = job.world().rank();
   const int size = job.world().size();

@@ -16,16 +16,16 @@ class Exchange {
 
   virtual void* slots(int set) const = 0;
 
-  // Begins to exchange a set, which is full once the queue has done the work that it has now.
+  // Begins to exchange a set. The set is full once `filled_by` has done the work queued so far.
   virtual void start(int set, Queue filled_by) = 0;
 
-  // Says, without waiting, whether the neighbours' slots are known to be in.
+  // Says, without waiting, whether the neighbours' slots are known to have arrived.
   virtual bool has_arrived() = 0;
 
   // Completes the exchange that has been started, if there is one.
   virtual void finish() = 0;
 
-  // Says whether it needs nothing of the host, so that it can be recorded in a graph.
+  // Says whether the exchange needs nothing of the host, so that it can be recorded in a graph.
   virtual bool is_recordable() const = 0;
 
   virtual double seconds_waited() const = 0;

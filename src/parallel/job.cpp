@@ -39,7 +39,8 @@ std::vector<RankPlacement> all_placements(const Communicator& world, const RankP
 
 DeviceSettings read_device_settings(Backend backend, Config& config) {
   const Section section = config.section("backend-cuda");
-  const std::string key = "mpi-type";  // its default is not recorded: PyFR does not know "auto"
+  // The default is not recorded in the configuration, since PyFR does not know "auto".
+  const std::string key = "mpi-type";
   return {backend, read_device_id(section),
           section.has(key) ? section.choice(key, mpi_types) : MpiType::automatic};
 }

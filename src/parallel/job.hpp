@@ -21,7 +21,7 @@ struct DeviceSettings {
 
 DeviceSettings read_device_settings(Backend backend, Config& config);
 
-// A rank's attempt at a GPU: either `device` or the seat's `problem` is set.
+// A claim is a rank's attempt to open a GPU. It sets either `device` or `placement.problem`.
 struct GpuClaim {
   bool attempted = false;
   RankPlacement placement = {};
@@ -32,11 +32,11 @@ GpuClaim claim_gpu(const DeviceSettings& settings, int local_rank);
 
 class Job {
  public:
-  // `claim` is the one made before MPI started, if the launcher said enough for that: Open MPI
-  // may quietly stage through the host if the GPU's context comes later.
+  // `claim` was made before MPI started, if the launcher gave the local rank. Open MPI may quietly
+  // stage through the host if the GPU's context is created after it starts.
   Job(const Communicator& world, const DeviceSettings& settings, GpuClaim claim);
 
-  // With a device that is no GPU.
+  // Makes a job on a given device that is not a GPU.
   Job(const Communicator& world, std::unique_ptr<Device> device)
       : Job(world, {Backend::cpu, {}}, {}) {
     device_ = std::move(device);
@@ -50,7 +50,7 @@ class Job {
   CudaAwareness awareness() const { return awareness_; }
   MpiType mpi_type() const { return mpi_type_; }
 
-  // Where kernels leave what MPI sends.
+  // Returns the kind of memory in which kernels leave what MPI sends.
   Memory halo_memory() const {
     return mpi_type_ == MpiType::cuda_aware ? Memory::device : Memory::pinned;
   }

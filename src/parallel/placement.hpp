@@ -1,4 +1,4 @@
-// Where each rank runs, and what follows from the list of them.
+// Where each rank runs, and the checks and reports that are based on that.
 #pragma once
 
 #include <optional>
@@ -14,12 +14,12 @@ struct RankPlacement {
   std::string host;
   int threads = 1;
   int visible_gpus = 0;
-  int gpu_index = -1;  // among those that the rank can see
+  int gpu_index = -1;  // The index counts the GPUs that the rank can see.
   std::string gpu_name;
   std::string gpu_uuid;
-  std::string problem;  // why it has no GPU, if it looked for one
+  std::string problem;  // This says why the rank has no GPU, if it looked for one.
   CoreSet cores = {};
-  CoreSet gpu_cores = {};  // those on its GPU's NUMA node, if that is known
+  CoreSet gpu_cores = {};  // These cores are on the GPU's NUMA node, if that is known.
 
   bool has_gpu() const { return gpu_index >= 0; }
 };
@@ -27,18 +27,18 @@ struct RankPlacement {
 // Every rank must have a GPU, unless none was asked for and no rank can see one.
 void require_one_backend(Backend backend, const std::vector<RankPlacement>& placements);
 
-// The name of each GPU in use, once however many ranks share it.
+// Returns the name of each GPU in use, once however many ranks share it.
 std::vector<std::string> distinct_gpus(const std::vector<RankPlacement>& placements);
 
 std::optional<std::string> sharing_warning(const std::vector<RankPlacement>& placements);
 
-// Whether ranks take turns on a GPU or, on CPUs, a host has more of them than cores.
+// Says whether ranks take turns on a GPU or, on CPUs, a host has more ranks than cores.
 bool is_crowded(const std::vector<RankPlacement>& placements);
 
-// About ranks with cores on another NUMA node than their GPU.
+// Returns a warning if any rank has cores on another NUMA node than its GPU.
 std::optional<std::string> distance_warning(const std::vector<RankPlacement>& placements);
 
-// A line for each rank, which ends with its elements or, if there are none, its cores.
+// Formats a line per rank, which ends with its element count or, without `elements`, its cores.
 std::string placement_table(const std::vector<RankPlacement>& placements,
                             const std::vector<int>& elements);
 

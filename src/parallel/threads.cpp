@@ -9,7 +9,7 @@
 namespace squall {
 
 int fair_thread_count(const CoreSet& own, const std::vector<CoreSet>& on_node) {
-  double cores_due = 1e-9;  // so that three thirds make one
+  double cores_due = 1e-9;  // The offset makes three thirds add up to one despite round-off.
   for (std::size_t id = 0; id < own.size(); ++id) {
     if (!own[id]) continue;
     cores_due +=

@@ -1,4 +1,4 @@
-// Shares a node's cores among its ranks.
+// Divides a node's cores among its ranks.
 #pragma once
 
 #include <vector>
@@ -8,13 +8,13 @@
 
 namespace squall {
 
-// A rank's share of the cores that it may run on, each being split among all the ranks that may.
+// Counts the cores due to a rank, when each is split equally among the ranks that may run on it.
 int fair_thread_count(const CoreSet& own, const std::vector<CoreSet>& on_node);
 
 // Sets the number of OpenMP threads, unless OMP_NUM_THREADS has, and returns it.
 int prefer_threads(int count);
 
-// The same, with the rank's share.
+// Calls prefer_threads with the rank's fair thread count. Collective.
 int claim_threads(const Communicator& node);
 
 }  // namespace squall

@@ -10,12 +10,12 @@
 namespace squall {
 
 struct SolutionPoint {
-  std::int64_t element;  // its number in the mesh file
+  std::int64_t element;  // This is the element's number in the mesh file.
   double x, y;
   double rho, u, v, p;
 };
 
-// Since the case was loaded, and over all the ranks.
+// The figures cover all the ranks, and count from when the case was loaded.
 struct Statistics {
   std::int64_t steps;
   std::int64_t rejected_steps;
@@ -40,12 +40,12 @@ class Case {
   bool at_end() const;
   int rank() const;
 
-  // Lands on that time, or on the end of the run if that is sooner. The case's plugins work as in
-  // `squall run`, and their files are whole when this returns. A steady run that comes to tend
+  // Advances exactly to `time`, or to the end of the run if that is sooner. The case's plugins work
+  // as in `squall run`, and their files are complete on return. A steady run that reaches tend
   // before it is steady throws ExitCode::not_converged, and can still be read.
   void advance_to(double time);
 
-  // At the solution points of this rank's elements: quadrilaterals, then triangles.
+  // Returns this rank's solution points: those of the quadrilaterals, then of the triangles.
   std::vector<SolutionPoint> solution();
 
   Statistics statistics() const;

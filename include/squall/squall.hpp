@@ -1,6 +1,6 @@
-// Squall's main commands as functions. Each starts and ends MPI unless that is running already, and
-// MPI starts only once in a process: a program that makes several calls starts it itself.
-// Under a launcher every rank calls it. Errors are printed, once, and returned as the exit code.
+// Squall's main commands as functions. Each starts and ends MPI unless that is running already. MPI
+// starts only once in a process, so a program that makes several calls starts it itself. Under a
+// launcher every rank makes the call. Errors are printed once and returned as the exit code.
 #pragma once
 
 #include <filesystem>
@@ -16,19 +16,19 @@ enum class Backend { automatic, cpu, cuda };
 
 struct CaseFiles {
   std::filesystem::path mesh;           // .msh or .pyfrm
-  std::filesystem::path config;         // may be empty for a restart, which then keeps its settings
-  std::filesystem::path solution = {};  // to restart from
-  bool force = false;                   // although it is of another mesh
-  std::optional<std::string> partitioning = {};  // one of a .pyfrm file's
-  bool overwrite = false;  // discard the files that the run replaces, rather than keep backups
+  std::filesystem::path config;         // A restart without one keeps the solution's settings.
+  std::filesystem::path solution = {};  // The run restarts from this file, if one is named.
+  bool force = false;  // This accepts a solution of another mesh that has as many elements.
+  std::optional<std::string> partitioning = {};  // This names a partitioning in the .pyfrm file.
+  bool overwrite = false;  // Files that the run replaces are discarded, not backed up.
 };
 
 struct RunOptions : CaseFiles {
   Backend backend = Backend::automatic;
-  bool progress_bar = false;  // draw it even where the output does not look like a terminal
-  std::optional<double> wall_limit = {};          // seconds, after which it stops with a checkpoint
-  std::filesystem::path checkpoint_name_to = {};  // a file to put the checkpoint's name in
-  std::string program = "squall";                 // for the command that resumes it
+  bool progress_bar = false;              // The bar is drawn even if the output is not a terminal.
+  std::optional<double> wall_limit = {};  // The run checkpoints and stops after these seconds.
+  std::filesystem::path checkpoint_name_to = {};  // This file receives the checkpoint's name.
+  std::string program = "squall";  // The printed restart command starts with this name.
 };
 
 std::string_view version();

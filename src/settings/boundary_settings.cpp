@@ -93,7 +93,7 @@ void refuse_periodic_condition(const Section& section) {
   }
 }
 
-// The sections that may have been meant for a boundary which has none.
+// Lists, for a message, the sections that may have been meant for a boundary which has none.
 std::string stray_sections(const std::map<std::string, std::string>& sections,
                            const MeshPart& mesh) {
   constexpr std::size_t max_named = 10;
@@ -131,7 +131,8 @@ Rule read_surface_rule(const Section& section, const Settings& settings) {
 
 std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const MeshPart& mesh,
                                                         const Settings& settings) {
-  std::map<std::string, std::string> sections;  // by boundary, whose name has no letter case
+  // The map goes from a boundary's name, in lower case, to the name of its section.
+  std::map<std::string, std::string> sections;
   for (const std::string& name : config.sections_starting(prefix)) {
     const auto [entry, is_new] = sections.emplace(lower_case(name.substr(prefix.size())), name);
     if (!is_new) {

@@ -15,12 +15,12 @@ struct MassFlowSettings {
   MassFlowSettings(const Section& section, const Settings& settings);
 
   Section section;
-  double pressure;  // at first
+  double pressure;  // The boundary starts with this pressure.
   double target;
   double smoothing;
   double gain;
   double start;
-  int interval;  // of evaluations
+  int interval;  // The flow is measured once in this number of evaluations.
   Rule rule;
 };
 
@@ -30,17 +30,17 @@ struct BoundaryCondition {
   std::optional<MassFlowSettings> mass_flow = {};
 };
 
-// One for each boundary of the mesh, in its order.
+// Returns one condition for each boundary of the mesh, in the mesh's order.
 std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const MeshPart& mesh,
                                                         const Settings& settings);
 
-// The section's rule for faces, by default of degree 2 order + 2.
+// Returns the section's quadrature rule for faces, by default of degree 2 order + 2.
 Rule read_surface_rule(const Section& section, const Settings& settings);
 
-// The names that have a section, in lower case.
+// Returns the names of the boundaries that have a section, in lower case.
 std::set<std::string> boundaries_with_conditions(const Config& config);
 
-// The number of the boundary that a key or a section names, in any letter case.
+// Returns the index of the boundary `name`, in any letter case. An error blames `key` in `section`.
 int find_boundary(const MeshPart& mesh, const std::string& name, const Section& section,
                   const std::string& key);
 

@@ -21,12 +21,12 @@ struct ElementSettings {
 
   int order;
   PointSet flux_points;
-  std::optional<Rule> face_rule = {};  // This is for surface-flux anti-aliasing.
+  std::optional<Rule> face_rule = {};  // Surface-flux anti-aliasing uses this rule.
   PerShape<std::optional<OfShape>> shapes = {};
 };
 
 // Reads the sections of the shapes that the mesh has, going by `element_counts`. The order need not
-// be the file's own.
+// be the one in the .ini file.
 ElementSettings read_element_settings(Config& config, int order, AntiAliasing anti_aliasing,
                                       const PerShape<int>& element_counts);
 

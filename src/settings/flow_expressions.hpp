@@ -19,7 +19,7 @@ class FlowExpressions {
   const Program& program() const { return program_; }
   bool is_steady() const;
 
-  // [point][rho, u, v, p]. Refuses a state that no gas can have.
+  // Returns [point][rho, u, v, p]. Refuses a state that no gas can have.
   std::vector<double> evaluate(std::span<const Point> positions, double time) const;
 
  private:

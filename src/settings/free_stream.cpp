@@ -11,23 +11,23 @@ namespace {
 
 struct StreamSearch {
   std::vector<std::string> keys;
-  std::vector<std::string> types;  // of boundary, the most trusted first
+  std::vector<std::string> types;  // The boundary types are listed with the most trusted first.
   bool (*accepts)(const std::vector<double>& values);
 };
 
 struct StreamCandidate {
-  std::size_t distrust;  // the position of its type in the search
+  std::size_t distrust;  // This is the index of its type in StreamSearch::types.
   std::string section;
   std::vector<double> values;
 
-  // To the digits that people type.
+  // Compares to six digits, which is about what people type.
   bool agrees_with(const std::vector<double>& others) const {
     return std::equal(values.begin(), values.end(), others.begin(),
                       [](double a, double b) { return std::abs(a - b) <= 1e-6 * std::abs(a); });
   }
 };
 
-// Empty unless the section gives each key, with no x, y or t.
+// Returns the values of the search's keys, if the section gives them all without x, y or t.
 std::optional<std::vector<double>> uniform_values(const Section& section,
                                                   const StreamSearch& search) {
   const std::vector<std::string>& keys = search.keys;
@@ -40,7 +40,7 @@ std::optional<std::vector<double>> uniform_values(const Section& section,
   return search.accepts(values) ? std::optional(values) : std::nullopt;
 }
 
-// It reads a copy of the settings, so that looking at a key does not count as using it.
+// The search reads a copy of the settings, so that looking at a key does not mark it as used.
 std::optional<StreamCandidate> search_stream(Config config,
                                              const std::vector<std::string>& boundaries,
                                              const StreamSearch& search) {
@@ -83,7 +83,7 @@ bool has_pressure(const std::vector<double>& values) {
   return values.front() > 0;
 }
 
-// A subsonic channel has its stream in two parts.
+// A subsonic channel gives the density and velocity at its inlet, and the pressure at its outlet.
 std::optional<StreamCandidate> channel_stream(const Config& config,
                                               const std::vector<std::string>& boundaries) {
   auto inlet = search_stream(config, boundaries, {{"rho", "u", "v"}, {"sub-in-frv"}, moves});

@@ -8,15 +8,15 @@
 
 namespace squall {
 
-// The uniform, steady and moving state of the far field, or else of a supersonic inlet, or else of
-// a subsonic inlet and outlet, or else of the initial condition, with the name of its section. Only
-// the mesh's own `boundaries` count. Where they disagree, the one that the flow starts from is
+// Returns the uniform, steady and moving state of the far field, or else of a supersonic inlet, or
+// else of a subsonic inlet and outlet, or else of the initial condition, with its section's name.
+// Only the mesh's own `boundaries` count. Where they disagree, the one that the flow starts from is
 // taken; two far fields that this does not tell apart give none.
 std::optional<Named<Primitive<double>>> find_free_stream(
     const Config& config, const std::vector<std::string>& boundaries);
 
-// By the same rule, but only the pressure need be uniform, and an outlet's comes before the
-// initial condition's.
+// Follows the rule of `find_free_stream`, but only the pressure need be uniform, and an outlet's
+// comes before the initial condition's.
 std::optional<double> find_ambient_pressure(const Config& config,
                                             const std::vector<std::string>& boundaries);
 

@@ -99,7 +99,7 @@ PointSet read_listed_points(const Section& section, const std::string& key, Doma
   return {rule, domain == Shape::tri ? witherden_vincent : gauss_legendre, true};
 }
 
-// A quadrature rule serves if it has as many points as the order needs, and they fix a polynomial.
+// Returns the Witherden-Vincent rule with the order's number of points, if they fix a polynomial.
 std::optional<Rule> symmetric_rule(int order) {
   const std::optional<Rule> rule = choose_rule(
       Shape::tri, {.family = witherden_vincent, .points = point_count(Shape::tri, order)});

@@ -6,14 +6,14 @@
 
 namespace squall {
 
-// soln-pts or flux-pts.
+// Reads soln-pts for an element, or flux-pts for a line.
 PointSet read_points(const Section& section, Domain domain, int order);
 
-// By quad-deg, quad-pts and quad-npts.
+// Reads the rule that quad-deg, quad-pts and quad-npts choose.
 Rule read_anti_aliasing_rule(const Section& section, Domain domain, int order);
 
-// By quad-deg-<type> or quad-deg, and quad-pts-<type>, which defaults to `family`. Empty if there
-// is no degree, or it is 0, and no default.
+// Reads quad-deg-<type> or quad-deg, and quad-pts-<type>, which defaults to `family`. Returns
+// nothing if the degree is missing or 0 and there is no `default_degree`.
 std::optional<Rule> read_rule(const Section& section, Domain domain, PointFamily family,
                               int default_degree = 0);
 

@@ -16,9 +16,9 @@ const Scheme tvd_rk3{
     {Update::convex, 1, 0, 2.0 / 3, 1, 0},
 };
 
-// The classical scheme in three registers and 13 reads and writes. It keeps the stage states u1,
-// u2 and u3, not their slopes; the third stage folds them into d = ((u1 - u0) + 2 (u2 - u3))/3,
-// and the step ends at u3 + d + h k4/6.
+// This form of the classical scheme needs three registers and 13 reads and writes. It keeps the
+// stage states u1, u2 and u3, not their right-hand sides. The third stage combines them into d =
+// ((u1 - u0) + 2 (u2 - u3))/3, and the step ends at u3 + d + dt k4/6.
 const Scheme rk4{
     {Update::from_input, 0, 1, 0.5, 0.5},
     {Update::from_base, 1, 2, 0.5, 0.5, 0},
@@ -26,7 +26,7 @@ const Scheme rk4{
     {Update::rk4_stage4, 2, 0, 1.0 / 6, 1, 0, 1},
 };
 
-// The same with a running sum, in 16 reads and writes.
+// This form of the classical scheme keeps a running sum, and needs 16 reads and writes.
 const Scheme rk4_summed{
     {Update::start_sum, 0, 1, 0.5, 0.5, 0, 2, 1.0 / 6},
     {Update::add_to_sum, 1, 1, 0.5, 0.5, 0, 2, 1.0 / 3},
@@ -41,10 +41,11 @@ Update embedded_form(std::size_t stage, bool is_last) {
   return stage % 2 == 0 ? Update::embedded_skip : Update::embedded_add;
 }
 
-// Kennedy, Carpenter and Lewis, Appl. Numer. Math. 35 (2000), 177-219. A stage's input is the sum
-// of b_i h k_i so far, with a_i in place of the latest b_i; `embedded` is the lower order's b.
+// The schemes are from Kennedy, Carpenter and Lewis, Appl. Numer. Math. 35 (2000), 177-219. A
+// stage's input is the sum of b_i dt k_i so far, with a_i in place of the latest b_i; `embedded` is
+// the lower order's b.
 //
-// In the plain form, register 0 holds that sum. The adaptive one keeps the latest h k_i instead,
+// In the plain form, register 0 holds that sum. The adaptive one keeps the latest dt k_i instead,
 // and so needs to touch the error only at every other stage.
 SchemeFamily two_register(int order, double stability_limit, const std::vector<double>& a,
                           const std::vector<double>& b, const std::vector<double>& embedded) {

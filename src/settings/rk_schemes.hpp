@@ -15,7 +15,7 @@ struct Stage {
   int input = 0;
   int output = 0;
   double weight = 0;
-  double next_time = 0;  // of the stage that follows, as a fraction of the step
+  double next_time = 0;  // The next stage is at t + next_time dt.
   int base = 0;
   int extra = 0;
   double extra_weight = 0;
@@ -30,13 +30,13 @@ inline constexpr int error_register = 3;
 
 inline constexpr double rk4_stability_limit = 2.785;
 
-// One method, in the form that each use needs.
+// A family is one method, in the form that each use needs.
 struct SchemeFamily {
   int order;
-  double stability_limit;  // of its region of stability, along the negative real axis
+  double stability_limit;  // The stability region extends this far along the negative real axis.
   Scheme plain;
-  Scheme filtered;       // for stage values that are changed before they are used
-  Scheme adaptive = {};  // with an error estimate, if it has one
+  Scheme filtered;  // This form allows a filter to change the stage values before they are used.
+  Scheme adaptive = {};  // This form estimates the error. It is empty if the method cannot.
 };
 
 const Choices<SchemeFamily>& schemes();

@@ -16,12 +16,12 @@ namespace {
 
 using Names = std::set<std::string>;
 
-// Users give such names to terms of their own. As keys they are required, so no slip goes unseen.
+// Users give these names to terms of their own. As keys they are required, so no typo goes unseen.
 const Names symbols{"alpha", "eta", "theta", "pt"};
 
 const Names flow_variables{"rho", "u", "v", "p", "rhou", "rhov", "E"};
 
-// A section of the user's own may well hold these.
+// A section of the user's own may well hold these keys.
 const Names common_words{"file", "format", "mode", "type"};
 
 const Names file_names{"file", "file-dataset", "basename", "basedir"};
@@ -49,7 +49,7 @@ Names sections_with(const std::string& key) {
   return own_names(&KeyGroup::sections, [&](const auto& group) { return group.has_key(key); });
 }
 
-// For "avg-*" and "mean_u" this is "avg-u": the pattern's words, then the rest of what was typed.
+// Returns the pattern's words, then the rest of what was typed: "avg-*" and "mean_u" give "avg-u".
 std::string completed(std::string_view pattern, std::string_view typed) {
   if (!pattern.ends_with('*')) return std::string(pattern);
   pattern.remove_suffix(1);
@@ -90,7 +90,7 @@ std::string misplaced(const std::string& key) {
   return fmt::format("has no effect in this section; it is a key of {}", places_of(key));
 }
 
-// The key of any section that this is a slip for. Only those with a hyphen are distinct enough.
+// Returns the key of any section that `typed` misspells. Only hyphenated ones are distinct enough.
 std::optional<std::string> nearest_anywhere(const std::string& typed) {
   static const Names distinctive = [] {
     Names all = own_names(&KeyGroup::keys, [](const auto&) { return true; });
@@ -105,7 +105,7 @@ std::string misspelt_and_misplaced(const std::string& meant) {
   return fmt::format("there is no such key; did you mean '{}', in {}?", meant, places_of(meant));
 }
 
-// Why a key that is not one of its section's cannot be passed over, if it cannot.
+// Returns the reason to refuse a key that is not one of its section's, if there is one.
 std::optional<std::string> diagnose(const Section& section, const std::string& key) {
   const bool takes_any_name = section.name() == "constants" || section.name() == "DEFAULT";
   if (takes_any_name && !is_hyphenated(key)) return std::nullopt;
@@ -113,9 +113,9 @@ std::optional<std::string> diagnose(const Section& section, const std::string& k
     if (section.name() == "DEFAULT" || symbols.contains(key)) return std::nullopt;
     return misplaced(key);
   }
-  if (section.name() == "constants") return std::nullopt;  // see check_unused_constants
+  if (section.name() == "constants") return std::nullopt;  // See check_unused_constants.
 
-  // One letter makes another name of a short one, so it is a slip only if that key is missing.
+  // One letter turns a short name into another, so it is a typo only if that key is missing.
   Names candidates = keys_of(section.name());
   std::erase_if(candidates, [&](const std::string& name) {
     return symbols.contains(name) || (name.size() < 4 && section.as_written(name));
@@ -126,7 +126,7 @@ std::optional<std::string> diagnose(const Section& section, const std::string& k
   return std::nullopt;
 }
 
-// A line that is added at the end of a file may land in a section that is passed over whole.
+// A line that is added at the end of a file may land in a section that Squall ignores entirely.
 bool strays_from_scheme(const KeyGroup& group, const std::string& key) {
   const Names homes = sections_with(key);
   return group.has_key("*") && (homes.contains("solver") || homes.contains("backend") ||
@@ -196,7 +196,7 @@ bool is_expression(const Section& section, const std::string& key) {
   }
 }
 
-// Whether a section that the file gives has fallen back on another number for the key.
+// Returns whether a section that the file gives has taken a default for `key` other than `value`.
 bool is_overruled(Config& config, const std::string& key, const std::string& value) {
   const std::vector<std::string> names = config.sections_starting("");
   return std::any_of(names.begin(), names.end(), [&](const std::string& name) {

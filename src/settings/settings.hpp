@@ -21,14 +21,14 @@ inline const std::vector<std::string> conserved_names{"rho", "rhou", "rhov", "E"
 inline const std::vector<std::string> primitive_names{"rho", "u", "v", "p"};
 
 struct ModalFilterSettings {
-  int interval;  // of steps
+  int interval;  // The filter acts once in this number of steps.
   double alpha;
   int order;
   int cutoff;
 };
 
 struct Settings {
-  // Whether it asks for what only the matrix path has.
+  // Returns whether the case needs a feature that only the matrix path has.
   bool needs_matrices() const { return anti_aliasing.any() || physics.has_artificial_viscosity(); }
 
   // Forward Euler is stable only for waves that the scheme in space damps, as it does at order 0.
@@ -52,10 +52,10 @@ struct Settings {
 double read_gamma(Config& config);
 Settings read_settings(Config& config, std::optional<double> restart_time = {});
 
-// x, y and t, then these.
+// Returns x, y and t, followed by `variables`.
 std::vector<std::string> with_coordinates(const std::vector<std::string>& variables);
 
-// These, then grad_<name>_x and grad_<name>_y for each.
+// Returns `names`, followed by grad_<name>_x and grad_<name>_y for each.
 std::vector<std::string> with_gradients(const std::vector<std::string>& names);
 
 }  // namespace squall

@@ -23,12 +23,12 @@ EntropyLimits<double> read_entropy_limits(const Section& section, Precision prec
   const auto read_floor = [&](const std::string& key) {
     return section.has(key) ? Floor<double>{section.non_negative(key), 0} : above_vacuum;
   };
-  // The least entropy at an element's points varies by less than this in resolved smooth flow.
+  // The minimum entropy at an element's points varies by less than this in resolved smooth flow.
   constexpr double entropy_slack = 1e-3;
   // PyFR's two bisections filter more than a shock needs, which costs a transonic airfoil 3% of its
   // lift. A file that states PyFR's tolerance gets them, and so PyFR's answer.
   const char* const bisections = section.has("e-tol") ? "2" : "8";
-  constexpr double max_bisections = 60;  // after which the bracket is below round-off
+  constexpr double max_bisections = 60;  // By then the bracket is below round-off.
   return {read_floor("d-min"),
           read_floor("p-min"),
           section.has("e-tol") ? Floor<double>{-section.limit("e-tol"), 1}

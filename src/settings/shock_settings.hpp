@@ -8,7 +8,7 @@ namespace squall {
 // The equations, the order and anti-aliasing must have been read.
 void read_shock_capturing(Config& config, Settings& settings);
 
-// `epsilon` is that of the run's precision.
+// `epsilon` is the round-off of the run's precision.
 RiemannSettings read_riemann(const Section& section, const Settings& settings, double epsilon);
 
 }  // namespace squall

@@ -20,41 +20,42 @@ struct PiSettings {
   double safety;
   double min_factor;
   double max_factor;
-  double exponent;  // of the error, and of the last one
+  // Each step scales dt by safety * error^exponent * (previous error)^memory_exponent.
+  double exponent;
   double memory_exponent;
 };
 
 struct CflSettings {
   double number;
-  int interval;                         // steps between estimates
-  int lookahead;                        // so many steps before a target, or fewer, are made equal
-  std::optional<double> residual_drop;  // none for a fixed number of steps
+  int interval;   // The stable dt is estimated once in this number of steps.
+  int lookahead;  // Up to this number of steps before a target time are given equal dt.
+  std::optional<double> residual_drop;  // Without it, the run takes a fixed number of steps.
   int residual_interval;
 };
 
 struct TimeSettings {
   Scheme scheme;
-  double stability_limit = 0;  // as in SchemeFamily
-  double start = 0;            // tstart, also after a restart, because output times count from it
+  double stability_limit = 0;  // See SchemeFamily.
+  double start = 0;  // This is tstart even after a restart, since output times count from it.
   double end = 0;
-  double dt = 0;  // the first with `pi`; none with `cfl`
+  double dt = 0;  // With `pi` this is the first dt; with `cfl` it is 0.
   double dt_min = 0;
   double dt_max = 0;
   ControllerKind controller = ControllerKind::none;
   PiSettings pi = {};
   CflSettings cfl = {};
 
-  // What is closer than this to `time` is the same time: round-off can add up to as much on the
-  // way.
+  // Returns the distance within which two times near `time` count as equal. Round-off can add up to
+  // as much over a run.
   double tolerance(double time) const;
 
-  // By how much a step may be stretched, so as to land on a time.
+  // Returns by how much `step_dt` may be stretched to land on a target time.
   double slack(double time, double step_dt) const {
     return std::min(tolerance(time), 1e-3 * step_dt);
   }
 };
 
-// `epsilon` is that of the run's precision.
+// `epsilon` is the round-off of the run's precision.
 TimeSettings read_time_settings(const Section& section, double epsilon, bool is_filtered,
                                 std::optional<double> restart_time);
 

@@ -17,12 +17,12 @@ struct ViscousSettings {
 
 bool is_viscous(const Section& solver);
 
-// Empty for the Euler equations.
+// Returns nothing for the Euler equations.
 std::optional<Viscosity<double>> read_viscosity(Config& config, double gamma);
 
 Ldg<double> read_ldg(const Section& interfaces);
 
-// Empty at order 0, which has no modes to judge by.
+// Returns nothing at order 0, where the shock sensor has no modes to judge by.
 std::optional<ArtificialViscosity> read_artificial_viscosity(const Section& section, int order);
 
 }  // namespace squall

@@ -7,14 +7,14 @@
 
 namespace squall {
 
-// Keys that go together. A name that ends in * stands for all that begin so.
+// A group holds keys that are treated alike. A name that ends in * matches any with that prefix.
 struct KeyGroup {
   enum class Kind {
-    own,      // Squall's, and used when `remark` holds, if there is one
-    spatial,  // for the third dimension
-    foreign,  // of PyFR's other back ends and releases, with no bearing on the answer
-    renamed,  // another name of the key `remark`, whose default is `harmless`
-    unbuilt   // asks for what Squall cannot do, unless its value is `harmless`; `remark` helps
+    own,      // Squall reads the keys, on the condition in `remark` if there is one.
+    spatial,  // The keys are for the third dimension.
+    foreign,  // The keys are for PyFR's other back ends or releases, and affect no answer.
+    renamed,  // The key is another name for `remark`, whose default is `harmless`.
+    unbuilt   // Squall refuses any value but `harmless`, with the advice in `remark`.
   };
 
   std::vector<std::string> sections;
@@ -27,13 +27,13 @@ struct KeyGroup {
   bool has_key(std::string_view name) const;
 };
 
-// A key that is missing here is still read, but a slip for it goes unrecognised, and it is refused
-// if it looks like a slip for another.
+// A key that is missing here is still read, but a typo for it goes unrecognised, and it is refused
+// if it looks like a typo for another.
 const std::vector<KeyGroup>& vocabulary();
 
 bool is_known_section(std::string_view name);
 
-// Null if the key is not one of that section's.
+// Returns null if the key is not one of that section's.
 const KeyGroup* find_group(std::string_view section, std::string_view key);
 
 }  // namespace squall

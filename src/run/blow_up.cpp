@@ -52,7 +52,7 @@ IntegratorState BlowUpWatch::repeat(Index max_steps, const HostSolution& copy) {
                           std::max<Index>(finite_steps_ - integrator.step_count, 1));
     }
   } catch (const Breakdown&) {
-    // The controller has come to the same step again.
+    // The controller has broken down at the same step again.
   }
   return integrator;
 }
@@ -72,7 +72,7 @@ SharedError BlowUpWatch::explain(const IntegratorState& failed, const HostSoluti
   StableDt worst = worst_element();
   if (is_lost) {
     sign = "it is not finite";
-    // That spreads by an element a stage, so trouble a step earlier shows better where it began.
+    // NaNs spread by one element per stage, so the step before shows better where they began.
     repeat(integrator.step_count - 1, copy);
     if (const StableDt before = worst_element(); !(before.dt > 0.5 * start_.dt)) worst = before;
   }

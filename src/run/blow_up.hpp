@@ -1,4 +1,4 @@
-// Notices that a solution has diverged, and finds out when and where.
+// Detects that a solution has blown up, and finds out when and where.
 #pragma once
 
 #include "analysis/stable_dt.hpp"
@@ -6,24 +6,25 @@
 
 namespace squall {
 
-// A value that is not finite spreads by an element a stage, so by the time it is noticed it may be
+// A non-finite value spreads by one element per stage, so by the time it is noticed it may be
 // everywhere. The run is then repeated from its last copy on the host, up to the first such value.
 class BlowUpWatch {
  public:
-  // `start` is the estimate for the solution that the run starts from.
+  // `start` is the stable dt that was estimated for the initial solution.
   BlowUpWatch(const ControllerContext& context, Controller& controller, const StableDt& start);
 
-  // The steps that had been taken when the solution was last seen to be finite.
+  // Returns the step count at which the solution was last seen to be finite.
   Index finite_steps() const { return finite_steps_; }
 
-  // The state that goes with the latest copy, and each time that is aimed for after it.
+  // The watch must be told the state at each copy to the host, and every target time after it.
   void note_copy(const RunState& state);
   void note_target(double target);
 
-  // These are collective, and wait for the device.
+  // Checks the solution, which is at step `steps`. Waits for the device. Collective.
   bool is_finite(Index steps);
 
-  // `sign` is what a controller has noticed, if any has. Leaves the stepper of no further use.
+  // Returns the error that says when and where the run blew up. `sign` is what a controller has
+  // noticed, if anything. Waits for the device, and leaves the stepper unusable. Collective.
   SharedError explain(const IntegratorState& failed, const HostSolution& copy, std::string sign);
 
  private:

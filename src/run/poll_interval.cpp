@@ -12,7 +12,7 @@ Index steps_per_poll(const SimulationView& simulation) {
 }
 
 // At a pause every rank waits for the slowest. Cores vary in speed from moment to moment, so CPU
-// ranks get longer to even that out, but not the second that mpiexec allows after SIGTERM.
+// ranks get a longer interval, though less than the second that mpiexec allows after SIGTERM.
 PollInterval poll_interval_for(const SimulationView& simulation) {
   const Job& job = simulation.job();
   const int tenths = job.on_gpus() || job.world().size() == 1 ? 1 : 3;
@@ -26,7 +26,7 @@ void PollInterval::pause(const Communicator& world) {
 }
 
 void PollInterval::adjust(double seconds) {
-  constexpr double max_growth = 8;  // a few steps may miss the plugins' work
+  constexpr double max_growth = 8;  // A short interval may have missed the plugins' work.
   const double factor = wanted_seconds_ / std::max(seconds, wanted_seconds_ / max_growth);
   steps_ =
       std::clamp<Index>(static_cast<Index>(factor * static_cast<double>(steps_)), 1, max_steps_);

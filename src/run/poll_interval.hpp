@@ -5,22 +5,22 @@
 
 namespace squall {
 
-// What a fast machine would take in a tenth of a second.
+// Returns the number of steps that a fast machine would take in a tenth of a second.
 Index steps_per_poll(const SimulationView& simulation);
 
-// Keeps pauses about so many seconds apart, however slow the steps are: ranks may share a GPU
-// or a core, or wait for a disk.
+// Keeps pauses about `seconds` apart, however slow the steps are: ranks may share a GPU or a core,
+// or wait for a disk.
 class PollInterval {
  public:
   PollInterval(Index max_steps, double seconds) : max_steps_(max_steps), wanted_seconds_(seconds) {}
 
-  // The same on every rank.
+  // Returns the number of steps between pauses, which is the same on every rank.
   Index steps() const { return steps_; }
 
-  // Once those steps are done. Collective.
+  // Times the steps since the last pause, and adjusts their number. Collective.
   void pause(const Communicator& world);
 
-  // For what the slowest rank took over them.
+  // Adjusts the number of steps, given the `seconds` that the slowest rank took for them.
   void adjust(double seconds);
 
  private:

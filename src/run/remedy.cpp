@@ -4,7 +4,7 @@ namespace squall {
 namespace {
 
 // Rusanov's speed is that of the mean state, and Roe's flux is linearised, so neither keeps an
-// element's mean positive near vacuum. No step or filter makes up for that.
+// element's mean positive near vacuum. No dt or filter makes up for that.
 std::string remedy_at_shocks(const Settings& settings, bool may_blame_flux) {
   if (!settings.physics.entropy_filter && settings.order > 0)
     return " If the flow has shocks, set shock-capturing = entropy-filter.";

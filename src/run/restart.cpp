@@ -7,7 +7,7 @@
 namespace squall {
 namespace {
 
-// These two are as PyFR has them, so that it can take up a run too.
+// The PI controller's and the boundaries' paths are PyFR's, so that it can restart from them too.
 const std::string pi_path = "intg/pi";
 
 std::string boundary_path(const MeshPart& mesh, int boundary) {

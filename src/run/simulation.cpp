@@ -9,8 +9,8 @@
 namespace squall {
 namespace {
 
-// Evaluations between checks for divergence, and between copies to the host. Each of those takes
-// about as long as ten to thirty of them.
+// The intervals between checks for a blow-up and between copies to the host are in evaluations. A
+// check or a copy takes about as long as ten to thirty evaluations.
 constexpr Index check_interval = 2'000;
 constexpr Index copy_interval = 20'000;
 
@@ -73,7 +73,7 @@ void Simulation::rewind(const HostSolution& first) {
 }
 
 void Simulation::begin() {
-  watch_->note_copy(state());  // in case the controller finds the solution broken
+  watch_->note_copy(state());  // The controller may find the solution broken already.
   instabilities_->begin(integrator_);
   or_fail([&] { controller_->begin(integrator_); });
   watch_->note_copy(state());
@@ -115,7 +115,7 @@ void Simulation::require_fit() const {
     const auto gibibytes = [](std::size_t bytes) { return static_cast<double>(bytes) / (1 << 30); };
     const double total = gibibytes(std::accumulate(needs.begin(), needs.end(), std::size_t{0}));
     const double each = gibibytes(device.capacity());
-    constexpr double imbalance = 1.03;  // and the halos that more ranks bring
+    constexpr double imbalance = 1.03;  // The margin also covers the halos that more ranks bring.
     const double enough =
         std::max(std::ceil(imbalance * total / each),
                  static_cast<double>(distinct_gpus(job_.placements()).size() + 1));

@@ -7,17 +7,17 @@
 
 namespace squall {
 
-// What this class adds to the view is collective, except for the accessors.
+// The functions that this class adds to the view are collective, except for the accessors.
 class Simulation final : public SimulationView {
  public:
   // Reads the rest of the configuration and the first solution, but runs nothing on the device.
   Simulation(const Job& job, Config& config, Settings settings, DistributedMesh mesh,
              std::optional<Restart> restart, Stopwatch since_launch);
 
-  // Refuses the run if more has been asked of the device than it has.
+  // Puts the first solution on the device. Refuses a run that does not fit in its memory.
   void start();
 
-  // Goes back to the start, of which this is the snapshot. Observers would not follow.
+  // Goes back to the start of the run, whose host solution is `first`. Observers are not rewound.
   void rewind(const HostSolution& first);
 
   const Job& job() const override { return job_; }
@@ -44,7 +44,7 @@ class Simulation final : public SimulationView {
 
   Timings& timings() { return timings_; }
 
-  // The estimate is for the solution that the run starts from.
+  // Returns the stable dt that was estimated for the initial solution.
   const StableDt& stable_dt() const { return stable_dt_; }
 
   // Takes from one to `max_steps` steps towards `target`. A GPU may not have finished them.
@@ -53,7 +53,8 @@ class Simulation final : public SimulationView {
   // Stops the run if the solution has blown up, or if it has ended with a dt that is unstable.
   void require_sound();
 
-  // For when the last files have been written. Not collective, but every rank throws or none.
+  // Throws if a steady run has ended unconverged. It is called after the last files are written. It
+  // is not collective, but every rank throws or none does.
   void require_converged() const;
 
  private:

@@ -62,7 +62,7 @@ class SimulationView {
   virtual void listen(std::function<void(const Attempt&)> listener) = 0;
   virtual void listen(int boundary, MassFlowBc::Listener listener) = 0;
 
-  // Waits for the device. Whoever is about to wait for it otherwise must call this first.
+  // Waits for the device and stops the stepping timer. Any other wait for it must follow this call.
   virtual void synchronize() = 0;
 
   // Stops the run if the solution has blown up. Collective.

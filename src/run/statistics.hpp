@@ -7,7 +7,7 @@
 
 namespace squall {
 
-// Measured over all the ranks. The stepping time is the slowest one's.
+// The figures cover all the ranks. The stepping time is that of the slowest rank.
 struct Performance {
   Index evaluations = 0;
   double stepping = 0;
@@ -19,14 +19,14 @@ struct Performance {
 
 Performance measure_performance(const SimulationView& simulation);
 
-// One degree of freedom is one variable at one solution point in one evaluation.
+// Returns degrees of freedom times `evaluations` per second, in billions.
 double gdof_per_second(const SimulationView& simulation, Index evaluations, double seconds);
 
-// The share of the elements that the entropy filter has changed, in the mean over this run's
-// stages. Empty without the filter, or before the first step. Collective.
+// Returns the fraction of the elements that the entropy filter has changed, averaged over this
+// run's stages. Returns nothing without the filter, or before the first step. Collective.
 std::optional<double> filtered_fraction(const SimulationView& simulation);
 
-// The run's sections of /stats. `earlier` is the measurement at the previous file.
+// Returns the run's sections of /stats. `earlier` is the measurement at the previous file.
 Ini run_statistics(const SimulationView& simulation, const Performance& now,
                    const Performance& earlier);
 

@@ -32,7 +32,7 @@ void TimeLoop::advance_to(double time, const std::function<bool()>& wants_to_sto
            simulation_.time() < time - simulation_.settings().time.tolerance(simulation_.time())) {
       const bool has_landed = advance_to_next_pause(time);
       const bool is_own_pause = simulation_.step_count() == next_own_pause_;
-      if (is_own_pause) simulation_.synchronize();  // the host must not run far ahead
+      if (is_own_pause) simulation_.synchronize();  // The host must not run far ahead.
       notify();
       if (is_own_pause) {
         poll_interval_.pause(simulation_.job().world());
@@ -81,7 +81,7 @@ void TimeLoop::notify() {
   if (failure) std::rethrow_exception(failure);
 }
 
-// Returns whether it has landed on a time that was asked for.
+// Returns whether the run has landed on a time that was asked for.
 bool TimeLoop::advance_to_next_pause(double target) {
   const TimeSettings& time_settings = simulation_.settings().time;
   Index max_steps = next_own_pause_ - simulation_.step_count();

@@ -7,19 +7,19 @@
 
 namespace squall {
 
-// After an error from any of these, the observers have finished. Collective.
+// Every function is collective. After an error from any of them, the observers have finished.
 class TimeLoop {
  public:
   // Opens the outputs that the observers have claimed, and shows them the first solution.
   TimeLoop(Simulation& simulation, const Observers& observers, Outputs& outputs);
 
-  // Stops sooner at the end of the run, or once `wants_to_stop` on any rank. That is asked several
-  // times a second, and at the time of each file.
+  // Advances to `time`, but stops sooner at the end of the run or once `wants_to_stop` holds on any
+  // rank. That is asked several times a second, and at the time of each file.
   void advance_to(double time, const std::function<bool()>& wants_to_stop);
 
   void finish();
 
-  // For other work on which the run may fail.
+  // Runs `work`, and finishes the observers if it fails.
   void guard(const std::function<void()>& work);
 
  private:
@@ -30,7 +30,7 @@ class TimeLoop {
   Simulation& simulation_;
   const Observers& observers_;
   PollInterval poll_interval_;
-  Index next_own_pause_;  // a count of steps
+  Index next_own_pause_;  // The loop next polls at this step count.
 };
 
 }  // namespace squall

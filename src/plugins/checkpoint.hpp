@@ -5,15 +5,15 @@
 
 namespace squall {
 
-// Whether one of the observers has written a file from which a run could go on from here.
+// Returns whether a file exists already from which a run could restart at the present step.
 bool is_saved(const SimulationView& simulation, const Observers& observers);
 
-// Refuses a run that would have nowhere to put one. Collective.
+// Refuses a run that would have nowhere to put a checkpoint. Collective.
 void claim_checkpoint(const SimulationView& simulation, const Observers& observers,
                       Outputs& outputs);
 
-// It is called after the first writer's files, or else after the mesh. Collective; the name that it
-// returns is the root's.
+// Writes a checkpoint, named after the first writer's files or else after the mesh. Only the root
+// gets its path. Collective.
 std::filesystem::path write_checkpoint(SimulationView& simulation, const Observers& observers,
                                        Outputs& outputs);
 

@@ -9,7 +9,7 @@
 namespace squall {
 namespace {
 
-// The free stream and the length that coefficients refer to.
+// The force coefficients refer to this free stream and length.
 struct Reference {
   Point direction;
   double force;  // rho |v|^2 length/2
@@ -67,7 +67,7 @@ class FluidForce final : public Series {
     open_table(section, simulation, {columns}, true);
   }
 
-  // Coefficients leave out what the ambient pressure alone would exert. Collective.
+  // Finds the load of the ambient pressure alone, which the coefficients leave out. Collective.
   void weigh_ambient_pressure(const Section& section, const Communicator& world) {
     if (!reference_) return;
     const auto [force, moment, is_zero] = integrals_.unit_load(world);
@@ -95,7 +95,7 @@ class FluidForce final : public Series {
     for (std::size_t first = 0; first < sums.size(); first += integrals_.terms()) {
       Point force = -1.0 * ambient_force_;
       double moment = -ambient_moment_;
-      const auto add = [&](const double* part) {  // x, y and the moment
+      const auto add = [&](const double* part) {  // [x, y, moment]
         values.insert(values.end(), part, part + (has_moment_ ? 3 : 2));
         force = force + Point{part[0], part[1]};
         moment += part[2];
@@ -105,8 +105,8 @@ class FluidForce final : public Series {
       if (!reference_) continue;
       values.push_back(cross(reference_->direction, force) / reference_->force);
       values.push_back(dot(reference_->direction, force) / reference_->force);
-      if (has_moment_)
-        values.push_back(-moment / (reference_->force * reference_->length));  // nose up
+      // The moment coefficient is positive nose up.
+      if (has_moment_) values.push_back(-moment / (reference_->force * reference_->length));
     }
     return values;
   }

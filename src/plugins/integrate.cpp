@@ -18,7 +18,7 @@ Rule solution_point_rule(const ReferenceElement& element) {
   return tabulated.value_or(Rule{element.solution_points, element.basis.integrals()});
 }
 
-// The quadrature points that lie in the region.
+// Collects the quadrature points that lie in the region, with their weights.
 struct Quadrature {
   Quadrature(const Section& section, const SimulationView& simulation) {
     const bool is_whole = section.text("region", "*") == "*";

@@ -1,4 +1,4 @@
-// [soln-plugin-nancheck]: stops a run that has diverged.
+// [soln-plugin-nancheck]: stops a run that has blown up.
 #include "plugins/plugins.hpp"
 
 namespace squall {

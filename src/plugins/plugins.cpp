@@ -18,7 +18,7 @@ const Choices<Maker> plugins{{{"dtstats", make_dtstats},
                               {"writer", make_writer}},
                              {"fwh", "pseudostats"}};
 
-// It only draws pictures, so a run can do without it.
+// The ascent plugin only draws pictures, so a run can do without it.
 bool is_renderer(const std::string& section) {
   return (section + '-').starts_with(plugin_prefix + "ascent-");
 }

@@ -10,9 +10,9 @@ namespace squall {
 // Checks that every [soln-plugin-*] section is of a kind that exists, without waiting for the mesh.
 void check_plugin_sections(Config& config);
 
-// One for each [soln-plugin-<name>] or [soln-plugin-<name>-<suffix>], in the order of the file,
-// but writers last, and one for each boundary that keeps a log. They have claimed their outputs.
-// This and the other functions that make observers are collective.
+// Makes an observer for each [soln-plugin-<name>] or [soln-plugin-<name>-<suffix>], and for each
+// boundary that keeps a log. They are in the file's order, but with writers last, and have claimed
+// their outputs. All the functions that make observers are collective.
 Observers make_plugins(Config& config, SimulationView& simulation, Outputs& outputs);
 
 std::unique_ptr<Observer> make_dtstats(const Section& section, SimulationView& simulation);
@@ -26,7 +26,7 @@ std::unique_ptr<Observer> make_writer(const Section& section, SimulationView& si
 
 std::unique_ptr<Observer> make_mass_flow_log(const MassFlowBc& bc, SimulationView& simulation);
 
-// A bar on a terminal, and occasional lines in a log.
+// The observer draws a bar on a terminal, and prints occasional lines to a log.
 std::unique_ptr<Observer> make_progress(bool force_bar);
 
 }  // namespace squall

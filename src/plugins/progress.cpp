@@ -23,7 +23,7 @@ class Progress final : public Observer {
   void observe(SimulationView& simulation) override {
     const double elapsed = stopwatch_.seconds();
     if (simulation.steps_taken() == 0 || elapsed < next_report_) return;
-    // A log hears after 5 seconds, then ever less often, down to once in 5 minutes.
+    // A log gets a line after 5 seconds, then ever less often, down to once in 5 minutes.
     next_report_ = elapsed + (bar_ ? 0.1 : std::min(elapsed, 300.0));
 
     const TimeSettings& time_settings = simulation.settings().time;

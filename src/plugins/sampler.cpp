@@ -10,7 +10,7 @@
 namespace squall {
 namespace {
 
-// A list of points, or the name of a set in the mesh's file.
+// Reads samp-pts, which is a list of points or the name of a set in the mesh's file.
 std::vector<Point> read_sample_points(const Section& section, const std::string& mesh_file) {
   const std::string text = section.text("samp-pts");
   if (text.find_first_of("([,") != std::string::npos)
@@ -27,11 +27,11 @@ std::vector<Point> read_sample_points(const Section& section, const std::string&
                   names.empty() ? "list them, as [(x, y), ...]" : "it has " + listed(names)));
 }
 
-// Which rank samples each point.
+// Records which rank samples each point.
 struct Samples {
   std::vector<Point> points;
   std::vector<Location> own;
-  std::vector<int> gathered;  // the points, as the ranks' own lists follow one another
+  std::vector<int> gathered;  // The points' indices are listed rank after rank.
 };
 
 Samples distribute(const Section& section, const SimulationView& simulation) {
@@ -43,7 +43,7 @@ Samples distribute(const Section& section, const SimulationView& simulation) {
     samples.own = locate_points(part, samples.points);
   });
 
-  using Claim = std::array<int, 3>;  // point, shape and element of the mesh
+  using Claim = std::array<int, 3>;  // [point, shape, element of the mesh]
   const auto claim_of = [&](const Location& at) {
     return Claim{at.point, static_cast<int>(at.shape),
                  part.blocks[at.shape].elements[at.element].mesh_index};

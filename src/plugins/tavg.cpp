@@ -11,7 +11,7 @@
 namespace squall {
 namespace {
 
-// The solution points of the region, in file order.
+// Returns the solution points of the region, in file order.
 ExpressionField::Points region_points(const Discretisation& discretisation, const Region& region) {
   ExpressionField::Points points;
   for (const Shape shape : discretisation.shapes()) {
@@ -26,7 +26,7 @@ ExpressionField::Points region_points(const Discretisation& discretisation, cons
   return points;
 }
 
-// Calls visit(shape, i) for each shape's [element][field][point], i being its place in
+// Calls visit(shape, i) for each shape's [element][field][point], where i is the value's index in
 // [field][point of the region].
 template <class Visit>
 void each_in_file_order(const Discretisation& discretisation, const Region& region, Index fields,
@@ -114,7 +114,7 @@ class TimeAverage final : public Observer {
   void keep(const SimulationView& simulation, RestartData& data) const override {
     if (!window_start_) return;
     data.stats.push_back(describe_window(name_, *window_start_, last_time_));
-    if (*window_start_ == simulation.time()) return;  // the solution gives the only sample
+    if (*window_start_ == simulation.time()) return;  // The solution gives the only sample.
     for (const auto& [name, buffer] : moments()) {
       ElementArray& array =
           data.by_element.emplace_back(empty_array(simulation.discretisation(), name));
@@ -225,7 +225,7 @@ class TimeAverage final : public Observer {
   ExpressionField field_;
   Index size_;
   Pointwise<AccumulateMoments> accumulate_;
-  Buffer<double> earlier_;  // each of these is [average][point]
+  Buffer<double> earlier_;  // All five buffers are [average][point].
   Buffer<double> later_;
   Buffer<double> origins_;
   Buffer<double> sums_;

@@ -26,7 +26,7 @@ class Writer final : public Observer {
   double next_time() const override { return files_.schedule().next_time(); }
   void claim(Outputs& outputs) override { files_.claim(outputs); }
 
-  // A region cannot start a run, so its file holds nothing else.
+  // A run cannot restart from a region, so its file holds no restart data.
   void observe(SimulationView& simulation) override {
     if (!subset_ || !is_due(simulation)) return;
     write(simulation, [&] {

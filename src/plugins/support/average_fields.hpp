@@ -14,14 +14,14 @@ class AverageFields {
 
   const std::vector<std::string>& averaged() const { return averaged_; }
 
-  // Those in the file: the means and functions, then perhaps a deviation for each.
+  // Returns the file's field names: the means and functions, then perhaps a deviation for each.
   std::vector<std::string> names() const;
 
-  // Of each mean and function, as /stats names it after max- or avg-.
+  // Returns the name of each mean's and function's deviation, as /stats has it after max- or avg-.
   std::vector<std::string> deviation_names() const;
 
-  // From the means and standard deviations, [average][point], to every mean, function and
-  // deviation, [field][point].
+  // Takes the means and standard deviations as [average][point], and returns every mean, function
+  // and deviation as [field][point].
   std::vector<double> evaluate(std::span<const double> means,
                                std::span<const double> spreads) const;
 

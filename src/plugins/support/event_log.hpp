@@ -19,18 +19,18 @@ class EventLog : public Observer {
   EventLog(const Section& section, const SimulationView& simulation,
            const std::vector<std::string>& columns, Index flush_rows);
 
-  // On every rank.
+  // Adds a row. Every rank must call it.
   void add(const std::vector<std::string>& cells);
 
  private:
-  // The greatest t that the run up to a restart can have logged.
+  // Returns the maximum t that the run up to a restart can have logged.
   virtual double last_time(const SimulationView& simulation) const = 0;
 
   TableKeeper keeper_;
   Index flush_rows_;
   Index rows_ = 0;
   std::string lines_;
-  std::optional<CsvFile> file_;  // on the root
+  std::optional<CsvFile> file_;  // Only the root has the file.
 };
 
 }  // namespace squall

@@ -24,7 +24,7 @@ class ExpressionField {
 
   Index size() const { return inputs_.size(); }
 
-  // Fills [key][point].
+  // Fills `values` as [key][point].
   void evaluate(SimulationView& simulation, double* values) const {
     inputs_.sample(simulation, states_.data());
     const FieldArguments field{

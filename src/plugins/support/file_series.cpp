@@ -50,7 +50,7 @@ void FileSeries::write(SimulationView& simulation, const std::function<FileConte
       });
   schedule_->move_on();
   last_steps_ = simulation.step_count();
-  if (!in_background_) writing_.wait();  // on this thread, which alone may call MPI
+  if (!in_background_) writing_.wait();  // Only this thread may call MPI, so it does the writing.
   post_action_->queue(writing_, target.path, simulation.time());
   if (!in_background_) {
     wait_for_file();

@@ -9,7 +9,7 @@
 
 namespace squall {
 
-// Everything here but the accessors and `claim` is collective.
+// Every function but the accessors and `claim` is collective.
 class FileSeries {
  public:
   FileSeries(const Section& section, const SimulationView& simulation, FileKind kind,
@@ -18,14 +18,14 @@ class FileSeries {
   const Region& region() const { return region_; }
   const OutputSchedule& schedule() const { return *schedule_; }
 
-  // Whether there is a file of this step, as far as is known without waiting for it.
+  // Returns whether the step has a file, as far as is known without waiting for it.
   bool has_file_of(Index steps) const { return last_steps_ == steps; }
 
-  // On the root.
+  // Only the root claims the files.
   void claim(Outputs& outputs);
 
-  // Waits for the last file, then calls `make` for the contents of this one. This one is written
-  // even if the last one's post-action has failed.
+  // Waits for the previous file, then calls `make` for the contents of the next. That file is
+  // written even if the previous one's post-action has failed.
   void write(SimulationView& simulation, const std::function<FileContents()>& make);
 
   void finish();

@@ -9,8 +9,8 @@
 
 namespace squall {
 
-// Files are due every dt-out from `origin`, also after a restart, which passes over any {n} whose
-// file exists.
+// Files are due every dt-out from `origin`, also after a restart, which skips any {n} whose file
+// exists.
 class OutputSchedule {
  public:
   // Reads dt-out, basedir and basename. Refuses a pattern by which one file would replace the last,
@@ -22,18 +22,18 @@ class OutputSchedule {
   bool is_due(double time) const { return time >= next_time() - time_settings_.tolerance(time); }
   void move_on() { ++next_; }
 
-  // Whether no file has been due yet, in this run or those before it.
+  // Returns whether no file has been due yet, in this run or those before it.
   bool is_at_first() const { return next_ == 0; }
 
   std::filesystem::path pattern() const { return with_extension(pattern_); }
 
-  // What the pattern gives for the next file, whether or not it is due.
+  // Returns the name that the pattern gives the next file, whether or not it is due.
   std::filesystem::path name(double time) const { return name(time, number_); }
 
-  // The same, or another if that would replace the last one.
+  // Returns the next file's name, altered if it repeats the last, and uses up its number.
   std::filesystem::path take_name(double time, Outputs& outputs);
 
-  // Of the first files, of which there is at least one.
+  // Returns the names of the first files to come, and always at least one.
   std::vector<std::filesystem::path> expected_names(Outputs& outputs);
 
  private:
@@ -45,7 +45,7 @@ class OutputSchedule {
   bool has_fields() const;
   bool passes_over_numbers() const { return is_restart_ && name(0, 0) != name(0, 1); }
 
-  // The first files that are due by the end, as a range of their numbers from `next_`.
+  // Returns the end of the range of files from `next_` that are due by tend, capped in length.
   Index end_of_first_files() const;
   void require_distinct_names() const;
 

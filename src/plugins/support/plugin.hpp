@@ -7,10 +7,10 @@ namespace squall {
 
 inline const std::string plugin_prefix = "soln-plugin-";
 
-// Blames the key if the claim is refused.
+// Calls `claim`, and blames `key` if the claim is refused.
 void claim_for(const Section& section, const std::string& key, const std::function<void()>& claim);
 
-// Empty if the section has none.
+// Returns the <suffix> of [soln-plugin-<name>-<suffix>], or "" if there is none.
 std::string plugin_suffix(const Section& section);
 
 // Makes a plugin whose constructor makes no MPI call, so that every rank hears of a refusal.

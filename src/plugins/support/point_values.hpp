@@ -6,7 +6,7 @@
 
 namespace squall {
 
-// For a key that asks for gradients. Makes room for them, or refuses it.
+// Reserves memory for the gradients that `key` asks for, or refuses it if the flow is inviscid.
 inline void require_gradients(SimulationView& simulation, const Section& section,
                               const std::string& key) {
   if (!simulation.settings().physics.viscous)
@@ -24,7 +24,7 @@ class PointValues {
   Index size() const { return probe_.size(); }
   int variables() const { return (sample_gradients_ ? 3 : 1) * variable_count; }
 
-  // Fills [variable][point].
+  // Fills `values` as [variable][point].
   void sample(SimulationView& simulation, double* values) const {
     const Gas<double> gas{simulation.settings().physics.gamma};
     const FlowView flow = simulation.flow();

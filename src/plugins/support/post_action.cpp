@@ -49,7 +49,7 @@ void PostAction::queue(const std::shared_future<void>& written,
     try {
       written.get();
     } catch (const std::exception&) {
-      return std::nullopt;  // whoever wrote the file reports that
+      return std::nullopt;  // The file's writer reports that failure.
     }
     const Fault fault = run_program(words);
     if (!fault) return std::nullopt;
@@ -59,7 +59,7 @@ void PostAction::queue(const std::shared_future<void>& written,
   running_.emplace_back(std::async(std::launch::async, std::move(action)));
 }
 
-// Waits a moment for the commands to fall to so many.
+// Waits briefly, and returns whether more than `max_left` commands are still unfinished.
 bool PostAction::is_busy(std::size_t max_left) {
   if (words_.empty()) return false;
   while (running_.size() > max_left &&

@@ -10,18 +10,18 @@
 namespace squall {
 
 // The command is split into words before names are put in, and never meets a shell. The root runs
-// one after another, in the background. All but the constructor are collective.
+// one command after another, in the background. All functions but the constructor are collective.
 class PostAction {
  public:
-  // Reads post-action and post-action-mode. There need be none. One that `is_stored` in a solution,
-  // which may be anybody's, is never run.
+  // Reads post-action and post-action-mode, which are optional. A command that `is_stored` in a
+  // solution, which may be anybody's, is never run.
   PostAction(const Section& section, const Communicator& world, std::string mesh, bool is_stored);
 
   // Runs the command once the file is `written`, unless the run is about to fail.
   void queue(const std::shared_future<void>& written, const std::filesystem::path& solution,
              double time);
 
-  // Waits for as many commands as the next file must. A signal to stop cuts that short.
+  // Waits until no command is left, or one if they do not block. A signal to stop ends the wait.
   void make_way();
   void wait_for_all();
 

@@ -10,7 +10,7 @@ constexpr int max_layers = 1000;
 
 using Test = std::function<bool(Shape, int element)>;
 
-// A set of the whole mesh's elements, of which every rank has a copy.
+// Holds a set of the whole mesh's elements. Every rank has a copy.
 class ElementSet {
  public:
   ElementSet(const Communicator& world, const MeshPart& part) : world_(world), part_(part) {
@@ -22,7 +22,7 @@ class ElementSet {
     return members_[shape][part_.blocks[shape].elements[element].mesh_index];
   }
 
-  // Whether the test holds for any of an element's faces.
+  // Returns whether `test` holds for any of an element's faces.
   template <class FaceTest>
   bool any_face(Shape shape, int element, const FaceTest& test) const {
     const auto& links = part_.blocks[shape].elements[element].links;
@@ -33,7 +33,7 @@ class ElementSet {
     return !link.on_boundary() && has(link.shape, link.element);
   }
 
-  // Each rank tests its own elements, against the set as it was. Says whether anything changed.
+  // Each rank tests its own elements against the set as it was. Returns whether the set changed.
   bool assign(const Test& belongs) {
     PerShape<std::vector<int>> changes;
     for (const Shape shape : all_shapes) {
@@ -64,7 +64,7 @@ Test read_test(const Section& section, const MeshPart& part, const ElementSet& s
   if (text.find('(') == std::string::npos) {
     const bool is_name =
         std::count(part.boundaries.begin(), part.boundaries.end(), lower_case(text)) > 0;
-    if (!is_name && text.find(" +") != std::string::npos) {  // as in PyFR 2: wall +2
+    if (!is_name && text.find(" +") != std::string::npos) {  // PyFR 2 writes "wall +2".
       throw section.error("region",
                           "give one boundary's name here, and layers round it as region-expand");
     }

@@ -11,13 +11,13 @@ struct Region {
   ElementLists own;
   PerShape<RowOrder> rows;
 
-  // The elements' numbers in the mesh, on the root; empty for a shape that has them all.
+  // The root has the elements' numbers in the mesh here, except for a shape that is complete.
   PerShape<std::vector<std::int64_t>> subsets;
 };
 
 Region whole_region(const DistributedMesh& mesh);
 
-// By region, region-type and region-expand. Collective.
+// Reads region, region-type and region-expand. Collective.
 Region read_region(const Section& section, const SimulationView& simulation);
 
 }  // namespace squall

@@ -69,7 +69,7 @@ void Series::flush(SimulationView& simulation) {
     });
   };
 
-  // From a value that is not finite on, rows are written only if the solution is not the cause.
+  // Rows from the first non-finite value on are written only if the solution itself is finite.
   const auto bad =
       std::find_if(values.begin(), values.end(), [](double x) { return !std::isfinite(x); });
   const std::size_t sound = (bad - values.begin()) / (values.size() / times.size());

@@ -1,4 +1,4 @@
-// What the plugins that add a row to a table every so many steps have in common.
+// The base of the plugins that add a row to a table every nsteps steps.
 #pragma once
 
 #include "io/series/time_series.hpp"
@@ -20,7 +20,7 @@ class Series : public Observer {
   void keep(const SimulationView& simulation, RestartData& data) const final;
 
  protected:
-  // Reads nsteps and flushsteps. A row takes about so many values, over all the ranks.
+  // Reads nsteps and flushsteps. A row needs about `row_values` values, over all the ranks.
   Series(const Section& section, const SimulationView& simulation, Index row_values);
 
   // Reads file and header, and if it `may_be_hdf5`, file-format and file-dataset.
@@ -35,19 +35,19 @@ class Series : public Observer {
   // Queues the work for a row.
   virtual void record(SimulationView& simulation, int row) = 0;
 
-  // The table's values for the first so many rows, on every rank. Collective.
+  // Returns the table's values for the first `rows` rows, on every rank. Collective.
   virtual std::vector<double> collect(int rows) = 0;
 
   TableKeeper keeper_;
   Index interval_;
   int capacity_;
-  Index patience_;  // in steps
+  Index patience_;  // A row waits about this number of steps at most to be written.
   Index first_step_ = 0;
   std::vector<double> times_;
-  std::unique_ptr<Table> table_;  // on the root
+  std::unique_ptr<Table> table_;  // Only the root has the table.
 };
 
-// `norm`: a power, or inf. Without a default it may also be none, which is then the default.
+// Reads `norm`, a power or inf. Without a `fallback` it may also be none, which is the default.
 Norm read_norm(const Section& section, const Section::Default& fallback);
 
 }  // namespace squall

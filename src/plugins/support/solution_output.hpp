@@ -10,26 +10,27 @@ struct FileContents {
   std::string prefix;
   std::vector<std::string> fields;
   Precision precision;
-  PerShape<const std::byte*> rows;         // of the region's own elements: [element][field][point]
-  std::shared_ptr<const void> owner = {};  // of the rows
+  PerShape<const std::byte*> rows;  // The region's own elements are [element][field][point].
+  // The owner keeps the memory of `rows` alive.
+  std::shared_ptr<const void> owner = {};
   RestartData extras = {};
 };
 
 FileContents solution_contents(const Settings& settings,
                                const std::shared_ptr<const HostSolution>& host_solution);
 
-// The whole solution, and all that the solver needs to go on from it, besides what observers have
-// `kept`. Collective.
+// Returns the whole solution, all that the solver needs to restart from it, and what the observers
+// have `kept`. Collective.
 FileContents restart_contents(SimulationView& simulation, RestartData kept);
 
-// A file that no longer depends on the simulation, so that another thread can write it.
+// A prepared file no longer depends on the simulation, so that another thread can write it.
 class PreparedFile {
  public:
-  // `run` has the run's sections of /stats. The region must outlast this.
+  // `run` has the run's sections of /stats. The region must outlive this object.
   PreparedFile(const SimulationView& simulation, const Region& region, FileContents contents,
                const Ini& run);
 
-  // Collective, but only the root touches the file, and only it throws.
+  // Writes the file. Only the root touches it, and only the root throws. Collective.
   void write(const Communicator& ranks, const Destination& target) const;
 
  private:

@@ -7,7 +7,7 @@
 namespace squall {
 namespace {
 
-// Whether the key says what is measured, and not how often or how finely.
+// Returns whether the key says what is measured, rather than how often or how finely.
 bool defines_columns(const std::string& key) {
   constexpr std::array starts{"int-",   "ref-", "boundary", "morigin",     "samp-pts",
                               "format", "norm", "region",   "file-dataset"};
@@ -15,7 +15,7 @@ bool defines_columns(const std::string& key) {
                      [&](const char* start) { return key.starts_with(start); });
 }
 
-// The folder may have moved, and .csv is optional.
+// Returns the file's name without its folder, which may have moved, or the optional .csv.
 std::filesystem::path table_name(const Section& section) {
   const std::filesystem::path file = section.text("file", "");
   return file.extension() == ".csv" ? file.stem() : file.filename();

@@ -11,7 +11,7 @@ class TableKeeper {
  public:
   explicit TableKeeper(Section section) : section_(std::move(section)) {}
 
-  // `file`, which may not be empty.
+  // Reads `file`, which may not be empty.
   std::string file_name() const;
 
   template <class File>
@@ -19,12 +19,12 @@ class TableKeeper {
     claim_for(section_, "file", [&] { file.claim(outputs, section_.name()); });
   }
 
-  // Empty unless this is a restart of a run that put the same quantities in the same file.
+  // Returns where the table ended, if this restarts a run that put the same quantities in the file.
   std::optional<TableEnd> earlier_end(const SimulationView& simulation, double last_time) const;
   void keep(const RowMark& last_row, RestartData& data) const;
 
-  // Once rows have failed to be written, both of these throw that error again, so that no later
-  // rows or solution hide the gap. Collective.
+  // Once rows have failed to be written, `write` and `require_no_gap` throw that error again, so
+  // that no later rows or solution hide the gap. Collective.
   void write(const SimulationView& simulation, const std::function<void()>& append);
   void require_no_gap() const;
 

@@ -6,14 +6,14 @@
 
 namespace squall {
 
-// The solver takes the file up as for a restart, on this process's cores, but takes no step.
+// The solver loads the file as for a restart, on this process's cores, but takes no step.
 PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,
                                                  const std::filesystem::path& solution,
                                                  bool force) {
   const Restart restart(solution, force);
   Config config = PyfrsReader(solution).config();
   Settings settings = read_settings(config, restart.time());
-  settings.physics.entropy_filter.reset();  // the solution stays as it was stored
+  settings.physics.entropy_filter.reset();  // The solution must stay as it was stored.
   const MeshPart part = undivided(mesh).part;
   const Discretisation discretisation(
       part,

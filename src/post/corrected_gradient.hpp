@@ -7,9 +7,9 @@
 
 namespace squall {
 
-// Of a viscous flow on the whole mesh, as [element][variable][x, y][point]: what write-gradients
-// would have stored. It takes the jumps at faces and boundaries into account, as a polynomial's own
-// gradient does not.
+// Returns what write-gradients would have stored, as [element][variable][x, y][point]. The flow
+// must be viscous and cover the whole mesh. Unlike a polynomial's own gradient, this one takes the
+// jumps at faces and boundaries into account.
 PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,
                                                  const std::filesystem::path& solution, bool force);
 

@@ -42,7 +42,7 @@ void Image::print(int x, int y, std::string text, double anchor) {
     std::array<unsigned char, 4> colour;
   };
   constexpr int scale = 2;
-  constexpr std::size_t max_strokes = 16;  // in a letter
+  constexpr std::size_t max_strokes = 16;  // No letter has more.
   std::replace_if(
       text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
   std::vector<std::array<Corner, 4>> strokes(max_strokes * text.size());

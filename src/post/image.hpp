@@ -19,14 +19,14 @@ Colour mix(const Colour& from, const Colour& to, double fraction);
 
 class Image {
  public:
-  static constexpr int text_height = 14;  // of a capital
+  static constexpr int text_height = 14;  // A capital letter is this many pixels high.
 
   Image(int width, int height);
 
   void paint(int x, int y, const Colour& colour, double opacity = 1);
   void fill(int x, int y, int width, int height, const Colour& colour);
 
-  // `anchor` is the share of the text that lies left of x, and y is its middle.
+  // `anchor` is the fraction of the text that lies left of x, and y is its middle.
   void print(int x, int y, std::string text, double anchor = 0);
 
   void write_png(const std::filesystem::path& path) const;

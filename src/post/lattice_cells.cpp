@@ -18,8 +18,8 @@ LatticeCells subdivide(Shape shape, int divisions) {
   return cells;
 }
 
-// Corners, then edges, then the inside: row by row in a quadrilateral, and in a triangle as a
-// smaller triangle.
+// VTK lists the corners, then the edges, then the inside: row by row in a quadrilateral, and in a
+// triangle as a smaller triangle.
 std::vector<int> lagrange_cell(Shape shape, int order) {
   std::vector<int> points;
   const auto add = [&](int i, int j) { points.push_back(lattice_index(shape, order, i, j)); };

@@ -7,10 +7,10 @@ namespace squall {
 
 using LatticeCells = std::vector<std::vector<int>>;
 
-// Straight cells of the element's own shape, each with its corners anticlockwise.
+// Returns straight cells of the element's own shape, each with its corners anticlockwise.
 LatticeCells subdivide(Shape shape, int divisions);
 
-// The points in the order of VTK's Lagrange cell.
+// Returns the lattice's points in the order of VTK's Lagrange cell.
 std::vector<int> lagrange_cell(Shape shape, int order);
 
 }  // namespace squall

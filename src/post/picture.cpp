@@ -6,7 +6,7 @@
 namespace squall {
 namespace {
 
-// Samples of viridis, by van der Walt and Smith (CC0).
+// `rising` holds samples of viridis, by van der Walt and Smith (CC0).
 const std::vector<Colour> rising{{68, 1, 84},    {71, 45, 123},  {59, 82, 139},
                                  {44, 114, 142}, {33, 145, 140}, {40, 174, 128},
                                  {94, 201, 98},  {173, 220, 48}, {253, 231, 37}};
@@ -50,7 +50,7 @@ ColourScale choose_scale(const StoredFlow& flow, const std::vector<double>& valu
   const double maximum = std::max(-low, high);
   if (is_signed) std::tie(low, high) = std::pair(-maximum, maximum);
   if (const double min_span = std::max(1e-6 * maximum, low > 0 ? 0 : 1e-12);
-      high - low < min_span)  // not round-off
+      high - low < min_span)  // Round-off must not show as a pattern.
     std::tie(low, high) = std::pair(low - min_span, high + min_span);
   if (options.range) std::tie(low, high) = std::tuple_cat(*options.range);
   return {is_signed ? about_zero : rising, low, high};

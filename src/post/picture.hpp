@@ -7,10 +7,10 @@
 namespace squall {
 
 struct PictureOptions {
-  std::string field;  // if empty, the flow's first
+  std::string field;  // The default is the flow's first quantity.
   std::optional<Window> window;
-  std::optional<std::array<double, 2>> range;  // by default, that of the values in view
-  int size = 1000;                             // of the window's longer side, in pixels
+  std::optional<std::array<double, 2>> range;  // The default is that of the values in view.
+  int size = 1000;  // The window's longer side has this number of pixels.
   bool shows_mesh = false;
   bool shows_partitions = false;
 };

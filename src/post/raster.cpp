@@ -19,7 +19,7 @@ Window bounds_of(std::span<const Point> points) {
   return box;
 }
 
-// The pixels whose centres lie between two coordinates, as [first, last).
+// Returns the pixels whose centres lie between `a` and `b`, as [first, last).
 std::pair<int, int> centres_between(double a, double b, int count) {
   const auto clamped = [&](double at) {
     return static_cast<int>(std::clamp<double>(at, 0, count));
@@ -92,7 +92,7 @@ void Raster::each_element(
       for (Point& node : nodes) node = to_pixels(node);
       const auto [low, high] = bounds_of(nodes);
       const double size = length(high - low);
-      const double bulge = size / 4;  // of an edge between its nodes
+      const double bulge = size / 4;  // An edge may bulge this far between its nodes.
       if (std::min({high.x, high.y, width_ - low.x, height_ - low.y}) < -bulge) continue;
 
       const auto divisions = static_cast<int>(
@@ -111,7 +111,7 @@ void Raster::each_element(
 // nearly in it.
 void Raster::cover(Hit hit, const std::array<Point, 3>& corners,
                    const std::array<Point, 3>& references) {
-  constexpr double slack = 0.3;  // in pixels
+  constexpr double slack = 0.3;  // pixels
   const auto& [a, b, c] = corners;
   const double area = cross(b - a, c - a);
   if (area == 0) return;

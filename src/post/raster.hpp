@@ -10,25 +10,25 @@ struct Window {
   Point high;
 };
 
-// Round the nodes of the flow's elements.
+// Returns the bounding box of the nodes of the flow's elements.
 Window bounds_of(const StoredFlow& flow);
 
 // Pixels are square, and go row by row from the top left.
 class Raster {
  public:
-  // As large as fits in a square of so many pixels.
+  // The window's longer side gets `pixels` pixels.
   Raster(const StoredFlow& flow, const Window& window, int pixels);
 
   int width() const { return width_; }
   int height() const { return height_; }
   Point to_pixels(Point position) const;
 
-  // Of the polynomial at each pixel's centre, or its magnitude. Not a number outside the flow.
+  // Returns the quantity (a vector's magnitude) at each pixel's centre, or NaN outside the flow.
   std::vector<double> values(const FlowQuantity& quantity) const;
 
   enum class Lines { faces, partitions };
 
-  // The share of each pixel that lines of this width cover.
+  // Returns the fraction of each pixel that lines of `line_width` cover.
   std::vector<float> coverage(Lines lines, double line_width) const;
 
  private:
@@ -38,8 +38,8 @@ class Raster {
     Point reference{0, 0};
   };
 
-  // Visits each element that may be in view, with a lattice fine enough to be joined by straight
-  // lines, and those points in pixels.
+  // `each_element` visits each element that may be in view, with a lattice fine enough to be joined
+  // by straight lines, and with that lattice's points in pixels.
   struct Lattice;
   void each_element(const std::function<void(Shape, int, const Lattice&,
                                              const std::vector<Point>&)>& visit) const;

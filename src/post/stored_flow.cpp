@@ -10,7 +10,7 @@
 namespace squall {
 namespace {
 
-// An average's name is free, so its expression decides.
+// Finds the field that averages the pressure. An average's name is free, so its expression decides.
 std::optional<int> averaged_pressure(const PyfrsReader& file, Config& config) {
   const Section plugin =
       config.section(file.stats().section("tavg").text("cfg-section", "soln-plugin-tavg"));

@@ -1,4 +1,4 @@
-// A solution file as fields that can be taken at any point of its mesh.
+// A solution file as fields that can be sampled at any point of its mesh.
 #pragma once
 
 #include "element/polynomials.hpp"
@@ -8,10 +8,10 @@
 
 namespace squall {
 
-// A scalar or a vector among a sample's values.
+// A quantity is a scalar or a vector among a sample's values.
 struct FlowQuantity {
   std::string name;
-  std::string title;  // as PyFR's VTK files have it
+  std::string title;  // The title is the name in PyFR's VTK files.
   int first;
   int components = 1;
 };
@@ -21,7 +21,7 @@ class StoredFlow {
  public:
   struct Block {
     int order = 0;
-    std::vector<int> elements;  // of the mesh, by row
+    std::vector<int> elements;  // Each row holds this element of the mesh.
     std::vector<int> ranks;
     std::vector<double> values;     // [row][field][point]
     std::vector<double> gradients;  // [row][variable][x, y][point], if they were set
@@ -37,15 +37,15 @@ class StoredFlow {
   double time() const { return time_; }
   const Block& block(Shape shape) const { return blocks_[shape]; }
   std::vector<Shape> shapes() const;
-  bool is_whole() const;  // and not a region
+  bool is_whole() const;  // The flow is whole unless the file holds only a region.
 
-  // Empty unless the file holds the conserved variables.
+  // Gamma is known only if the file holds the conserved variables.
   std::optional<double> gamma() const { return gamma_; }
 
-  // The place in a sample of the pressure, or of its average in time.
+  // Returns the index in a sample of the pressure, or of its average in time.
   std::optional<int> pressure() const { return pressure_; }
 
-  // The corrected gradients of the conserved variables: they follow those in the file, or were set.
+  // The corrected gradients of the conserved variables are in the file, or have been set.
   bool has_gradients() const { return has_gradients_; }
   void set_gradients(PerShape<std::vector<double>> gradients);
 
@@ -53,10 +53,10 @@ class StoredFlow {
   int stored_fields() const { return stored_fields_; }
   const std::vector<FlowQuantity>& quantities() const { return quantities_; }
 
-  // One of those, or one of rho, u, v and p.
+  // Finds one of `quantities()` by its name or title, or one of rho, u, v and p.
   FlowQuantity quantity(const std::string& name) const;
 
-  // By element of the mesh; -1 for one that the file lacks.
+  // Returns the row of each element of the mesh, or -1 for one that the file lacks.
   PerShape<std::vector<int>> rows() const;
 
  private:
@@ -73,7 +73,7 @@ class StoredFlow {
   PerShape<Block> blocks_;
 };
 
-// Takes a flow at given reference points of any of its elements of one shape.
+// Samples a flow at given reference points of any of its elements of one shape.
 class FlowSampler {
  public:
   // Without gradients, the vorticity is left as 0.
@@ -82,12 +82,13 @@ class FlowSampler {
 
   void enter(int row);
 
-  // These are of the element that was last entered.
+  // The functions below sample the element that was last entered.
   Point position(int point) const;
-  Point tangent(int point, Point direction) const;  // the map's derivative; needs gradients
+  // Returns the map's derivative along `direction`. The sampler must be made `with_gradients`.
+  Point tangent(int point, Point direction) const;
   const std::vector<double>& values(int point);
 
-  // Of a flow that has gradients.
+  // The flow must have gradients.
   StateAndGradient<double> neighbourhood(int point);
 
  private:
@@ -98,7 +99,7 @@ class FlowSampler {
   Shape shape_;
   Matrix to_points_;
   Matrix map_to_points_;
-  std::vector<Matrix> derivatives_;  // of the solution along xi and eta, then of the map
+  std::vector<Matrix> derivatives_;  // [solution, map][xi, eta]
   int row_ = -1;
   std::vector<Point> nodes_;
   std::vector<double> values_;

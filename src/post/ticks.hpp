@@ -13,7 +13,7 @@ struct Tick {
   std::string label;
 };
 
-// About so many, at a multiple of 1, 2 or 5 times a power of ten.
+// Returns about `count` ticks, whose spacing is 1, 2 or 5 times a power of ten.
 inline std::vector<Tick> round_ticks(double low, double high, double count) {
   const double min_step = (high - low) / std::max(count, 2.0);
   const double decade = std::pow(10, std::floor(std::log10(min_step)));

@@ -29,8 +29,8 @@ std::vector<FlowQuantity> chosen_quantities(const StoredFlow& flow,
   return chosen;
 }
 
-// Whether single precision would leave the variation of a component under four digits, as it would
-// that of sound in air.
+// Returns whether single precision would leave the variation of a component under four digits, as
+// it would that of sound in air.
 bool needs_double(const std::vector<double>& values, int components) {
   for (int component = 0; component < components; ++component) {
     double low = std::numeric_limits<double>::infinity();

@@ -7,9 +7,9 @@
 namespace squall {
 
 struct GridOptions {
-  std::vector<std::string> fields;  // none stands for all
-  std::optional<int> order;         // of the cells' points; by default the solution's
-  bool is_subdivided = false;       // into straight cells
+  std::vector<std::string> fields;  // An empty list stands for all the fields.
+  std::optional<int> order;         // The cells have this order, by default the solution's.
+  bool is_subdivided = false;       // Elements are then divided into straight cells.
 
   // By default points are double, since a mesh may lie far from its origin, and a field is
   // single if that resolves it.

@@ -36,7 +36,7 @@ std::vector<int> chosen_boundaries(const StoredFlow& flow, Config& config,
   return chosen;
 }
 
-// A face's `element` is here a row of the flow.
+// Returns the boundary's faces in order along it. A face's `element` is here a row of the flow.
 std::vector<ElementFace> faces_in_order(const StoredFlow& flow, int boundary) {
   const Mesh& mesh = flow.mesh();
   const auto node = [&](const ElementFace& face, int end) {
@@ -74,7 +74,7 @@ std::vector<ElementFace> faces_in_order(const StoredFlow& flow, int boundary) {
   return faces;
 }
 
-// Face after face, each anticlockwise round the element.
+// Returns points along each face in turn, anticlockwise round the element.
 std::vector<Point> outline_points(Shape shape, int divisions) {
   std::vector<Point> points;
   for (int face = 0; face < face_count(shape); ++face) {
@@ -112,7 +112,7 @@ struct WallColumns {
     return row;
   }
 
-  int pressure;  // its place in a sample
+  int pressure;  // This is the pressure's index in a sample.
   std::optional<Primitive<double>> far;
   bool has_friction = false;
   Viscosity<double> viscosity = {};

@@ -8,12 +8,12 @@
 namespace squall {
 
 struct ProfileOptions {
-  std::vector<std::string> boundaries;  // none stands for the case's walls
-  std::optional<int> divisions;         // of each face; by default the solution's order
+  std::vector<std::string> boundaries;  // An empty list stands for the case's walls.
+  std::optional<int> divisions;         // A face's divisions default to the solution's order.
   std::optional<Primitive<double>> free_stream;
 };
 
-// The points follow each boundary with the fluid on their left, and a closed one from its greatest
+// The points follow each boundary with the fluid on their left, and a closed one from its maximum
 // x. Both faces that meet at a node give it a row. Only a flow with gradients has skin friction.
 ReportTable wall_profile(const StoredFlow& flow, Config& config, const ProfileOptions& options);
 

@@ -5,8 +5,8 @@
 namespace squall {
 namespace {
 
-// Microseconds for a stage of so many order 3 quadrilaterals in double precision on an H100, alone
-// and with a halo through pinned memory; see "The halo" in docs/performance.md.
+// The times are microseconds per stage on `elements` order 3 quadrilaterals, in double precision on
+// an H100, alone and with a halo through pinned memory; see "The halo" in docs/performance.md.
 struct Measurement {
   double elements;
   double alone;

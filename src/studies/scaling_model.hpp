@@ -14,11 +14,11 @@ class ScalingModel {
   double stage_seconds(int gpus) const;
   double efficiency(int gpus) const { return stage_seconds(1) / (gpus * stage_seconds(gpus)); }
 
-  // The most that reach the useful efficiency.
+  // Returns the maximum number of GPUs that reach `useful_efficiency`.
   int useful_gpus() const;
 
  private:
-  double size_;  // in the measurements' elements
+  double size_;  // The size is in order 3 quadrilaterals of double precision, as measured.
 };
 
 }  // namespace squall

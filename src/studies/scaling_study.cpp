@@ -62,7 +62,7 @@ ReportTable ScalingStudy::listing() const {
   return listing;
 }
 
-// Speed-up against ranks, on linear axes from zero.
+// The chart shows speed-up against ranks, on linear axes from zero.
 void ScalingStudy::write_chart(const Destination& target, const std::string& title) const {
   const double first = runs.front().ranks;
   const double last = runs.back().ranks;

@@ -11,22 +11,22 @@ namespace squall {
 
 struct StepTiming {
   int ranks;
-  int gpus;         // distinct ones, or 0 on CPUs
-  bool is_crowded;  // ranks shared a GPU, or on CPUs a core
+  int gpus;         // This counts distinct GPUs, and is 0 on CPUs.
+  bool is_crowded;  // Ranks shared a GPU, or on CPUs a core.
   long long steps;
   double seconds;
-  double halo_seconds;  // the mean over the ranks
+  double halo_seconds;  // The wait is averaged over the ranks.
   double gdof_per_second;
 
   double step_seconds() const { return seconds / static_cast<double>(steps); }
   int devices() const { return gpus > 0 ? gpus : ranks; }
 };
 
-// A line of text, and the timing in any output that has such a line.
+// `format_timing` makes a line of text, which `find_timing` finds again in a program's output.
 std::string format_timing(const StepTiming& timing);
 std::optional<StepTiming> find_timing(const std::string& output);
 
-// Speed-ups are over the first run.
+// Speed-ups are relative to the first run.
 struct ScalingStudy {
   double speed_up(const StepTiming& run) const {
     return runs.front().step_seconds() / run.step_seconds();
@@ -35,13 +35,13 @@ struct ScalingStudy {
     return speed_up(run) * runs.front().ranks / run.ranks;
   }
 
-  // The most ranks that keep the useful efficiency without crowding.
+  // Returns the largest run that keeps `useful_efficiency` without crowding.
   const StepTiming& recommended() const;
 
   ReportTable listing() const;
   void write_chart(const Destination& target, const std::string& title) const;
 
-  std::vector<StepTiming> runs;  // by ascending ranks
+  std::vector<StepTiming> runs;  // The runs are sorted by ascending number of ranks.
 };
 
 }  // namespace squall

@@ -10,7 +10,7 @@
 namespace squall {
 namespace {
 
-// Since the program started.
+// The totals count from the start of the program.
 struct Totals {
   double wall;
   double stepping;
@@ -21,14 +21,14 @@ struct TimedFile {
   std::string name;
   double time;
   Totals totals;
-  std::optional<double> setup;  // PyFR does not say
+  std::optional<double> setup;  // PyFR's files do not give the set-up time.
   std::optional<double> freedoms;
   long long devices;
   bool is_on_cpus;
-  std::string run;  // the same for the files of one run
+  std::string run;  // The files of one run have the same text here.
 };
 
-// PyFR has a GPU to a rank, and gives neither its ranks nor its size.
+// PyFR uses one GPU per rank, and its /stats give neither the ranks nor the size of the case.
 void count_from_arrays(const PyfrsReader& file, TimedFile& timed) {
   double freedoms = 0;
   bool is_whole = true;
@@ -83,7 +83,7 @@ void sort_by_run(std::vector<TimedFile>& files) {
   });
 }
 
-// The counts of a restart begin again.
+// Returns the totals at the start of the file's interval. A restart's counts begin again.
 std::optional<Totals> start_of_interval(const TimedFile* before, const TimedFile& file) {
   if (before != nullptr && before->run == file.run && before->totals.wall <= file.totals.wall &&
       before->totals.evaluations <= file.totals.evaluations) {

@@ -7,7 +7,7 @@
 
 namespace squall {
 
-// A row for each file, run by run and in order of time, with the figures since the file before it.
+// Returns a row per file, run by run and in order of time, with the figures since the file before.
 ReportTable tabulate_timings(const std::vector<std::filesystem::path>& paths);
 
 }  // namespace squall

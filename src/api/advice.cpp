@@ -8,7 +8,7 @@ namespace squall {
 
 void advise_on_dt(const Simulation& simulation) {
   constexpr double min_ratio = 0.1;
-  constexpr double max_ratio = 1.25;  // the estimate errs on the safe side
+  constexpr double max_ratio = 1.25;  // The estimate errs on the safe side.
   const TimeSettings& time_settings = simulation.settings().time;
   const StableDt& stable = simulation.stable_dt();
   const bool is_forward_euler =
@@ -36,7 +36,8 @@ void advise_on_dt(const Simulation& simulation) {
 }
 
 void advise_on_ranks(const Simulation& simulation) {
-  constexpr Index min_on_cpu = 10'000;  // degrees of freedom; see docs/performance.md
+  // A CPU rank needs this many degrees of freedom; see docs/performance.md.
+  constexpr Index min_on_cpu = 10'000;
   const int ranks = simulation.job().world().size();
   const Index freedoms = simulation.discretisation().degrees_of_freedom();
   if (ranks == 1) return;

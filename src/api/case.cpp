@@ -34,7 +34,7 @@ struct Case::Parts {
     finish();
   }
 
-  // A case that has ended leaves its files to any other.
+  // A case that has ended releases its files, so that another may write them.
   void finish() {
     loop->finish();
     if (simulation->at_end()) outputs.close();

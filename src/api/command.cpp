@@ -6,7 +6,7 @@
 namespace squall {
 namespace {
 
-// Otherwise each task would run the whole case, and all would write the same files.
+// Tasks that are not in one MPI world would each run the whole case, and write the same files.
 void require_joined_tasks(const Communicator& world) {
   const int tasks = Launcher().tasks;
   if (tasks == 1 || world.size() > 1) return;
@@ -56,7 +56,7 @@ ExitCode run_on_ranks(const std::function<ExitCode(const Communicator&)>& work) 
     if (world.size() > 1) MpiSession::abort(error.code());
     code = error.code();
   }
-  world.allgather(0);  // a launcher may kill the root as soon as another rank exits
+  world.allgather(0);  // A launcher may kill the root as soon as another rank exits.
   return code;
 }
 

@@ -7,8 +7,8 @@
 
 namespace squall {
 
-// What comes before MPI starts: the GPU's context must, and so must the configuration that names
-// the GPU. An error waits until the ranks can agree on one.
+// Creates the GPU's context, which must exist before MPI starts, and so first loads the
+// configuration that names the GPU. An error waits until the ranks can agree on one.
 class Preparation {
  public:
   Preparation(Backend backend, const std::function<Config()>& load);
@@ -25,17 +25,17 @@ class Preparation {
   std::exception_ptr failure_;
 };
 
-// With each of these, an error is printed once and decides the exit code.
+// Each run_* function prints an error from `work` once, and returns its exit code.
 ExitCode run_on_ranks(const std::function<ExitCode(const Communicator& world)>& work);
 ExitCode run_on_devices(Backend backend, const std::function<Config()>& load,
                         const std::function<ExitCode(const Job&, Config&)>& work);
 
 ExitCode run_without_mpi(const std::function<void()>& work);
 
-// Known before MPI starts, from the launcher.
+// The launcher's environment gives the answer before MPI starts.
 bool is_one_of_several_ranks();
 
-// Without MPI, unless there are several ranks; only the first then does the work.
+// Runs `work` without MPI, or only on the first rank if there are several.
 ExitCode run_alone(const std::function<void()>& work);
 
 }  // namespace squall

@@ -8,7 +8,7 @@
 namespace squall {
 namespace {
 
-// Bytes read plus bytes written, a second. This is what bounds the rate of a run.
+// Returns the bytes read plus the bytes written per second, which bounds the rate of a run.
 std::optional<double> copy_bandwidth(Device& device) {
   constexpr std::size_t bytes = std::size_t{1} << 30;
   const Buffer<std::byte> from(device, bytes);

@@ -1,4 +1,4 @@
-// From a case's files to a simulation that has not started.
+// Turns a case's files into a simulation that has not started.
 #pragma once
 
 #include "io/output/outputs.hpp"
@@ -6,14 +6,14 @@
 
 namespace squall {
 
-// The .ini file, or else the settings in the solution.
+// Loads the .ini file, or else the settings in the solution.
 Config load_config(const CaseFiles& files);
 
 OutputRules output_rules(const CaseFiles& files);
 
 MeshRequest mesh_request(const CaseFiles& files, const Config& config, int order);
 
-// Collective.
+// Reads the settings and any restart, and distributes the mesh. Collective.
 std::unique_ptr<Simulation> load_case(const Job& job, Config& config, const CaseFiles& files,
                                       Stopwatch since_launch);
 

@@ -32,7 +32,7 @@ std::string describe_backend(const Job& job) {
                      reason.empty() ? "" : ", because ", reason);
 }
 
-// How full and how compact the patches are, over all ranks.
+// Describes how full and how compact the patches are, over all ranks.
 std::string describe_patches(const Simulation& simulation) {
   struct Counts {
     double patches, elements, capacity, perimeter;

@@ -5,12 +5,12 @@
 
 namespace squall {
 
-// A line of a report.
+// Returns a line of a report, with `label` in its first column.
 std::string labelled(std::string_view label, const std::string& text);
 
 std::string describe_case(const Simulation& simulation);
 
-// These two are collective.
+// Printing the banner or the summary is collective.
 void print_banner(const Simulation& simulation);
 void print_summary(const Simulation& simulation, bool is_done);
 

@@ -22,13 +22,13 @@ namespace {
 
 constexpr double mebibyte = 1 << 20;
 
-// The same things twice: in sentences, and as values.
+// Holds each finding twice: in a sentence, and as a value for CSV or JSON.
 struct Findings {
   void say(std::string_view label, const std::string& text) {
     lines.push_back(labelled(label, text));
   }
 
-  // Returns the value, for the sentence.
+  // Records a value, and returns it for use in the sentence.
   template <class T>
   T note(std::vector<std::string> path, const T& value) {
     if constexpr (std::is_integral_v<T>) {
@@ -119,7 +119,7 @@ void describe_dt(Findings& found, const Simulation& simulation) {
                         counted(found.note({"step", "steps"}, std::max<Index>(steps, 0)), "step")));
 }
 
-// Returns the largest part's share of the work.
+// Returns the largest part's fraction of the work.
 double describe_parts(Findings& found, const std::vector<PartSurvey>& parts,
                       const PerShape<int>& costs) {
   const auto size = [](const PartSurvey& part) { return sum_over(part.elements); };

@@ -37,7 +37,7 @@ void supply_gradients(StoredFlow& flow, const ViewFiles& files) {
     flow.set_gradients(corrected_gradient(flow.mesh(), files.solutions.front(), files.force));
   } catch (const Error& error) {
     if (error.code() != ExitCode::bad_input) throw;
-    go_without(error.what());  // PyFR's file may have a setting that Squall lacks
+    go_without(error.what());  // PyFR's file may have a setting that Squall lacks.
   }
 }
 

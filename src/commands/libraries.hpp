@@ -5,7 +5,7 @@
 
 namespace squall {
 
-// Squall's version, then a line for each library in use.
+// Returns Squall's version, then a line for each library in use.
 std::string describe_versions();
 
 }  // namespace squall

@@ -77,7 +77,7 @@ void change_mesh(const std::filesystem::path& mesh,
                  const std::function<void(const std::filesystem::path& target)>& change) {
   const std::filesystem::path target =
       std::filesystem::is_symlink(mesh) ? std::filesystem::weakly_canonical(mesh) : mesh;
-  PyfrmReader(imported(mesh)).partitioning_names();  // says best what is wrong with another file
+  PyfrmReader(imported(mesh)).partitioning_names();  // This best explains a wrong kind of file.
   Outputs outputs({});
   outputs.claim(target, FileKind::mesh);
   outputs.open();

@@ -8,17 +8,17 @@
 namespace squall {
 
 struct ImportOptions {
-  std::filesystem::path gmsh;  // or - for standard input
+  std::filesystem::path gmsh;  // "-" stands for standard input.
   std::filesystem::path pyfrm;
   double straightness = 1e-5;
   bool joins_named_curves = false;
   bool overwrite = false;
 };
 
-// The texts are as PyFR takes them.
+// The strings have the syntax of PyFR's options.
 struct PartitionOptions {
   std::filesystem::path mesh;
-  std::string parts;  // a count, or weights such as 2:1*3
+  std::string parts;  // This is a count, or weights such as 2:1*3.
   std::string name;
   bool force = false;
   std::vector<std::string> element_weights;  // shape:weight, or balanced

@@ -38,7 +38,7 @@ std::vector<std::string> launch_words(const ScaleOptions& options, int ranks) {
   return words;
 }
 
-// Squall's own message if there is one, and otherwise the beginning of the launcher's.
+// Returns Squall's own message if there is one, and otherwise the beginning of the launcher's.
 Error explain_failure(int ranks, const ProgramResult& run) {
   const std::string lead = "the run on " + counted(ranks, "rank");
   const std::string mark = "error: ";
@@ -121,7 +121,7 @@ ExitCode study_scaling(const ScaleOptions& options) {
         if (failure && std::string_view(failure->what()) != error.what())
           log::warning(error.what());
         if (!failure) failure = error;
-        if (error.code() == ExitCode::environment) continue;  // a case may fit on more GPUs
+        if (error.code() == ExitCode::environment) continue;  // The case may fit on more GPUs.
         break;
       }
       write_lines(outputs.destination(table), as_csv(study.listing()));

@@ -11,7 +11,7 @@
 namespace squall {
 namespace {
 
-// Returns the evaluations. Past tend the flow might not be sound, so there it begins again.
+// Returns the number of evaluations. The flow might not be sound past tend, so it is rewound there.
 Index step_for(Simulation& simulation, const HostSolution& first, PollInterval& poll_interval,
                double seconds) {
   const Stopwatch stopwatch;
@@ -34,7 +34,7 @@ ExitCode time_steps(const TimingOptions& options) {
   return run_on_devices(
       options.backend, [&] { return load_config(options); },
       [&](const Job& job, Config& config) {
-        if (!job.on_gpus()) prefer_threads(1);  // or a lone rank would take every core
+        if (!job.on_gpus()) prefer_threads(1);  // A lone rank would otherwise take every core.
         const std::unique_ptr<Simulation> simulation = load_case(job, config, options, {});
         if (simulation->at_end())
           throw SharedError(

@@ -87,7 +87,8 @@ ExitCode export_volume(const ViewFiles& files, const GridOptions& options,
     if (is_series) conversions = number_by_time(files);
 
     const auto index = std::filesystem::path(files.output).replace_extension(".pvd");
-    Outputs outputs({.inputs = {files.mesh, batch}});  // a solution is safe by its kind
+    // The solutions need not be listed as inputs, since their kind of file protects them.
+    Outputs outputs({.inputs = {files.mesh, batch}});
     if (is_series) outputs.claim(index, FileKind::vtk);
     for (const Conversion& conversion : conversions) {
       outputs.claim(conversion.output, FileKind::vtk);

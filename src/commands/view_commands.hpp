@@ -19,11 +19,11 @@ struct ViewFiles {
 
 OutputRules output_rules(const ViewFiles& files);
 
-// This also keeps a forgotten argument from costing a solution.
+// Refuses any other extension, so that a forgotten argument cannot overwrite a solution.
 void require_extension(const std::filesystem::path& output,
                        const std::vector<std::string>& extensions);
 
-// Which periodic curves are joined depends on the case.
+// Reads the mesh with the solution's settings, which decide which periodic curves are joined.
 Mesh mesh_of(const std::filesystem::path& mesh, const PyfrsReader& solution);
 
 // Several solutions make a series. If the solution and the output are both "-", pairs of them are
@@ -31,7 +31,7 @@ Mesh mesh_of(const std::filesystem::path& mesh, const PyfrsReader& solution);
 ExitCode export_volume(const ViewFiles& files, const GridOptions& options,
                        const std::filesystem::path& batch);
 
-// These two take one solution.
+// `export_boundary` and `plot` take one solution.
 ExitCode export_boundary(const ViewFiles& files, ProfileOptions options);
 ExitCode plot(const ViewFiles& files, const PictureOptions& options);
 

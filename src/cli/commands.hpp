@@ -7,7 +7,7 @@
 
 namespace squall::cli {
 
-// Each adds subcommands that leave their result in `code`.
+// Each function adds subcommands that leave their result in `code`.
 void add_run_and_restart(CLI::App& app, ExitCode& code, const std::string& program);
 void add_check(CLI::App& app, ExitCode& code);
 void add_stats(CLI::App& app, ExitCode& code);
@@ -18,20 +18,20 @@ void add_import(CLI::App& app, ExitCode& code);
 void add_partition(CLI::App& app, ExitCode& code);
 void add_devices(CLI::App& app, ExitCode& code);
 
-// The arguments as CLI11 takes them: last first, and with -.5 as -0.5, or it would be an option.
+// Returns the arguments as CLI11 takes them: last first, and with -.5 as -0.5, which is no option.
 std::vector<std::string> arguments_to_parse(int argc, char** argv);
 
 CLI::App& add_command(CLI::App& parent, const std::string& name, const std::string& purpose,
                       const std::string& example);
 
-// A required argument.
+// Adds a required argument that names a file.
 void add_file(CLI::App& command, const std::string& name, std::filesystem::path& path,
               const std::string& purpose);
 
-// A mesh, one solution and an output.
+// Adds the arguments for a mesh, one solution and an output.
 void add_view_files(CLI::App& command, ViewFiles& files, const std::string& output);
 
-// An option with a finite number for each label, between spaces or commas.
+// Adds an option that takes a finite number for each label, between spaces or commas.
 void add_numbers(CLI::App& command, const std::string& name, const std::vector<std::string>& labels,
                  const std::string& purpose,
                  const std::function<void(const std::vector<double>&)>& take);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int max_divisions = 32;
 
-// PyFR's `--eopt order:N` and `--eopt divisor:N`, and the older -k and -d.
+// Adds PyFR's `--eopt order:N` and `--eopt divisor:N`, and the older -k and -d.
 void add_division_options(CLI::App& command,
                           const std::function<void(int count, bool is_divisor)>& choose) {
   const auto has_chosen = std::make_shared<bool>();

@@ -11,7 +11,7 @@
 namespace squall::cli {
 namespace {
 
-// A command that only chooses among others has been given a word that is none of them.
+// Returns a message if a command that only chooses among subcommands was given another word.
 std::optional<std::string> unknown_command(const CLI::App& app) {
   const std::vector<std::string> words = app.remaining();
   const auto is_positional = [](const CLI::Option* option) { return option->get_positional(); };
@@ -58,7 +58,7 @@ ExitCode parse_and_run(int argc, char** argv) {
   } catch (const CLI::Success& request) {
     app.exit(request);
   } catch (const CLI::ParseError& error) {
-    const MpiSession mpi;  // so that only one rank complains
+    const MpiSession mpi;  // MPI is started so that only one rank complains.
     if (Communicator::world().is_root()) log::error(explain(app, error));
     return ExitCode::bad_input;
   }

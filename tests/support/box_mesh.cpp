@@ -10,7 +10,7 @@ namespace squall::test {
 namespace {
 
 using GridPoint = std::array<int, 2>;
-using Corners = std::vector<GridPoint>;  // anticlockwise
+using Corners = std::vector<GridPoint>;  // The corners go anticlockwise.
 
 std::vector<Corners> make_cells(const Box& box) {
   std::vector<Corners> cells;

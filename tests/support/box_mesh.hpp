@@ -12,8 +12,8 @@ struct Box {
   int rows = 8;
   Cells cells = Cells::quads;
   int order = 1;
-  bool periodic = true;   // in x; the sides in y are "bottom" and "top"
-  bool shuffled = false;  // in the order of the elements, and in each one's first corner
+  bool periodic = true;   // Only x is periodic; the sides in y are "bottom" and "top".
+  bool shuffled = false;  // The elements' order and each one's first corner are then random.
 };
 
 // The square is warped. Above order 1 its lower half is curved and its upper half straight.

@@ -17,8 +17,8 @@ namespace {
 
 constexpr PatchLimits limits{8, 12};
 
-// This holds a copy of a kernel's lambda. There are hundreds, and std::function would double the
-// time that they take to compile.
+// Holds a copy of a kernel's lambda. There are hundreds, and std::function would double the time
+// that they take to compile.
 class StoredPhase {
  public:
   template <class Thread, class Phase>
@@ -98,8 +98,8 @@ class EmulatedBlock {
 
   std::mt19937& random_;
   std::vector<typename Fused::Thread> threads_;
-  Phases phases_;              // since the last barrier of any kind
-  std::vector<Phases> spans_;  // between group barriers, since the last full one
+  Phases phases_;              // The phases since the last barrier of any kind wait here.
+  std::vector<Phases> spans_;  // Group barriers since the last full one end each span.
   int group_size_ = Fused::threads;
 };
 

@@ -9,7 +9,7 @@
 
 namespace squall::test {
 
-// The message with which `action` fails; it must do so with `code`.
+// Returns the message with which `action` fails, and expects the exit code `code`.
 inline std::string refusal(const std::function<void()>& action,
                            ExitCode code = ExitCode::bad_input) {
   try {

@@ -1,4 +1,4 @@
-// Quadrature rules, order-free sums, areas, point location and command lines.
+// Quadrature rules, reproducible sums, region shapes, point location and command lines.
 #include <gmock/gmock.h>
 
 #include <numeric>
@@ -17,7 +17,7 @@ namespace {
 
 using testing::ElementsAre;
 
-// Of ((1 + xi)/2)^i ((1 + eta)/2)^j.
+// Returns the integral of ((1 + xi)/2)^i ((1 + eta)/2)^j over the domain.
 double monomial_integral(Domain domain, int i, int j) {
   if (domain == on_line) return 2.0 / (i + 1) * std::pow(0.5, j);
   if (domain == Shape::quad) return 4.0 / ((i + 1) * (j + 1));

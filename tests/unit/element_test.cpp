@@ -30,7 +30,7 @@ TEST(PointSets, GaussRulesIntegrateToTheirDegree) {
 using Families = std::tuple<Shape, PointFamily, PointFamily>;
 class Operators : public testing::TestWithParam<Families> {};
 
-// For the flux (1, 2) (a.x)^k, with its own traces as the common fluxes.
+// The flux is (1, 2) (a.x)^k, with its own traces as the common fluxes.
 TEST_P(Operators, GiveTheExactDivergenceOfAPolynomial) {
   const auto [shape, solution, flux] = GetParam();
   const Point a{0.4, -0.7};

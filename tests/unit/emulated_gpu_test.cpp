@@ -21,7 +21,7 @@ struct Case {
   const char* solver_keys = "";
   const char* clock_keys = "";
   const char* sections = "";
-  const char* ldg_beta = nullptr;  // for the Navier-Stokes equations
+  const char* ldg_beta = nullptr;  // Giving it selects the Navier-Stokes equations.
   const char* wall = "slp-adia-wall";
 };
 
@@ -101,8 +101,8 @@ std::vector<double> solve(const Case& c, const std::string& backend_keys,
   };
   add(simulation.flow().solution(), 1);
   if (c.ldg_beta == nullptr) return values;
-  const double spacing =
-      1.0 / (c.box.columns * (c.order + 1) * (c.order + 1));  // of the closest points
+  // The gradients are scaled by the spacing of the closest points.
+  const double spacing = 1.0 / (c.box.columns * (c.order + 1) * (c.order + 1));
   const Gradient<SolutionViews> gradient = simulation.flow().gradient();
   add(gradient.x, spacing);
   add(gradient.y, spacing);

@@ -12,7 +12,7 @@ namespace {
 
 template <class Processor>
 struct OwnHalo {
-  static constexpr int count = 1 << 16;  // too many for MPI to send eagerly
+  static constexpr int count = 1 << 16;  // MPI cannot send this many eagerly.
 
   OwnHalo() { std::iota(sent.begin(), sent.end(), 1); }
 

@@ -15,7 +15,7 @@ Program parse_key(const std::string& text, const std::string& constants = "") {
   return parse_expressions(config.section("s"), {"key"}, {"x", "y", "t"});
 }
 
-// At x = 2, y = -3 and t = 0.5.
+// Evaluates `text` at x = 2, y = -3 and t = 0.5.
 double value_of(const std::string& text, const std::string& constants = "") {
   return parse_key(text, constants).evaluate(std::array{Vec2<double>{2, -3}}, 0.5).front();
 }

@@ -22,7 +22,7 @@ std::string random_expression(std::mt19937& random, int depth) {
     text += pick(std::array{" + ", " - ", "*", "/", "//", " %% ", "*-"});
     return text + inner() + ")";
   }
-  const Operation operation = pick(all_operations().subspan(4));  // the functions
+  const Operation operation = pick(all_operations().subspan(4));  // Only the functions are picked.
   std::string text = std::string(operation.name) + "(" + inner();
   return text + (operation.arity == 2 ? ", " + inner() : "") + ")";
 }

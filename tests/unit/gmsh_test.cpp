@@ -13,7 +13,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-// A square and, to its right, two triangles; periodic in x.
+// The mesh has a square and, to its right, two triangles. It is periodic in x.
 const std::string version_2 = R"($MeshFormat
 2.2 0 8
 $EndMeshFormat
@@ -118,7 +118,7 @@ TEST(Gmsh, LinksFacesAndChoosesTheirLeftSides) {
             std::tuple(Shape::tri, 1, 2, true));
   EXPECT_EQ(std::tuple(square[3].element, square[3].face, square[3].periodic),
             std::tuple(0, 1, true));
-  EXPECT_FALSE(mesh.blocks[Shape::tri].elements[0].links[2].is_left);  // its neighbour's face is 0
+  EXPECT_FALSE(mesh.blocks[Shape::tri].elements[0].links[2].is_left);  // Its neighbour's face is 0.
 }
 
 TEST(Gmsh, BothVersionsGiveTheSameMesh) {
@@ -140,7 +140,7 @@ TEST(Gmsh, NumbersHighOrderNodesFromTheOutsideIn) {
               ElementsAre(0, 4, 14, 1, 2, 3, 8, 11, 13, 12, 9, 5, 6, 7, 10));
 }
 
-// The mesh of `version_2`, in either byte order.
+// Returns the mesh of `version_2` in binary, in either byte order.
 std::string binary_version_2(bool swapped) {
   const auto bytes = [&](auto value) {
     auto raw = std::bit_cast<std::array<char, sizeof(value)>>(value);
@@ -198,7 +198,7 @@ TEST(Gmsh, JoinsCopiedCurvesUnlessTheCaseGivesThemConditions) {
               HasSubstr("[soln-bcs-inlet] matches no group"));
 }
 
-// The mesh with a further triangle, on nodes of its own, whose right angle is at (x, y).
+// Returns the mesh with a further triangle, on nodes of its own, whose right angle is at (x, y).
 std::string with_island(double x, double y) {
   std::string text = edited(
       version_2, "$Nodes\n6",

@@ -5,8 +5,8 @@
 namespace squall::test {
 namespace {
 
-// A model of a machine, on which threads without a core of their own slow a launch tenfold.
-// Returns the rate of launches over ten seconds, one thread's being 1.
+// Models a machine on which threads without a core of their own slow a launch tenfold. Returns the
+// rate of launches over ten seconds, relative to that of one thread.
 double governed_rate(ThreadChoice& choice, int free_cores, double busy_fraction = 1) {
   constexpr double launch_seconds = 1e-3;
   double seconds = 0;

@@ -22,7 +22,7 @@ constexpr Gas<double> gas{1.4};
 constexpr Tensor<double, 3> rotation{
     {2.0 / 3, -1.0 / 3, 2.0 / 3}, {2.0 / 3, 2.0 / 3, -1.0 / 3}, {-1.0 / 3, 2.0 / 3, 2.0 / 3}};
 
-// Each of these takes something in the plane, and sets it at a slant in space.
+// Each overload takes something in the plane, and sets it at a slant in space.
 Vec3 tilted(const Vec2<double>& v) {
   return dot(Vec3{v.x, v.y, 0}, rotation);
 }

@@ -10,7 +10,7 @@ using enum RiemannSolver;
 
 constexpr Gas<double> air{1.4};
 constexpr Vec2<double> unit{0.6, -0.8};
-constexpr Vec2<double> normal{1.5, -2};  // 2.5 times that
+constexpr Vec2<double> normal{1.5, -2};  // 2.5 * unit
 
 State<double> state(double rho, double u, double v, double p) {
   return air.conserved({rho, {u, v}, p});

@@ -6,7 +6,7 @@
 namespace squall {
 
 struct Clock {
-  double time;  // at the start of the step
+  double time;  // The step starts at this time.
   double dt;
 };
 
@@ -23,7 +23,7 @@ struct TickClock {
   SQUALL_INLINE void operator()(Index /*unused*/) const { clock->time += clock->dt; }
 };
 
-// A fraction of a clock's step or, without a clock, a time outright.
+// An instant is the fraction `value` of a clock's dt or, without a clock, the time `value` itself.
 struct Instant {
   const Clock* clock;
   double value;

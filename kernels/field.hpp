@@ -6,14 +6,14 @@
 
 namespace squall {
 
-// Every field is stored in runs of points, [run][component][point of the run]. This is where the
-// first component of point i lies; the others follow, `block_length` apart.
+// Every field is stored in blocks of points, [block][component][point of the block]. Returns the
+// offset of the first component of point i; the others follow, `block_length` apart.
 SQUALL_INLINE Index field_offset(Index i, Index block_length, int components = variable_count) {
   return i + (i / block_length) * (components - 1) * block_length;
 }
 
-// The inputs are x, y, t, then a state's four variables; if there is only one run, any more may
-// follow.
+// An expression's inputs are x, y, t, then a state's four variables. If the field is a single
+// block, any number of further inputs may follow.
 struct FieldArguments {
   static constexpr int time_input = 2;
 
@@ -41,7 +41,7 @@ struct FieldArguments {
   }
 };
 
-// Makes the pressure of a boundary's points a + b t.
+// Sets the pressure at a boundary's points to a + b t.
 template <class T>
 struct SetPressure {
   T* values;  // [point][rho, u, v, p]

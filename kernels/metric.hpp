@@ -5,7 +5,7 @@
 
 namespace squall {
 
-// The rows of S = J d(xi, eta)/d(x, y), from the map's derivative along the other coordinate.
+// Each row of S = J d(xi, eta)/d(x, y) comes from the map's derivative along the other coordinate.
 template <class T>
 SQUALL_INLINE Vec2<T> metric_xi(const Vec2<T>& along_eta) {
   return {along_eta.y, -along_eta.x};
@@ -16,13 +16,13 @@ SQUALL_INLINE Vec2<T> metric_eta(const Vec2<T>& along_xi) {
   return {-along_xi.y, along_xi.x};
 }
 
-// The components that are stored for a point: both rows of S, then 1/J.
+// A point stores both rows of S, then 1/J.
 enum MetricComponent : int { xi_x, xi_y, eta_x, eta_y, inverse_jacobian, metric_components };
 
-// These are the metric terms at one point. A SIMD pack of them has the layout of MetricComponent.
+// Holds the metric terms at one point. A SIMD pack of them has the layout of MetricComponent.
 template <class T, int Dim = 2>
 struct Metric {
-  Tensor<T, Dim> rows;  // of S
+  Tensor<T, Dim> rows;  // These are the rows of S.
   T inverse_jacobian;
 
   SQUALL_INLINE const Vec<T, Dim>& xi() const { return rows.x; }
@@ -43,13 +43,13 @@ SQUALL_INLINE auto load_metric(const Get& get) -> Metric<decltype(get(xi_x))> {
   return {{{get(xi_x), get(xi_y)}, {get(eta_x), get(eta_y)}}, get(inverse_jacobian)};
 }
 
-// The arguments are the derivatives of the element's map.
+// Returns the metric terms, given the derivatives of the element's map.
 template <class T>
 SQUALL_INLINE Metric<T> metric_of(const Vec2<T>& along_xi, const Vec2<T>& along_eta) {
   return {{metric_xi(along_eta), metric_eta(along_xi)}, reciprocal(cross(along_xi, along_eta))};
 }
 
-// A straight-sided element, x = x0 + a xi + b eta + twist xi eta. Triangles have no twist.
+// A straight element has the map x = x0 + a xi + b eta + twist xi eta. Triangles have no twist.
 template <class T>
 struct StraightMap {
   static constexpr int components = 6;

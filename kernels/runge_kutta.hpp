@@ -1,5 +1,4 @@
-// How a Runge-Kutta stage combines its registers with the increment h k, k being the time
-// derivative of its input.
+// How a stage combines its registers with the increment dt k, k being its input's dU/dt.
 //
 // No form scales a whole state: weights such as 1/3 and 2/3 do not sum to one in floating point,
 // and would leak mass at every step.
@@ -10,23 +9,23 @@
 namespace squall {
 
 enum class Update : int {
-  none,        // no derivative is taken: the stage only publishes the traces of its input
-  rhs,         // output = h k
-  from_input,  // output = input + w h k
-  from_base,   // output = base + w h k
-  convex,      // output = base + w (input - base + h k)
-  rk4_stage3,  // output = base + w h k, and extra = ((extra - base) + 2 (input - output))/3
-  rk4_stage4,  // output = input + (extra + w h k)
-  start_sum,   // output = base + w h k, and extra = base + w' h k
-  add_to_sum,  // output = base + w h k, and extra += w' h k
+  none,        // The stage takes no dU/dt, and only publishes the traces of its input.
+  rhs,         // output = dt k
+  from_input,  // output = input + w dt k
+  from_base,   // output = base + w dt k
+  convex,      // output = base + w (input - base + dt k)
+  rk4_stage3,  // output = base + w dt k, and extra = ((extra - base) + 2 (input - output))/3
+  rk4_stage4,  // output = input + (extra + w dt k)
+  start_sum,   // output = base + w dt k, and extra = base + w' dt k
+  add_to_sum,  // output = base + w dt k, and extra += w' dt k
 
-  // With an error estimate, `extra` holds the last stage's increment: output = input + w h k +
-  // w' extra, then extra = h k. The estimate takes two increments at a time, e h k + e' extra.
-  embedded_first,  // the first stage, which has no `extra`
-  embedded_skip,   // leaves the error alone
-  embedded_set,    // sets it
-  embedded_add,    // adds to it
-  embedded_last,   // adds to it, and measures it against `base` and the output
+  // With an error estimate, `extra` holds the last stage's increment: output = input + w dt k + w'
+  // extra, then extra = dt k. The estimate takes two increments at a time, e dt k + e' extra.
+  embedded_first,  // The first stage has no `extra` to read.
+  embedded_skip,   // The stage leaves the error alone.
+  embedded_set,    // The stage sets the error.
+  embedded_add,    // The stage adds to the error.
+  embedded_last,   // The stage adds to the error, and measures it against `base` and the output.
 };
 
 constexpr bool reads_base(Update update) {
@@ -52,16 +51,16 @@ constexpr bool uses_error(Update update) {
 
 template <class T>
 struct ErrorEstimate {
-  T* values;  // null in a run without one
+  T* values;  // This is null in a run without an error estimate.
   T weight;
   T extra_weight;
   T absolute_tolerance;
   T relative_tolerance;
   bool is_uniform;
-  double* parts;  // what each of the workers on each element has found
+  double* parts;  // Each worker on each element stores its part of the error here.
 };
 
-// One stage on one block of elements. Any of the registers may be the same array.
+// Describes one stage on the elements of one shape. Any of the registers may be the same array.
 template <class T>
 struct StageRegisters {
   Update update;
@@ -71,9 +70,9 @@ struct StageRegisters {
   const T* base;
   T* extra;
   T* output;
-  const T* source;  // if there is one: what it adds to k
+  const T* source;  // The source term is added to k, unless it is null.
   const Clock* clock;
-  const double* local_dt;  // [place], if the elements take steps of their own
+  const double* local_dt;  // [storage index], or null if all elements take the clock's dt
   ErrorEstimate<T> error;
 
   SQUALL_INLINE T dt(Index storage_index) const {

@@ -1,7 +1,7 @@
 // Trace slots: the only thing that passes between patches.
 //
 // A slot holds the states at the flux points of one face, in the order of the face that wrote it.
-// With the entropy filter it has one more, which starts with the least entropy of that element.
+// With the entropy filter it has one more state, which starts with that element's minimum entropy.
 // A stage reads one set of slots and fills another for the next stage.
 #pragma once
 
@@ -25,11 +25,11 @@ struct SlotSet {
 
 template <class T>
 struct BoundaryPoint {
-  Vec2<T> normal;  // outward, of unit length
+  Vec2<T> normal;  // The normal points outward, and has unit length.
   BoundaryType type;
 };
 
-// Where a stage leaves the traces of its output. The first `boundary_faces` slots belong to
+// A stage leaves the traces of its output in an outbox. The first `boundary_faces` slots belong to
 // boundaries and take the ghost state instead, so that their readers need not tell the difference.
 template <class T>
 struct Outbox {

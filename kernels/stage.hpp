@@ -1,4 +1,4 @@
-// What a Runge-Kutta stage needs on either kernel path.
+// The arguments of a Runge-Kutta stage, on either kernel path.
 #pragma once
 
 #include "kernels/filter/arguments.hpp"
@@ -11,9 +11,9 @@ namespace squall {
 // A viscous stage takes two passes, the second of which works out the gradient again.
 enum class ViscousPass : int {
   none,
-  one_sided,  // publishes the perimeter's shares of the viscous flux, and changes nothing else
-  fluxes,     // the stage itself
-  gradients,  // for plugins: leaves d/dx in the register `output`, and d/dy in `extra`
+  one_sided,  // The pass publishes the perimeter's one-sided fluxes, and changes nothing else.
+  fluxes,     // The pass is the stage itself.
+  gradients,  // The pass leaves d/dx in the register `output` and d/dy in `extra`, for plugins.
 };
 
 template <class T>
@@ -21,7 +21,7 @@ struct ViscousArguments {
   ViscousPass pass;
   Viscosity<T> viscosity;
   Ldg<T> ldg;
-  SlotSet<T> one_sided_fluxes;  // numbered as the traces' are
+  SlotSet<T> one_sided_fluxes;  // These slots are numbered as those of the traces are.
 
   SQUALL_INLINE bool is_gradient_pass() const {
     return pass == ViscousPass::one_sided || pass == ViscousPass::gradients;
@@ -50,8 +50,8 @@ struct StageArguments {
     T weight;
   };
 
-  // Says where the one-sided flux that an element publishes to `slot` is taken, and with what
-  // weight. `common()` gives the common solution, which only a boundary needs.
+  // Returns the state, gradient and weight of the one-sided flux that an element publishes to
+  // `slot`. `common()` gives the common solution, which only a boundary needs.
   template <class Common>
   SQUALL_INLINE WeightedFlow one_sided_flow(const StateAndGradient<T>& own, bool is_left,
                                             FaceKind kind, int slot, int point,
@@ -62,8 +62,8 @@ struct StageArguments {
     return side;
   }
 
-  // The least entropy on the far side of a face, given its entry of `across`. A stage without an
-  // update has no input slots, and keeps to the bound that was stored for it.
+  // Returns the minimum entropy on the far side of a face, given its entry of `across`. A stage
+  // without an update has no input slots, and keeps to the bound that was stored for it.
   SQUALL_INLINE T entropy_across(int entry) const {
     T minimum(max_entropy);
     if (registers.update == Update::none) return minimum;

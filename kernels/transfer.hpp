@@ -7,7 +7,7 @@ namespace squall {
 
 inline constexpr int max_element_points = 81;
 
-// The array holds floats if it `is_single`, and otherwise doubles.
+// The array holds floats if `is_single` is set, and otherwise doubles.
 SQUALL_INLINE double load_real(const void* array, Index at, bool is_single) {
   return is_single ? static_cast<const float*>(array)[at] : static_cast<const double*>(array)[at];
 }
@@ -20,7 +20,7 @@ SQUALL_INLINE void store_real(void* array, Index at, bool is_single, double valu
   }
 }
 
-// One register of one shape, in either precision, so that what reads it is built only once.
+// Views one register of one shape in either precision, so that its readers are compiled only once.
 struct SolutionView {
   const void* values;
   bool is_single;
@@ -33,7 +33,7 @@ struct SolutionView {
     return element_offsets[element] + point_offsets[point] + variable * variable_stride;
   }
 
-  // Of the i-th value in file order, [element][variable][point].
+  // Returns the offset of the i-th value in file order, [element][variable][point].
   SQUALL_INLINE Index offset(Index i, const int* elements = nullptr) const {
     const Index row = i / (variable_count * points);
     const auto entry = static_cast<int>(i - row * variable_count * points);
@@ -42,8 +42,8 @@ struct SolutionView {
 
   SQUALL_INLINE double get(Index at) const { return load_real(values, at, is_single); }
 
-  // Calls work(state), where state(point) reads an element. The precision is settled first, so that
-  // a loop's loads can go out together.
+  // Calls work(state), where state(point) reads the element. The precision is tested first, so that
+  // a loop's loads can overlap.
   template <class Work>
   SQUALL_INLINE void read(Index element, const Work& work) const {
     const auto from = [&](const auto* first) {
@@ -65,7 +65,7 @@ struct WritableView : SolutionView {
   }
 };
 
-// These three take the index of a value in file order.
+// ImportSolution, ExportSolution and FlagNonFinite take the index of a value in file order.
 struct ImportSolution {
   WritableView solution;
   const void* rows;
@@ -77,7 +77,7 @@ struct ImportSolution {
 
 struct ExportSolution {
   SolutionView solution;
-  const int* elements;  // null for all of them
+  const int* elements;  // Null selects all the elements.
   void* rows;
 
   SQUALL_INLINE void operator()(Index i) const {
@@ -94,7 +94,7 @@ struct FlagNonFinite {
   }
 };
 
-// Adds a matrix times each variable of each element to it. Takes variable * count + element.
+// Sets u += matrix u for one variable of one element. The kernel takes variable * count + element.
 struct ApplyElementMatrix {
   WritableView solution;
   const int* elements;

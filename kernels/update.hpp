@@ -5,25 +5,25 @@
 
 namespace squall {
 
-// The squares of the error at some values, in units of the tolerance.
+// Accumulates the squares of the error at some values, in units of the tolerance.
 template <class V>
 struct ErrorNorm {
   V sum = V(0);
   V max_square = V(0);
 
-  // Either is NaN if any value is.
+  // Returns the maximum square if `is_uniform`, or else the sum. Either is NaN if any value is.
   SQUALL_INLINE V result(bool is_uniform) const {
     return is_uniform ? madd(V(0), sum, max_square) : sum;
   }
 };
 
-// Some values in each register, at first, first + stride, ... V is T, or a pack of neighbouring Ts.
+// Addresses each register at first, first + stride, ... V is T, or a pack of neighbouring Ts.
 template <class V, class T, int Count>
 struct RegisterValues {
   const StageRegisters<T>& stage;
   Index first;
   Index stride;
-  V (&value)[Count];  // the input on entry, and the output on return
+  V (&value)[Count];  // This holds the input on entry, and the output on return.
   V (&increment)[Count];
 
   SQUALL_INLINE void update(const V& dt, ErrorNorm<V>& norm) const {

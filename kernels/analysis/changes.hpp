@@ -5,7 +5,7 @@
 
 namespace squall {
 
-// The plain mean of an element's values, which is physical if they are.
+// Returns the unweighted mean of an element's states, which is physical if they are.
 SQUALL_INLINE State<double> point_mean(const SolutionView& solution, int element) {
   State<double> sum{};
   solution.read(element, [&](const auto& state) {
@@ -14,15 +14,15 @@ SQUALL_INLINE State<double> point_mean(const SolutionView& solution, int element
   return (1.0 / solution.points) * sum;
 }
 
-// The sum of an element's squared changes, each relative to the size of its variable there: rho,
-// sqrt(rho E) or E. Sound then counts alike in every equation, in any units. Takes a position in
-// `elements`.
+// Sums an element's squared changes, each relative to the size of its variable: `rho`,
+// `sqrt(rho E)` or `E`. Sound waves then count alike in every equation, in any units. The kernel
+// takes an index into `elements`.
 struct RelativeSquares {
   SolutionView solution;
   SolutionView change;
   const int* elements;
-  const int* storage_indices;  // by element
-  const double* factors;       // [place]: by which the change is multiplied; may be null
+  const int* storage_indices;  // [element]
+  const double* factors;       // [storage index]; these scale the change, unless null.
   double* squares;
 
   SQUALL_INLINE void operator()(Index i) const {
@@ -45,7 +45,7 @@ struct RelativeSquares {
   }
 };
 
-// result = a + weight b. Takes the index of a value in file order.
+// Sets result = a + weight b. The kernel takes the index of a value in file order.
 struct AddFields {
   WritableView result;
   SolutionView a;
@@ -58,8 +58,8 @@ struct AddFields {
   }
 };
 
-// Replaces a change d in `above` by mean + factor d, and fills `below` with mean - factor d. Takes
-// a position in `elements`.
+// Replaces a change d in `above` by mean + factor d, and fills `below` with mean - factor d. The
+// kernel takes an index into `elements`.
 struct StraddleMeans {
   SolutionView solution;
   const int* elements;

@@ -1,4 +1,4 @@
-// Kernels that look at the solution at a list of points. Each takes a point's index.
+// Kernels that sample the solution at a list of points. Each takes a point's index.
 #pragma once
 
 #include "kernels/physics/viscous_flux.hpp"
@@ -9,7 +9,7 @@ namespace squall {
 struct ProbePoint {
   int is_triangle;
   int element;
-  int row;  // where its interpolation weights start, or ~point at a solution point
+  int row;  // The point's weights start here. A solution point has ~point instead.
 };
 
 struct ProbeView {
@@ -27,7 +27,7 @@ struct ProbeView {
         sum = state(~point.row);
         return;
       }
-      // Few points are sampled, so the time is that of waiting for memory: once for each batch.
+      // Few points are sampled, so memory latency sets the time. A batch of loads waits once.
       constexpr int batch = 16;
       for (int first = 0; first < solution.points; first += batch) {
         double batch_weights[batch];
@@ -85,7 +85,7 @@ struct SampleGradients {
   }
 };
 
-// Those from `friction_x` on are only for a viscous flow.
+// The terms from `friction_x` on exist only in a viscous flow.
 enum SurfaceTerm : int {
   force_x,
   force_y,
@@ -98,8 +98,8 @@ enum SurfaceTerm : int {
 };
 
 struct SurfacePoint {
-  Vec2<double> area;  // the quadrature weight times the normal, out of the fluid
-  Vec2<double> arm;   // from the origin of moments
+  Vec2<double> area;  // This is the quadrature weight times the normal out of the fluid.
+  Vec2<double> arm;   // The arm starts at the origin of moments.
 };
 
 struct SampleSurface {

@@ -1,4 +1,4 @@
-// The kernel that finds how long a step each element allows.
+// The kernel that finds the dt that each element allows.
 #pragma once
 
 #include "kernels/physics/viscous_rate.hpp"
@@ -7,7 +7,7 @@
 
 namespace squall {
 
-// The ghost states of a rank's boundary faces, in either precision.
+// A GhostView reads the ghost states of a rank's boundary faces, in either precision.
 struct GhostView {
   const void* slots;
   bool is_single;
@@ -21,22 +21,22 @@ struct GhostView {
   }
 };
 
-// A flux point at which a boundary brings in a state of its own.
+// A ghost point is a flux point at which a boundary imposes a state of its own.
 struct GhostPoint {
   int slot;
   int flux_point;
-  int nearest;  // the solution point, whose metric stands for the flux point's
+  int nearest;  // The metric of this solution point stands in for the flux point's.
 };
 
-// The greatest wave rate in each element and in the states that flow into it, and the step that it
-// allows. Takes a position in `elements`.
+// Finds the maximum wave rate in each element and in the states that flow into it, and the dt that
+// this rate allows. The kernel takes an index into `elements`.
 struct ElementRates {
   SolutionView solution;
   const int* elements;
   Index count;
-  const double* gradients;  // of xi and eta, [point][component][position]
+  const double* gradients;  // grad xi and grad eta, [point][component][index]
   GhostView ghosts;
-  const int* first_ghost_points;  // by position, and one more
+  const int* first_ghost_points;  // [index], with one more entry at the end
   const GhostPoint* ghost_points;
   Gas<double> gas;
   ViscousRate viscous;
@@ -44,9 +44,9 @@ struct ElementRates {
 
   double courant;
   const int* storage_indices;  // by element
-  double* local_dt;            // [place]; may be null
+  double* local_dt;            // [storage index], or null
 
-  // Viscosity is settled outside the loop, where a branch would keep its loads from going together.
+  // Viscosity is tested outside the loop, where a branch would keep the loads from overlapping.
   SQUALL_INLINE void operator()(Index i) const {
     const int first = first_ghost_points[i];
     const int last = first_ghost_points[i + 1];

@@ -2,7 +2,7 @@
 //
 // A term is cut at fixed binary places into 32-bit pieces, which add up exactly as integers. Only
 // the four highest places in use are kept (after Demmel and Nguyen, IEEE Trans. Comput. 64 (2015),
-// 2060-2070), so each term is exact to 2^-84 of the greatest.
+// 2060-2070), so each term is exact to 2^-84 of the largest.
 #pragma once
 
 #include "kernels/physics/number.hpp"
@@ -12,11 +12,11 @@ namespace squall {
 struct ReproducibleSum {
   static constexpr int places = 4;
   static constexpr int place_bits = 32;
-  static constexpr int min_exponent = -1075;  // of place 0
+  static constexpr int min_exponent = -1075;  // Place 0 has this exponent.
 
-  int top = 0;  // the place of the first sum
+  int top = 0;  // sums[0] belongs to this binary place.
   Index sums[places] = {};
-  double max_abs = 0;  // of the terms' sizes; NaN if any is
+  double max_abs = 0;  // This is max |term|, or NaN if any term is NaN.
 
   SQUALL_INLINE void add(double term) {
     const auto bits = bits_of(term);
@@ -56,8 +56,8 @@ struct ReproducibleSum {
   }
 };
 
-// Tallies each of several series in `parts` parts. An item is a term or a tally. Takes
-// series * parts + part.
+// Reduces each of several series to `parts` partial sums. An item is a term or a ReproducibleSum.
+// The kernel takes the index series * parts + part.
 template <class Item>
 struct SumItems {
   const Item* items;  // [series][item]
@@ -66,7 +66,7 @@ struct SumItems {
   ReproducibleSum* totals;
 
   SQUALL_INLINE void operator()(Index i) const {
-    constexpr int batch = sizeof(Item) == sizeof(double) ? 8 : 4;  // loads in flight
+    constexpr int batch = sizeof(Item) == sizeof(double) ? 8 : 4;  // This many loads overlap.
     const Item* series = items + i / parts * count;
     ReproducibleSum total;
     for (Index first = i % parts; first < count; first += batch * parts) {

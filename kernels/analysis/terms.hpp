@@ -11,8 +11,8 @@ struct Norm {
   Kind kind;
   double power;
 
-  // A high power would overflow, so its terms are the roots of the usual ones until the greatest
-  // of them is known.
+  // A high power would overflow, so its terms are the roots of the usual ones until their maximum
+  // is known.
   SQUALL_INLINE bool is_high() const { return kind == Kind::power && power > 2; }
 
   SQUALL_INLINE double term(double value, double weight) const {
@@ -22,7 +22,7 @@ struct Norm {
     return weight * (power == 2 ? value * value : pow(abs(value), power));
   }
 
-  // One term that stands for two, which are not negative.
+  // Combines two terms, which must not be negative, into one.
   SQUALL_INLINE double join(double a, double b) const {
     if (kind != Kind::max && !is_high()) return a + b;
     const double larger = greater(a, b);
@@ -30,13 +30,13 @@ struct Norm {
     return larger * pow(1 + pow(min(a, b) / larger, power), 1 / power);
   }
 
-  // Some quadrature rules have negative weights.
+  // The power keeps its base's sign, because some quadrature rules have negative weights.
   SQUALL_INLINE static double signed_power(double base, double exponent) {
     return (base < 0 ? -1 : 1) * pow(abs(base), exponent);
   }
 };
 
-// In place. Takes the index of a value in [column][point].
+// Turns values into a norm's terms, in place. The kernel takes an index into [column][point].
 struct WeighTerms {
   Norm norm;
   const double* weights;
@@ -48,8 +48,8 @@ struct WeighTerms {
   }
 };
 
-// Turns the terms of a high norm into powers of their share of the greatest, in place. Takes the
-// index of a term in [series][term].
+// Replaces each term of a high norm by (term/maximum)^power. The kernel takes an index into
+// [series][term].
 struct RaiseTerms {
   double power;
   const double* maxima;  // [series]
@@ -61,7 +61,7 @@ struct RaiseTerms {
   }
 };
 
-// The norm's term for each variable of each element. Takes a position in `elements`.
+// Finds the norm's term for each variable of an element. The kernel takes an index into `elements`.
 struct ElementNorms {
   SolutionView field;
   const int* elements;
@@ -82,8 +82,8 @@ struct ElementNorms {
   }
 };
 
-// One interval of the trapezoid rule, for values and for their squares. They count from the first
-// sample, or a small deviation would be lost beside a large mean.
+// Adds one interval of the trapezoid rule, for values and for their squares. Values are measured
+// from the first sample, or a small deviation would be lost beside a large mean.
 struct AccumulateMoments {
   const double* earlier;
   const double* later;

@@ -1,4 +1,4 @@
-// What a GPU thread does first. NVRTC only.
+// The first calls that a GPU thread makes. Only NVRTC compiles this file.
 #pragma once
 
 #include "kernels/physics/number.hpp"

@@ -1,4 +1,4 @@
-// Every pointwise kernel. NVRTC only.
+// The headers of all the pointwise kernels. Only NVRTC compiles this file.
 #pragma once
 
 #include "kernels/analysis/changes.hpp"

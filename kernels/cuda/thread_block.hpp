@@ -1,4 +1,4 @@
-// Runs a fused kernel on a real thread block. NVRTC only: the tests have an emulator in its place.
+// Runs a fused kernel on a real thread block. Only NVRTC compiles this file; tests use an emulator.
 #pragma once
 
 #include "kernels/cuda/launch.hpp"
@@ -6,7 +6,7 @@
 
 namespace squall {
 
-// A warp as a team; see ElementFilter.
+// The 32 threads of a warp form a team for an ElementFilter.
 template <class T>
 struct WarpTeam {
   using Real = T;
@@ -17,7 +17,7 @@ struct WarpTeam {
   SQUALL_INLINE static T load(const T* values) { return __ldg(values + lane()); }
   SQUALL_INLINE static void sync() { __syncwarp(); }
 
-  // Unlike a load and a store, this does not make the warp wait.
+  // Unlike a load and a store, an atomic addition does not make the warp wait.
   SQUALL_INLINE static void count(unsigned* total) {
     if (lane() == 0) atomicAdd(total, 1U);
   }
@@ -49,7 +49,7 @@ class ThreadBlock {
 
   SQUALL_INLINE void sync() const { __syncthreads(); }
 
-  // A barrier that need only hold within each group of `size` consecutive threads.
+  // This barrier need only hold within each group of `size` consecutive threads.
   SQUALL_INLINE void sync_groups_of(int size) const {
     if (32 % size == 0) {
       __syncwarp();
@@ -58,13 +58,13 @@ class ThreadBlock {
     }
   }
 
-  // A barrier that says whether the test holds for any thread.
+  // Acts as a barrier, and returns whether the test holds for any thread.
   template <class Test>
   SQUALL_INLINE bool sync_any(const Test& test) const {
     return __syncthreads_or(test(thread_)) != 0;
   }
 
-  // Runs work(a team, its number, the count of them) on each whole warp.
+  // Runs work(team, its index, the number of teams) on each whole warp.
   template <class Work>
   SQUALL_INLINE void each_team(const Work& work) const {
     using Team = WarpTeam<typename Kernel::Real>;

@@ -1,7 +1,7 @@
-// What a stage needs to end with the entropy filter.
+// The arguments that a stage needs in order to end with the entropy filter.
 //
 // An element's *check points* are its solution points, then any flux points. Its *bound* is the
-// least entropy at the check points of the stage's input, its own and its neighbours'.
+// minimum entropy of the stage's input, over its own check points and its neighbours'.
 #pragma once
 
 #include "kernels/physics/entropy.hpp"
@@ -13,7 +13,7 @@ struct ModeCounts {
   static constexpr int alignment = 32;
 
   int order;
-  int total_degree;  // the most that i + j can be
+  int total_degree;  // This is the maximum of i + j.
 
   constexpr int up_to(int level) const {
     const int excess = 2 * level > total_degree ? 2 * level - total_degree : 0;
@@ -21,7 +21,7 @@ struct ModeCounts {
   }
   constexpr int all() const { return up_to(order); }
 
-  // Of a table's rows, which end by repeating their last value.
+  // Returns the length of a table's rows, which are padded by repeating their last value.
   constexpr int stride() const {
     return (all() + 4 * (order + 1) + alignment - 1) / alignment * alignment;
   }
@@ -31,7 +31,7 @@ constexpr ModeCounts mode_counts(int element_faces, int order) {
   return {order, element_faces == 4 ? 2 * order : order};
 }
 
-// A lower limit, which is either absolute or scales with the flow.
+// A floor is a lower limit, which is either absolute or scales with the flow.
 template <class T>
 struct Floor {
   T offset;
@@ -50,9 +50,9 @@ struct Floor {
 
 template <class T>
 struct EntropyLimits {
-  Floor<T> density;   // of the element's mean
-  Floor<T> pressure;  // of the element's mean
-  Floor<T> entropy;   // of the element's bound
+  Floor<T> density;   // This floor scales with the element's mean density.
+  Floor<T> pressure;  // This floor scales with the element's mean pressure.
+  Floor<T> entropy;   // This floor scales with the element's bound.
   T min_bracket;
   int bisections;
   bool is_nonlinear;
@@ -60,11 +60,11 @@ struct EntropyLimits {
 
 enum class FilterPass : int {
   skip,
-  defer,  // only stores the bounds, for a stage without an update that follows
+  defer,  // The pass only stores the bounds, for a later stage that has no update.
   apply,
 };
 
-// Elements are numbered by place.
+// The tables number elements by their storage index.
 template <class T>
 struct FilterArguments {
   FilterPass pass;
@@ -74,16 +74,17 @@ struct FilterArguments {
   const T* at_points;  // [mode][check point]
   const T* means;      // [element][mode]: the mode's mean
   const int* across;   // [element][4]: the neighbour in the same patch, or ~slot
-  T* minima;           // [element]: the least entropy of the last output
+  T* minima;           // [element]: the minimum entropy of the last output
   unsigned* uses;      // [element]: how often it has been filtered
 
-  // What every element is checked against. Only those that fail have their mean worked out.
+  // Returns the floors that every element is checked against. They need no mean, which is computed
+  // only for the elements that fail.
   template <class V>
   SQUALL_INLINE FilterBounds<V> floor(const V& bound) const {
     return {V(limits.density.offset), V(limits.pressure.offset), limits.entropy.at(bound)};
   }
 
-  // What an element that has failed is raised to.
+  // Returns the floors to which an element that has failed is raised.
   SQUALL_INLINE FilterBounds<T> floor(T bound, const FilterBounds<T>& mean) const {
     return {limits.density.at(mean.density), limits.pressure.at(mean.pressure),
             limits.entropy.at(bound)};

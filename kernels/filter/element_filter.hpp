@@ -1,8 +1,8 @@
 // The entropy filter of Dzanic and Witherden (J. Comput. Phys. 468 (2022), 111501), for one element
 // that has failed its check.
 //
-// Few elements fail, so each gets a *team* of workers with a point to a member: a GPU's warp, the
-// lanes of a pack, or one thread alone. Every member takes the same branches.
+// Few elements fail, so each gets a *team* of threads, with one point to a thread: a GPU's warp,
+// the lanes of a pack, or one thread alone. Every thread of a team takes the same branches.
 #pragma once
 
 #include "kernels/filter/arguments.hpp"
@@ -11,20 +11,20 @@ namespace squall {
 
 template <class T>
 struct LoneTeam {
-  using Real = T;  // a value for each member
+  using Real = T;  // A Real holds one value for each thread of the team.
   static constexpr int size = 1;
 
   SQUALL_INLINE static T index_in_team() { return 0; }
   SQUALL_INLINE static T load(const T* values) { return *values; }
   SQUALL_INLINE static T team_min(T value) { return value; }
 
-  // Adds one for the whole team.
+  // Adds one to `total` for the whole team.
   SQUALL_INLINE static void count(unsigned* total) { ++*total; }
 
-  // Makes what members have stored visible to the others.
+  // Makes each thread's stores visible to the rest of the team.
   SQUALL_INLINE static void sync() {}
 
-  // Calls work(member, its state).
+  // Calls work(index in the team, that thread's state).
   template <class Work>
   SQUALL_INLINE static void each(const State<T>& state, const Work& work) {
     work(0, state);
@@ -36,13 +36,13 @@ class ElementFilter {
  public:
   using Real = typename Team::Real;
 
-  // `modes` is room that the team shares.
+  // `modes` is scratch memory that the whole team uses.
   SQUALL_INLINE ElementFilter(const FilterArguments<T>& filter, const Gas<T>& gas,
                               ModeCounts counts, State<T>* modes)
       : filter_(filter), gas_(gas), counts_(counts), modes_(modes) {}
 
-  // Reads the solution by load(point), and writes it by store(point, state). Returns its least
-  // entropy.
+  // Filters an element, which it reads by load(point) and writes by store(point, state). Returns
+  // the minimum entropy of the result.
   template <class Load, class Store>
   SQUALL_INLINE T run(Index element, T bound, const Load& load, const Store& store) const {
     each_point([&](int first) { return transform(first, load); },
@@ -89,7 +89,7 @@ class ElementFilter {
     return {{V(u[0]), V(u[1]), V(u[2]), V(u[3])}};
   }
 
-  // Calls output(i, state) for each solution point or mode. values(i) gives a team's worth.
+  // Calls output(i, state) for each solution point or mode. values(i) gives one state per thread.
   template <class Values, class Output>
   SQUALL_INLINE void each_point(const Values& values, const Output& output) const {
     for (int first = 0; first < counts_.all(); first += Team::size) {
@@ -123,10 +123,10 @@ class ElementFilter {
     }
   }
 
-  // The solution damped by f, where the modes have the values `basis(mode)`.
+  // Returns the solution damped by f, at a point where the modes have the values `basis(mode)`.
   template <class V, class Basis>
   SQUALL_INLINE State<V> sum_modes(const Basis& basis, T f) const {
-    Team::sync();  // or the compiler would keep every mode in a register from call to call
+    Team::sync();  // This stops the compiler keeping every mode in a register between calls.
     State<V> sum = spread<V>({});
     each_level(f, [&](int first, int last, T damping) {
       for (int mode = first; mode < last; ++mode) {
@@ -155,7 +155,7 @@ class ElementFilter {
             Team::team_min(minima.entropy)};
   }
 
-  // Visits the check points once, in order. Each that fails lowers f by bisection.
+  // Returns the damping f. Each check point in turn, if it fails, lowers f by bisection.
   SQUALL_INLINE T find_damping(const FilterBounds<T>& floor) const {
     const FilterBounds<Real> floors{Real(floor.density), Real(floor.pressure), Real(floor.entropy)};
     const int count = filter_.check_points;
@@ -185,7 +185,7 @@ class ElementFilter {
     return low;
   }
 
-  // Calls change(mode), each mode on one member.
+  // Calls change(mode) for each mode, on one thread of the team.
   template <class Change>
   SQUALL_INLINE void change_modes(const Change& change) const {
     Team::sync();
@@ -203,7 +203,7 @@ class ElementFilter {
     });
   }
 
-  // u += share (mean - u), in the first so many variables
+  // Sets u += theta (mean - u) in the first `variables` variables.
   SQUALL_INLINE void blend(T theta, const State<T>& mean, int variables) const {
     change_modes([&](int mode) {
       State<T> u = modes_[mode];

@@ -1,7 +1,7 @@
 // The common fluxes of a patch on the CPU.
 //
-// Each is computed once, with a face to a lane, and then gathered by the elements on either side:
-// gathering is much cheaper than scattering.
+// Each flux is computed once, with one face to a lane, and then gathered by the two elements that
+// meet there: gathering is much cheaper than scattering.
 #pragma once
 
 #include "kernels/fused_cpu/links.hpp"
@@ -18,7 +18,7 @@ SQUALL_INLINE const PatchFace* patch_faces(const SimdPlan<T>& plan, const PatchT
   return tables.faces + patch * plan.limits.faces(plan.element_faces);
 }
 
-// Copies slots to the positions beyond the perimeter, and calls note(own position) for each.
+// Copies slots to the sides beyond the perimeter, and calls note(the patch's own side) for each.
 template <class V, class T, class Note>
 SQUALL_INLINE void receive_slots(const SimdPlan<T>& plan, const PatchTables<T>& tables, Index patch,
                                  const SlotSet<T> slots, const FaceValues<V> values,
@@ -32,7 +32,7 @@ SQUALL_INLINE void receive_slots(const SimdPlan<T>& plan, const PatchTables<T>& 
   });
 }
 
-// Of a pack of faces. A lane past the end of the table has the first again.
+// Gathers the normals of a pack of faces. A lane past the end of the table repeats the first face.
 template <class V>
 struct PackNormals {
   using T = typename V::Scalar;
@@ -51,13 +51,13 @@ struct PackNormals {
     return {V::gather(&normals[point].x, offsets), V::gather(&normals[point].y, offsets)};
   }
 
-  bool vary;  // along a face
+  bool vary;  // The normals vary along a face only in a curved patch.
   const Vec2<T>* normals;
   typename V::Lanes offsets;
 };
 
-// Returns the number of packs of faces. An idle lane keeps an earlier patch's link, which is as
-// good as any.
+// Links faces to their sides and back, and returns the number of packs of faces. An idle lane keeps
+// an earlier patch's link, which is as good as any.
 template <class V, class T>
 [[gnu::noinline, gnu::flatten]] int link_faces(const SimdPlan<T>& plan,
                                                const PatchArguments<T>& arguments, Index patch,
@@ -101,7 +101,7 @@ class SidesWalk {
   Walk<V> rights_;
 };
 
-// From the scratch's traces to the fluxes of so many packs of faces, in an inviscid flow.
+// Computes the inviscid common fluxes of `packs` packs of faces from the scratch's traces.
 template <class V, class T>
 [[gnu::noinline, gnu::flatten]] void find_common_fluxes(const SimdPlan<T>& plan,
                                                         const PatchArguments<T>& arguments,

@@ -7,7 +7,7 @@
 
 namespace squall {
 
-// The lanes of a pack as a team.
+// The lanes of a pack form a team for an ElementFilter.
 template <class V>
 struct LaneTeam {
   using Real = V;
@@ -36,8 +36,8 @@ struct LaneTeam {
   }
 };
 
-// Filters the first `elements` of a pack whose first is at `storage_index`, and stores their
-// minima. `traces` are those of `solution`. Says whether any element changed.
+// Filters the first `elements` elements of the pack that starts at `storage_index`, and stores
+// their minima. `traces` are those of `solution`. Returns whether any element changed.
 template <class V, int MaxPoints, class T>
 [[gnu::noinline, gnu::flatten]] bool filter_pack(const SimdPlan<T>& plan,
                                                  const StageArguments<T>& stage,

@@ -1,4 +1,4 @@
-// Links from faces to the positions on either side and back, and gathering along them.
+// Links from faces to their two sides and back, and the gathers that follow them.
 #pragma once
 
 #include <cstdint>
@@ -7,14 +7,14 @@
 
 namespace squall {
 
-// A link is the number of a face or of a position, above two flags.
+// A link holds the index of a face or of a side, above two flag bits.
 struct Link {
-  static constexpr int right = 1;  // the position is on the face's right
+  static constexpr int right = 1;  // The side is the right one of its face.
   static constexpr int reversed = 2;
   static constexpr int flag_bits = 2;
 };
 
-// Gathers the n states of what each lane's link names, in the order of the points at its own end.
+// Gathers the n states that each lane's link names, in the point order of the link's own end.
 template <class V>
 class Walk {
  public:
@@ -34,18 +34,18 @@ class Walk {
 
   SQUALL_INLINE State<V> next() {
     Offsets at = at_;
-    asm("" : "+m"(at));  // lanes are cheaper to load from memory than to extract from a register
+    asm("" : "+m"(at));  // A lane is cheaper to load from memory than to extract from a register.
     at_ += step_;
     return pack_states<V>([&](int lane) -> const State<T>& {
       return *reinterpret_cast<const State<T>*>(values_ + at[lane]);
     });
   }
 
-  // Along a face's fluxes: the one out of the position.
+  // Returns the next flux of a face, with the sign that makes it the flux out of the side.
   SQUALL_INLINE State<V> next_outflow() { return sign_ * next(); }
 
  private:
-  // Half a pack wide: Intel's cores stall on a load from the upper half of a fresh 64-byte store.
+  // Offsets fill half a pack: Intel's cores stall on loading the upper half of a new 64-byte store.
   using Offset = std::conditional_t<sizeof(T) == 4, std::uint16_t, std::uint32_t>;
   using Offsets [[gnu::vector_size(sizeof(V) / 2)]] = Offset;
 

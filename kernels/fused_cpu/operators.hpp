@@ -9,13 +9,13 @@
 
 namespace squall {
 
-// A pack of elements, and the common values on its faces. It is read where it is made: the wide
+// Holds a pack of elements, and the common values on its faces. Pass it by reference: the wide
 // loads of a copy would wait for every store before them.
 template <class V>
 struct PackElements {
   const State<V>* solution;
   FaceValues<V> common;
-  const typename V::Lane* links;  // of the elements' first faces
+  const typename V::Lane* links;  // These are the links of the elements' first faces.
   int link_stride;
 
   SQUALL_INLINE Walk<V> walk(int face, int n) const {
@@ -23,7 +23,7 @@ struct PackElements {
   }
 };
 
-// What the divergence of one pack of elements is made from, in an inviscid flow.
+// Holds the inputs to the flux divergence of one pack of elements, in an inviscid flow.
 template <class V>
 struct PackFluxes : PackElements<V> {
   Gas<V> gas;
@@ -42,22 +42,22 @@ template <class V>
 struct PackOperators {
   using Plan = SimdPlan<typename V::Scalar>;
 
-  // `wanted` has a bit for each face; the others' traces may be left undefined.
+  // Finds the traces. `wanted` has a bit for each face; the other traces may be left undefined.
   void (*extrapolate)(const Plan& plan, const State<V>* solution, unsigned wanted,
                       FaceValues<V> traces, Prefetcher& prefetcher);
 
-  // Takes the fluxes of so many packs of faces to where `take_divergence` wants them.
+  // Interpolates the fluxes of `packs` packs of faces to the points that `take_divergence` needs.
   void (*align)(const Plan& plan, FaceValues<V> fluxes, int packs);
 
   void (*take_divergence)(const Plan& plan, const PackFluxes<V>& fluxes, State<V>* divergence,
                           Prefetcher& prefetcher);
 
-  // The same from `volume`: every point's xi flux, then every point's eta flux.
+  // Takes the divergence of `volume`: every point's xi flux, then every point's eta flux.
   void (*take_stored_divergence)(const Plan& plan, const PackElements<V>& pack,
                                  const State<V>* volume, State<V>* divergence,
                                  Prefetcher& prefetcher);
 
-  // The solution's corrected derivatives: every point's along xi, then every point's along eta.
+  // Finds the solution's corrected derivatives: every point's along xi, then along eta.
   void (*differentiate)(const Plan& plan, const PackElements<V>& pack, State<V>* derivatives,
                         Prefetcher& prefetcher);
 };

@@ -1,4 +1,4 @@
-// What the CPU's fused kernel is told about its elements, and the scratch memory that it needs.
+// The description of the elements that the CPU's fused kernel is given, and its views of faces.
 #pragma once
 
 #include "kernels/patch/tables.hpp"
@@ -7,19 +7,19 @@
 namespace squall {
 
 constexpr int max_simd_elements = 128;
-constexpr unsigned every_face = 0xf;  // a bit for each
+constexpr unsigned every_face = 0xf;  // The mask has a bit for each face.
 
 template <class T>
 struct SimdPlan {
   int element_faces;
-  int n;  // flux points to a face
+  int n;  // A face has n flux points.
   int points;
-  bool aligned;  // a quadrilateral's flux points are the ends of its lines of solution points
+  bool aligned;  // If set, a quadrilateral's flux points are the ends of its lines of points.
   bool is_viscous;
   PatchLimits limits;
   const T* operators;
 
-  // The patch's positions and faces, in whole packs.
+  // A patch's sides and faces are counted in whole packs.
   SQUALL_INLINE int side_packs(int lanes) const {
     return (limits.sides(element_faces) + lanes - 1) / lanes;
   }
@@ -28,7 +28,7 @@ struct SimdPlan {
   }
 };
 
-// Calls visit(face, its number) for each of a patch's perimeter faces.
+// Calls visit(face, its index) for each of a patch's perimeter faces.
 template <class T, class Visit>
 SQUALL_INLINE void each_perimeter_face(const SimdPlan<T>& plan, const PatchTables<T>& tables,
                                        Index patch, const Visit& visit) {
@@ -38,7 +38,7 @@ SQUALL_INLINE void each_perimeter_face(const SimdPlan<T>& plan, const PatchTable
     visit(faces[i], i);
 }
 
-// States at the flux points of some packs of faces.
+// Addresses the states at the flux points of some packs of faces.
 template <class V>
 struct FaceValues {
   LaneStates<V>* first;
@@ -49,18 +49,18 @@ struct FaceValues {
     return first[face * face_stride + point * point_stride];
   }
 
-  // By the number of a position or of a face.
+  // Returns one state. `item` is the index of a side or of a face.
   SQUALL_INLINE State<typename V::Scalar>& at(int item, int point) const {
     return reinterpret_cast<State<typename V::Scalar>*>(first + point * point_stride)[item];
   }
 
-  // From values by position, in a patch of so many elements, to those of one pack of them by face.
+  // Narrows values by side, in a patch of capacity `elements`, to one pack's values by face.
   SQUALL_INLINE FaceValues of_pack(int pack, int elements) const {
     return {first + pack, elements / V::lanes, point_stride};
   }
 };
 
-// What meets at a flux point.
+// Holds the two states that meet at a flux point, and the normal there.
 template <class V>
 struct FaceSides {
   State<V> left;
@@ -71,7 +71,7 @@ struct FaceSides {
 template <class T>
 struct PatchArguments;
 
-// Takes a patch through a stage, and meanwhile fetches the one that is likely to come next.
+// A SimdStage takes a patch through a stage, and meanwhile prefetches the likely next patch.
 template <class T>
 using SimdStage = void (*)(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int patch,
                            int next, T* scratch);

@@ -1,4 +1,4 @@
-// What the CPU fetches while it works on a patch.
+// The memory that the CPU prefetches while it works on a patch.
 #pragma once
 
 #include "kernels/fused_cpu/plan.hpp"
@@ -7,7 +7,7 @@
 
 namespace squall {
 
-// The slots that the patch reads, then everything else for the next patch.
+// Lists the slots that this patch reads, then everything else that the next patch needs.
 template <class V, class T>
 [[gnu::flatten]] void list_prefetches(const SimdPlan<T>& plan, const PatchArguments<T>& arguments,
                                       Index patch, Index next, int packs, Prefetcher& prefetcher) {
@@ -48,7 +48,7 @@ template <class V, class T>
   } else {
     add_packs(tables.curved_metrics, curved_patch, metric_components, extent.elements);
   }
-  // For each pack, roughly: one tick a point, and one a flux point.
+  // Each pack gives roughly one tick per solution point, and one per flux point.
   const int ticks = packs * (plan.points + plan.element_faces * n);
   if (stage.viscous.is_gradient_pass()) return prefetcher.start(ticks);
 

@@ -11,10 +11,10 @@ struct QuadPacks {
   using T = typename V::Scalar;
   static constexpr QuadOperators op{N};
 
-  // The rows of points, or the columns.
+  // Describes either the rows of points or the columns.
   struct Lines {
-    int along;   // the step from point to point
-    int across;  // and from line to line
+    int along;   // This is the stride from point to point.
+    int across;  // This is the stride from line to line.
     int near_face;
     int far_face;
 
@@ -24,7 +24,7 @@ struct QuadPacks {
   static constexpr Lines rows{1, N, QuadOperators::west, QuadOperators::east};
   static constexpr Lines columns{N, 1, QuadOperators::south, QuadOperators::north};
 
-  // A point's number counted from one end of its line.
+  // Returns a point's index as counted from one end of its line.
   SQUALL_INLINE static int from_end(int end, int i) { return end == 0 ? i : N - 1 - i; }
 
   [[gnu::flatten]] static void extrapolate(const SimdPlan<T>& plan, const State<V>* solution,
@@ -52,8 +52,8 @@ struct QuadPacks {
     if (!plan.aligned) along_faces(plan.operators + op.from_flux_point(0, 0), fluxes, packs);
   }
 
-  // Gathers, fluxes and sums each wait on a different part of the core, so they share one loop.
-  // `ends(walk, end)` takes what leaves by one end of a line from the walk along that face.
+  // Gathers, fluxes and sums each wait on a different part of the core, so one loop does all three.
+  // `ends(walk, end)` takes the flux out of one end of a line from the walk along that face.
   template <class Ends, class Input, class Output>
   SQUALL_INLINE static void along(const Lines& lines, const T* table, const PackElements<V>& pack,
                                   const Ends& ends, const Input& input, const Output& output,
@@ -73,7 +73,7 @@ struct QuadPacks {
     }
   }
 
-  // The eta fluxes are read once `xi_flux` has been called for every point.
+  // The eta fluxes are read only after `xi_flux` has been called for every point.
   template <class XiFlux>
   SQUALL_INLINE static void sum_fluxes(const T* table, const PackElements<V>& pack,
                                        const XiFlux& xi_flux, const State<V>* eta_fluxes,

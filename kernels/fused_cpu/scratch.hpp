@@ -36,7 +36,7 @@ struct ScratchLayout {
   int volume_fluxes = 0;
 };
 
-// A thread's working memory, for packs of type V.
+// Points to the arrays in a thread's working memory, for packs of type V.
 template <class V>
 struct SimdScratch {
   using T = typename V::Scalar;
@@ -68,22 +68,22 @@ struct SimdScratch {
     volume_fluxes = reinterpret_cast<State<V>*>(packs + at.volume_fluxes);
   }
 
-  FaceValues<V> traces;  // by position: the input's, then the output's
+  FaceValues<V> traces;  // The traces go by side: first the input's, then the output's.
   FaceValues<V> face_fluxes;
 
-  // For one pack of elements.
+  // The divergence and the metrics hold one pack of elements.
   State<V>* divergence;
   Metric<V>* metrics;
 
-  Lane* links;  // from each position to its face
-  Lane* lefts;  // from each face to its positions
+  Lane* links;  // These lead from each side to its face.
+  Lane* lefts;  // `lefts` and `rights` lead from each face to its sides.
   Lane* rights;
 
-  // For the Navier-Stokes equations.
-  State<V>* gradient = nullptr;  // of one pack: every point's first component, then its second
-  FaceValues<V> gradient_x{};    // by position
+  // Only the Navier-Stokes equations use the remaining arrays.
+  State<V>* gradient = nullptr;  // [component][point], for one pack
+  FaceValues<V> gradient_x{};    // [side]
   FaceValues<V> gradient_y{};
-  FaceValues<V> common_solutions{};   // by face
+  FaceValues<V> common_solutions{};   // [face]
   FaceSides<V>* sides = nullptr;      // [pack of faces][point]
   State<V>* volume_fluxes = nullptr;  // [pack][xi, eta][point]
 };

@@ -19,7 +19,7 @@ class SimdPatch {
  public:
   using T = typename V::Scalar;
 
-  // A SimdStage.
+  // This function is the SimdStage that the device calls.
   static void run(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int patch, int next,
                   T* scratch) {
     SimdPatch kernel(plan, arguments, patch, scratch);
@@ -124,7 +124,7 @@ class SimdPatch {
 
   bool is_filtered() const { return arguments_.stage.filter.pass != FilterPass::skip; }
 
-  // Before any of the patch's minima are replaced.
+  // The bounds must be found before any of the patch's minima are replaced.
   [[gnu::noinline, gnu::flatten]] void find_bounds() {
     for (int i = 0; i < packs_ * lanes; ++i)
       bounds_[i] = arguments_.stage.entropy_bound(first_storage_index(0) + i);
@@ -188,9 +188,9 @@ class SimdPatch {
   const PatchArguments<T>& arguments_;
   PackOperators<V> operators_;
   Index patch_;
-  int packs_;  // that hold elements which the pass reads
+  int packs_;  // This many packs hold elements that the pass reads.
   SimdScratch<V> scratch_;
-  unsigned perimeter_faces_[max_simd_elements / lanes] = {};  // by pack, a bit for each face
+  unsigned perimeter_faces_[max_simd_elements / lanes] = {};  // [pack], with a bit for each face
   alignas(V) T bounds_[max_simd_elements];
   Prefetcher prefetcher_;
 };

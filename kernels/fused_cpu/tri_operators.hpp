@@ -6,7 +6,7 @@
 
 namespace squall {
 
-// A triangle's fluxes. Gathers and arithmetic take turns, so that the core does both at once.
+// Finds a triangle's fluxes. Gathers and arithmetic take turns, so that the core does both at once.
 template <class V>
 [[gnu::noinline, gnu::flatten]] void take_fluxes(const PackFluxes<V>& fluxes, int n,
                                                  State<V>* common, State<V>* volume,
@@ -92,8 +92,8 @@ struct TriPacks {
     const T* table = plan.operators;
 #pragma GCC unroll 1
     for (int axis = 0; axis < 2; ++axis) {
-      const int first =
-          N * std::min(op.entry_face(axis), op.exit_face);  // the two are side by side
+      // The entry face and the exit face are adjacent in `common`.
+      const int first = N * std::min(op.entry_face(axis), op.exit_face);
       sum_terms<V, op.points()>(
           [&](int i, const State<V>& sum) {
             derivatives[axis * op.points() + i] = sum;

@@ -12,8 +12,8 @@ struct SimdViscous {
   using Lanes = typename V::Lanes;
   static constexpr int lanes = V::lanes;
 
-  // From the traces of so many packs of faces to their sides and common solutions. The sides are
-  // kept, so that the fluxes and shares need not gather them again.
+  // Finds the common solution on `packs` packs of faces from their traces. The gathered states are
+  // kept, so that the common and one-sided fluxes need not gather them again.
   [[gnu::noinline, gnu::flatten]] void find_common_solution(int packs) const {
     const int n = plan.n;
     const Gas<V> gas{V(arguments.stage.gas.gamma)};
@@ -33,8 +33,8 @@ struct SimdViscous {
     }
   }
 
-  // From the common solutions to the traces of the gradient, and to whatever else the pass wants
-  // of it at the solution points.
+  // Finds the gradient of a pack from the common solutions, and extrapolates it to the faces.
+  // Depending on the pass, it also stores the volume fluxes or the gradient itself.
   [[gnu::noinline, gnu::flatten]] void differentiate(int pack, unsigned perimeter_faces) const {
     const StageArguments<T>& stage = arguments.stage;
     const int points = plan.points;
@@ -76,7 +76,7 @@ struct SimdViscous {
                           prefetcher);
   }
 
-  // Of the first so many faces.
+  // Publishes the one-sided fluxes of the patch's first `count` faces.
   [[gnu::noinline, gnu::flatten]] void publish_one_sided_fluxes(int count) const {
     const ViscousArguments<T> viscous = arguments.stage.viscous;
     const PatchFace* const faces = patch_faces(plan, arguments.tables, patch);
@@ -109,14 +109,14 @@ struct SimdViscous {
     }
   }
 
-  // The common fluxes of so many packs of faces. The shares from beyond the perimeter stand where
-  // the gradient's x component would.
+  // Finds the common fluxes of `packs` packs of faces. The one-sided fluxes from beyond the
+  // perimeter are stored where those sides' x gradients would be.
   [[gnu::noinline, gnu::flatten]] void solve(int packs) const {
     receive_slots(plan, arguments.tables, patch, arguments.stage.viscous.one_sided_fluxes,
                   scratch.gradient_x, [](int /*side*/) {});
     const Ldg<V> ldg = arguments.stage.viscous.ldg.template as<V>();
     const Gas<V> gas{V(arguments.stage.gas.gamma)};
-    State<V>* const sums = scratch.gradient;  // which is idle by now
+    State<V>* const sums = scratch.gradient;  // That array is idle by now.
     for (int pack = 0; pack < packs; ++pack) {
       const FaceTraits<Lanes> traits = pack_traits(pack);
       for (int point = 0; point < plan.n; ++point) {
@@ -142,7 +142,7 @@ struct SimdViscous {
   T weight(bool is_left) const { return arguments.stage.viscous.ldg.weight(is_left); }
   int own_sides() const { return plan.element_faces * plan.limits.elements; }
 
-  // A bit for each face on which any of a pack's elements has a share.
+  // Returns a bit for each face on which any of a pack's elements has a one-sided flux.
   SQUALL_INLINE unsigned weighted_faces(int pack) const {
     unsigned faces = 0;
     for (int face = 0; face < plan.element_faces; ++face) {
@@ -165,7 +165,7 @@ struct SimdViscous {
             from(FaceKind::isothermal_wall), V::any(from(FaceKind::adiabatic_wall))};
   }
 
-  // Calls take(point, share) for one side of a pack of faces.
+  // Calls take(point, one-sided flux) for one side of a pack of faces.
   template <class Take>
   SQUALL_INLINE void each_one_sided_flux(int pack, bool is_left, const Take& take) const {
     const int n = plan.n;

@@ -8,7 +8,7 @@
 
 namespace squall {
 
-// N flux points to a face. Threads take the patch's flux points in rounds, so each common flux is
+// A face has N flux points. Threads take the patch's flux points in rounds, so each common flux is
 // computed once, with the left element's normal.
 template <class T, int N, int ElementFaces, PatchLimits Limits, int Threads>
 struct BlockFaces {
@@ -17,7 +17,7 @@ struct BlockFaces {
   static constexpr int perimeter_rounds = (Limits.perimeter * N + Threads - 1) / Threads;
   static constexpr int stride = trace_stride(Limits, ElementFaces, N, sizeof(T));
 
-  // In shared memory: first the traces, then in their place the fluxes out of each element.
+  // This shared memory first holds the traces, which the fluxes out of each element then replace.
   struct Traces {
     T values[variable_count * N * stride];
 
@@ -32,16 +32,16 @@ struct BlockFaces {
     }
   };
 
-  // What a thread asks for early, so that it has arrived when it is needed. Nothing may look at a
-  // value in the phase that loads it, or the loads would wait for one another.
+  // A thread loads these values early, so that they have arrived when it needs them. Nothing may
+  // use a value in the phase that loads it, or the loads would wait for one another.
   struct Work {
     PatchFace faces[face_rounds];
     Vec2<T> normals[face_rounds];
     PerimeterFace perimeter[perimeter_rounds];
   };
 
-  // A thread has an `index`, an `element()`, its `work` and a BlockGeometry. Nothing here changes
-  // from stage to stage, so it can be loaded before the previous stage ends.
+  // A thread has an `index`, an `element()`, its `work` and a BlockGeometry. These tables do not
+  // change from stage to stage, so they can be loaded before the previous stage ends.
   template <class Thread>
   SQUALL_INLINE static void load_before_solution(const PatchArguments<T>& arguments, Index patch,
                                                  Thread& thread) {
@@ -49,7 +49,7 @@ struct BlockFaces {
     thread.geometry.load_flags(arguments.tables, patch, thread.element());
   }
 
-  // The loads that depend on those.
+  // Issues the loads whose addresses come from `load_before_solution`.
   template <class Thread>
   SQUALL_INLINE static void load_after_solution(const PatchArguments<T>& arguments, Index patch,
                                                 Thread& thread, Traces& traces) {
@@ -78,8 +78,8 @@ struct BlockFaces {
     }
   }
 
-  // Calls visit(round, face, left point, right point) for the thread's flux points on the first so
-  // many faces, which the first `Rounds` rounds cover.
+  // Calls visit(round, face, left point, right point) for the thread's flux points on the first
+  // `faces` faces, which the first `Rounds` rounds must cover.
   template <int Rounds = face_rounds, class Visit>
   SQUALL_INLINE static void each_point(int thread, const Work& work, int faces,
                                        const Visit& visit) {
@@ -117,7 +117,7 @@ struct BlockFaces {
                });
   }
 
-  // `trace(position, point)` gives the trace of the stage's output.
+  // Writes the perimeter's slots. `trace(side, point)` gives the trace of the stage's output.
   template <class Filter, class Trace>
   SQUALL_INLINE static void publish(const StageArguments<T>& stage, int thread, const Work& work,
                                     const Filter& filter, const Trace& trace) {
@@ -136,7 +136,7 @@ struct BlockFaces {
   }
 
  private:
-  // The face of a thread's flux point in a round. Past the end of the table it is the last again.
+  // Returns the face of a thread's flux point in a round, or the last face if that is past the end.
   SQUALL_INLINE static int face_of(int thread, int round, int count) {
     return (round + 1) * Threads <= count * N ? (round * Threads + thread) / N
                                               : min((round * Threads + thread) / N, count - 1);

@@ -6,12 +6,12 @@
 
 namespace squall {
 
-// N flux points to a face, and `ThreadsPerElement` threads to an element.
+// A face has N flux points.
 template <class T, int N, int ElementFaces, int Elements, int ThreadsPerElement>
 struct BlockFilter {
   static constexpr int rounds = (ElementFaces + ThreadsPerElement - 1) / ThreadsPerElement;
 
-  // What each of an element's threads has found.
+  // Holds one value from each thread of each element.
   struct Findings {
     T values[Elements][ThreadsPerElement];
 
@@ -25,12 +25,12 @@ struct BlockFilter {
 
   struct Shared {
     Findings bounds;
-    Findings entropies;  // of the output; negative where a check has failed
+    Findings entropies;  // These are the output's, or negative where a check has failed.
   };
 
   struct Work {
     int across[rounds];
-    T entropies[rounds + 1];  // across those faces, then the element's own
+    T entropies[rounds + 1];  // The entropies across those faces come first, then the element's.
     bool has_failed;
   };
 
@@ -49,7 +49,7 @@ struct BlockFilter {
     }
   }
 
-  // These are asked for before other loads, and looked at after them.
+  // The entropies are requested before other loads, and used after them.
   template <class Thread>
   SQUALL_INLINE void load_entropies(Thread& thread) const {
     if (!is_on()) return;
@@ -70,7 +70,7 @@ struct BlockFilter {
     shared.bounds.values[thread.element()][thread.thread_in_element()] = bound;
   }
 
-  // `points(visit)` calls visit(state) for the thread's share of the check points.
+  // `points(visit)` calls visit(state) for the thread's part of the check points.
   template <class Thread, class Points>
   SQUALL_INLINE void check(Thread& thread, const Points& points) const {
     const StageArguments<T>& stage = arguments.stage;
@@ -88,7 +88,7 @@ struct BlockFilter {
   }
 
   // Filters the elements that failed, through load(element, point) and store(element, point,
-  // state). `room` is idle shared memory. Says whether there were any; either way it is a barrier.
+  // state). `room` is idle shared memory. Returns whether any failed, and is always a barrier.
   template <class Block, class Load, class Store>
   SQUALL_INLINE bool apply(Block& block, T* room, const Load& load, const Store& store) const {
     if (!block.sync_any([](const auto& thread) { return thread.filter_work.has_failed; }))

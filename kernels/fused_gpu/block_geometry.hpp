@@ -6,7 +6,7 @@
 
 namespace squall {
 
-// For a patch of `Elements` elements with `Points` solution points each.
+// A patch has `Elements` elements, with `Points` solution points each.
 template <class T, int Elements, int Points>
 struct BlockGeometry {
   static constexpr int patch_metric_values = metric_components * Points * Elements;
@@ -15,7 +15,7 @@ struct BlockGeometry {
   int curved;
   StraightMap<T> map;
 
-  // Loading comes in two steps, so that the wait between them can overlap the solution's.
+  // The flags and the map load separately, so that the wait between them overlaps the solution's.
   SQUALL_INLINE void load_flags(const PatchTables<T>& tables, Index patch, int element) {
     curved_patch = tables.curved_patch(patch);
     curved = tables.curved_patches != nullptr ? tables.is_curved[patch * Elements + element] : 0;
@@ -34,14 +34,14 @@ struct BlockGeometry {
     return load_once(tables.curved_metrics + Index{curved_patch} * patch_metric_values + offset);
   }
 
-  // At a point of a quadrilateral, whose stored terms are at `offset(component)`.
+  // Returns the metric at a point of a quadrilateral. Stored terms are at `offset(component)`.
   template <class Offset>
   SQUALL_INLINE Metric<T> metric(const PatchTables<T>& tables, T xi, T eta,
                                  const Offset& offset) const {
     return is_curved() ? stored(tables, offset) : metric_of(map.along_xi(eta), map.along_eta(xi));
   }
 
-  // The same, of a triangle.
+  // Returns the metric at a point of a triangle. Stored terms are at `offset(component)`.
   template <class Offset>
   SQUALL_INLINE Metric<T> metric(const PatchTables<T>& tables, const Offset& offset) const {
     return is_curved() ? stored(tables, offset) : metric_of(map.a, map.b);

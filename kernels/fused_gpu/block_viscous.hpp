@@ -5,33 +5,34 @@
 
 namespace squall {
 
-// A base or member that is there only for the Navier-Stokes equations.
+// IfViscous is `Base` for the Navier-Stokes equations, and is empty otherwise.
 template <bool Viscous, class Base>
 struct IfViscous {};
 
 template <class Base>
 struct IfViscous<true, Base> : Base {};
 
-// Threads take the same flux points as in BlockFaces. `gradient(position, point)` gives the trace
-// of the solution's gradient.
+// Threads take the same flux points as in BlockFaces. `gradient(side, point)` gives the trace of
+// the solution's gradient.
 template <class T, int N, int ElementFaces, PatchLimits Limits, int Threads>
 struct BlockViscous {
   using Faces = BlockFaces<T, N, ElementFaces, Limits, Threads>;
   using Traces = typename Faces::Traces;
 
-  // The shares from beyond the perimeter.
+  // Holds the one-sided fluxes from beyond the perimeter.
   struct OuterFluxes {
     T values[outer_flux_values(Limits, N)];
   };
 
   struct Work {
     PassExtent extent;
-    State<T> left[Faces::face_rounds];  // the traces, which the common solution displaces
+    // The common solution overwrites these traces in shared memory.
+    State<T> left[Faces::face_rounds];
     State<T> right[Faces::face_rounds];
   };
 
-  // In place of the one in BlockFaces. A viscous block has few neighbours on its multiprocessor to
-  // hide its waits, so it only starts its copies. That would cost an inviscid block 3%.
+  // Replaces BlockFaces::load_after_solution. Few viscous blocks fit on a multiprocessor to hide
+  // each other's waits, so the copies are asynchronous. That would cost an inviscid block 3%.
   template <class Thread>
   SQUALL_INLINE static void load_after_solution(const PatchArguments<T>& arguments, Index patch,
                                                 Thread& thread, Traces& traces,
@@ -69,7 +70,7 @@ struct BlockViscous {
                       });
   }
 
-  // Ends a pass for shares, or else replaces the common solution by the common flux.
+  // Publishes the one-sided fluxes, or replaces the common solution by the common flux.
   template <class Thread, class GradientTrace>
   SQUALL_INLINE static void finish(const PatchArguments<T>& arguments, Index patch,
                                    const Thread& thread, Traces& traces, const OuterFluxes& outer,

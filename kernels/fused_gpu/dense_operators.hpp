@@ -5,10 +5,10 @@
 
 namespace squall {
 
-// With more flux points to a face, the operators outgrow the constant cache.
+// With more flux points to a face than this, the operators outgrow the constant cache.
 inline constexpr int max_cached_face_points = 4;
 
-// sums[i] += the sum over `from` of coefficients[from * rows + i] input(from)
+// Adds the sum over `from` of coefficients[from * Rows + i] input(from) to sums[i].
 template <int N, int Rows, int Columns, class T, class Value, int Count, class Input>
 SQUALL_INLINE void accumulate(const T* coefficients, const Input& input, Value (&sums)[Count]) {
   SQUALL_UNROLL_BY((N > max_cached_face_points ? 3 : Columns))

@@ -8,8 +8,8 @@
 
 namespace squall {
 
-// The least row length, from `min_stride` up, at which threads that take `rows` consecutive rows of
-// one column, then of the next, meet the fewest shared-memory bank conflicts.
+// Returns the shortest row length, from `min_stride` up, with the fewest shared-memory bank
+// conflicts for threads that take `rows` consecutive rows of one column, then of the next.
 constexpr int conflict_free_stride(int min_stride, int rows, int value_bytes) {
   const int banks = 128 / value_bytes;
   int best = min_stride;
@@ -46,11 +46,11 @@ struct QuadBlockLayout {
   int n;
   PatchLimits limits;
 
-  constexpr int workers_per_element() const { return n; }  // threads to an element
+  constexpr int workers_per_element() const { return n; }
   constexpr int threads() const { return limits.elements * workers_per_element(); }
   constexpr int element_stride() const { return n; }
 
-  // Offsets within a patch for the element's point xi + n eta, such that threads read side by side.
+  // The offsets of the point xi + n eta within a patch let adjacent threads read adjacent values.
   constexpr int state(int variable, int point) const {
     return (variable * n + point % n) * threads() + point / n;
   }
@@ -78,11 +78,11 @@ struct TriBlockLayout {
   PatchLimits limits;
 
   constexpr int points() const { return TriOperators{n}.points(); }
-  constexpr int workers_per_element() const { return variable_count; }  // threads to an element
+  constexpr int workers_per_element() const { return variable_count; }
   constexpr int threads() const { return limits.elements * workers_per_element(); }
   static constexpr int element_stride() { return 1; }
 
-  // Offsets within a patch, such that threads read side by side.
+  // The offsets within a patch let adjacent threads read adjacent values.
   constexpr int state(int variable, int point) const {
     return point * threads() + variable * limits.elements;
   }

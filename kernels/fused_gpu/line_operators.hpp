@@ -13,7 +13,7 @@ struct LineOperators {
 
   SQUALL_INLINE T abscissa(int i) const { return operators[op().abscissa(i)]; }
 
-  // The state at the end of a line whose points, from that end, are `step` apart.
+  // Returns the state at the end of a line whose points, from that end, are `step` apart.
   SQUALL_INLINE State<T, Dim> extrapolate(const T* nearest, int step, int variable_stride) const {
     State<T, Dim> sum = operators[op().extrapolate(0)] * load_state<Dim>(nearest, variable_stride);
     SQUALL_UNROLL
@@ -24,7 +24,7 @@ struct LineOperators {
     return sum;
   }
 
-  // The corrected derivative of `value(point)` along a line, given what leaves by each end.
+  // Finds the corrected derivative of `value(point)` along a line, given the flux out of each end.
   template <class Value>
   SQUALL_INLINE void differentiate(const State<T, Dim>& near, const State<T, Dim>& far,
                                    const Value& value, State<T, Dim> (&sums)[N]) const {

@@ -1,4 +1,4 @@
-// Loads of what will not be read again soon, which the GPU's cache should be first to give up.
+// Loads of values that will not be read again soon, which the GPU's cache should evict first.
 #pragma once
 
 #include "kernels/physics/state.hpp"
@@ -27,8 +27,8 @@ SQUALL_INLINE Value load_once(const Value* address) {
 #endif
 }
 
-// Into shared memory, with the variables `stride` apart. From Ampere on the thread does not wait
-// for it, and must call await_copies before the barrier that hands it over.
+// Copies a state into shared memory, with its variables `stride` apart. From Ampere on the copy is
+// asynchronous, so the thread must call await_copies before the barrier that hands it over.
 template <class T>
 SQUALL_INLINE void copy_once(T* to, int stride, const State<T>* from) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800

@@ -28,7 +28,7 @@ class QuadElement {
     typename Lines::Field points;
     typename Faces::Traces traces;
     [[no_unique_address]] IfViscous<IsViscous, typename Gradients::Shared> viscous;
-    typename Filter::Shared filter;  // last, so that a launch without it can leave it out
+    typename Filter::Shared filter;  // The filter is last, so that a launch can leave it out.
   };
   static_assert(sizeof(Shared) == layout.shared_bytes(sizeof(T), true, IsViscous));
 
@@ -37,9 +37,9 @@ class QuadElement {
     BlockGeometry<T, Limits.elements, N * N> geometry;
     typename Faces::Work work;
     typename Filter::Work filter_work;
-    Vec2<T> metrics[N];  // the row of S along the line
+    Vec2<T> metrics[N];  // Each point of the line has the row of S for the line's direction.
     T inverse_jacobians[N];
-    T solution[values];  // a row, or a column
+    T solution[values];  // The thread holds either a row or a column.
     T divergence[values];
 
     SQUALL_INLINE int element() const { return index / N; }
@@ -66,7 +66,7 @@ class QuadElement {
     if constexpr (Aligned) store_ends(thread, west, east);
   }
 
-  // A stage without an update only publishes, and `output_trace` serves for that.
+  // A stage without an update only publishes traces, which `output_trace` finds by itself.
   template <class Block>
   SQUALL_INLINE void extrapolate_input(Block& block) const {
     if (arguments_.stage.registers.update == Update::none) return;
@@ -129,7 +129,7 @@ class QuadElement {
       visit(face_trace(thread.element(), face, thread.thread_in_element()));
   }
 
-  // The filter reads and writes the output in shared memory, and borrows some room there.
+  // The filter reads and writes the output in shared memory, and borrows scratch space there.
   SQUALL_INLINE State<T> state(int element, int point) const {
     return Lines::get(shared_.points, element, point % N, point / N);
   }
@@ -154,7 +154,7 @@ class QuadElement {
                                          (component * N + point) * threads + thread.index);
   }
 
-  // `straight(abscissa)` gives the row of S, whose first component is `first`, from the map.
+  // Loads the row of S that starts at component `first`, or derives it by `straight(abscissa)`.
   template <class Straight>
   SQUALL_INLINE void load_metrics(Thread& thread, int first, const Straight& straight) const {
     if (thread.geometry.is_curved()) {
@@ -202,7 +202,7 @@ class QuadElement {
     return lines_.face_trace(shared_.points, element, face, point);
   }
 
-  // The corrected derivative of the flux along the thread's line.
+  // Finds the corrected derivative of the flux along the thread's line.
   SQUALL_INLINE void differentiate(Thread& thread, int near, int far) const {
     const StageArguments<T>& stage = arguments_.stage;
     const auto flux = [&](int i) {
@@ -224,7 +224,7 @@ class QuadElement {
   }
 
   SQUALL_INLINE void differentiate_column(Thread& thread) const {
-    if constexpr (IsViscous) load_column(thread);  // there were no registers to hold it meanwhile
+    if constexpr (IsViscous) load_column(thread);  // No registers were free to keep the column.
     differentiate(thread, south, north);
     load_metrics(thread, xi_x, [&](T xi) { return metric_xi(thread.geometry.map.along_eta(xi)); });
     SQUALL_UNROLL

@@ -13,8 +13,8 @@ struct QuadGradients {
   using Viscous = BlockViscous<T, N, 4, Limits, Lines::threads>;
 
   struct Shared {
-    typename Lines::Field gradient_y;  // at first, the derivative along eta
-    typename Lines::Field gradient_x;  // a preliminary pass leaves out all from here on
+    typename Lines::Field gradient_y;  // This first holds the derivative along eta.
+    typename Lines::Field gradient_x;  // A gradient pass leaves out this member and the next.
     typename Viscous::OuterFluxes outer_fluxes;
   };
 
@@ -22,8 +22,8 @@ struct QuadGradients {
     Metric<T> row_metrics[N];
   };
 
-  // Goes from the common solution to the gradient at the solution points. Each thread holds its
-  // column.
+  // Finds the gradient at the solution points from the common solution. Each thread must hold its
+  // column on entry.
   template <class Block>
   SQUALL_INLINE void find(Block& block) const {
     block.each([*this](auto& thread) {
@@ -44,8 +44,8 @@ struct QuadGradients {
             lines.face_trace(shared.gradient_y, element, face, point)};
   }
 
-  // A preliminary pass is done with the solution by then. It mostly waits for loads, so it gains
-  // from room for one more block.
+  // A gradient pass no longer needs the solution, and stores d/dx over it. The pass mostly waits
+  // for loads, so it gains from the room that this leaves for one more block.
   SQUALL_INLINE typename Lines::Field& gradient_x() const {
     return arguments.stage.viscous.is_gradient_pass() ? points : shared.gradient_x;
   }

@@ -14,11 +14,11 @@ struct QuadLines : LineOperators<T, N, 2> {
   using Line::extrapolate, Line::op, Line::operators;
   using enum QuadOperators::Face;
   static constexpr int threads = QuadBlockLayout{N, Limits}.threads();
-  static constexpr int values = variable_count * N;  // on one line
-  static constexpr int xi_step = threads + 1;        // the padding spreads the banks
+  static constexpr int values = variable_count * N;  // One line has this many values.
+  static constexpr int xi_step = threads + 1;        // The padding avoids bank conflicts.
   static constexpr int variable_step = N * xi_step;
 
-  // In shared memory: [variable, xi][element, eta].
+  // A field lies in shared memory as [variable, xi][element, eta].
   using Field = T[values][xi_step];
 
   SQUALL_INLINE static T* point(Field& field, int element, int xi, int eta) {
@@ -31,7 +31,7 @@ struct QuadLines : LineOperators<T, N, 2> {
     store_state(point(field, element, xi, eta), variable_step, u);
   }
 
-  // It has the same bits as `extrapolate` gives from a thread's own copy of the line.
+  // Returns a trace, with the same bits as `extrapolate` gives from a thread's copy of the line.
   SQUALL_INLINE State<T> face_trace(const Field& field, int element, int face, int point) const {
     const bool across_xi = face == east || face == west;
     const bool far = face == east || face == north;
@@ -49,7 +49,7 @@ struct QuadLines : LineOperators<T, N, 2> {
     return sum;
   }
 
-  // What a face's flux points come to at the end of a thread's line.
+  // Interpolates the values at a face's flux points to the end of a thread's line.
   template <class Traces, class Thread>
   SQUALL_INLINE State<T> at_end(Traces& traces, const Thread& thread, int face) const {
     const int side = face * Limits.elements + thread.element();

@@ -12,7 +12,7 @@
 
 namespace squall {
 
-// N flux points to a face.
+// A face has N flux points.
 template <class T, int N, PatchLimits Limits, bool IsViscous>
 class TriElement {
  public:
@@ -21,7 +21,7 @@ class TriElement {
   static constexpr TriBlockLayout layout{N, Limits};
   static constexpr int threads = layout.threads();
   static constexpr int points = TriOperators{N}.points();
-  static constexpr int values = points;  // that a thread holds
+  static constexpr int values = points;  // A thread holds this many values.
   using Faces = BlockFaces<T, N, 3, Limits, threads>;
   using Viscous = BlockViscous<T, N, 3, Limits, threads>;
   using Filter = BlockFilter<T, N, 3, Limits.elements, variable_count>;
@@ -29,10 +29,10 @@ class TriElement {
 
   struct Shared {
     [[no_unique_address]] IfViscous<IsViscous, typename Gradients::Shared> viscous;
-    // [point][variable, element]: the xi fluxes, which replace the solution, then the eta fluxes
+    // The xi fluxes replace the solution, and the eta fluxes follow: [point][variable, element].
     T volume[2 * points][threads];
     typename Faces::Traces traces;
-    typename Filter::Shared filter;  // last, so that a launch without it can leave it out
+    typename Filter::Shared filter;  // The filter is last, so that a launch can leave it out.
   };
   static_assert(sizeof(Shared) == layout.shared_bytes(sizeof(T), true, IsViscous));
 
@@ -141,7 +141,7 @@ class TriElement {
     }
   }
 
-  // The filter reads and writes the output in shared memory, and borrows some room there.
+  // The filter reads and writes the output in shared memory, and borrows scratch space there.
   SQUALL_INLINE State<T> state(int element, int point) const {
     return load_state(&shared_.volume[point][element], Limits.elements);
   }
@@ -169,7 +169,7 @@ class TriElement {
                                          layout.metric(component, point) + thread.element());
   }
 
-  // All four variables at a point of the thread's element.
+  // Returns the address of the state at a point of the thread's element.
   SQUALL_INLINE T* volume_state(const Thread& thread, int point) const {
     return &shared_.volume[0][0] + point * threads + thread.element();
   }
@@ -191,7 +191,7 @@ class TriElement {
     }
   }
 
-  // From the solution to the traces.
+  // Extrapolates the solution to the traces.
   template <class Block>
   SQUALL_INLINE void extrapolate(Block& block) const {
     if constexpr (by_quarters) block.sync();
@@ -216,7 +216,7 @@ class TriElement {
     });
   }
 
-  // From the common and volume fluxes to each thread's `divergence`.
+  // Sums the common and volume fluxes into each thread's `divergence`.
   template <class Block>
   SQUALL_INLINE void sum_fluxes(Block& block) const {
     const auto sum_rows = [this](int first, const auto& common, const auto& volume, auto& sums) {

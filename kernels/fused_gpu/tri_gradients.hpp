@@ -15,7 +15,7 @@ struct TriGradients {
   static constexpr int flux_points = TriOperators{N}.flux_points();
   using Viscous = BlockViscous<T, N, 3, Limits, threads>;
 
-  // [solution point, then flux point][variable, element]
+  // A field is stored [solution point, later flux point][variable, element].
   using Field = T[layout.gradient_rows()][layout.gradient_stride(sizeof(T))];
 
   struct Shared {
@@ -24,7 +24,7 @@ struct TriGradients {
     typename Viscous::OuterFluxes outer_fluxes;
   };
 
-  // Goes from the common solution to the gradient at the solution points.
+  // Finds the gradient at the solution points from the common solution.
   template <class Block>
   SQUALL_INLINE void find(Block& block) const {
     block.sync();
@@ -50,7 +50,7 @@ struct TriGradients {
             load_state(&shared.gradient_y[row][element], Limits.elements)};
   }
 
-  // In place, which a thread can do as it touches only its own column.
+  // A thread can extrapolate in place, because it touches only its own column.
   SQUALL_INLINE void extrapolate_column(int thread) const {
     Vec2<T> sums[flux_points] = {};
     accumulate<N, flux_points, points>(

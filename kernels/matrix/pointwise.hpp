@@ -18,7 +18,7 @@ struct MatrixFace {
   int read_slot;
   int write_slot;
   bool is_left;
-  bool reversed;  // the neighbour counts its flux points the other way
+  bool reversed;  // If set, the neighbour counts its flux points the other way.
   FaceKind kind;
 };
 
@@ -29,16 +29,16 @@ struct MatrixFaces {
   };
 
   Index elements;
-  int points;               // to a face
+  int points;               // A face has this many flux points.
   const MatrixFace* faces;  // [face][element]
-  const Vec2<T>* normals;   // the left element's, [flux point][element]
+  const Vec2<T>* normals;   // [flux point][element], out of the left element
 
   SQUALL_INLINE int point(Index i) const { return static_cast<int>(i / elements) % points; }
   SQUALL_INLINE MatrixFace face(Index i) const {
     return faces[static_cast<int>(i / elements) / points * elements + i % elements];
   }
 
-  // An element's own value, and the one that has come from across the face.
+  // Orders an element's own value, and the one from across the face, as left and right.
   SQUALL_INLINE Sides sides(Index i, const State<T>& own, const SlotSet<T>& slots) const {
     const MatrixFace link = face(i);
     const State<T> other =
@@ -54,8 +54,8 @@ SQUALL_INLINE Metric<T> stored_metric(const T* table, Index i, Index elements) {
   return load_metric([&](int component) { return first[component * elements]; });
 }
 
-// S F(u) at the solution or quadrature points: every point's xi component, then every point's eta
-// component.
+// Computes S F(u) at the solution or quadrature points: every point's xi component, then every
+// point's eta component.
 template <class T>
 struct VolumeFlux {
   Gas<T> gas;
@@ -92,7 +92,7 @@ struct CommonFlux {
   }
 };
 
-// The Runge-Kutta update with du/dt = -divergence/J.
+// Applies the Runge-Kutta update with dU/dt = -divergence/J.
 template <class T>
 struct UpdateSolution {
   StageRegisters<T> registers;
@@ -113,7 +113,7 @@ struct UpdateSolution {
   }
 };
 
-// The entropy filter on the stage's output, whose traces are given. Takes an element.
+// Applies the entropy filter to the stage's output, given its traces. The kernel takes an element.
 template <class T>
 struct FilterElements {
   StageArguments<T> stage;

@@ -1,4 +1,4 @@
-// The matrix path's pointwise kernels for the viscous terms, laid out as the others are.
+// The matrix path's kernels for the viscous terms, with the same layout as those in pointwise.hpp.
 #pragma once
 
 #include "kernels/matrix/pointwise.hpp"
@@ -6,14 +6,14 @@
 
 namespace squall {
 
-// A solution and its gradient at some points of each element.
+// Addresses a solution and its gradient at some points of each element.
 template <class T>
 struct GradientField {
   Index elements;
   const T* states;
   const T* x;
   const T* y;
-  const T* artificial;  // [element]; may be null
+  const T* artificial;  // [element], or null
 
   SQUALL_INLINE StateAndGradient<T> at(Index i) const {
     const Index first = field_offset(i, elements);
@@ -30,14 +30,14 @@ struct GradientField {
   }
 };
 
-// Takes an element.
+// Sets an element's artificial viscosity from its density's modes. The kernel takes an element.
 template <class T>
 struct SenseShocks {
   ArtificialViscosity model;
   Index elements;
   int points;
   int lower_modes;
-  const T* to_modes;  // with those of the highest degree last
+  const T* to_modes;  // The modes of the highest degree come last.
   const T* solution;
   T* viscosities;
 
@@ -112,7 +112,7 @@ struct PublishOneSidedFluxes {
   }
 };
 
-// Adds to what VolumeFlux has left.
+// Adds the viscous flux to the result of VolumeFlux.
 template <class T>
 struct AddViscousVolumeFlux {
   Viscosity<T> viscosity;
@@ -134,7 +134,7 @@ struct AddViscousVolumeFlux {
   }
 };
 
-// Adds to what CommonFlux has left.
+// Adds the penalty and the one-sided fluxes to the result of CommonFlux.
 template <class T>
 struct AddViscousCommonFlux {
   SlotSet<T> one_sided_fluxes;

@@ -11,7 +11,7 @@ struct PatchArguments {
   StageArguments<T> stage;
   PatchTables<T> tables;
   int first_patch;
-  int direction;  // +1 or -1: turning round at each stage finds the last patches still in cache
+  int direction;  // This is +1 or -1. Reversing at each stage finds the last patches in cache.
 
   SQUALL_INLINE PassExtent extent(Index patch) const {
     constexpr int all = 1 << 20;
@@ -19,7 +19,7 @@ struct PatchArguments {
                                                         : PassExtent{0, all, all, all};
   }
 
-  // Stores what one of an element's `parts` workers has found of the error.
+  // Stores the error that one of an element's `parts` workers has found.
   SQUALL_INLINE void store_error(Index patch, int capacity, int element, int part, int parts,
                                  T error) const {
     stage.registers.error.parts[(patch * capacity + element) * parts + part] =

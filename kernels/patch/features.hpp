@@ -1,4 +1,4 @@
-// What stays the same in every launch of a fused kernel.
+// The features of a case that stay the same in every launch of a fused kernel.
 #pragma once
 
 #include "kernels/physics/choices.hpp"
@@ -16,10 +16,10 @@ struct KernelFeatures {
   bool has_local_dt = false;
 
   bool is_viscous = false;
-  bool is_gradient_pass =
-      false;  // The passes that end with the gradient have a kernel of their own.
+  // A gradient pass has a kernel of its own.
+  bool is_gradient_pass = false;
   bool follows_sutherland = false;
-  double left_weight = 0;  // as in Ldg
+  double left_weight = 0;  // The weights are those of Ldg.
   double right_weight = 0;
 };
 

@@ -7,7 +7,7 @@ struct PatchLimits {
   int elements;
   int perimeter;
 
-  // The most pairs of positions that can meet.
+  // Returns the maximum number of faces, each of which joins two sides.
   constexpr int faces(int element_faces) const {
     return (element_faces * elements + perimeter) / 2;
   }

@@ -3,8 +3,8 @@
 
 namespace squall {
 
-// Operators along one line of n solution points. They are symmetric about its middle, so those of
-// the far end are those of the near end, read backwards.
+// These operators act along one line of n solution points. They are symmetric about its middle, so
+// those of the far end are those of the near end, read backwards.
 struct QuadOperators {
   enum Face : int { south, east, north, west };
 
@@ -15,22 +15,22 @@ struct QuadOperators {
   constexpr int lift(int point) const { return 2 * n + point; }
   constexpr int divergence(int to, int from) const { return (3 + to) * n + from; }
 
-  // Along a face, where the flux points are not the ends of the lines.
+  // These interpolate along a face, if its flux points are not the ends of the lines.
   constexpr int to_flux_point(int to, int from) const { return (3 + n + to) * n + from; }
   constexpr int from_flux_point(int to, int from) const { return (3 + 2 * n + to) * n + from; }
 
   constexpr int size() const { return (3 + 3 * n) * n; }
 };
 
-// Dense operators of a triangle with n flux points to a face, each stored column by column, which
-// is the order of use.
+// A triangle with n flux points to a face has dense operators. Each is stored column by column,
+// which is the order of use.
 struct TriOperators {
   int n;
 
   constexpr int points() const { return n * (n + 1) / 2; }
   constexpr int flux_points() const { return 3 * n; }
 
-  // The faces on which the normal's component along xi (axis 0) or eta is -1, and +1.
+  // Along xi (axis 0) or eta, the normal's component is -1 on the entry face, +1 on the exit face.
   static constexpr int entry_face(int axis) { return axis == 0 ? 2 : 0; }
   static constexpr int exit_face = 1;
 

@@ -10,7 +10,7 @@ struct ArtificialViscosity {
   double threshold;  // log10(s0/order^4)
   double width;      // kappa
 
-  // From the sums of the squares of the density's highest modes, and of all of them.
+  // Returns the viscosity, given the sums of squares of the density's highest modes and of all.
   SQUALL_INLINE double of(double highest, double all) const {
     constexpr double half_pi = 1.5707963267948966;
     const double excess = log10((1e-15 + highest) / all) - threshold;

@@ -10,8 +10,8 @@
 
 namespace squall {
 
-// The state beyond a boundary, which the Riemann solver then meets as it would a neighbour's.
-// `given` holds the values of the boundary's section, and `n` is the outward unit normal.
+// Returns the state beyond a boundary, which the Riemann solver treats as a neighbour's. `given`
+// holds the values of the boundary's section, and `n` is the outward unit normal.
 template <class T, int Dim>
 SQUALL_INLINE State<T, Dim> ghost_state(BoundaryType type, const Gas<T>& gas,
                                         const State<T, Dim>& inside, const Primitive<T, Dim>& given,
@@ -31,7 +31,7 @@ SQUALL_INLINE State<T, Dim> ghost_state(BoundaryType type, const Gas<T>& gas,
       break;
     case BoundaryType::total_inflow: ghost = ghost_total_inflow(gas, near.pressure, given); break;
   }
-  // Given values that no gas can have are the user's to find, and are not mended.
+  // Given values that no gas can have are not clipped, so that the user finds the mistake.
   return gas.conserved(given.density > T(0) && given.pressure > T(0) ? clip_to_positive(ghost)
                                                                      : ghost);
 }

@@ -8,9 +8,9 @@ enum class RiemannSolver : int { rusanov, hll, hllc, roe, roem, exact };
 
 struct RiemannSettings {
   RiemannSolver solver;
-  double min_pressure;  // for the exact solver's iterations
+  double min_pressure;  // This floor applies to the exact solver's iterations.
 
-  // A kernel that knows this to be false is compiled without their flux.
+  // A kernel that knows this to be false is compiled without the flux of isothermal walls.
   bool has_isothermal_walls = true;
 };
 

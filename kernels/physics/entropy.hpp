@@ -5,7 +5,7 @@
 
 namespace squall {
 
-inline constexpr double max_entropy = 3e38;  // in either precision
+inline constexpr double max_entropy = 3e38;  // This is finite in either precision.
 
 template <class T>
 struct FilterBounds {

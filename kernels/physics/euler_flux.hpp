@@ -5,7 +5,7 @@
 
 namespace squall {
 
-// F(u).n for a direction n of any length; `w` holds the primitive variables of `u`.
+// Returns F(u).n for a direction n of any length; `w` holds the primitive variables of `u`.
 template <class T, int Dim>
 SQUALL_INLINE State<T, Dim> euler_flux(const State<T, Dim>& u, const Primitive<T, Dim>& w,
                                        const Vec<T, Dim>& n) {

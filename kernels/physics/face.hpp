@@ -10,7 +10,7 @@ enum class FaceKind : unsigned char { interior, open, slip_wall, adiabatic_wall,
 
 struct BoundaryTraits {
   FaceKind kind;
-  bool keeps_gradient;  // If not, the viscous flux through the boundary is zero.
+  bool keeps_gradient;  // Without the gradient, the viscous flux through the boundary is zero.
 };
 
 // There is no default case, so the compiler asks for the row of a new boundary condition.
@@ -30,7 +30,7 @@ SQUALL_INLINE constexpr BoundaryTraits traits_of(BoundaryType type) {
   return {FaceKind::open, false};
 }
 
-// Of one face, or of one in each lane.
+// Describes one face or, with SIMD masks, one face in each lane.
 template <class Mask>
 struct FaceTraits {
   Mask is_boundary, is_wall, is_no_slip, is_isothermal;

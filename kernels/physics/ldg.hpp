@@ -12,7 +12,7 @@ namespace squall {
 
 template <class T>
 struct Ldg {
-  T left_weight;   // of the left side's viscous flux: 1/2 + beta
+  T left_weight;   // 1/2 + beta, the weight of the left side's viscous flux
   T right_weight;  // 1/2 - beta
   T tau;
 
@@ -42,8 +42,8 @@ struct Ldg {
   }
 };
 
-// Where a boundary's viscous flux is taken: at the common solution, with a gradient that follows
-// from the interior one. `n` is the outward unit normal.
+// Returns the state and gradient that give a boundary's viscous flux: the common solution, and a
+// gradient that follows from the interior one. `n` is the outward unit normal.
 template <class T, int Dim>
 SQUALL_INLINE StateAndGradient<T, Dim> boundary_flow(BoundaryType type, const State<T, Dim>& common,
                                                      const Gradient<State<T, Dim>, Dim>& inside,

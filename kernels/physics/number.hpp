@@ -24,13 +24,13 @@
 
 namespace squall {
 
-// Wide enough for any count of values on one rank. NVRTC has no <cstdint>.
+// An Index is wide enough for any count of values on one rank. NVRTC has no <cstdint>.
 using Index = long long;
 
 template <class T>
 constexpr T round_off = sizeof(T) == 4 ? T(0x1p-23) : T(0x1p-52);
 
-// A branch that a pack of numbers can take too, with a mask for its condition.
+// `select` is a branch that a pack of numbers can take too, with a mask for its condition.
 SQUALL_INLINE float select(bool condition, float a, float b) {
   return condition ? a : b;
 }
@@ -83,7 +83,7 @@ SQUALL_INLINE T sqrt_ratio(T a, T b) {
   return a * inverse_sqrt(a * b);
 }
 
-// A quarter of the cost of pow, which works in extended precision.
+// This form costs a quarter as much as pow, which works in extended precision.
 template <class T>
 SQUALL_INLINE T positive_pow(T x, T y) {
   return exp(y * log(x));
@@ -106,7 +106,7 @@ using std::pow;
 using std::sin;
 using std::sqrt;
 
-// a b + c
+// Returns a b + c.
 SQUALL_INLINE float madd(float a, float b, float c) {
   return a * b + c;
 }
@@ -119,19 +119,19 @@ SQUALL_INLINE T reciprocal(T x) {
   return T(1) / x;
 }
 
-// sqrt(x), for x > 0
+// Returns sqrt(x), for x > 0.
 template <class T>
 SQUALL_INLINE T positive_sqrt(T x) {
   return sqrt(x);
 }
 
-// sqrt(a/b), for a, b > 0
+// Returns sqrt(a/b), for a, b > 0.
 template <class T>
 SQUALL_INLINE T sqrt_ratio(T a, T b) {
   return sqrt(a / b);
 }
 
-// x^y, for x > 0
+// Returns x^y, for x > 0.
 template <class T>
 SQUALL_INLINE T positive_pow(T x, T y) {
   return pow(x, y);
@@ -143,7 +143,7 @@ SQUALL_INLINE unsigned long long bits_of(double x) {
 
 #endif
 
-// Unlike max, it is NaN if either is.
+// Returns the maximum. Unlike max, it returns NaN if either argument is NaN.
 SQUALL_INLINE double greater(double a, double b) {
   return isnan(a) || a >= b ? a : b;
 }

@@ -12,7 +12,7 @@ constexpr int variables_in(int dimensions) {
 // The meshes and the kernels are two-dimensional.
 constexpr int variable_count = variables_in(2);
 
-// These stand in for std::make_integer_sequence, which NVRTC lacks.
+// Indices and MakeIndices stand in for std::make_integer_sequence, which NVRTC lacks.
 template <int... I>
 struct Indices {};
 

@@ -15,13 +15,13 @@ struct StateAndGradient {
   }
 };
 
-// These are the quantities per unit mass, and their gradients multiplied by the density.
+// Holds the quantities per unit mass, and their gradients multiplied by the density.
 template <class T, int Dim = 2>
 struct SpecificGradients {
   T volume;  // 1/rho
   Vec<T, Dim> velocity;
-  T energy;                    // internal
-  Tensor<T, Dim> of_velocity;  // a row for each component
+  T energy;                    // e = E/rho - |v|^2/2
+  Tensor<T, Dim> of_velocity;  // [component][axis]
   Vec<T, Dim> of_energy;
 };
 
@@ -76,7 +76,7 @@ struct Viscosity {
   T mu;
   T conduction;  // gamma/Pr
   bool follows_sutherland;
-  T reference_energy;  // c_v times the law's two temperatures
+  T reference_energy;  // Each energy is c_v times one of the two temperatures in Sutherland's law.
   T sutherland_energy;
 
   SQUALL_INLINE T at(const T& energy) const {

@@ -7,11 +7,11 @@ namespace squall {
 
 struct ViscousRate {
   bool is_on;
-  bool is_triangle;  // which has a third direction
+  bool is_triangle;  // A triangle has a third direction.
   Viscosity<double> viscosity;
-  double artificial;  // the most that there can be
+  double artificial;  // This is the maximum artificial viscosity.
   double penalty_speed;
-  double weight;  // of diffusion against waves, at this order
+  double weight;  // This weighs diffusion against waves, at the run's order.
 
   // The rows of g are the gradients of the reference coordinates.
   template <int Dim>

@@ -1,14 +1,14 @@
 // States that are stored one after another, and their way into and out of packs.
 //
-// To load each lane's state whole and transpose them takes a quarter of the loads that a gather of
-// each variable does.
+// Loading each lane's state whole and then transposing takes a quarter of the loads that a gather
+// of each variable does.
 #pragma once
 
 #include "kernels/physics/state.hpp"
 
 namespace squall {
 
-// Four lanes of four packs are a matrix, and this transposes each such matrix.
+// Transposes each 4 x 4 matrix that four lanes of the four packs form.
 template <class V>
 SQUALL_INLINE State<V> transposed(State<V> packs) {
   V::template trade<1>(packs[0], packs[1]);
@@ -18,7 +18,7 @@ SQUALL_INLINE State<V> transposed(State<V> packs) {
   return packs;
 }
 
-// `state(lane)` gives a reference to each lane's.
+// Packs one state from each lane. `state(lane)` returns a reference to it.
 template <class V, class Source>
 SQUALL_INLINE State<V> pack_states(const Source& state) {
   if constexpr (V::lanes < variable_count) {

@@ -21,9 +21,9 @@ class Pack {
   using Scalar = T;
   using Lane = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
   using Vector [[gnu::vector_size(Bytes)]] = T;
-  using Lanes [[gnu::vector_size(Bytes)]] = Lane;  // a mask, or an index for each lane
+  using Lanes [[gnu::vector_size(Bytes)]] = Lane;  // Lanes holds a mask, or an index per lane.
 
-  // GCC would copy a trivial structure of packs through memory, 16 bytes at a time.
+  // Copying is explicit, or GCC would move a structure of packs through memory, 16 bytes at a time.
   Pack() = default;
   SQUALL_INLINE Pack(const Pack& other) : v_(other.v_) {}
   SQUALL_INLINE Pack& operator=(const Pack& other) {
@@ -33,7 +33,7 @@ class Pack {
 
   SQUALL_INLINE explicit Pack(double value) : v_(static_cast<T>(value) - Vector{}) {}
 
-  // The pack at an address that is aligned for one.
+  // Returns the pack at an address, which must be aligned for one.
   SQUALL_INLINE static const Pack* at(const T* address) {
     return reinterpret_cast<const Pack*>(address);
   }
@@ -44,7 +44,7 @@ class Pack {
     return from_lanes(value, std::make_integer_sequence<int, lanes>{});
   }
 
-  // `address(i)` is where lanes 4i to 4i + 3 are, or go.
+  // `address(i)` says where lanes 4i to 4i + 3 are loaded from, or stored to.
   template <class Address>
   SQUALL_INLINE static Pack from_fours(const Address& address) {
     const auto four = [&](int i) { return *reinterpret_cast<const Four*>(address(i)); };
@@ -63,7 +63,7 @@ class Pack {
       *reinterpret_cast<Four*>(address(i)) = reinterpret_cast<const Four*>(&v_)[i];
   }
 
-  // Swaps the lanes of `a` whose numbers have the bit with those of `b` whose numbers do not.
+  // Swaps the lanes of `a` whose indices have `Bit` set with those of `b` whose indices do not.
   template <int Bit>
   SQUALL_INLINE static void trade(Pack& a, Pack& b) {
     trade<Bit>(a.v_, b.v_, std::make_integer_sequence<int, lanes>{});

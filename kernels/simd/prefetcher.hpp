@@ -23,7 +23,7 @@ class Prefetcher {
     bytes_ += bytes;
   }
 
-  // Says how many ticks there will be to fetch it all in.
+  // Plans to fetch all the listed memory within `ticks` calls of `tick`.
   SQUALL_INLINE void start(int ticks) { is_hurried_ = bytes_ > ticks * tick_bytes; }
 
   SQUALL_INLINE void tick() {
@@ -41,7 +41,7 @@ class Prefetcher {
   static constexpr int tick_bytes = 4 * line;
   static constexpr int max_runs = 192;
 
-  // This may pass the end of a run, which does no harm.
+  // A fetch may pass the end of a listed range, which does no harm.
   SQUALL_INLINE void fetch() {
     for (int byte = 0; byte < tick_bytes; byte += line) {
       __builtin_prefetch(next_ + byte, 0, 2);

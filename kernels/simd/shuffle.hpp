@@ -5,7 +5,7 @@
 
 namespace squall {
 
-// Lanes by their numbers, which run on from `a` into `b`.
+// Picks lanes by their indices, which count on from `a` into `b`.
 template <int... Numbers, class Vector>
 SQUALL_INLINE Vector shuffle(Vector a, Vector b) {
 #ifdef __clang__

@@ -5,11 +5,11 @@
 
 namespace squall {
 
-// How many sums the registers hold.
+// The SIMD registers can hold this many sums.
 template <class V>
 constexpr int max_sums = sizeof(V) == 64 ? 6 : 3;
 
-// A matrix, `coefficient(to, from)`, times a vector of states, `input(from)`.
+// A term is a matrix, `coefficient(to, from)`, times a vector of states, `input(from)`.
 template <class Coefficient, class Input>
 struct Term {
   int inputs;
@@ -49,7 +49,7 @@ SQUALL_INLINE void sum_terms(const Output& output, const Terms&... terms) {
   }
 }
 
-// For an N x N term whose input is costly: stores its values if the sums take several passes.
+// Wraps the costly input of an N x N term, and stores its values if the sums take several passes.
 template <class V, int N, class Input>
 SQUALL_INLINE auto each_once(const Input& input) {
   if constexpr (N <= max_sums<V>) {

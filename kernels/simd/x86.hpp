@@ -10,7 +10,7 @@
 
 namespace squall::x86 {
 
-// So that the names exist on any processor.
+// These deleted templates make the names exist on any processor.
 template <class = void>
 void madd() = delete;
 template <class = void>
@@ -34,19 +34,19 @@ SQUALL_INLINE __m256 sqrt(__m256 a) { return _mm256_sqrt_ps(a); }
 SQUALL_INLINE __m256d sqrt(__m256d a) { return _mm256_sqrt_pd(a); }
 SQUALL_INLINE __m256 join(__m128 low, __m128 high) { return _mm256_set_m128(high, low); }
 
-// From glibc's libmvec, under the names that the vector function ABI gives them.
+// The powers come from glibc's libmvec, under the names that the vector function ABI gives them.
 [[gnu::const]] __m256 pow(__m256 x, __m256 y) asm("_ZGVdN8vv_powf");
 [[gnu::const]] __m256d pow(__m256d x, __m256d y) asm("_ZGVdN4vv_pow");
 #endif
 
-// These use the masked forms, because GCC warns of an uninitialised value inside the plain ones.
+// AVX-512 uses the masked forms, because GCC warns of an uninitialised value inside the plain ones.
 #ifdef __AVX512F__
 SQUALL_INLINE __m512 madd(__m512 a, __m512 b, __m512 c) { return _mm512_fmadd_ps(a, b, c); }
 SQUALL_INLINE __m512d madd(__m512d a, __m512d b, __m512d c) { return _mm512_fmadd_pd(a, b, c); }
 [[gnu::const]] __m512 pow(__m512 x, __m512 y) asm("_ZGVeN16vv_powf");
 [[gnu::const]] __m512d pow(__m512d x, __m512d y) asm("_ZGVeN8vv_pow");
 
-// To 14 bits.
+// The estimates are good to 14 bits.
 SQUALL_INLINE __m512 estimate_reciprocal(__m512 a) { return _mm512_maskz_rcp14_ps(0xffff, a); }
 SQUALL_INLINE __m512d estimate_reciprocal(__m512d a) { return _mm512_maskz_rcp14_pd(0xff, a); }
 SQUALL_INLINE __m512 estimate_inverse_sqrt(__m512 a) { return _mm512_maskz_rsqrt14_ps(0xffff, a); }

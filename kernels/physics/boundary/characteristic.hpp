@@ -27,8 +27,8 @@ SQUALL_INLINE Primitive<T, Dim> ghost_characteristic(const Gas<T>& gas,
 
   const Primitive<T, Dim> upstream = select(outflow, near, far);
   const T compression = pow(abs(c) / select(outflow, c_near, c_far), kappa);
-  const T density =
-      upstream.density * min(compression, 1 / round_off<T>);  // a cold gas has no limit
+  // The compression is capped, because a cold gas would put no limit on it.
+  const T density = upstream.density * min(compression, 1 / round_off<T>);
   const Vec<T, Dim> velocity = madd(v - select(outflow, v_near, v_far), n, upstream.velocity);
   return {density, velocity, density * c * c / gas.gamma};
 }

@@ -17,7 +17,7 @@ SQUALL_INLINE Primitive<T, Dim> ghost_isothermal_wall(const Primitive<T, Dim>& i
   return {inside.density, T(2) * wall.velocity - inside.velocity, inside.density * wall.pressure};
 }
 
-// The state at either kind of wall.
+// Returns the state on an adiabatic or isothermal wall.
 template <class T, int Dim>
 SQUALL_INLINE State<T, Dim> wall_state(const Gas<T>& gas, const State<T, Dim>& inside,
                                        const State<T, Dim>& ghost) {

@@ -5,7 +5,7 @@
 
 namespace squall {
 
-// The square of this is still a normal number.
+// The square of `tiny` is still a normal number.
 template <class T>
 constexpr T tiny = sizeof(T) == 4 ? T(1e-18) : T(1e-150);
 

@@ -6,7 +6,7 @@
 
 namespace squall {
 
-// The wave that runs into one side's state. Speeds count from that side towards the other.
+// An outer wave runs into one side's state. Speeds are positive from that side towards the other.
 template <class T>
 struct OuterWave {
   T gamma;
@@ -18,12 +18,12 @@ struct OuterWave {
   SQUALL_INLINE T z() const { return (gamma - T(1)) / (T(2) * gamma); }
   SQUALL_INLINE T mu() const { return (gamma - T(1)) / (gamma + T(1)); }
 
-  // The inverse of the mass flux through a shock.
+  // Returns the inverse of the mass flux through a shock.
   SQUALL_INLINE T shock_factor(const T& p) const {
     return sqrt_ratio(T(2), (gamma + T(1)) * density * madd(mu(), pressure, p));
   }
 
-  // The speed that is lost across the wave if the star pressure is p, and its derivative.
+  // Returns the speed that is lost across the wave if the star pressure is p, and its derivative.
   SQUALL_INLINE Vec2<T> loss(const T& p) const {
     const T ratio = p / pressure;
     const T power = positive_pow(ratio, z());
@@ -33,7 +33,7 @@ struct OuterWave {
     return select(pressure >= p, fan, shock_factor(p) * shock);
   }
 
-  // The pressure at which a fan has brought the gas to a speed.
+  // Returns the pressure at which a fan has brought the gas to the speed v.
   SQUALL_INLINE T fan_pressure(const T& v) const {
     const T cooling = T(1) - T(0.5) * (gamma - T(1)) * (v - speed) / sound_speed;
     return select(cooling > T(0), pressure * positive_pow(cooling, T(1) / z()), T(0));
@@ -62,7 +62,7 @@ struct OuterWave {
   }
 };
 
-// From the linearised problem, two fans or two shocks (Toro, section 9.5).
+// The guess comes from the linearised problem, two fans or two shocks (Toro, section 9.5).
 template <class T>
 SQUALL_INLINE T guess_star_pressure(const OuterWave<T>& l, const OuterWave<T>& r) {
   const T closing = l.speed + r.speed;

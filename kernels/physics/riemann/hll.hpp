@@ -7,7 +7,7 @@
 
 namespace squall {
 
-// [fast F_L - slow F_R + fast slow jump]/(fast - slow), for slow <= 0 <= fast
+// Returns [fast F_L - slow F_R + fast slow jump]/(fast - slow), for slow <= 0 <= fast.
 template <class T, int Dim>
 SQUALL_INLINE State<T, Dim> two_wave_flux(const T& slow, const T& fast,
                                           const State<T, Dim>& left_flux,

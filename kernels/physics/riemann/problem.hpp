@@ -1,4 +1,4 @@
-// What the Riemann solvers that work along a unit normal all start from.
+// The quantities from which the Riemann solvers that work along a unit normal all start.
 #pragma once
 
 #include "kernels/physics/euler_flux.hpp"

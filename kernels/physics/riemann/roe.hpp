@@ -18,7 +18,7 @@ SQUALL_INLINE State<T, Dim> flux_roe(const Gas<T>& gas, const State<T, Dim>& lef
   const T dp = face.r.pressure - face.l.pressure;
   const T dv = face.v_right - face.v_left;
 
-  const auto acoustic = [&](const T& wave) {  // c or -c
+  const auto acoustic = [&](const T& wave) {  // `wave` is c or -c.
     constexpr double width = 0.001;
     const T speed = abs(v + wave);
     const T fixed =

@@ -9,7 +9,7 @@ template <class T, int Dim = 2>
 struct RoeAverage {
   T density;
   Vec<T, Dim> velocity;
-  T enthalpy;  // total
+  T enthalpy;  // H = (E + p)/rho
   T sound_speed;
 };
 

@@ -21,7 +21,7 @@ SQUALL_INLINE State<T, Dim> flux_roem(const Gas<T>& gas, const State<T, Dim>& le
   const T pressure_ratio = l.pressure * reciprocal(r.pressure);
   const T f = positive_pow(mach, T(1) - min(pressure_ratio, reciprocal(pressure_ratio)));
 
-  // The jump in (rho, rho v, rho H), and the part of it that the contact carries.
+  // `jump` is the jump in (rho, rho v, rho H), and `contact` is the part that the contact carries.
   const T dp = r.pressure - l.pressure;
   State<T, Dim> jump = right - left;
   jump[State<T, Dim>::energy_index] = jump.energy() + dp;

@@ -22,20 +22,20 @@ class Discretisation {
   // The fused kernels have no anti-aliasing, and count on the symmetries of the families of points.
   bool suits_fused_kernels() const { return suits_fused_kernels_; }
 
-  // Those of the whole mesh, of which this rank may lack one.
+  // Returns the shapes of the whole mesh. This rank may have no elements of one of them.
   const std::vector<Shape>& shapes() const { return shapes_; }
 
   const ReferenceElement& reference(Shape shape) const { return references_[shape].value(); }
   const Geometry& geometry(Shape shape) const { return geometries_[shape].value(); }
 
-  // At other points than the solution's and the flux's.
+  // Returns the geometry at points other than the solution points and flux points.
   Geometry geometry_at(Shape shape, std::span<const Point> points,
                        std::span<const double> abscissae = {}) const;
 
-  // With flux anti-aliasing: where the volume flux is taken.
+  // Returns the rule at whose points the volume flux is taken, if there is flux anti-aliasing.
   const std::optional<Rule>& flux_rule(Shape shape) const { return flux_rules_[shape]; }
 
-  // Variables times solution points, in one element and in the whole mesh.
+  // Both counts are variables times solution points: in one element, and in the whole mesh.
   int element_values(Shape shape) const { return variable_count * point_count(shape, order_); }
   Index degrees_of_freedom() const;
 
@@ -47,7 +47,7 @@ class Discretisation {
   void metrics(Shape shape, int element, std::vector<PointMetric>& result) const;
   Point position(const ElementFace& face, int point) const;
 
-  // The side of a face that gives it its normal, and that normal at one of `face`'s own points.
+  // A face takes its normal from its left side. `point` counts the flux points as `face` does.
   ElementFace left_side(const ElementFace& face) const;
   Point left_normal(const ElementFace& face, int point) const;
 
@@ -67,7 +67,7 @@ inline constexpr int usual_order = 3;
 // Refuses elements whose Jacobian is not positive at the usual solution points of the order.
 void require_untangled(const MeshPart& part, int order);
 
-// The relative time that an element takes, for partitioning.
+// Returns the relative time that an element of each shape takes, for partitioning.
 PerShape<int> element_costs(int order);
 
 }  // namespace squall

@@ -13,13 +13,13 @@ class ElementScalars {
   // The numbers start as zeros.
   ElementScalars(const FieldLayout& layout, Precision precision);
 
-  // The array goes by storage index, and T must be its precision.
+  // The array is indexed by storage index, and T must match its precision.
   template <class T>
   T* data(Shape shape) const {
     return reinterpret_cast<T*>(values_[shape].data());
   }
 
-  // Both directions wait for the device.
+  // `download` and `upload` wait for the device.
   ElementValues download() const;
   void upload(const ElementValues& values);
 

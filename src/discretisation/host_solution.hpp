@@ -7,7 +7,7 @@
 
 namespace squall {
 
-// For each shape, [element][variable][point] in the run's precision, as in a solution file.
+// Each shape is stored [element][variable][point] in the run's precision, as in a solution file.
 class HostSolution {
  public:
   HostSolution(Device& device, const Discretisation& discretisation, Precision precision,
@@ -18,13 +18,13 @@ class HostSolution {
   void set(Shape shape, Index i, double value);
   State<double> state(Shape shape, Index row, int point) const;
 
-  // Waits for the device.
+  // Copies the solution from the device, and waits for it.
   void read(const SolutionViews& solution);
 
-  // These two are for the whole of the rank's part.
+  // Copies the values to the device. Like `fill`, it needs the rank's whole part, not a subset.
   void write(const WritableViews& solution) const;
 
-  // Takes the flow's values at the solution points or, with a rule, their projection.
+  // Stores the flow's values at the solution points or, with a rule, their projection.
   void fill(Shape shape, const FlowExpressions& flow, const std::optional<Rule>& rule, double gamma,
             double time);
 
@@ -32,7 +32,7 @@ class HostSolution {
   Device& device_;
   const Discretisation& discretisation_;
   Precision precision_;
-  PerShape<Index> sizes_;  // in values
+  PerShape<Index> sizes_;  // The sizes count values, not bytes.
   PerShape<Buffer<int>> subset_;
   PerShape<Buffer<std::byte>> rows_;
   Pointwise<ExportSolution> export_;

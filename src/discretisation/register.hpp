@@ -38,8 +38,8 @@ class Register {
   PerShape<Buffer<std::byte>> values_;
 };
 
-// A workspace lends registers to whoever needs some for a moment: a time step, a residual, a
-// gradient. A value in it lasts only until the next of them, which keeps a run's memory small.
+// A workspace lends registers to whatever needs some for a moment: a time step, a residual, a
+// gradient. A value in it lasts only until the next use, which keeps a run's memory small.
 class Workspace {
  public:
   explicit Workspace(const FieldLayout& layout) : layout_(layout) {}

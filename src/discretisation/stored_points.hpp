@@ -5,7 +5,7 @@
 
 namespace squall {
 
-// Where a file's values of one shape lie. `config` is the file's own.
+// Returns the reference points at which a file holds one shape's values. `config` is the file's.
 std::vector<Point> stored_points(const PyfrsReader& file, Config& config, Shape shape);
 
 }  // namespace squall

@@ -15,8 +15,8 @@ class ChangeMeter {
   ChangeMeter(const Job& job, const Discretisation& discretisation, const FieldLayout& layout,
               const Register& solution);
 
-  // The mean is over all the values in the mesh. Each element's change is first multiplied by its
-  // factor, if there are any.
+  // The mean is over all the values in the mesh. If `factors` is given, each element's change is
+  // first multiplied by its factor.
   double root_mean_square(const SolutionViews& change,
                           const ElementScalars* factors = nullptr) const;
 

@@ -9,12 +9,12 @@ namespace squall {
 
 class FieldNorms {
  public:
-  // There is room for the norms of `rows` fields.
+  // Reserves room for the norms of `rows` fields.
   FieldNorms(const Job& job, const MeshPart& part, const FieldLayout& layout, Norm norm, int rows);
 
   void record(const SolutionViews& field, int row) const;
 
-  // Returns [row][variable]. Collective, and waits for the device.
+  // Returns the norms as [row][variable], and waits for the device. Collective.
   std::vector<double> collect(int rows) const { return norms_.collect(rows * variable_count); }
 
  private:

@@ -8,13 +8,13 @@ namespace squall {
 
 class Norms {
  public:
-  // There is room for so many series, of which this rank has `count` terms each.
+  // Reserves room for `series` series, each of which has `count` terms on this rank.
   Norms(const Job& job, Norm norm, int series, Index count);
 
   const Norm& norm() const { return norm_; }
   double* terms(int series) const { return reduction_.terms(series); }
 
-  // Uses up the terms of the first so many series. Collective, and waits for the device.
+  // Returns the first `series` norms, using up their terms, and waits for the device. Collective.
   std::vector<double> collect(int series) const;
 
  private:

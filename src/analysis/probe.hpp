@@ -11,7 +11,7 @@ namespace squall {
 
 class ProbePlan {
  public:
-  // Keeps a matrix that interpolates from the solution points, and returns each row's name.
+  // Keeps a matrix that interpolates from the solution points, and returns a handle to each row.
   std::vector<int> add_rows(const Matrix& interpolation) {
     std::vector<int> rows(interpolation.rows());
     for (int row = 0; row < interpolation.rows(); ++row) {
@@ -21,7 +21,7 @@ class ProbePlan {
     return rows;
   }
 
-  // The row of a solution point itself.
+  // Returns the handle that selects a solution point itself.
   static int at_solution_point(int point) { return ~point; }
 
   void add_point(Shape shape, int element, int row) {

@@ -9,8 +9,8 @@
 namespace squall {
 namespace {
 
-// The spectral radius of the scheme over the wave rate. This fits the limits that are found by
-// running uniform meshes with Rusanov's flux; see docs/validation.md.
+// Returns the spectral radius of the scheme divided by the wave rate. The formula fits the limits
+// that are found by running uniform meshes with Rusanov's flux; see docs/validation.md.
 double spectral_radius(Shape shape, int order) {
   return 0.5 * (order + 1) * (order + 2) + (shape == Shape::tri ? 1 : 0);
 }
@@ -46,13 +46,13 @@ struct Candidate {
   }
 };
 
-// A state, and the solution point at whose metric it counts.
+// Pairs a state with the solution point whose metric applies to it.
 struct PointState {
   int point;
   State<double> state;
 };
 
-// The entropy filter takes an element that is not physical most of the way to its mean.
+// Imitates the entropy filter, which takes an unphysical element most of the way to its mean.
 void apply_filter(const Gas<double>& gas, std::vector<PointState>& states) {
   State<double> sum{};
   bool is_physical = true;

@@ -1,4 +1,4 @@
-// Estimates the longest step with which a solution stays stable.
+// Estimates the maximum dt with which a solution stays stable.
 #pragma once
 
 #include "discretisation/host_solution.hpp"
@@ -9,7 +9,7 @@
 namespace squall {
 
 struct StableDt {
-  double dt;  // not a number if the solution is nowhere near physical there
+  double dt;  // dt is NaN if the element's solution is nowhere near physical.
   std::int64_t element;
   Point position;
 
@@ -18,25 +18,25 @@ struct StableDt {
 
 ViscousRate viscous_rate(const Settings& settings, Shape shape);
 
-// A flux point at which a boundary sets a state of its own, whose waves may be the fastest.
+// At an inflow point, a boundary imposes a state of its own, whose waves may be the fastest.
 struct InflowPoint {
   int face;
   int flux_point;
-  int nearest;  // of the element's solution points
+  int nearest;  // This solution point of the element is nearest to the flux point.
 };
 
 std::vector<InflowPoint> inflow_points(const Discretisation& discretisation,
                                        const std::vector<BoundaryCondition>& conditions,
                                        Shape shape, int element);
 
-// The least over the mesh, for a solution that a run starts from: the boundaries' states count, and
-// what the entropy filter will mend counts as mended. Collective.
+// Returns the minimum stable dt over the mesh, for a solution that a run starts from. The
+// boundaries' states count, and an element that will be filtered counts as filtered. Collective.
 StableDt estimate_stable_dt(const Communicator& world, const Discretisation& discretisation,
                             const Settings& settings, const HostSolution& solution,
                             const std::vector<BoundaryCondition>& conditions, double time);
 
-// The element whose own values allow the least step, one that is not finite counting as less than
-// any. Collective.
+// Finds the element whose own values allow the minimum dt. An element that is not finite ranks
+// below any other. Collective.
 StableDt find_worst_element(const Communicator& world, const Discretisation& discretisation,
                             const Settings& settings, const HostSolution& solution);
 

@@ -12,11 +12,11 @@ class SurfaceIntegrals {
   struct Surface {
     int boundary;
     Rule rule;
-    Point origin;                                     // of moments
-    std::optional<Viscosity<double>> viscosity = {};  // if friction is wanted
+    Point origin;                                     // Moments are taken about this point.
+    std::optional<Viscosity<double>> viscosity = {};  // With a viscosity, friction is included.
   };
 
-  // There is room for so many rows, each of which is one look at the solution.
+  // Reserves room for `rows` rows, each of which holds the integrals at one time.
   SurfaceIntegrals(const Job& job, const Discretisation& discretisation, double gamma,
                    const Surface& surface, int rows);
 
@@ -24,17 +24,18 @@ class SurfaceIntegrals {
   void record_friction(const SolutionViews& solution, const Gradient<SolutionViews>& gradient,
                        int row) const;
 
-  // What a pressure of 1 exerts: nothing, on a closed boundary. Collective.
+  // A unit load is what a pressure of 1 exerts. It is zero on a closed boundary.
   struct UnitLoad {
     Point force;
     double moment;
-    bool is_zero;  // to round-off
+    bool is_zero;  // The load is zero to within round-off.
   };
+  // Sums the unit load over the ranks. Collective.
   UnitLoad unit_load(const Communicator& world) const;
 
   int terms() const { return viscosity_ ? surface_terms : friction_x; }
 
-  // [row][SurfaceTerm, of `terms()`]. Collective, and waits for the device.
+  // Returns [row][SurfaceTerm], `terms()` to a row, and waits for the device. Collective.
   std::vector<double> collect(int rows) const;
 
  private:

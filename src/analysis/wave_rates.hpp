@@ -1,4 +1,4 @@
-// Steps of cfl/((2 order + 1) rate), the rate being that of the fastest wave, and of any diffusion,
+// Finds dt = cfl/((2 order + 1) rate). The rate is that of the fastest wave, and of any diffusion,
 // in each element and at its boundaries.
 #pragma once
 
@@ -17,10 +17,10 @@ class WaveRates {
             const std::vector<BoundaryCondition>& conditions, const PatchLayout& patches,
             const FieldLayout& layout);
 
-  // Also gives each element its own step, if there is a `local_dt`.
+  // Computes the rates and, if `local_dt` is given, stores each element's own dt in it.
   void update(const SolutionViews& solution, GhostView ghosts, ElementScalars* local_dt) const;
 
-  // Of the whole mesh. Collective.
+  // Returns the minimum dt over the whole mesh. Collective.
   double min_stable_dt() const { return courant() / rates_.collect().max_abs; }
 
  private:

@@ -137,7 +137,7 @@ class FusedPath final : public KernelPath<T> {
     return block;
   }
 
-  // The later work of one queue waits for what the other has been given so far.
+  // Makes the later work of `second` wait for what `first` has been given so far.
   void order_queues(Queue first, Queue second) const {
     event_->record(first);
     event_->enqueue_wait(second);

@@ -1,4 +1,4 @@
-// A stage as one kernel for each shape.
+// The fused path, which runs a stage as one kernel for each shape.
 #pragma once
 
 #include <memory>

@@ -10,7 +10,7 @@
 
 namespace squall {
 
-// A path is built from these, and keeps the references.
+// A path is built from these inputs, and keeps the references.
 struct PathInputs {
   Device& device;
   const Discretisation& discretisation;
@@ -39,7 +39,7 @@ class KernelPath {
 
   virtual ShapeStorage storage(Shape shape) const = 0;
 
-  // Says how many values a field must keep besides its slots, as traces of the elements' own.
+  // Returns how many values a field must keep, besides its slots, for the elements' own traces.
   virtual Index element_trace_values(Shape shape) const = 0;
 
   // Does the work that needs nothing from other ranks.

@@ -38,7 +38,7 @@ std::vector<T> metric_table(const Geometry& geometry, const PartBlock& block, in
   return table;
 }
 
-// Flux anti-aliasing: the volume flux is taken at a rule's points, and projected.
+// With flux anti-aliasing, the volume flux is taken at a rule's points, and projected.
 template <class T>
 struct OverIntegration {
   OverIntegration(Device& device, const Discretisation& discretisation, Shape shape,
@@ -65,7 +65,7 @@ inline Matrix divergence_of_projection(const ReferenceElement& element,
          });
 }
 
-// The elements of one shape, in the part's order.
+// A block holds the elements of one shape, in the part's order.
 template <class T>
 struct MatrixBlock {
   MatrixBlock(Device& device, const Discretisation& discretisation, const BlockLayout& layout,

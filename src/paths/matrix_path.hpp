@@ -1,5 +1,5 @@
-// A stage as matrix products between pointwise kernels. It serves every case on every device, and
-// the fused kernels are tested against it.
+// The matrix path, which runs a stage as matrix products between pointwise kernels. It serves every
+// case on every device, and the fused kernels are tested against it.
 #pragma once
 
 #include <memory>

@@ -39,7 +39,7 @@ class MatrixViscous {
     sense_.emplace(device);
   }
 
-  // These two make up a pass for shares or gradients.
+  // `begin_gradient` and `finish_gradient` are the local and halo parts of a gradient pass.
   void begin_gradient(const StageArguments<T>& stage) const {
     block_.multiply(differentiate_, stage.registers.input, at_points_.x(), false);
     if (!artificial_) return;
@@ -79,7 +79,7 @@ class MatrixViscous {
   }
 
  private:
-  // Every point's first component, then every point's second.
+  // Stores every point's first component, then every point's second.
   struct Components {
     Components(Device& device, const MatrixBlock<T>& block, int points)
         : size(block.values(points)), values(device, 2 * size) {}
@@ -91,7 +91,7 @@ class MatrixViscous {
     Buffer<T> values;
   };
 
-  // The rows for xi, then those for eta.
+  // Returns a matrix with the rows for xi, then those for eta.
   template <class Entry>
   static Matrix stacked(const ReferenceElement& element, const Entry& entry, int columns) {
     const int points = element.point_count();

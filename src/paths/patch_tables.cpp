@@ -72,8 +72,8 @@ class TableBuilder {
     return false;
   }
 
-  // Each face once, in the order of their positions, so that neighbouring threads use different
-  // banks.
+  // Lists each face once, in the order of the sides, so that neighbouring threads use different
+  // banks of shared memory.
   std::vector<ElementFace> faces_of(Index patch) const {
     std::vector<ElementFace> faces;
     for (int face = 0; face < face_count(shape_); ++face) {
@@ -86,7 +86,7 @@ class TableBuilder {
     return faces;
   }
 
-  // Puts the faces that a pass for shares needs first.
+  // Moves the faces that a gradient pass needs to the front, and returns the extent of the pass.
   PassExtent gradient_pass_extent(Index patch, std::vector<ElementFace>& faces) const {
     const auto is_publisher = [&](int element) {
       return layout_.roles[element] == GradientRole::publisher;
@@ -146,7 +146,7 @@ class TableBuilder {
     const int points = discretisation_.face_points();
     const FaceLink& link = discretisation_.link(face);
     const bool reversed = !link.is_left && link.reverses(face.face);
-    for (int point = 0; point < points; ++point) {  // as the left side counts them
+    for (int point = 0; point < points; ++point) {  // The points are in the left side's order.
       tables_.curved_normals[(curved_patch * max_faces_ + number) * points + point] =
           vec2_cast<T>(discretisation_.left_normal(face, reversed ? points - 1 - point : point));
     }

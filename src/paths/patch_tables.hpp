@@ -9,7 +9,7 @@
 
 namespace squall {
 
-// PatchTables, on the host.
+// Holds the arrays of PatchTables on the host.
 template <class T>
 struct HostPatchTables {
   HostPatchTables(const Discretisation& discretisation, const BlockLayout& layout, Shape shape,

@@ -12,10 +12,10 @@ namespace squall {
 // These options do not change the equations.
 struct PathOptions {
   Precision precision;
-  std::optional<PerShape<PatchFormat>> fused_formats =
-      {};  // Without them it takes the matrix path.
+  // Without these formats, the operator takes the matrix path.
+  std::optional<PerShape<PatchFormat>> fused_formats = {};
   bool periodic_halo = false;
-  bool has_error_estimate = false;  // These two say what a stage may be asked for.
+  bool has_error_estimate = false;  // If set, a stage may be asked for an error estimate.
   bool has_local_dt = false;
 };
 

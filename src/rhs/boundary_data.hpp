@@ -1,4 +1,4 @@
-// What kernels need to make ghost states, at every boundary flux point of a rank.
+// The data from which kernels make ghost states, at every boundary flux point of a rank.
 #pragma once
 
 #include <vector>

@@ -34,14 +34,14 @@ class FlowView {
             field().traces.width()};
   }
 
-  // The room for dU/dt must be reserved during set-up. Finding it is collective.
+  // Room for dU/dt must be reserved during set-up. `rhs` is collective.
   void reserve_rhs() const { workspace().reserve(1); }
   SolutionViews rhs(double time) const {
     spatial().rhs_of_published(time, field(), workspace()[0], {});
     return workspace()[0].view();
   }
 
-  // The room for the gradient must be reserved too. Only a viscous flow has one.
+  // Room for the gradient must be reserved during set-up. Only a viscous flow has a gradient.
   void reserve_gradient() const { workspace().reserve(2); }
   Gradient<SolutionViews> gradient() const {
     spatial().gradient(field(), workspace()[0], workspace()[1]);

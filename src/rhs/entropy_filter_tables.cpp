@@ -21,7 +21,7 @@ std::vector<Point> check_points(const ReferenceElement& reference) {
   return points;
 }
 
-// The columns of scale * matrix, each padded with its last value.
+// Returns the columns of scale * matrix, each padded to `stride` with its last value.
 template <class T>
 std::vector<T> by_columns(const Matrix& matrix, double scale, int stride) {
   std::vector<T> table(matrix.columns() * stride);
@@ -58,7 +58,7 @@ std::vector<T> mode_means(const Discretisation& discretisation, Shape shape,
   return table;
 }
 
-// A face that does not exist leads back to its own place.
+// Builds FilterArguments::across. A face that does not exist leads back to its own element.
 std::vector<int> across_faces(const Discretisation& discretisation, const BlockLayout& layout,
                               Shape shape, const ShapeStorage& storage) {
   std::vector<int> table(storage.storage_count * max_faces);

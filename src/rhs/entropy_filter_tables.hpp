@@ -1,4 +1,4 @@
-// What the entropy filter needs for one shape, on the device.
+// The tables that the entropy filter needs for one shape, on the device.
 #pragma once
 
 #include "paths/kernel_path.hpp"
@@ -18,7 +18,7 @@ class EntropyFilterTables {
             means_.data(), across_.data(), minima,        uses_.data()};
   }
 
-  // Both of these wait for the device.
+  // `uses` and `clear_uses` wait for the device.
   Index uses() const;
   void clear_uses() { uses_.upload(std::vector<unsigned>(storage_count_)); }
 

@@ -16,7 +16,7 @@ struct Field {
   Slots traces;
   int inbox;
 
-  PerShape<Buffer<std::byte>> element_traces;  // Only the matrix path has these.
+  PerShape<Buffer<std::byte>> element_traces;  // Only the matrix path keeps element traces.
 
   // The minimum entropy in each element bounds the entropy filter. A zero bounds nothing.
   std::optional<ElementScalars> entropy_minima;

@@ -5,7 +5,7 @@
 namespace squall {
 namespace {
 
-// The search ends when the pressure is so many times greater or less than at first.
+// The search ends when the pressure has risen or fallen by this factor from its first value.
 constexpr double widest_pressure_ratio = 100;
 
 // PyFR's law is dp/dt = eta (1 - target/m). That has a pole where the gas is at rest, and beyond it
@@ -38,7 +38,7 @@ void MassFlowBc::observe(double time, const SolutionViews& input) {
   if (time < settings_.start || !is_due) return;
   integrals_.record(input, 0);
   const double flow = integrals_.collect(1)[mass_flow];
-  if (!std::isfinite(flow)) return;  // the run is about to be found to have diverged
+  if (!std::isfinite(flow)) return;  // The time loop is about to find the blow-up.
   const double earlier = std::exchange(last_time, time);
   if (earlier == 0) {
     mean_flow = flow;

@@ -9,17 +9,17 @@
 
 namespace squall {
 
-// In the order of its record in a solution file.
+// The members are in the order of the state's record in a solution file.
 struct MassFlowState {
   double intercept = 0;
   double dp_dt = 0;
   double mean_flow = 0;
-  double last_time = 0;  // 0 until there has been a measurement at another time
+  double last_time = 0;  // This is 0 until there has been a measurement at a time other than 0.
   std::int64_t calls = 0;
 };
 
-// The pressure is a + b t. Every so many evaluations the line is bent, but keeps its value there,
-// so ghost states that have been made for that evaluation still hold.
+// The pressure is a + b t. Every `interval` evaluations the line is bent, but keeps its value
+// there, so ghost states that have been made for that evaluation still hold.
 class MassFlowBc {
  public:
   using Listener = std::function<void(double time, double mean_flow, double pressure)>;
@@ -33,14 +33,14 @@ class MassFlowBc {
   void restore(const MassFlowState& state) { state_ = state; }
   void listen(Listener listener) { listener_ = std::move(listener); }
 
-  // At a fresh start, and before each evaluation. Collective.
+  // Call `begin` at a fresh start, and `observe` before each evaluation. Collective.
   void begin(double time, const SolutionViews& input);
   void observe(double time, const SolutionViews& input);
 
-  // A line to add to the report of a divergence, if the pressure had moved far; else empty.
+  // Returns a line for the report of a blow-up if the pressure had moved far, and otherwise "".
   std::string blow_up_advice() const;
 
-  // Between steps: ends the run if the pressure has gone far and not found the flow.
+  // Ends the run if the pressure has moved far without reaching the flow. Call it between steps.
   void require_reachable() const;
 
  private:
@@ -48,7 +48,7 @@ class MassFlowBc {
   MassFlowSettings settings_;
   SurfaceIntegrals integrals_;
   MassFlowState state_;
-  std::optional<double> lost_pressure_;  // at which the search was given up
+  std::optional<double> lost_pressure_;  // The search was given up at this pressure.
   Listener listener_;
 };
 

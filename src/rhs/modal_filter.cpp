@@ -3,7 +3,7 @@
 namespace squall {
 namespace {
 
-// The filter less the identity, which leaves the modes below the cutoff exactly alone.
+// Returns the filter minus the identity, which leaves the modes below the cutoff exactly alone.
 Matrix change_matrix(const ReferenceElement& element, const ModalFilterSettings& filter) {
   const std::vector<std::array<int, 2>> degrees = mode_degrees(element.shape, element.order);
   const double span =

@@ -1,4 +1,4 @@
-// [soln-filter]: damps the high modes of every element.
+// The filter of [soln-filter], which damps the high modes of every element.
 #pragma once
 
 #include "discretisation/discretisation.hpp"

@@ -19,7 +19,7 @@ class SourceTerms {
         block_length_(storage.block_length),
         varies_(program.reads_input_from(FieldArguments::time_input)) {}
 
-  // Laid out as a register; null if there are no source terms.
+  // Returns the source terms, laid out as a register, or null if there are none.
   const T* evaluate(const T* solution, Instant instant) {
     if (kernel_ && (varies_ || !std::exchange(is_known_, true))) {
       const FieldArguments field{positions_.data(), instant,        solution,

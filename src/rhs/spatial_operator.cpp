@@ -118,7 +118,7 @@ class TypedOperator final : public SpatialOperator {
     }
   };
 
-  // This is the set of slots that a pass sends. Some passes send none.
+  // Names the set of slots that a pass sends. A null exchange means that it sends none.
   struct Outgoing {
     Exchange* exchange;
     int set;
@@ -229,7 +229,7 @@ class TypedOperator final : public SpatialOperator {
   std::optional<Slots> one_sided_fluxes_;
   PerShape<EntropyFilterTables<T>> filters_;
   PerShape<SourceTerms<T>> sources_;
-  Buffer<Clock> clock_{job_.device(), 1};  // This is for `rhs`. A stage brings its own clock.
+  Buffer<Clock> clock_{job_.device(), 1};  // This clock serves `rhs`. A stage brings its own.
   Pointwise<SetClock> set_clock_{job_.device()};
 };
 

@@ -18,11 +18,11 @@ struct ErrorMeasure {
 struct StageContext {
   Instant time;  // This is the time of the stage's input, and its clock gives dt.
   FilterPass filter = FilterPass::apply;
-  const ElementScalars* local_dt = nullptr;  // These steps take the place of the clock's.
+  const ElementScalars* local_dt = nullptr;  // If given, the elements' own dt replace the clock's.
   std::optional<ErrorMeasure> error = {};
 };
 
-// dU/dt is multiplied by `dt` or, if there are any, by the local steps.
+// dU/dt is multiplied by `dt` or, if `local_dt` is given, by each element's own dt.
 struct RhsScale {
   double dt = 1;
   const ElementScalars* local_dt = nullptr;
@@ -39,8 +39,7 @@ class SpatialOperator {
   virtual Field make_field() const = 0;
 
   // Runs one Runge-Kutta stage, which is the operator's primitive: taking R and updating the
-  // registers in one pass halves the memory traffic. The halo of the output is left on its
-  // way.
+  // registers in one pass halves the memory traffic. The output's halo is left in flight.
   virtual void stage(const Stage& stage, Field& field, Workspace& workspace,
                      const StageContext& context) = 0;
 
@@ -53,7 +52,7 @@ class SpatialOperator {
     rhs_of_published(time, in, out, scale);
   }
 
-  // Does the same for a field whose traces are already those of this time, and leaves them alone.
+  // Sets out = R(time, in), given that the traces of `in` are those of this time. It keeps them.
   virtual void rhs_of_published(double time, Field& in, Register& out, RhsScale scale) = 0;
 
   // Finds the corrected gradient of a published field in a viscous flow. It is not collective.
@@ -67,7 +66,7 @@ class SpatialOperator {
   virtual Index filter_uses() const = 0;
   virtual void clear_filter_uses() = 0;
 
-  // Returns the time spent on the exchange of viscous fluxes. A field times that of its traces.
+  // Returns the time spent waiting for one-sided fluxes. A field times the exchange of its traces.
   virtual double halo_seconds() const = 0;
 };
 

@@ -1,4 +1,4 @@
-// controller = cfl: steps as long as the fastest wave in the mesh allows.
+// controller = cfl: dt is as large as the fastest wave in the mesh allows.
 #include "integrators/controller.hpp"
 
 namespace squall {

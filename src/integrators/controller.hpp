@@ -1,4 +1,4 @@
-// Chooses the length of each step.
+// Controllers, which choose the dt of each step.
 #pragma once
 
 #include "analysis/change_meter.hpp"
@@ -8,13 +8,13 @@
 
 namespace squall {
 
-// Thrown on every rank by a controller that cannot go on, with the sign of it that it has seen.
+// A controller that cannot go on throws this on every rank, with the symptom that it has seen.
 class Breakdown : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Its choices depend on the targets, but not on where else the run pauses. All that it remembers is
-// in the course.
+// A controller's choices depend on the targets, but not on where else the run pauses. All that it
+// remembers is in the integrator state.
 class Controller {
  public:
   virtual ~Controller() = default;
@@ -45,13 +45,13 @@ struct ControllerContext {
     rates.update(flow().solution(), flow().ghosts(), stepper.local_dt());
   }
 
-  // Steps of one length, or else the one that lands: that is cut, or stretched by the round-off in
-  // the time. They stop short of the last `margin` steps before the target.
+  // Takes steps of `dt`, but stops short of the last `margin` steps before the target. From there,
+  // each call takes one step, which is cut (or stretched by round-off) so that the run lands.
   void take_steps(IntegratorState& integrator, double dt, double target, Index max_steps,
                   int margin = 1) const;
 };
 
-// As the settings say.
+// Makes the controller that the settings name.
 std::unique_ptr<Controller> make_controller(const ControllerContext& context);
 
 std::unique_ptr<Controller> make_pi_controller(const ControllerContext& context);

@@ -3,7 +3,7 @@
 namespace squall {
 namespace {
 
-// Tries out other states than the solution, in the workspace's registers 0 and 1.
+// Evaluates trial states other than the solution, in the workspace's registers 0 and 1.
 class Trials {
  public:
   explicit Trials(const ControllerContext& context)
@@ -46,9 +46,9 @@ class Trials {
   Pointwise<AddFields> add_;
 };
 
-// Measures the spectral radius of dt dR/dU by the power method, and compares it with the reach of
-// the Runge-Kutta scheme. The derivative is taken at the elements' means, because the filter leaves
-// single points so near vacuum that their waves would count for more than they do in a step.
+// Measures the spectral radius of dt dR/dU by the power method, and compares it with the scheme's
+// stability limit. The derivative is taken at the elements' means, because the filter leaves single
+// points so near vacuum that their waves would count for more than they do in a step.
 class DtLimitWatch final : public InstabilityWatch {
  public:
   explicit DtLimitWatch(const ControllerContext& context)
@@ -60,8 +60,8 @@ class DtLimitWatch final : public InstabilityWatch {
     constexpr int rounds = 4;
     constexpr double surely_stable = 0.8;
     constexpr double surely_unstable = 1.02;
-    // The filter holds diffusion that is unstable ahead of a shock to a noise that does no harm.
-    // The viscous shock tube of the PyFR Test Cases relies on that, at a noise of 1.2e-3.
+    // Ahead of a shock, the filter holds unstable diffusion down to a noise that does no harm. The
+    // viscous shock tube of the PyFR Test Cases relies on that, at a noise of 1.2e-3.
     const double harmless_noise = context_.settings.physics.viscous ? 2e-3 : 0;
 
     trials_.take_solution_increment(0, now);
@@ -81,10 +81,11 @@ class DtLimitWatch final : public InstabilityWatch {
   }
 
  private:
-  // Of a few more iterations on the change in trial 0. Not a number if there is no change.
+  // Returns the mean gain of more iterations on the change in trial 0, or NaN if that is zero.
   double mean_gain(const Look& now) const {
     constexpr int iterations = 8;
-    constexpr double size = 2e-3;  // far above round-off in either precision, and nearly linear
+    // This size is far above round-off in either precision, yet the response is nearly linear.
+    constexpr double size = 2e-3;
     double norm = trials_.meter().max_norm(trials_[0]);
     double product = 1;
     for (int i = 0; i < iterations; ++i) {
@@ -108,9 +109,9 @@ class DtLimitWatch final : public InstabilityWatch {
   Pointwise<StraddleMeans> straddle_;
 };
 
-// R = dU/dt obeys the linearised equations, so it grows as any wave does. A step adds |R' - R|^2 to
-// |R|^2 that the equations do not, R' being the next step's. Growth is laid to the scheme only so
-// far as it both happens and can be explained by that term.
+// R = dU/dt obeys the linearised equations, so it grows as any wave does. A forward Euler step adds
+// |R' - R|^2 to |R|^2 that the equations do not, R' being the next step's. Growth is blamed on the
+// scheme only so far as it both happens and can be explained by that term.
 class AmplificationWatch final : public InstabilityWatch {
  public:
   explicit AmplificationWatch(const ControllerContext& context)
@@ -120,7 +121,8 @@ class AmplificationWatch final : public InstabilityWatch {
 
   Index look(const Look& now) override {
     constexpr double max_gain = 2;
-    constexpr double max_at_once = 0.2;  // so that no one event, such as a shock's entry, counts
+    // The cap keeps any one event, such as a shock's entry, from counting as instability.
+    constexpr double max_at_once = 0.2;
     trials_.take_solution_increment(0, now);
     trials_.set(1, context_.flow().solution(), 1, trials_[0]);
     trials_.take_increment(1, now);
@@ -130,7 +132,7 @@ class AmplificationWatch final : public InstabilityWatch {
     const double size =
         context_.settings.time.controller == ControllerKind::local_cfl ? change : change / now.dt;
 
-    // A change near round-off is noise, and one that the filter must mend has no next step.
+    // A change near round-off is noise, and a state that needs the filter has no next step.
     const bool is_clear = change > 1000 * context_.settings.round_off() && std::isfinite(turn);
     const double log_gain_a_step = is_clear ? 0.5 * std::log1p(turn * turn) : 0;
     if (const double last = std::exchange(last_size_, size); last > 0 && size > 0) {
@@ -167,7 +169,7 @@ InstabilityWatches::InstabilityWatches(const ControllerContext& context)
     watches_.push_back({std::make_unique<AmplificationWatch>(context)});
 }
 
-// The first look follows the first step, for which a controller has chosen a length.
+// The first look follows the first step, for which a controller has chosen a dt.
 void InstabilityWatches::begin(const IntegratorState& integrator) {
   first_step_ = integrator.step_count;
   for (auto& [watch, last_time, last, next] : watches_) {

@@ -5,36 +5,36 @@
 
 namespace squall {
 
-// Where a run stands when it is looked at.
+// A look is one inspection of a run by a watch.
 struct Look {
   double time;
-  double dt;        // the length of its steps, unless they are local
-  Index steps;      // since the last look
-  Index all_steps;  // since the beginning
+  double dt;        // The steps have this dt, unless they are local.
+  Index steps;      // This many steps have been taken since the last look.
+  Index all_steps;  // This many have been taken since the watches began.
 };
 
-// It looks at the run now and then, and changes nothing in it.
+// A watch looks at the run now and then, and changes nothing in it.
 class InstabilityWatch {
  public:
   virtual ~InstabilityWatch() = default;
 
-  // Starts afresh.
+  // Forgets the earlier looks.
   virtual void begin() {}
 
-  // Returns the steps until the next look, or throws Breakdown. Collective, and waits for the
-  // device.
+  // Returns the number of steps until the next look, or throws Breakdown. It waits for the device.
+  // Collective.
   virtual Index look(const Look& now) = 0;
 };
 
-// The watches that a run needs: one with the entropy filter, which keeps a solution finite with any
-// step, and one with forward Euler, which slowly amplifies every wave that nothing damps.
+// A run has one watch if it uses the entropy filter, which keeps a solution finite with any dt, and
+// one if it uses forward Euler, which slowly amplifies every wave that nothing damps.
 class InstabilityWatches {
  public:
   explicit InstabilityWatches(const ControllerContext& context);
 
   void begin(const IntegratorState& integrator);
 
-  // The steps until a look is due; 0 if one is.
+  // Returns the number of steps until a look is due, or 0 if one is due now.
   Index steps_left(const IntegratorState& integrator) const;
 
   // Takes the looks that are due, or all of them at the end of the run.

@@ -10,26 +10,26 @@
 namespace squall {
 
 struct Attempt {
-  double time;  // at its start
+  double time;  // The attempted step starts at this time.
   double dt;
   bool is_accepted;
   std::optional<double> error = {};
 };
 
-// Why a flow counts as steady, if it does.
+// Says whether a flow counts as steady, and why.
 enum class Steadiness { unsteady, has_dropped, at_round_off };
 
-// Counts go on across restarts.
+// The counts continue across restarts.
 struct IntegratorState {
   double time;
-  double end;  // tend, or the time at which the flow was found to be steady
+  double end;  // The run ends at tend, or at the time when the flow is found to be steady.
   Index step_count = 0;
   Index rejections = 0;
 
-  double next_dt = 0;  // 0 until the controller has chosen one
+  double next_dt = 0;  // This is 0 until the controller has chosen a dt.
   double last_error = 1;
   double max_residual = 0;
-  std::optional<double> residual_drop = {};  // the factor so far, with local-cfl
+  std::optional<double> residual_drop = {};  // With local-cfl, this is peak residual/residual.
   Steadiness steadiness = Steadiness::unsteady;
 
   std::vector<std::function<void(const Attempt&)>> listeners = {};
@@ -41,7 +41,7 @@ struct IntegratorState {
   }
 };
 
-// From a count of steps to the next multiple of the interval.
+// Returns the number of steps from `steps` to the next multiple of `interval`.
 constexpr Index steps_until(Index steps, Index interval) {
   return interval - steps % interval;
 }

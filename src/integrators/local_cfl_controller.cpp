@@ -1,5 +1,5 @@
-// controller = local-cfl: each element takes the longest step that it allows, until the flow is
-// steady. The time advances by dt at each step, whatever the elements' own steps are.
+// controller = local-cfl: each element takes the maximum dt that it allows, until the flow is
+// steady. The time advances by the case's dt at each step, whatever the elements' own dt are.
 #include "integrators/controller.hpp"
 
 namespace squall {
@@ -31,7 +31,8 @@ class LocalCflController final : public Controller {
   }
 
  private:
-  // A look that is not `regular` leaves no trace, so that a restart changes nothing.
+  // Decides whether the flow is steady. Unless `is_regular`, the peak residual is left alone, so
+  // that a restart changes nothing.
   void judge(IntegratorState& integrator, bool is_regular) {
     const SolutionViews rhs = context_.flow().rhs(integrator.time);
     const double residual = meter_.root_mean_square(rhs);
@@ -54,9 +55,9 @@ class LocalCflController final : public Controller {
     }
   }
 
-  // Whether a step at cfl = 1 would change the values by no more than round-off does. That stalls
-  // a residual at up to three units, which is all that single precision can spare. In double, a
-  // wider margin also covers the round-off in the metrics of small elements.
+  // Says whether a step at cfl = 1 would change the values by no more than round-off does.
+  // Round-off stalls a residual at up to three units, which is all that single precision can spare.
+  // In double, a wider margin also covers the round-off in the metrics of small elements.
   bool is_at_round_off(const SolutionViews& rhs) const {
     const double noise = std::max(4 * context_.settings.round_off(), 1e-13);
     return meter_.root_mean_square(rhs, context_.stepper.local_dt()) / cfl_.number <= noise;

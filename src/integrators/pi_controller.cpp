@@ -1,4 +1,4 @@
-// controller = pi: steps as long as an error estimate allows (Hairer and Wanner, Solving Ordinary
+// controller = pi: dt is as large as an error estimate allows (Hairer and Wanner, Solving Ordinary
 // Differential Equations II, section IV.2).
 #include "integrators/controller.hpp"
 
@@ -23,7 +23,7 @@ class PiController final : public Controller {
     const double dt = lands ? target - integrator.time : wanted;
     const double error = measure(context_.stepper.attempt(integrator.time, dt));
 
-    // As in PyFR, the next step grows from this one even if it was cut to land.
+    // As in PyFR, the next dt grows from this one, even if this one was cut to land on the target.
     const PiSettings& pi = time_.pi;
     const double factor = pi.safety * std::pow(std::max(error, min_error), pi.exponent) *
                           std::pow(integrator.last_error, pi.memory_exponent);
@@ -49,7 +49,8 @@ class PiController final : public Controller {
     return std::isfinite(error) ? error : 100;
   }
 
-  static constexpr double min_error = 1e-100;  // so that a flow at rest divides by no zero
+  // This floor keeps a flow at rest from dividing by zero.
+  static constexpr double min_error = 1e-100;
 
   ControllerContext context_;
   const TimeSettings& time_;

@@ -9,12 +9,12 @@
 
 namespace squall {
 
-// Whatever is missing starts afresh.
+// Any part of the state that is missing starts afresh.
 struct RunState {
   IntegratorState integrator;
   std::map<int, MassFlowState> boundaries = {};
-  std::optional<ElementValues> entropies =
-      {};  // the least in each element, which bounds the filter
+  // The minimum entropy in each element bounds the entropy filter.
+  std::optional<ElementValues> entropies = {};
   std::optional<ElementValues> local_dt = {};
 };
 

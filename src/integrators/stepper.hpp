@@ -1,4 +1,4 @@
-// Takes Runge-Kutta steps of the lengths that a controller chooses.
+// Takes Runge-Kutta steps with the dt that a controller chooses.
 #pragma once
 
 #include "integrators/launch_list.hpp"
@@ -8,8 +8,8 @@
 
 namespace squall {
 
-// Calls that step are collective. They leave no message in flight, but may leave work on the
-// device's main queue.
+// The calls that take steps are collective. They leave no message in flight, but may leave work on
+// the device's main queue.
 class Stepper {
  public:
   Stepper(const Job& job, const Discretisation& discretisation, const Settings& settings,
@@ -17,22 +17,22 @@ class Stepper {
   Stepper(const Stepper&) = delete;
   Stepper& operator=(const Stepper&) = delete;
 
-  // The solution must have been filled in.
+  // Publishes the first traces and resumes from `state`. The solution must have been filled in.
   void start(const RunState& state);
 
-  // This may be called between steps. It waits for the device, but is not collective.
+  // Returns the state between steps. It waits for the device, but is not collective.
   RunState state(const IntegratorState& integrator) const;
 
-  // The time advances by adding `dt` once for each step.
+  // Takes `steps` steps. The time advances by adding `dt` once for each.
   void advance(double time, double dt, Index steps);
 
-  // An adaptive scheme proposes a step, and sums the squares of its error. The step must then be
-  // accepted or rejected.
+  // Proposes a step of an adaptive scheme, and returns the sum of the squares of its error. The
+  // step must then be accepted or rejected.
   ReproducibleSum attempt(double time, double dt);
   void accept();
   void reject(double time);
 
-  // The elements have steps of their own only with local-cfl. Otherwise this is null.
+  // Returns each element's own dt with local-cfl, and otherwise null.
   ElementScalars* local_dt() { return local_dt_ ? &*local_dt_ : nullptr; }
 
  private:

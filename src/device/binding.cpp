@@ -7,7 +7,7 @@
 namespace squall {
 namespace {
 
-// The hexadecimal digits of a UUID, or of its beginning.
+// Returns the hexadecimal digits of a UUID, or of a prefix of one.
 std::string uuid_digits(std::string_view uuid) {
   std::string digits = lower_case(uuid);
   if (digits.starts_with("gpu-") || digits.starts_with("mig-")) digits.erase(0, 4);

@@ -10,16 +10,16 @@ struct BlockShape {
   int shared_bytes;
 };
 
-// The patches that run fastest.
+// Returns the patch size that runs fastest.
 PatchLimits block_limits(const PatchRequest& request);
 
 PatchFormat block_format(Shape shape, int order, PatchLimits limits);
 BlockShape block_shape(const PatchKernelSpec& spec);
 
-// With the entropy filter, and the longest perimeter allowed.
+// Returns the shared memory of a block with the entropy filter and the longest perimeter allowed.
 int max_shared_bytes(const PatchRequest& request);
 
-// The registers that a thread needs so as not to spill.
+// Returns the number of hardware registers that a thread needs so as not to spill.
 int block_registers(const PatchKernelSpec& spec);
 
 }  // namespace squall

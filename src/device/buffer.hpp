@@ -21,10 +21,10 @@ class Buffer {
     upload(values);
   }
 
-  // Null if the buffer is empty.
+  // Returns null if the buffer is empty.
   T* data() const { return values_.get(); }
 
-  // These two are of the first so many values, and wait for the device.
+  // `upload` and `download` copy the leading values of the buffer, and wait for the device.
   void upload(const std::vector<T>& values) const {
     if (data() != nullptr)
       values_.get_deleter().device->copy(data(), values.data(), values.size() * sizeof(T));

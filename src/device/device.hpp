@@ -16,7 +16,7 @@ namespace squall {
 
 enum class Memory {
   device,
-  pinned,  // host memory that kernels can reach too
+  pinned,  // Pinned memory is on the host, but kernels can access it too.
 };
 
 // Work runs in the order of its queue. The halo queue goes first when both have some.
@@ -26,7 +26,7 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
 
-  // `arguments` is the structure that the kernel was built for; `count` is of points or patches.
+  // `arguments` is the structure that the kernel was built for. `count` counts points or patches.
   virtual void launch(Queue queue, const void* arguments, Index count) = 0;
 };
 
@@ -40,18 +40,18 @@ class Event {
 
   virtual void synchronize() = 0;
 
-  // The queue's later work waits for the mark, where it is now.
+  // Makes the queue's later work wait for the mark, where it is now.
   virtual void enqueue_wait(Queue queue) = 0;
 };
 
-// A structure from kernels/ whose call operator takes a point's index.
+// Describes a structure from kernels/ whose call operator takes a point's index.
 struct PointwiseSpec {
   const std::type_info& type;
   std::size_t bytes;
   void (*run_on_host)(const void* arguments, Index first, Index last);
 };
 
-// c = a b, or c += a b. Matrices are stored row by row.
+// A product is c = a b, or c += a b. Matrices are stored row by row.
 struct Product {
   Precision precision;
   int rows;
@@ -67,8 +67,8 @@ class Device {
  public:
   virtual ~Device() = default;
 
-  // Filled with zeros. Once the device's own memory has run out, requests for it give null but are
-  // still counted, so that set-up can go on and find out how much the case needs.
+  // Returns memory filled with zeros. Once the device's own memory has run out, requests for it
+  // give null but are still counted, so that set-up can go on and find out how much the case needs.
   void* allocate(std::size_t bytes, Memory memory) {
     if (memory == Memory::pinned) return obtain(bytes, memory);
     requested_ += bytes;
@@ -83,7 +83,7 @@ class Device {
   bool fits() const { return requested_ <= capacity_; }
   void set_capacity(std::size_t bytes) { capacity_ = bytes; }
 
-  // Done when it returns. Either side may be the host's.
+  // The copy is complete on return. Either address may be in host memory.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
 
   virtual std::unique_ptr<Kernel> build(const PointwiseSpec& spec) = 0;
@@ -92,10 +92,10 @@ class Device {
   // The kernel takes FieldArguments, whose states and values have this precision.
   virtual std::unique_ptr<Kernel> build(const Program& field, Precision precision) = 0;
 
-  // How a fused kernel wants the elements; empty if the device has none for them.
+  // Returns the layout that the fused kernel needs, or nothing if the device has no such kernel.
   virtual std::optional<PatchFormat> patch_format(const PatchRequest& request) const = 0;
 
-  // On the main queue.
+  // Puts the product on the main queue.
   virtual void multiply(const Product& product) = 0;
 
   // Returns a cheap way to repeat what `work` puts on the main queue.
@@ -104,11 +104,11 @@ class Device {
   virtual std::unique_ptr<Event> make_event() = 0;
   virtual void synchronize(Queue queue) = 0;
 
-  // Whether calls return before their work is done.
+  // Says whether calls return before their work is done.
   virtual bool is_asynchronous() const = 0;
 
-  // A CPU calls these now and then while it computes a fused kernel, on the thread that launched
-  // it.
+  // A CPU calls the progress callbacks between the patches of a fused kernel, on the thread that
+  // launched it.
   using ProgressCallbacks = std::list<std::function<void()>>;
   ProgressCallbacks& progress_callbacks() { return progress_callbacks_; }
 
@@ -123,7 +123,7 @@ class Device {
   ProgressCallbacks progress_callbacks_;
 };
 
-// A pointwise kernel, ready to run on the main queue.
+// Holds a pointwise kernel that is ready to run on the main queue.
 template <class Arguments>
 class Pointwise {
  public:

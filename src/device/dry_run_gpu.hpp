@@ -1,4 +1,4 @@
-// A GPU on paper: it counts the memory that a case would ask of a real one, and runs nothing.
+// A stand-in GPU, which counts the memory that a case would ask of a real one and runs nothing.
 #pragma once
 
 #include "device/block_format.hpp"

@@ -11,13 +11,13 @@ namespace squall {
 
 struct Gpu {
   std::string name;
-  std::string uuid;      // as nvidia-smi -L prints it
-  std::string bus = {};  // its PCI address, as sysfs has it
+  std::string uuid;      // The UUID is as nvidia-smi -L prints it.
+  std::string bus = {};  // The PCI address is as sysfs has it.
 };
 
 struct GpuInventory {
   std::vector<Gpu> gpus;
-  std::string why_none;  // the likely cause and its remedy, if there are none
+  std::string why_none;  // If there are no GPUs, this gives the likely cause and its remedy.
 };
 
 GpuInventory find_gpus();

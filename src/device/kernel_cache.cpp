@@ -30,7 +30,7 @@ void store(const std::filesystem::path& entry, const std::string& contents) {
   try {
     pending.commit();
   } catch (const Error&) {
-    // The next run compiles again.
+    // If the entry cannot be stored, the next run compiles again.
   }
 }
 

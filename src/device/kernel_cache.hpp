@@ -7,11 +7,11 @@
 
 namespace squall {
 
-// $SQUALL_CACHE_DIR, or squall/ in the user's cache directory; empty if there is neither.
+// Returns $SQUALL_CACHE_DIR, or else squall/ in the user's cache directory, or else an empty path.
 std::filesystem::path kernel_cache_directory();
 
-// What `make` returns, from the cache if it was stored whole under the same recipe. The cache only
-// saves time: no fault of it is an error, and any number of processes may share it.
+// Returns the result of `make`, from the cache if it was stored whole under the same recipe. The
+// cache only saves time: no fault in it is an error, and any number of processes may use it.
 std::string cached(const std::filesystem::path& directory, const std::string& recipe,
                    const std::function<std::string()>& make);
 

@@ -27,7 +27,7 @@ inline PatchLimits patch_limits(Shape shape, int elements) {
   return {elements, 8 * static_cast<int>(side)};
 }
 
-// A rank's elements of one shape.
+// A request describes a rank's elements of one shape.
 struct PatchRequest {
   Shape shape;
   int order;
@@ -37,23 +37,23 @@ struct PatchRequest {
 };
 
 struct PatchFormat {
-  // An offset within a patch. It is the sum of a term in the place and a term in the other two.
+  // An offset within a patch is a term in `storage_index` plus a term in the other two arguments.
   using Offset = std::function<int(int storage_index, int component, int point)>;
 
   PatchLimits limits{1, max_faces};
   Offset state;
   Offset metric;
-  int workers_per_element = 1;  // workers on an element
+  int workers_per_element = 1;
 };
 
-// The kernel takes PatchArguments. It may count on what is said here of their values.
+// The kernel takes PatchArguments, and may assume that their values agree with this specification.
 struct PatchKernelSpec {
   Shape shape;
   int order;
   Precision precision;
   PatchLimits limits;
   std::vector<double> operators;
-  bool aligned;  // a quadrilateral's flux points are the ends of its lines of solution points
+  bool aligned;  // If set, a quadrilateral's flux points are the ends of its lines of points.
   KernelFeatures features;
 };
 

@@ -5,7 +5,7 @@
 
 namespace squall {
 
-// Higher orders take the matrix path. Only the developer's build has any.
+// Higher orders take the matrix path. Only a developer's build sets this below the maximum order.
 inline constexpr int max_simd_order = SQUALL_SIMD_MAX_ORDER;
 
 struct InstructionSet {

@@ -11,7 +11,7 @@
 namespace squall {
 namespace {
 
-// The patches that one thread has still to do. Others may take some from the far end.
+// Holds the patches that one thread has still to do. Other threads may take some from the far end.
 class alignas(64) WorkRange {
  public:
   void reset(int first, int last) { range_ = {first, last}; }
@@ -52,9 +52,8 @@ class SimdKernel final : public Kernel {
     }
   }
 
-  // Each thread starts on the same run of patches every time, whichever way it goes through them:
-  // they are in its cache, and on its NUMA node. Cores differ in speed, so it then helps the
-  // others.
+  // Each thread starts on the same range of patches every time, in either direction, because they
+  // are in its cache and on its NUMA node. Cores differ in speed, so it then helps the others.
   void launch(Queue /*queue*/, const void* untyped, Index count) override {
     const auto& arguments = *static_cast<const PatchArguments<T>*>(untyped);
     const bool upwards = arguments.direction > 0;

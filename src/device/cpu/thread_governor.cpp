@@ -10,8 +10,8 @@
 namespace squall {
 namespace {
 
-constexpr double window_seconds = 0.025;  // several of the scheduler's time slices
-constexpr Index window_launches = 32;     // so that every kernel of a step has its turn
+constexpr double window_seconds = 0.025;  // A window spans several scheduler time slices.
+constexpr Index window_launches = 32;     // A window includes every kernel of a step.
 constexpr double min_wait = 0.25;
 constexpr double max_wait = 4;
 

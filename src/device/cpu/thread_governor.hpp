@@ -11,7 +11,7 @@
 
 namespace squall {
 
-// What a stretch of launches has taken.
+// Records the time that a series of launches has taken.
 struct LaunchWindow {
   double seconds;
   double cpu_seconds;
@@ -39,7 +39,7 @@ class ThreadChoice {
 
   int max_threads_;
   int threads_;
-  int before_trial_ = 0;  // the count that is on trial against; 0 outside a trial
+  int before_trial_ = 0;  // A trial is compared with this thread count. It is 0 outside a trial.
   LaunchWindow baseline_{};
   Backoff fewer_;
   Backoff more_;
@@ -49,7 +49,7 @@ class ThreadGovernor {
  public:
   ThreadGovernor();
 
-  // For the launch that is about to start. A count that OMP_NUM_THREADS gives is never changed.
+  // Returns the thread count for the next launch. A count from OMP_NUM_THREADS is never changed.
   int threads();
 
  private:

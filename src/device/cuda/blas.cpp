@@ -8,7 +8,7 @@
 namespace squall::cuda {
 namespace {
 
-// Given its own, cuBLAS allocates nothing while steps are being recorded.
+// With a workspace of its own, cuBLAS allocates nothing while steps are being recorded.
 constexpr std::size_t workspace_bytes = std::size_t{4} << 20;
 
 struct Library : SharedLibrary {

@@ -6,8 +6,7 @@
 
 namespace squall::cuda {
 
-// The library is opened when the first of these is made: linking it would add most of a second to
-// every command.
+// The first Blas opens cuBLAS, because linking it would add most of a second to every command.
 class Blas {
  public:
   Blas(Device& device, cudaStream_t stream);

@@ -19,11 +19,11 @@ void check_nvrtc(nvrtcResult status) {
   if (status != NVRTC_SUCCESS) throw bad_environment("NVRTC: {}", nvrtcGetErrorString(status));
 }
 
-// The newest architecture that the toolkit knows and the GPU can run.
+// Returns the newest architecture that the toolkit knows and the GPU can run.
 int nearest_architecture(int architecture) {
   int count = 0;
   check_nvrtc(nvrtcGetNumSupportedArchs(&count));
-  std::vector<int> supported(count);  // ascending
+  std::vector<int> supported(count);  // NVRTC lists them in ascending order.
   check_nvrtc(nvrtcGetSupportedArchs(supported.data()));
   const auto newer = std::upper_bound(supported.begin(), supported.end(), architecture);
   if (newer == supported.begin()) {

@@ -9,7 +9,7 @@ namespace squall::cuda {
 // that is newer than the toolkit.
 std::string compile(const std::string& source, int architecture);
 
-// The same, through the kernel cache.
+// Returns the result of `compile`, from the kernel cache if it is there.
 std::string compile_cached(const std::string& source, int architecture);
 
 }  // namespace squall::cuda

@@ -17,7 +17,7 @@ namespace {
 constexpr LaunchShape pointwise_shape{.threads = pointwise_threads,
                                       .items_per_block = pointwise_threads};
 
-// Left free for kernels, graphs, cuBLAS and MPI.
+// This much memory is left free for kernels, graphs, cuBLAS and MPI.
 constexpr std::size_t reserved_bytes = std::size_t{256} << 20;
 
 Owned<cudaStream_t> make_stream(int priority) {

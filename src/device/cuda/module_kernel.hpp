@@ -9,13 +9,13 @@
 
 namespace squall::cuda {
 
-using Streams = std::array<Owned<cudaStream_t>, 2>;  // by Queue
+using Streams = std::array<Owned<cudaStream_t>, 2>;  // [Queue]
 
 struct LaunchShape {
   int threads;
   int items_per_block;
   int shared_bytes = 0;
-  bool starts_early = false;  // the kernel itself waits for the one before it
+  bool starts_early = false;  // If set, the kernel itself waits for the one before it.
 };
 
 class ModuleKernel final : public Kernel {

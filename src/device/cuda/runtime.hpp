@@ -11,7 +11,7 @@ namespace squall::cuda {
 void check(cudaError_t status);
 void check(CUresult status);
 
-// Opened at run time: a program linked to the driver cannot start on a host that has none.
+// The driver is opened at run time: a program linked to it cannot start on a host that has none.
 struct Driver {
   decltype(&cuGetErrorString) error_string;
   decltype(&cuModuleLoadData) load_module;

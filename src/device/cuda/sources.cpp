@@ -38,7 +38,7 @@ std::string initialiser(const KernelFeatures& features) {
 
 }  // namespace
 
-// Left without a bound, the compiler saves registers by waiting for each load in turn.
+// Without launch bounds, the compiler saves registers by waiting for each load in turn.
 std::string pointwise_source(const std::type_info& type) {
   const std::unique_ptr<char, void (*)(void*)> name(
       abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);

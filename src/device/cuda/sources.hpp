@@ -13,7 +13,7 @@ struct EmbeddedHeader {
   const char* text;
 };
 
-// The build generates this from kernels/.
+// The build generates this function from the headers in kernels/.
 std::span<const EmbeddedHeader> embedded_headers();
 
 // Every source defines one kernel of this name.
@@ -24,7 +24,7 @@ inline constexpr int pointwise_threads = 256;
 std::string pointwise_source(const std::type_info& type);
 std::string field_source(const Program& program, Precision precision);
 
-// `blocks` is how many must fit on a multiprocessor, which limits the registers of each.
+// `blocks` thread blocks must fit on a multiprocessor, which limits the registers of each.
 std::string patch_source(const PatchKernelSpec& spec, int blocks);
 
 }  // namespace squall::cuda

@@ -64,10 +64,10 @@ struct StraightMap {
   }
 
   SQUALL_INLINE static StraightMap load(const T* first, int stride) {
-    const Index step = stride;
-    return {{first[0], first[step]},
-            {first[2 * step], first[3 * step]},
-            {first[4 * step], first[5 * step]}};
+    const Index wide_stride = stride;
+    return {{first[0], first[wide_stride]},
+            {first[2 * wide_stride], first[3 * wide_stride]},
+            {first[4 * wide_stride], first[5 * wide_stride]}};
   }
 };
 

@@ -38,14 +38,14 @@ struct StageArguments {
   FilterArguments<T> filter;
   ViscousArguments<T> viscous;
 
-  SQUALL_INLINE StateAndGradient<T> flow_at_boundary(int slot, int point, const State<T>& common,
-                                                     const Gradient<State<T>>& inside) const {
+  SQUALL_INLINE StateAndGradient<T> boundary_side(int slot, int point, const State<T>& common,
+                                                  const Gradient<State<T>>& inside) const {
     const BoundaryPoint<T> boundary =
         outbox.boundary_points[Index{slot} * viscous.one_sided_fluxes.width + point];
-    return boundary_flow(boundary.type, common, inside, boundary.normal);
+    return boundary_state_and_gradient(boundary.type, common, inside, boundary.normal);
   }
 
-  struct WeightedFlow {
+  struct WeightedSide {
     StateAndGradient<T> flow;
     T weight;
   };
@@ -53,12 +53,10 @@ struct StageArguments {
   // Returns the state, gradient and weight of the one-sided flux that an element publishes to
   // `slot`. `common()` gives the common solution, which only a boundary needs.
   template <class Common>
-  SQUALL_INLINE WeightedFlow one_sided_flow(const StateAndGradient<T>& own, bool is_left,
-                                            FaceKind kind, int slot, int point,
-                                            const Common& common) const {
-    WeightedFlow side{own, viscous.ldg.weight(is_left)};
-    if (kind != FaceKind::interior)
-      side = {flow_at_boundary(slot, point, common(), own.gradient), 1};
+  SQUALL_INLINE WeightedSide one_side(const StateAndGradient<T>& own, bool is_left, FaceKind kind,
+                                      int slot, int point, const Common& common) const {
+    WeightedSide side{own, viscous.ldg.weight(is_left)};
+    if (kind != FaceKind::interior) side = {boundary_side(slot, point, common(), own.gradient), 1};
     return side;
   }
 
@@ -72,7 +70,7 @@ struct StageArguments {
     }
     SQUALL_UNROLL_BY(1)
     for (int point = 0; point < inbox.width - 1; ++point) {
-      minimum = min(minimum, FilterBounds<T>::of(gas, inbox.face(~entry)[point]).entropy);
+      minimum = min(minimum, FilteredValues<T>::of(gas, inbox.face(~entry)[point]).entropy);
     }
     return minimum;
   }

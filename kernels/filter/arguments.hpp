@@ -80,12 +80,12 @@ struct FilterArguments {
   // Returns the floors that every element is checked against. They need no mean, which is computed
   // only for the elements that fail.
   template <class V>
-  SQUALL_INLINE FilterBounds<V> floor(const V& bound) const {
+  SQUALL_INLINE FilteredValues<V> floor(const V& bound) const {
     return {V(limits.density.offset), V(limits.pressure.offset), limits.entropy.at(bound)};
   }
 
   // Returns the floors to which an element that has failed is raised.
-  SQUALL_INLINE FilterBounds<T> floor(T bound, const FilterBounds<T>& mean) const {
+  SQUALL_INLINE FilteredValues<T> floor(T bound, const FilteredValues<T>& mean) const {
     return {limits.density.at(mean.density), limits.pressure.at(mean.pressure),
             limits.entropy.at(bound)};
   }

@@ -52,8 +52,8 @@ class ElementFilter {
       return sum_modes<T>([&](int mode) { return means[mode]; }, f);
     };
     const State<T> mean = mean_with(1);
-    const FilterBounds<T> target = FilterBounds<T>::of(gas_, mean);
-    const FilterBounds<T> floor = filter_.floor(bound, target);
+    const FilteredValues<T> target = FilteredValues<T>::of(gas_, mean);
+    const FilteredValues<T> floor = filter_.floor(bound, target);
 
     if (filter_.limits.is_nonlinear) {
       const T f = find_damping(floor);
@@ -61,15 +61,13 @@ class ElementFilter {
     }
 
     // Each quantity that is still too low is raised to its floor, by a move towards the mean.
-    FilterBounds<T> minima{};
+    FilteredValues<T> minima{};
     bool has_moved = true;
     SQUALL_UNROLL_BY(1)
     for (int quantity = 0; quantity <= 3; ++quantity) {
-      if (has_moved) minima = min_bounds();
-      const auto of = [&](const FilterBounds<T>& bounds_of) {
-        return quantity == 0   ? bounds_of.density
-               : quantity == 1 ? bounds_of.pressure
-                               : bounds_of.entropy;
+      if (has_moved) minima = min_values();
+      const auto of = [&](const FilteredValues<T>& values) {
+        return quantity == 0 ? values.density : quantity == 1 ? values.pressure : values.entropy;
       };
       has_moved = quantity < 3 && of(minima) < of(floor);
       if (has_moved) {
@@ -142,28 +140,29 @@ class ElementFilter {
                            f);
   }
 
-  SQUALL_INLINE FilterBounds<Real> bounds_of(const State<Real>& u) const {
-    return FilterBounds<Real>::of({Real(gas_.gamma)}, u);
+  SQUALL_INLINE FilteredValues<Real> values_of(const State<Real>& u) const {
+    return FilteredValues<Real>::of({Real(gas_.gamma)}, u);
   }
 
-  SQUALL_INLINE FilterBounds<T> min_bounds() const {
-    FilterBounds<Real> minima = FilterBounds<Real>::unbounded();
+  SQUALL_INLINE FilteredValues<T> min_values() const {
+    FilteredValues<Real> minima = FilteredValues<Real>::unbounded();
     for (int first = 0; first < filter_.check_points; first += Team::size) {
-      minima.lower_to(bounds_of(at_points(first, 1)));
+      minima.lower_to(values_of(at_points(first, 1)));
     }
     return {Team::team_min(minima.density), Team::team_min(minima.pressure),
             Team::team_min(minima.entropy)};
   }
 
   // Returns the damping f. Each check point in turn, if it fails, lowers f by bisection.
-  SQUALL_INLINE T find_damping(const FilterBounds<T>& floor) const {
-    const FilterBounds<Real> floors{Real(floor.density), Real(floor.pressure), Real(floor.entropy)};
+  SQUALL_INLINE T find_damping(const FilteredValues<T>& floor) const {
+    const FilteredValues<Real> floors{Real(floor.density), Real(floor.pressure),
+                                      Real(floor.entropy)};
     const int count = filter_.check_points;
     T f = 1;
     for (int next = 0; next < count && f > 0;) {
       const int first = next / Team::size * Team::size;
       const Real point = Team::index_in_team() + Real(first);
-      const auto fails = bounds_of(at_points(first, f)).is_below(floors) && point >= Real(next);
+      const auto fails = values_of(at_points(first, f)).is_below(floors) && point >= Real(next);
       const int failed = static_cast<int>(Team::team_min(select(fails, point, Real(count))));
       if (failed < count) f = bisect(failed, f, floor);
       next = failed < count ? failed + 1 : first + Team::size;
@@ -171,14 +170,14 @@ class ElementFilter {
     return f;
   }
 
-  SQUALL_INLINE T bisect(int point, T high, const FilterBounds<T>& floor) const {
+  SQUALL_INLINE T bisect(int point, T high, const FilteredValues<T>& floor) const {
     const T* values = filter_.at_points + point;
     T low = 0;
     for (int i = 0; i < filter_.limits.bisections && high - low > filter_.limits.min_bracket; ++i) {
       const T middle = T(0.5) * (low + high);
       const State<T> u =
           sum_modes<T>([&](int mode) { return values[mode * counts_.stride()]; }, middle);
-      const bool fails = FilterBounds<T>::of(gas_, u).is_below(floor);
+      const bool fails = FilteredValues<T>::of(gas_, u).is_below(floor);
       low = fails ? low : middle;
       high = fails ? middle : high;
     }

@@ -48,11 +48,11 @@ template <class V, int MaxPoints, class T>
   if (stage.filter.pass == FilterPass::defer) return false;
 
   const Gas<V> gas{V(stage.gas.gamma)};
-  FilterBounds<V> found = FilterBounds<V>::unbounded();
+  FilteredValues<V> found = FilteredValues<V>::unbounded();
   for (int point = 0; point < plan.points; ++point)
-    found.lower_to(FilterBounds<V>::of(gas, solution[point]));
+    found.lower_to(FilteredValues<V>::of(gas, solution[point]));
   for (int i = 0; i < stage.filter.check_points - plan.points; ++i) {
-    found.lower_to(FilterBounds<V>::of(gas, traces(i / plan.n, i % plan.n).load()));
+    found.lower_to(FilteredValues<V>::of(gas, traces(i / plan.n, i % plan.n).load()));
   }
   minima = found.entropy;
 

@@ -28,14 +28,14 @@ class Walk {
     const Lanes reversed = (link & Link::reversed) != 0;
     const Lanes first = (link >> Link::flag_bits) * variable_count + (reversed & (n - 1) * stride);
     at_ = __builtin_convertvector(first, Offsets);
-    step_ = __builtin_convertvector(stride - (reversed & 2 * stride), Offsets);
+    stride_ = __builtin_convertvector(stride - (reversed & 2 * stride), Offsets);
     sign_ = select((link & Link::right) != 0, V(-1), V(1));
   }
 
   SQUALL_INLINE State<V> next() {
     Offsets at = at_;
     asm("" : "+m"(at));  // A lane is cheaper to load from memory than to extract from a register.
-    at_ += step_;
+    at_ += stride_;
     return pack_states<V>([&](int lane) -> const State<T>& {
       return *reinterpret_cast<const State<T>*>(values_ + at[lane]);
     });
@@ -51,7 +51,7 @@ class Walk {
 
   const T* values_;
   Offsets at_;
-  Offsets step_;
+  Offsets stride_;
   V sign_;
 };
 

@@ -194,7 +194,7 @@ struct SimdViscous {
       const State<T> common = stage.viscous.ldg.common_solution(
           stage.gas, scratch.traces.at(face.left(), point), scratch.traces.at(face.right(), point),
           traits_of(face.kind()));
-      const StateAndGradient<T> flow = stage.flow_at_boundary(
+      const StateAndGradient<T> flow = stage.boundary_side(
           slot, point, common,
           {scratch.gradient_x.at(face.left(), point), scratch.gradient_y.at(face.left(), point)});
       stage.viscous.one_sided_fluxes.face(slot)[point] = stage.viscous.viscosity.flux(flow).along(

@@ -74,8 +74,8 @@ struct BlockFilter {
   template <class Thread, class Points>
   SQUALL_INLINE void check(Thread& thread, const Points& points) const {
     const StageArguments<T>& stage = arguments.stage;
-    FilterBounds<T> minima = FilterBounds<T>::unbounded();
-    points([&](const State<T>& u) { minima.lower_to(FilterBounds<T>::of(stage.gas, u)); });
+    FilteredValues<T> minima = FilteredValues<T>::unbounded();
+    points([&](const State<T>& u) { minima.lower_to(FilteredValues<T>::of(stage.gas, u)); });
     const T bound = shared.bounds.min_of(thread.element());
     const bool applies = stage.filter.pass == FilterPass::apply;
     const bool fails = applies && minima.is_below(stage.filter.floor(bound)) &&

@@ -93,7 +93,7 @@ struct BlockViscous {
       const bool is_left = face.left() < own_sides;
       const int point = is_left ? left_point : right_point;
       const int slot = perimeter[(is_left ? face.right() : face.left()) - own_sides].write_slot;
-      const auto [own, weight] = arguments.stage.one_sided_flow(
+      const auto [own, weight] = arguments.stage.one_side(
           {select(is_left, thread.left[round], thread.right[round]),
            gradient(is_left ? face.left() : face.right(), point)},
           is_left, face.kind(), slot, point, [&] { return traces.get(face.left(), point); });

@@ -13,13 +13,14 @@ struct LineOperators {
 
   SQUALL_INLINE T abscissa(int i) const { return operators[op().abscissa(i)]; }
 
-  // Returns the state at the end of a line whose points, from that end, are `step` apart.
-  SQUALL_INLINE State<T, Dim> extrapolate(const T* nearest, int step, int variable_stride) const {
+  // Returns the state at the end of a line whose points, from that end, are `point_stride` apart.
+  SQUALL_INLINE State<T, Dim> extrapolate(const T* nearest, int point_stride,
+                                          int variable_stride) const {
     State<T, Dim> sum = operators[op().extrapolate(0)] * load_state<Dim>(nearest, variable_stride);
     SQUALL_UNROLL
     for (int i = 1; i < N; ++i) {
       sum = madd(operators[op().extrapolate(i)],
-                 load_state<Dim>(nearest + i * step, variable_stride), sum);
+                 load_state<Dim>(nearest + i * point_stride, variable_stride), sum);
     }
     return sum;
   }

@@ -15,31 +15,31 @@ struct QuadLines : LineOperators<T, N, 2> {
   using enum QuadOperators::Face;
   static constexpr int threads = QuadBlockLayout{N, Limits}.threads();
   static constexpr int values = variable_count * N;  // One line has this many values.
-  static constexpr int xi_step = threads + 1;        // The padding avoids bank conflicts.
-  static constexpr int variable_step = N * xi_step;
+  static constexpr int xi_stride = threads + 1;      // The padding avoids bank conflicts.
+  static constexpr int variable_stride = N * xi_stride;
 
   // A field lies in shared memory as [variable, xi][element, eta].
-  using Field = T[values][xi_step];
+  using Field = T[values][xi_stride];
 
   SQUALL_INLINE static T* point(Field& field, int element, int xi, int eta) {
-    return &field[0][0] + xi * xi_step + element * N + eta;
+    return &field[0][0] + xi * xi_stride + element * N + eta;
   }
   SQUALL_INLINE static State<T> get(Field& field, int element, int xi, int eta) {
-    return load_state(point(field, element, xi, eta), variable_step);
+    return load_state(point(field, element, xi, eta), variable_stride);
   }
   SQUALL_INLINE static void set(Field& field, int element, int xi, int eta, const State<T>& u) {
-    store_state(point(field, element, xi, eta), variable_step, u);
+    store_state(point(field, element, xi, eta), variable_stride, u);
   }
 
   // Returns a trace, with the same bits as `extrapolate` gives from a thread's copy of the line.
   SQUALL_INLINE State<T> face_trace(const Field& field, int element, int face, int point) const {
     const bool across_xi = face == east || face == west;
     const bool far = face == east || face == north;
-    const int across = across_xi ? xi_step : 1;
-    const int along = across_xi ? 1 : xi_step;
+    const int across = across_xi ? xi_stride : 1;
+    const int along = across_xi ? 1 : xi_stride;
     const T* corner = &field[0][0] + element * N + (far ? (N - 1) * across : 0);
     const auto line_end = [&](int line) {
-      return extrapolate(corner + line * along, far ? -across : across, variable_step);
+      return extrapolate(corner + line * along, far ? -across : across, variable_stride);
     };
     if constexpr (Aligned) return line_end(point);
 

@@ -129,10 +129,10 @@ struct FilterElements {
     const Index stride = variable_count * elements;
     T* const solution = stage.registers.output + element;
     const auto load = [&](int point) { return load_state(solution + point * stride, elements); };
-    FilterBounds<T> minima = FilterBounds<T>::unbounded();
+    FilteredValues<T> minima = FilteredValues<T>::unbounded();
     for (int point = 0; point < filter.check_points; ++point) {
       const int flux_point = point - counts.all();
-      minima.lower_to(FilterBounds<T>::of(
+      minima.lower_to(FilteredValues<T>::of(
           stage.gas, flux_point < 0
                          ? load(point)
                          : load_state(traces + flux_point * stride + element, elements)));

@@ -103,8 +103,8 @@ struct PublishOneSidedFluxes {
   SQUALL_INLINE void operator()(Index i) const {
     const ViscousArguments<T>& viscous = stage.viscous;
     const MatrixFace face = faces.face(i);
-    const auto [flow, weight] = stage.one_sided_flow(
-        traces.at(i), face.is_left, face.kind, face.write_slot, faces.point(i), [&] {
+    const auto [flow, weight] =
+        stage.one_side(traces.at(i), face.is_left, face.kind, face.write_slot, faces.point(i), [&] {
           return load_state(common_solutions + field_offset(i, faces.elements), faces.elements);
         });
     viscous.one_sided_fluxes.face(face.write_slot)[faces.point(i)] =

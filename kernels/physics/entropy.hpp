@@ -8,30 +8,30 @@ namespace squall {
 inline constexpr double max_entropy = 3e38;  // This is finite in either precision.
 
 template <class T>
-struct FilterBounds {
+struct FilteredValues {
   T density;
   T pressure;
   T entropy;  // p/rho^gamma
 
-  SQUALL_INLINE static FilterBounds unbounded() {
+  SQUALL_INLINE static FilteredValues unbounded() {
     return {T(max_entropy), T(max_entropy), T(max_entropy)};
   }
 
   template <int Dim>
-  SQUALL_INLINE static FilterBounds of(const Gas<T>& gas, const State<T, Dim>& u) {
+  SQUALL_INLINE static FilteredValues of(const Gas<T>& gas, const State<T, Dim>& u) {
     const Primitive<T, Dim> w = gas.primitive(u);
     const auto physical = w.density > T(0) && w.pressure > T(0);
     const T entropy = w.pressure * positive_pow(select(physical, w.density, T(1)), -gas.gamma);
     return {w.density, w.pressure, select(physical, entropy, T(max_entropy))};
   }
 
-  SQUALL_INLINE void lower_to(const FilterBounds& other) {
+  SQUALL_INLINE void lower_to(const FilteredValues& other) {
     density = min(density, other.density);
     pressure = min(pressure, other.pressure);
     entropy = min(entropy, other.entropy);
   }
 
-  SQUALL_INLINE auto is_below(const FilterBounds& floor) const {
+  SQUALL_INLINE auto is_below(const FilteredValues& floor) const {
     return floor.density > density || floor.pressure > pressure || floor.entropy > entropy;
   }
 };

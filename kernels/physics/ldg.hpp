@@ -45,9 +45,9 @@ struct Ldg {
 // Returns the state and gradient that give a boundary's viscous flux: the common solution, and a
 // gradient that follows from the interior one. `n` is the outward unit normal.
 template <class T, int Dim>
-SQUALL_INLINE StateAndGradient<T, Dim> boundary_flow(BoundaryType type, const State<T, Dim>& common,
-                                                     const Gradient<State<T, Dim>, Dim>& inside,
-                                                     const Vec<T, Dim>& n) {
+SQUALL_INLINE StateAndGradient<T, Dim> boundary_state_and_gradient(
+    BoundaryType type, const State<T, Dim>& common, const Gradient<State<T, Dim>, Dim>& inside,
+    const Vec<T, Dim>& n) {
   if (type == BoundaryType::adiabatic_wall) return insulated<T, Dim>({common, inside}, n);
   return {common, traits_of(type).keeps_gradient ? inside : Gradient<State<T, Dim>, Dim>{}};
 }

@@ -15,10 +15,10 @@ class Prefetcher {
   SQUALL_INLINE void add(const Item* first, int count) {
     const char* begin = reinterpret_cast<const char*>(first);
     const int bytes = count * static_cast<int>(sizeof(Item));
-    if (listed_ > 0 && runs_[listed_ - 1].end == begin) {
-      runs_[listed_ - 1].end += bytes;
-    } else if (listed_ < max_runs) {
-      runs_[listed_++] = {begin, begin + bytes};
+    if (listed_ > 0 && ranges_[listed_ - 1].end == begin) {
+      ranges_[listed_ - 1].end += bytes;
+    } else if (listed_ < max_ranges) {
+      ranges_[listed_++] = {begin, begin + bytes};
     }
     bytes_ += bytes;
   }
@@ -29,8 +29,8 @@ class Prefetcher {
   SQUALL_INLINE void tick() {
     if (next_ >= end_) {
       if (taken_ == listed_) return;
-      next_ = runs_[taken_].begin;
-      end_ = runs_[taken_++].end;
+      next_ = ranges_[taken_].begin;
+      end_ = ranges_[taken_++].end;
     }
     fetch();
     if (is_hurried_) fetch();
@@ -39,7 +39,7 @@ class Prefetcher {
  private:
   static constexpr int line = 64;
   static constexpr int tick_bytes = 4 * line;
-  static constexpr int max_runs = 192;
+  static constexpr int max_ranges = 192;
 
   // A fetch may pass the end of a listed range, which does no harm.
   SQUALL_INLINE void fetch() {
@@ -49,7 +49,7 @@ class Prefetcher {
     next_ += tick_bytes;
   }
 
-  struct Run {
+  struct Range {
     const char* begin;
     const char* end;
   };
@@ -60,7 +60,7 @@ class Prefetcher {
   int bytes_ = 0;
   int taken_ = 0;
   int listed_ = 0;
-  Run runs_[max_runs];
+  Range ranges_[max_ranges];
 };
 
 }  // namespace squall

@@ -53,7 +53,7 @@ struct PointState {
 };
 
 // Imitates the entropy filter, which takes an unphysical element most of the way to its mean.
-void apply_filter(const Gas<double>& gas, std::vector<PointState>& states) {
+void flatten_if_unphysical(const Gas<double>& gas, std::vector<PointState>& states) {
   State<double> sum{};
   bool is_physical = true;
   for (const auto& [point, u] : states) {
@@ -154,7 +154,7 @@ StableDt estimate_stable_dt(const Communicator& world, const Discretisation& dis
                             const std::vector<BoundaryCondition>& conditions, double time) {
   const Gas<double> gas{settings.physics.gamma};
   const auto prepare = [&](Shape shape, int element, std::vector<PointState>& states) {
-    if (settings.physics.entropy_filter) apply_filter(gas, states);
+    if (settings.physics.entropy_filter) flatten_if_unphysical(gas, states);
     for (const auto [face, flux_point, nearest] :
          inflow_points(discretisation, conditions, shape, element)) {
       const ElementFace side{shape, element, face};

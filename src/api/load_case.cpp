@@ -18,7 +18,8 @@ OutputRules output_rules(const CaseFiles& files) {
 
 MeshRequest mesh_request(const CaseFiles& files, const Config& config, int order) {
   return {files.mesh,
-          {.conditions = boundaries_with_conditions(config), .doubts_names = !config.is_stored()},
+          {.conditions = boundaries_with_conditions(config),
+           .checks_periodic_names = !config.is_stored()},
           element_costs(order),
           files.partitioning};
 }

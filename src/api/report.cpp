@@ -34,24 +34,17 @@ std::string describe_backend(const Job& job) {
 
 // Describes how full and how compact the patches are, over all ranks.
 std::string describe_patches(const Simulation& simulation) {
-  struct Counts {
-    double patches, elements, capacity, perimeter;
-  };
   const PatchLayout& layout = simulation.flow().patches();
-  Counts own{0, 0, 0, static_cast<double>(layout.local_slots + layout.halo_faces())};
-  for (const BlockLayout& block : layout.blocks.values) {
-    own.patches += block.patch_count();
-    own.elements += static_cast<double>(block.storage_indices.size());
-    own.capacity += static_cast<double>(block.elements.size());
-  }
-  Counts all{};
-  for (const Counts& rank : simulation.job().world().allgather(own)) {
-    all = {all.patches + rank.patches, all.elements + rank.elements, all.capacity + rank.capacity,
-           all.perimeter + rank.perimeter};
-  }
+  const auto total = [&](auto own) {
+    return simulation.job().world().sum(static_cast<double>(own));
+  };
+  const double patches = total(sum_over(layout.blocks, &BlockLayout::patch_count));
+  const double elements = total(simulation.mesh().part.size());
+  const double capacity = total(
+      sum_over(layout.blocks, [](const BlockLayout& block) { return block.elements.size(); }));
+  const double perimeter = total(layout.local_slots + layout.halo_faces());
   return fmt::format("patches of {:.1f} elements ({:.0f}% full) and {:.1f} perimeter faces",
-                     all.elements / all.patches, 100 * all.elements / all.capacity,
-                     all.perimeter / all.patches);
+                     elements / patches, 100 * elements / capacity, perimeter / patches);
 }
 
 std::string describe_residual(const Simulation& simulation) {
@@ -135,7 +128,7 @@ void print_summary(const Simulation& simulation, bool is_done) {
                                          : ""));
   if (performance.halo_max > 0) {
     print_row("halo",
-              fmt::format("waited {:.2f} s on average; least {:.2f}, most {:.2f}",
+              fmt::format("waited {:.2f} s on average; minimum {:.2f}, maximum {:.2f}",
                           performance.halo_mean, performance.halo_min, performance.halo_max));
   }
 }

@@ -26,6 +26,8 @@ std::string resuming_command(const RunOptions& options, const Job& job,
   words.insert(words.end(), {options.program, "restart", "-b", job.on_gpus() ? "cuda" : "cpu"});
   if (options.partitioning) words.insert(words.end(), {"-P", *options.partitioning});
   if (options.overwrite) words.emplace_back("--overwrite");
+  if (!options.checkpoint_name_to.empty())
+    words.insert(words.end(), {"--checkpoint-name-to", options.checkpoint_name_to.string()});
   if (options.wall_limit)
     words.insert(words.end(), {"--wall-limit", fmt::to_string(*options.wall_limit)});
   for (const std::filesystem::path& path : {options.mesh, checkpoint, options.config}) {

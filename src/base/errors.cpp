@@ -1,5 +1,6 @@
 #include "base/errors.hpp"
 
+#include <cstring>
 #include <new>
 
 namespace squall {
@@ -9,6 +10,10 @@ Error::Error(ExitCode code, const std::string& message)
 
 ExitCode Error::code() const noexcept {
   return code_;
+}
+
+Error cannot_write(const std::string& file, int number) {
+  return bad_environment("cannot write {}: {}", file, std::strerror(number));
 }
 
 Error current_error() {

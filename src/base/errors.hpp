@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <cerrno>
 #include <utility>
 
 #include "squall/error.hpp"
@@ -18,6 +19,9 @@ template <class... Args>
 Error bad_environment(fmt::format_string<Args...> format, Args&&... args) {
   return {ExitCode::environment, fmt::format(format, std::forward<Args>(args)...)};
 }
+
+// `number` is a value of errno.
+Error cannot_write(const std::string& file, int number = errno);
 
 // Returns the exception that is being handled, as an Error.
 Error current_error();

@@ -38,8 +38,7 @@ void keep_output_for_results() {
 
 void result(std::string_view lines) {
   put_line(stdout, "", lines);
-  if (std::ferror(stdout) != 0)
-    throw bad_environment("cannot write the results: {}", std::strerror(errno));
+  if (std::ferror(stdout) != 0) throw cannot_write("the results");
 }
 
 void info(std::string_view line) {

@@ -14,7 +14,7 @@
 namespace squall {
 namespace {
 
-constexpr std::size_t longest_excerpt = 100;
+constexpr std::size_t max_excerpt_bytes = 100;
 
 }  // namespace
 
@@ -41,14 +41,14 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 std::string excerpt(std::string_view text) {
-  std::size_t end = std::min(text.size(), longest_excerpt);
+  std::size_t end = std::min(text.size(), max_excerpt_bytes);
   const auto continues_character = [&] { return end < text.size() && (text[end] & 0xC0) == 0x80; };
   // The cut must not fall inside a UTF-8 character.
-  while (end + 3 > longest_excerpt && continues_character()) --end;
+  while (end + 3 > max_excerpt_bytes && continues_character()) --end;
   std::string shown(text.substr(0, end));
   std::replace_if(
       shown.begin(), shown.end(), [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
-  return text.size() > longest_excerpt ? shown + "..." : shown;
+  return text.size() > max_excerpt_bytes ? shown + "..." : shown;
 }
 
 std::string listed(const std::vector<std::string>& names) {
@@ -78,7 +78,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {
-  if (word.size() > longest_excerpt) return {};
+  if (word.size() > max_excerpt_bytes) return {};
   std::string best;
   std::size_t minimum = 1 + (word.size() + 1) / 3;
   for (const std::string& candidate : candidates) {
@@ -118,7 +118,7 @@ std::optional<double> parse_duration(std::string_view text) {
   constexpr std::array<double, 4> units{86400, 3600, 60, 1};
   std::smatch parts;
   const std::string whole(text);
-  if (whole.size() > longest_excerpt) return std::nullopt;
+  if (whole.size() > max_excerpt_bytes) return std::nullopt;
   const auto number = [&](std::size_t i) { return parse_number<double>(parts.str(i)).value_or(0); };
   if (std::regex_match(whole, parts, with_unit)) {
     return number(1) *

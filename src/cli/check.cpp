@@ -11,7 +11,7 @@ void add_check(CLI::App& app, ExitCode& code) {
   const auto options = std::make_shared<CheckOptions>();
   add_file(command, "mesh", options->mesh, ".msh or .pyfrm file");
   command.add_option("config", options->config, "PyFR .ini file")->type_name("FILE");
-  command.add_option("--ranks", options->ranks, "Report on the parts for so many")
+  command.add_option("--ranks", options->ranks, "Report on the parts for this many ranks")
       ->check(CLI::Range(1, max_parts));
   add_partitioning_option(command, options->partitioning);
   add_format_options(command, options->format);

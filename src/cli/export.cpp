@@ -33,7 +33,7 @@ void add_division_options(CLI::App& command,
   command
       .add_option_function<std::string>(
           "-d,--divisor", [=](const std::string& n) { parse("divisor:" + n); },
-          "Divide each edge into so many straight ones")
+          "Divide each edge into this many straight ones")
       ->type_name("N");
 }
 

@@ -39,8 +39,8 @@ struct Findings {
     return value;
   }
 
-  std::string note_place(const std::string& group, const std::string& name, std::int64_t element,
-                         Point position) {
+  std::string note_location(const std::string& group, const std::string& name, std::int64_t element,
+                            Point position) {
     note({group, name + "-element"}, element);
     note({group, name + "-x"}, position.x);
     note({group, name + "-y"}, position.y);
@@ -81,8 +81,9 @@ void describe_mesh(Findings& found, const Mesh& mesh) {
     std::string key = lower_case(words);
     std::replace(key.begin(), key.end(), ' ', '-');
     found.note({"quality", key}, value);
-    found.say(label, fmt::format("{} {:.3g}{}, in {}", words, value, unit,
-                                 found.note_place("quality", key, worst.element, worst.position)));
+    found.say(label,
+              fmt::format("{} {:.3g}{}, in {}", words, value, unit,
+                          found.note_location("quality", key, worst.element, worst.position)));
   };
   quality("quality", "shortest edge", survey.edge, survey.edge.value);
   quality("", "smallest angle", survey.angle, survey.angle.value, " degrees");
@@ -102,7 +103,7 @@ void describe_dt(Findings& found, const Simulation& simulation) {
   found.say(
       "step",
       fmt::format("stable up to about {:.3g} at the start (an estimate), limited by {}", stable.dt,
-                  found.note_place("step", "limiting", stable.element, stable.position)));
+                  found.note_location("step", "limiting", stable.element, stable.position)));
   if (found.note({"step", "controller"}, controller_kinds.name_of(time_settings.controller)) !=
       "none") {
     return found.say("", fmt::format("controller = {} chooses the steps",

@@ -4,6 +4,7 @@
 
 #include "api/command.hpp"
 #include "base/log.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "discretisation/discretisation.hpp"
@@ -118,7 +119,7 @@ ExitCode partition_add(const PartitionOptions& options) {
       {
         const PyfrmReader file(options.mesh);
         const std::vector<std::string> names = file.partitioning_names();
-        if (!options.force && std::count(names.begin(), names.end(), name) > 0) {
+        if (!options.force && contains(names, name)) {
           throw bad_input("{} already has a partitioning called '{}'; pass -f to replace it",
                           options.mesh.string(), excerpt(name));
         }

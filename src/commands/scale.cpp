@@ -82,7 +82,7 @@ std::filesystem::path output_file(const ScaleOptions& options, const char* exten
 
 void print_study(const ScaleOptions& options, const ScalingStudy& study) {
   const StepTiming& best = study.recommended();
-  log::result(as_format(options.format, study.listing(), {{{"recommended-ranks"}, best.ranks}}));
+  log::result(as_format(options.format, study.report(), {{{"recommended-ranks"}, best.ranks}}));
   log::info(fmt::format("\nUse {}: the most of these that {} {:.0f}% efficiency with a {} each.",
                         counted(best.ranks, "rank"), best.ranks == 1 ? "keeps" : "keep",
                         100 * useful_efficiency, best.gpus > 0 ? "GPU" : "core"));
@@ -124,7 +124,7 @@ ExitCode study_scaling(const ScaleOptions& options) {
         if (error.code() == ExitCode::environment) continue;  // The case may fit on more GPUs.
         break;
       }
-      write_lines(outputs.destination(table), as_csv(study.listing()));
+      write_lines(outputs.destination(table), as_csv(study.report()));
       study.write_chart(outputs.destination(chart),
                         "Strong scaling of " + excerpt(options.mesh.filename().string()));
     }

@@ -4,6 +4,7 @@
 
 #include "api/command.hpp"
 #include "base/log.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "io/mesh_input.hpp"
 #include "io/vtk/xml_writer.hpp"
@@ -64,7 +65,7 @@ OutputRules output_rules(const ViewFiles& files) {
 
 void require_extension(const std::filesystem::path& output,
                        const std::vector<std::string>& extensions) {
-  if (std::count(extensions.begin(), extensions.end(), output.extension().string()) > 0) return;
+  if (contains(extensions, output.extension().string())) return;
   throw bad_input("the name of the file to write, '{}', must end in {}", output.string(),
                   fmt::join(extensions, " or "));
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/log.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "config/environment.hpp"
 #include "os/text_file.hpp"
@@ -14,7 +15,7 @@ namespace squall {
 namespace {
 
 constexpr std::size_t max_bytes = 1 << 20;  // This limits a file, and an interpolated value.
-constexpr int deepest_interpolation = 10;
+constexpr int max_interpolation_depth = 10;
 const std::string defaults = "DEFAULT";
 
 // Returns the names that the value inserts with %(name)s.
@@ -80,7 +81,7 @@ std::string Section::interpolate(const std::string& key, const IniEntry& entry, 
                                  std::size_t& budget) const {
   std::string_view value = entry.value;
   if (!config_->private_keys_.contains(key)) config_->resolved_lines_.insert(entry.line);
-  if (depth > deepest_interpolation) {
+  if (depth > max_interpolation_depth) {
     throw error(key, "%(name)s is nested more than 10 deep; does a key refer to itself?");
   }
   if (value.size() >= budget) throw error(key, "%(name)s makes the value longer than 1 MiB");
@@ -163,10 +164,10 @@ std::string Section::word(const std::string& key, const std::vector<std::string>
                           const std::vector<std::string>& not_built,
                           const Default& fallback) const {
   std::string value = text(key, fallback);
-  if (std::find(accepted.begin(), accepted.end(), value) != accepted.end()) return value;
+  if (contains(accepted, value)) return value;
 
   const std::string choices = fmt::format("the choices are {}", fmt::join(accepted, ", "));
-  if (std::find(not_built.begin(), not_built.end(), value) != not_built.end()) {
+  if (contains(not_built, value)) {
     throw error(key, fmt::format("Squall does not support '{}'; {}", value, choices));
   }
   throw error(key, fmt::format("unknown value '{}'; {}{}", excerpt(value), choices,

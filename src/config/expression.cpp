@@ -14,7 +14,7 @@ namespace {
 
 using Value = Program::Value;
 
-constexpr int deepest_nesting = 200;
+constexpr int max_nesting = 200;
 constexpr std::size_t max_instructions = 20000;
 
 // All the expressions of one program are parsed in one scope.
@@ -81,8 +81,8 @@ class Parser {
   }
 
   Value factor() {
-    if (++scope_.depth > deepest_nesting) {
-      throw error(fmt::format("the expression is nested more than {} deep", deepest_nesting));
+    if (++scope_.depth > max_nesting) {
+      throw error(fmt::format("the expression is nested more than {} deep", max_nesting));
     }
     Value value = 0;
     if (accept("+")) {

@@ -16,7 +16,7 @@
 namespace squall {
 namespace {
 
-constexpr std::size_t longest_head = 190;
+constexpr std::size_t max_head_bytes = 190;
 
 // A statement is a heading, or an entry with its continuation lines.
 struct Statement {
@@ -51,12 +51,12 @@ bool stands_alone(std::string_view line, std::string_view before) {
   static const std::regex spaced_entry(R"([A-Za-z_][\w-]*(\s+[=:]|[=:](\s|$)))");
   static const std::regex tight_entry(R"([A-Za-z_][\w-]*[=:])");
   static const std::regex one_word_entry(R"([^=:]*[=:]\s*[^\s\\]+)");
-  const auto begins_as = [head = line.substr(0, longest_head)](const std::regex& pattern) {
+  const auto begins_as = [head = line.substr(0, max_head_bytes)](const std::regex& pattern) {
     return std::regex_search(head.begin(), head.end(), pattern,
                              std::regex_constants::match_continuous);
   };
   const auto is = [](std::string_view text, const std::regex& pattern) {
-    return text.size() <= longest_head && std::regex_match(text.begin(), text.end(), pattern);
+    return text.size() <= max_head_bytes && std::regex_match(text.begin(), text.end(), pattern);
   };
   return is(line, heading) || begins_as(spaced_entry) ||
          (begins_as(tight_entry) && is(before, one_word_entry));
@@ -85,7 +85,7 @@ std::vector<Statement> split_statements(std::string_view text, IniOrigin origin)
 }
 
 IniEntry parse_entry(const Statement& statement, const std::string& file) {
-  const std::string head(trim(std::string_view(statement.text).substr(0, longest_head)));
+  const std::string head(trim(std::string_view(statement.text).substr(0, max_head_bytes)));
 
   IniEntry entry{.key = {}, .value = {}, .line = statement.line};
   const auto keep = [](void* user, const char* /*section*/, const char* key, const char* value) {

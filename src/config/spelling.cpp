@@ -29,7 +29,7 @@ bool has_long_word(const std::string& letters, const std::vector<std::string>& w
 
 }  // namespace
 
-bool is_slip(std::string_view typed, std::string_view name) {
+bool is_typo(std::string_view typed, std::string_view name) {
   if (typed.size() > 2 * name.size() + 1 || name.size() > 2 * typed.size() + 1) return false;
   const std::vector<std::string> words = words_of(typed);
   const std::vector<std::string> others = words_of(name);
@@ -40,7 +40,7 @@ bool is_slip(std::string_view typed, std::string_view name) {
   return length > 1 && edit_distance(a, b) <= std::max<std::size_t>(length / 4, 1);
 }
 
-bool is_akin(std::string_view typed, std::string_view name) {
+bool is_similar(std::string_view typed, std::string_view name) {
   const std::vector<std::string> words = words_of(typed);
   const std::vector<std::string> others = words_of(name);
   const std::string a = letters_of(words);

@@ -6,9 +6,9 @@
 namespace squall {
 
 // Says whether the names differ only in letter case, separators, word order or one letter in four.
-bool is_slip(std::string_view typed, std::string_view name);
+bool is_typo(std::string_view typed, std::string_view name);
 
 // Says whether one name contains a long word of the other, or begins with the whole of the other.
-bool is_akin(std::string_view typed, std::string_view name);
+bool is_similar(std::string_view typed, std::string_view name);
 
 }  // namespace squall

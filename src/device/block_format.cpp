@@ -14,11 +14,11 @@ auto with_layout(Shape shape, int order, PatchLimits limits, const Work& work) {
 template <class Layout>
 PatchFormat format_of(Layout layout) {
   return {layout.limits,
-          [=](int storage_index, int variable, int point) {
-            return storage_index * layout.element_stride() + layout.state(variable, point);
+          [=](int index_in_patch, int variable, int point) {
+            return index_in_patch * layout.element_stride() + layout.state(variable, point);
           },
-          [=](int storage_index, int component, int point) {
-            return storage_index * layout.element_stride() + layout.metric(component, point);
+          [=](int index_in_patch, int component, int point) {
+            return index_in_patch * layout.element_stride() + layout.metric(component, point);
           },
           layout.workers_per_element()};
 }

@@ -37,8 +37,8 @@ struct PatchRequest {
 };
 
 struct PatchFormat {
-  // An offset within a patch is a term in `storage_index` plus a term in the other two arguments.
-  using Offset = std::function<int(int storage_index, int component, int point)>;
+  // An offset within a patch is a term in `index_in_patch` plus a term in the other two arguments.
+  using Offset = std::function<int(int index_in_patch, int component, int point)>;
 
   PatchLimits limits{1, max_faces};
   Offset state;

@@ -21,9 +21,9 @@ void ControllerContext::take_steps(IntegratorState& integrator, double dt, doubl
                                    Index max_steps, int margin) const {
   const double start = integrator.time;
   const double slack = settings.time.slack(integrator.time, dt);
-  const double reach = margin * dt + slack;
+  const double landing_zone = margin * dt + slack;
   Index steps = 0;
-  for (; steps < max_steps && target - integrator.time > reach; ++steps)
+  for (; steps < max_steps && target - integrator.time > landing_zone; ++steps)
     integrator.record({integrator.time, dt, true});
   if (steps > 0) return stepper.advance(start, dt, steps);
 

@@ -21,7 +21,7 @@ Stepper::Stepper(const Job& job, const Discretisation& discretisation, const Set
   if (settings.time.controller == ControllerKind::pi)
     errors_.emplace(job, 1, error_term_count(layout));
   step_ = list_step(FilterPass::apply);
-  step_before_modal_filter_ = list_step(FilterPass::defer);
+  if (modal_filter_) step_before_modal_filter_ = list_step(FilterPass::defer);
 }
 
 // `at_end` says what the entropy filter does after the last stage.
@@ -51,8 +51,8 @@ void Stepper::start(const RunState& state) {
   now_ = {state.integrator.time, 0};
   set_clock_({clock_.data(), now_}, 1);
   resume(spatial_.mass_flow_bcs(), state.boundaries, now_.time, field_.values.view());
-  if (state.entropies) field_.entropy_minima->upload(*state.entropies);
-  if (state.local_dt) local_dt_->upload(*state.local_dt);
+  if (state.entropies) field_.entropy_minima.value().upload(*state.entropies);
+  if (state.local_dt) local_dt_.value().upload(*state.local_dt);
   publish(state.entropies ? FilterPass::defer : FilterPass::apply);
   spatial_.clear_filter_uses();
 }

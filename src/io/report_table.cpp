@@ -41,13 +41,13 @@ nlohmann::ordered_json json_value(const Cell& cell) {
 
 }  // namespace
 
-std::string as_text(const ReportTable& listing) {
-  std::vector<std::string> lines(listing.rows.size() + 1);
-  for (std::size_t column = 0; column < listing.columns.size(); ++column) {
-    std::vector<std::string> texts{listing.columns[column].heading};
+std::string as_text(const ReportTable& report) {
+  std::vector<std::string> lines(report.rows.size() + 1);
+  for (std::size_t column = 0; column < report.columns.size(); ++column) {
+    std::vector<std::string> texts{report.columns[column].heading};
     std::size_t width = texts.front().size();
     bool is_words = false;
-    for (const std::vector<Cell>& row : listing.rows) {
+    for (const std::vector<Cell>& row : report.rows) {
       width = std::max(width, texts.emplace_back(short_text(row[column])).size());
       is_words |= std::holds_alternative<std::string>(row[column]);
     }
@@ -60,12 +60,12 @@ std::string as_text(const ReportTable& listing) {
   return fmt::to_string(fmt::join(lines, "\n"));
 }
 
-std::string as_csv(const ReportTable& listing) {
-  std::vector<std::string> cells(listing.columns.size());
-  std::transform(listing.columns.begin(), listing.columns.end(), cells.begin(),
+std::string as_csv(const ReportTable& report) {
+  std::vector<std::string> cells(report.columns.size());
+  std::transform(report.columns.begin(), report.columns.end(), cells.begin(),
                  [](const auto& column) { return column.key; });
   std::string text = csv_line(cells);
-  for (const std::vector<Cell>& row : listing.rows) {
+  for (const std::vector<Cell>& row : report.rows) {
     std::transform(row.begin(), row.end(), cells.begin(), exact_text);
     (text += '\n') += csv_line(cells);
   }
@@ -73,32 +73,31 @@ std::string as_csv(const ReportTable& listing) {
 }
 
 std::string as_csv(const std::vector<Fact>& facts) {
-  ReportTable listing{{{"key", ""}, {"value", ""}}};
+  ReportTable report{{{"key", ""}, {"value", ""}}};
   for (const auto& [path, value] : facts)
-    listing.rows.push_back({fmt::to_string(fmt::join(path, ".")), value});
-  return as_csv(listing);
+    report.rows.push_back({fmt::to_string(fmt::join(path, ".")), value});
+  return as_csv(report);
 }
 
-std::string as_json(const std::vector<Fact>& facts, const ReportTable& listing) {
+std::string as_json(const std::vector<Fact>& facts, const ReportTable& report) {
   auto root = nlohmann::ordered_json::object();
   for (const auto& [path, value] : facts) {
-    nlohmann::ordered_json* place = &root;
-    for (const std::string& name : path) place = &(*place)[as_utf8(name)];
-    *place = json_value(value);
+    nlohmann::ordered_json* node = &root;
+    for (const std::string& name : path) node = &(*node)[as_utf8(name)];
+    *node = json_value(value);
   }
-  if (!listing.columns.empty()) root["rows"] = nlohmann::ordered_json::array();
-  for (const std::vector<Cell>& row : listing.rows) {
+  if (!report.columns.empty()) root["rows"] = nlohmann::ordered_json::array();
+  for (const std::vector<Cell>& row : report.rows) {
     nlohmann::ordered_json& object = root["rows"].emplace_back();
-    for (std::size_t i = 0; i < row.size(); ++i)
-      object[listing.columns[i].key] = json_value(row[i]);
+    for (std::size_t i = 0; i < row.size(); ++i) object[report.columns[i].key] = json_value(row[i]);
   }
   return root.dump(2);
 }
 
-std::string as_format(ReportFormat format, const ReportTable& listing,
+std::string as_format(ReportFormat format, const ReportTable& report,
                       const std::vector<Fact>& facts) {
-  if (format == ReportFormat::json) return as_json(facts, listing);
-  return format == ReportFormat::csv ? as_csv(listing) : as_text(listing);
+  if (format == ReportFormat::json) return as_json(facts, report);
+  return format == ReportFormat::csv ? as_csv(report) : as_text(report);
 }
 
 }  // namespace squall

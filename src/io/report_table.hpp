@@ -29,17 +29,17 @@ struct Fact {
 };
 
 // All the formats leave out the final newline.
-std::string as_text(const ReportTable& listing);
-std::string as_csv(const ReportTable& listing);
+std::string as_text(const ReportTable& report);
+std::string as_csv(const ReportTable& report);
 
 // Gives each fact a row with its key and its value. The key is the path, joined by dots.
 std::string as_csv(const std::vector<Fact>& facts);
 
 // Returns one JSON object. The report table's rows, if any, are objects in its array "rows".
-std::string as_json(const std::vector<Fact>& facts, const ReportTable& listing = {});
+std::string as_json(const std::vector<Fact>& facts, const ReportTable& report = {});
 
 // Only JSON has room for the facts.
-std::string as_format(ReportFormat format, const ReportTable& listing,
+std::string as_format(ReportFormat format, const ReportTable& report,
                       const std::vector<Fact>& facts = {});
 
 }  // namespace squall

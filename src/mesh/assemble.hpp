@@ -31,7 +31,7 @@ struct MeshOptions {
   double straightness = 1e-5;
 
   // If set, named copies are refused while a condition matches no group: it may be meant for them.
-  bool doubts_names = false;
+  bool checks_periodic_names = false;
 };
 
 // Reverses clockwise elements, straightens those that are nearly straight, links the faces and

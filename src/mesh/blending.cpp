@@ -42,9 +42,9 @@ class Blend {
 
   // Adds the edge's offset from its chord, at the fraction s of the way from its first corner.
   void add_bulge(int edge, double s, double weight) {
-    std::vector<double> places(order_ + 1);
-    for (int k = 0; k <= order_; ++k) places[k] = static_cast<double>(k) / order_;
-    const Matrix basis = line_interpolation(places, std::array{s});
+    std::vector<double> abscissae(order_ + 1);
+    for (int k = 0; k <= order_; ++k) abscissae[k] = static_cast<double>(k) / order_;
+    const Matrix basis = line_interpolation(abscissae, std::array{s});
     const std::vector<int> nodes = lattice_outline(shape_, order_);
     for (int k = 0; k <= order_; ++k)
       weights_[nodes[(edge * order_ + k) % nodes.size()]] += weight * basis(0, k);

@@ -138,7 +138,7 @@ class Linker {
         }
       }
       if (is_taken || sides[0].empty() || sides[1].empty()) continue;
-      if (options.doubts_names && named != nullptr)
+      if (options.checks_periodic_names && named != nullptr)
         require_no_stray_condition(*named, edges, options);
       join_sides(sides, "a pair of curves in $Periodic with no boundary condition");
       joined += sides[0].size();

@@ -15,23 +15,23 @@ constexpr int max_terms = 200;
 // Parses a region shape by recursive descent:
 //   union = term {("+" | "-") term}
 //   term  = "(" union ")" | shape "(" arguments ["," "rot" "=" degrees] ")"
-class AreaParser {
+class RegionShapeParser {
  public:
-  explicit AreaParser(std::string_view text) : scanner_(text) {}
+  explicit RegionShapeParser(std::string_view text) : scanner_(text) {}
 
   RegionShape parse() {
-    RegionShape area = sum();
+    RegionShape region_shape = sum();
     scanner_.expect_end();
-    return area;
+    return region_shape;
   }
 
  private:
   RegionShape sum() {
-    RegionShape area = term();
+    RegionShape region_shape = term();
     while (true) {
       const bool adds = scanner_.accept("+");
-      if (!adds && !scanner_.accept("-")) return area;
-      area = [adds, a = std::move(area), b = term()](Point point) {
+      if (!adds && !scanner_.accept("-")) return region_shape;
+      region_shape = [adds, a = std::move(region_shape), b = term()](Point point) {
         return adds ? a(point) || b(point) : a(point) && !b(point);
       };
     }
@@ -42,9 +42,9 @@ class AreaParser {
       throw std::invalid_argument(
           fmt::format("there are more than {} shapes and brackets", max_terms));
     }
-    RegionShape area = scanner_.accept("(") ? sum() : turned(shape());
+    RegionShape region_shape = scanner_.accept("(") ? sum() : turned(shape());
     scanner_.expect(")");
-    return area;
+    return region_shape;
   }
 
   RegionShape shape() {
@@ -80,12 +80,13 @@ class AreaParser {
   }
 
   // Applies an optional "rot", which turns the shape anticlockwise about the origin.
-  RegionShape turned(RegionShape area) {
-    if (!scanner_.accept(",") || !scanner_.accept("rot")) return area;
+  RegionShape turned(RegionShape region_shape) {
+    if (!scanner_.accept(",") || !scanner_.accept("rot")) return region_shape;
     scanner_.expect("=");
     const double angle = scanner_.number() * std::numbers::pi / 180;
-    return [area = std::move(area), axis = Point{std::cos(angle), std::sin(angle)}](Point p) {
-      return area({dot(axis, p), cross(axis, p)});
+    return [region_shape = std::move(region_shape),
+            axis = Point{std::cos(angle), std::sin(angle)}](Point p) {
+      return region_shape({dot(axis, p), cross(axis, p)});
     };
   }
 
@@ -96,7 +97,7 @@ class AreaParser {
 }  // namespace
 
 RegionShape parse_region_shape(std::string_view text) {
-  return AreaParser(text).parse();
+  return RegionShapeParser(text).parse();
 }
 
 }  // namespace squall

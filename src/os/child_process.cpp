@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <memory>
 #include <sstream>
@@ -39,6 +40,7 @@ ProgramResult spawn_and_wait(std::vector<std::string>& words, char* const* envir
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
     if (output != nullptr) posix_spawn_file_actions_adddup2(&files, fileno(output), stream);
   }
+  std::signal(SIGCHLD, SIG_DFL);  // If our own parent has it ignored, a child leaves no status.
   pid_t child = 0;
   const int error =
       posix_spawnp(&child, arguments.front(), &files, nullptr, arguments.data(), environment);
@@ -46,7 +48,8 @@ ProgramResult spawn_and_wait(std::vector<std::string>& words, char* const* envir
   if (error != 0) return {fmt::format("could not start: {}", std::strerror(error))};
 
   int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  while (waitpid(child, &status, 0) < 0) {
+    if (errno != EINTR) return {fmt::format("could not be waited for: {}", std::strerror(errno))};
   }
   if (WIFSIGNALED(status)) return {fmt::format("was ended by signal {}", WTERMSIG(status))};
   if (WEXITSTATUS(status) == 0) return {std::nullopt, 0};
@@ -97,7 +100,7 @@ std::string join_words(const std::vector<std::string>& words) {
 
 bool is_program(const std::string& name) {
   const auto can_run = [](const std::filesystem::path& path) {
-    return access(path.c_str(), X_OK) == 0;
+    return access(path.c_str(), X_OK) == 0 && !std::filesystem::is_directory(path);
   };
   if (name.find('/') != std::string::npos) return can_run(name);
   std::istringstream folders(environment_variable("PATH").value_or("/bin:/usr/bin"));

@@ -18,10 +18,6 @@ namespace {
 constexpr std::string_view pending_prefix = ".squall-";
 constexpr std::string_view pending_suffix = ".tmp";
 
-Error cannot_write(const std::filesystem::path& path) {
-  return bad_environment("cannot write {}: {}", path.string(), std::strerror(errno));
-}
-
 // What the old file allowed its group is never given to another group.
 void copy_permissions(const std::filesystem::path& old, int descriptor) {
   struct stat status {};

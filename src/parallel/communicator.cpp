@@ -147,8 +147,8 @@ bool Communicator::any(bool value) const {
   return flag != 0;
 }
 
-void Communicator::join_items(const void* items, std::size_t count, int item_bytes,
-                              const std::function<void*(std::size_t)>& make_room) const {
+void Communicator::gather_items(const void* items, std::size_t count, int item_bytes,
+                                const std::function<void*(std::size_t)>& make_room) const {
   const std::vector<int> counts = allgather(static_cast<int>(count));
   const std::vector<int> offsets = offsets_of(counts);
   const ItemType type(item_bytes);

@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #include <functional>
+#include <numeric>
 #include <span>
 #include <string>
 #include <vector>
@@ -74,12 +75,18 @@ class Communicator {
 
   bool any(bool value) const;
 
+  template <class T>
+  T sum(const T& value) const {
+    const std::vector<T> values = allgather(value);
+    return std::accumulate(values.begin(), values.end(), T{});
+  }
+
   // Returns every rank's values, one rank after another.
   template <class T>
   std::vector<T> allgatherv(std::span<const T> own) const {
     static_assert(std::is_trivially_copyable_v<T>);
     std::vector<T> values;
-    join_items(own.data(), own.size(), sizeof(T), [&](std::size_t count) {
+    gather_items(own.data(), own.size(), sizeof(T), [&](std::size_t count) {
       values.resize(count);
       return values.data();
     });
@@ -109,8 +116,8 @@ class Communicator {
  private:
   Communicator(MPI_Comm handle, bool owned);
 
-  void join_items(const void* items, std::size_t count, int item_bytes,
-                  const std::function<void*(std::size_t)>& make_room) const;
+  void gather_items(const void* items, std::size_t count, int item_bytes,
+                    const std::function<void*(std::size_t)>& make_room) const;
   void send_items(const void* items, std::size_t count, int item_bytes, int to) const;
   void receive_items(int item_bytes, int from,
                      const std::function<void*(std::size_t)>& make_room) const;

@@ -27,7 +27,7 @@ class DeviceReduction {
  private:
   const Job& job_;
   Index count_;
-  std::vector<Index> parts_;  // Each pass leaves this many partial sums per series.
+  std::vector<Index> partial_sums_;  // Each pass leaves this many partial sums per series.
   Buffer<double> terms_;
   std::vector<Buffer<ReproducibleSum>> passes_;  // The host reads the last pass's sums.
   Pointwise<SumItems<double>> first_pass_;

@@ -20,9 +20,7 @@ std::map<std::string, std::vector<const RankPlacement*>> placements_by_gpu(
 }
 
 std::string describe_device(const RankPlacement& placement) {
-  if (!placement.has_gpu()) {
-    return fmt::format("CPU, {} thread{}", placement.threads, placement.threads == 1 ? "" : "s");
-  }
+  if (!placement.has_gpu()) return "CPU, " + counted(placement.threads, "thread");
   return fmt::format("GPU {}: {} ({})", placement.gpu_index, placement.gpu_name,
                      placement.gpu_uuid);
 }

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/sorted.hpp"
+#include "base/ranges.hpp"
 
 namespace squall {
 

@@ -100,18 +100,18 @@ std::vector<Ordering> position_orderings(std::span<const Cell> cells) {
 }
 
 // Returns the index of each cell in an ordering.
-std::vector<int> places(const Ordering& ordering) {
+std::vector<int> new_indices(const Ordering& ordering) {
   std::vector<int> result(ordering.size());
   for (int i = 0; i < std::ssize(ordering); ++i) result[ordering[i].cell] = i;
   return result;
 }
 
 int cut_length(std::span<const Cell> cells, const Ordering& ordering, int left_count) {
-  const std::vector<int> place = places(ordering);
+  const std::vector<int> new_index = new_indices(ordering);
   int length = 0;
   for (int i = 0; i < left_count; ++i) {
     for (const int neighbour : cells[ordering[i].cell].neighbours) {
-      length += neighbour != no_element && place[neighbour] >= left_count ? 1 : 0;
+      length += neighbour != no_element && new_index[neighbour] >= left_count ? 1 : 0;
     }
   }
   return length;
@@ -119,18 +119,18 @@ int cut_length(std::span<const Cell> cells, const Ordering& ordering, int left_c
 
 // Moves the first `left_count` cells of the ordering to the front, and unlinks the two sides.
 void split(std::span<Cell> cells, const Ordering& ordering, int left_count) {
-  std::vector<int> place = places(ordering);
+  std::vector<int> new_index = new_indices(ordering);
   std::array next{0, left_count};  // Each side keeps its order, and so its locality in memory.
-  for (int& i : place) i = next[i < left_count ? 0 : 1]++;
+  for (int& i : new_index) i = next[i < left_count ? 0 : 1]++;
 
   const std::vector<Cell> old(cells.begin(), cells.end());
   for (std::size_t i = 0; i < old.size(); ++i) {
-    Cell& cell = cells[place[i]] = old[i];
-    const bool on_left = place[i] < left_count;
+    Cell& cell = cells[new_index[i]] = old[i];
+    const bool on_left = new_index[i] < left_count;
     for (int& neighbour : cell.neighbours) {
       if (neighbour == no_element) continue;
-      const bool same_side = (place[neighbour] < left_count) == on_left;
-      neighbour = same_side ? place[neighbour] - (on_left ? 0 : left_count) : no_element;
+      const bool same_side = (new_index[neighbour] < left_count) == on_left;
+      neighbour = same_side ? new_index[neighbour] - (on_left ? 0 : left_count) : no_element;
     }
   }
 }

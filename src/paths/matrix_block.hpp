@@ -86,7 +86,7 @@ struct MatrixBlock {
         normals(device, normal_table(discretisation)),
         faces(device, face_table(discretisation, layout, boundaries)),
         flux(device, values(divergence.columns)),
-        residual(device, values(points)) {
+        flux_divergence(device, values(points)) {
     if (const std::optional<Rule>& rule = discretisation.flux_rule(shape)) {
       over_integration.emplace(device, discretisation, shape, *rule);
     }
@@ -141,7 +141,7 @@ struct MatrixBlock {
   Buffer<Vec2<T>> normals;
   Buffer<MatrixFace> faces;
   Buffer<T> flux;
-  Buffer<T> residual;
+  Buffer<T> flux_divergence;
   std::optional<OverIntegration<T>> over_integration;
 };
 

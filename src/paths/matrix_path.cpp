@@ -88,7 +88,7 @@ class MatrixPath final : public KernelPath<T> {
     }
     volume_flux_(flux, block.elements * flux.points);
     if (const auto& viscous = viscous_[block.shape]) viscous->add_to(flux, stage.viscous.viscosity);
-    block.multiply(block.divergence, block.flux.data(), block.residual.data(), false);
+    block.multiply(block.divergence, block.flux.data(), block.flux_divergence.data(), false);
   }
 
   void find_common_fluxes(const MatrixBlock<T>& block, const StageArguments<T>& stage,
@@ -99,8 +99,8 @@ class MatrixPath final : public KernelPath<T> {
 
   void update_solution(const MatrixBlock<T>& block, const StageArguments<T>& stage,
                        const T* common_fluxes) const {
-    block.multiply(block.lift, common_fluxes, block.residual.data(), true);
-    update_({stage.registers, block.elements, block.residual.data(), block.metrics.data()},
+    block.multiply(block.lift, common_fluxes, block.flux_divergence.data(), true);
+    update_({stage.registers, block.elements, block.flux_divergence.data(), block.metrics.data()},
             block.elements * block.points);
   }
 

@@ -52,9 +52,8 @@ class TableBuilder {
 
  private:
   std::span<const int> elements_of(Index patch) const {
-    const auto storage_indices = std::span(layout_.elements).subspan(patch * capacity_, capacity_);
-    return {storage_indices.begin(),
-            std::find(storage_indices.begin(), storage_indices.end(), no_element)};
+    const auto stored = std::span(layout_.elements).subspan(patch * capacity_, capacity_);
+    return {stored.begin(), std::find(stored.begin(), stored.end(), no_element)};
   }
 
   int side(int element, int face) const {
@@ -91,13 +90,13 @@ class TableBuilder {
     const auto is_publisher = [&](int element) {
       return layout_.roles[element] == GradientRole::publisher;
     };
-    const auto pass_extents =
+    const auto publishing_end =
         std::stable_partition(faces.begin(), faces.end(), [&](const ElementFace& face) {
           return publishes_flux(discretisation_.link(face), layout_.slots[face.element][face.face],
                                 {features_.left_weight, features_.right_weight});
         });
     const auto needed =
-        std::stable_partition(pass_extents, faces.end(), [&](const ElementFace& face) {
+        std::stable_partition(publishing_end, faces.end(), [&](const ElementFace& face) {
           return is_publisher(face.element) ||
                  (layout_.slots[face.element][face.face].read == FaceSlots::none &&
                   is_publisher(discretisation_.link(face).element));
@@ -108,7 +107,7 @@ class TableBuilder {
         return layout_.roles[element] <= role;
       }));
     };
-    return {static_cast<int>(pass_extents - faces.begin()),
+    return {static_cast<int>(publishing_end - faces.begin()),
             static_cast<int>(needed - faces.begin()), up_to(GradientRole::publisher),
             up_to(GradientRole::neighbour)};
   }
@@ -157,22 +156,22 @@ class TableBuilder {
     const Index curved_patch = tables_.curved_patches[patch];
     std::vector<PointMetric> metrics;
     for (const int element : elements_of(patch)) {
-      const int storage_index = layout_.storage_indices[element] % capacity_;
+      const int index_in_patch = layout_.storage_indices[element] % capacity_;
       const auto [a, b, twist] =
           discretisation_.geometry(shape_).straight_map(block.nodes_of(element));
-      Index at = patch * StraightMap<T>::components * capacity_ + storage_index;
+      Index at = patch * StraightMap<T>::components * capacity_ + index_in_patch;
       for (const double component : {a.x, a.y, b.x, b.y, twist.x, twist.y}) {
         tables_.straight_maps[std::exchange(at, at + capacity_)] = static_cast<T>(component);
       }
       if (!discretisation_.has_curved_metric(shape_, element)) continue;
 
-      tables_.is_curved[patch * capacity_ + storage_index] = 1;
+      tables_.is_curved[patch * capacity_ + index_in_patch] = 1;
       discretisation_.metrics(shape_, element, metrics);
       for (int point = 0; point < std::ssize(metrics); ++point) {
         const auto components = metrics[point].components();
         for (int component = 0; component < metric_components; ++component) {
           tables_.curved_metrics[curved_patch * patch_metric_values_ +
-                                 format_.metric(storage_index, component, point)] =
+                                 format_.metric(index_in_patch, component, point)] =
               static_cast<T>(components[component]);
         }
       }

@@ -1,5 +1,6 @@
 #include "paths/path_choice.hpp"
 
+#include "base/ranges.hpp"
 #include "paths/viscous_ordering.hpp"
 
 namespace squall {
@@ -39,14 +40,13 @@ PathInputs path_inputs(Device& device, const Discretisation& discretisation, con
   std::vector<FaceKind> kinds(conditions.size());
   std::transform(conditions.begin(), conditions.end(), kinds.begin(),
                  [](const BoundaryCondition& condition) { return traits_of(condition.type).kind; });
-  KernelFeatures features{
-      .riemann_solver = physics.riemann.solver,
-      .has_boundaries = !patches.boundary_faces.empty(),
-      .has_isothermal_walls = std::count(kinds.begin(), kinds.end(), FaceKind::isothermal_wall) > 0,
-      .has_filter = physics.entropy_filter.has_value(),
-      .has_source = physics.source.has_value(),
-      .has_error_estimate = options.has_error_estimate,
-      .has_local_dt = options.has_local_dt};
+  KernelFeatures features{.riemann_solver = physics.riemann.solver,
+                          .has_boundaries = !patches.boundary_faces.empty(),
+                          .has_isothermal_walls = contains(kinds, FaceKind::isothermal_wall),
+                          .has_filter = physics.entropy_filter.has_value(),
+                          .has_source = physics.source.has_value(),
+                          .has_error_estimate = options.has_error_estimate,
+                          .has_local_dt = options.has_local_dt};
   if (const auto& viscous = physics.viscous) {
     features.is_viscous = true;
     features.follows_sutherland = viscous->viscosity.follows_sutherland;

@@ -1,5 +1,6 @@
 #include "plugins/checkpoint.hpp"
 
+#include "base/text.hpp"
 #include "plugins/support/solution_output.hpp"
 
 namespace squall {
@@ -13,8 +14,12 @@ std::filesystem::path checkpoint_name(const SimulationView& simulation,
     path = observer.value->solution_name(simulation.time());
     break;
   }
-  return path.replace_filename(
-      fmt::format("{}-checkpoint-{}.pyfrs", path.stem().string(), simulation.step_count()));
+  // A file's name has at most 255 bytes, and a checkpoint must not fail for want of them.
+  constexpr std::size_t max_stem_bytes = 180;
+  const std::string stem = path.stem().string();
+  return path.replace_filename(fmt::format("{}-checkpoint-{}.pyfrs",
+                                           stem.size() > max_stem_bytes ? excerpt(stem) : stem,
+                                           simulation.step_count()));
 }
 
 }  // namespace

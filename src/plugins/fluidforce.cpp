@@ -68,7 +68,7 @@ class FluidForce final : public Series {
   }
 
   // Finds the load of the ambient pressure alone, which the coefficients leave out. Collective.
-  void weigh_ambient_pressure(const Section& section, const Communicator& world) {
+  void find_ambient_load(const Section& section, const Communicator& world) {
     if (!reference_) return;
     const auto [force, moment, is_zero] = integrals_.unit_load(world);
     if (is_zero) return;
@@ -125,7 +125,7 @@ std::unique_ptr<Observer> make_fluidforce(const Section& section, SimulationView
   const Communicator& world = simulation.job().world();
   std::unique_ptr<FluidForce> plugin;
   world.collective_try([&] { plugin = std::make_unique<FluidForce>(section, simulation); });
-  plugin->weigh_ambient_pressure(section, world);
+  plugin->find_ambient_load(section, world);
   return plugin;
 }
 

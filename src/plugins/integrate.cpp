@@ -22,7 +22,8 @@ Rule solution_point_rule(const ReferenceElement& element) {
 struct Quadrature {
   Quadrature(const Section& section, const SimulationView& simulation) {
     const bool is_whole = section.text("region", "*") == "*";
-    const RegionShape area = is_whole ? RegionShape() : section.parse("region", parse_region_shape);
+    const RegionShape region_shape =
+        is_whole ? RegionShape() : section.parse("region", parse_region_shape);
     const Discretisation& discretisation = simulation.discretisation();
     for (const Shape shape : discretisation.shapes()) {
       const ReferenceElement& reference = discretisation.reference(shape);
@@ -36,7 +37,7 @@ struct Quadrature {
         geometry.metrics(nodes, metrics);
         for (int i = 0; i < std::ssize(rows); ++i) {
           const Point position = geometry.position(nodes, i);
-          if (area && !area(position)) continue;
+          if (region_shape && !region_shape(position)) continue;
           points.probe.add_point(shape, element, given ? rows[i] : ProbePlan::at_solution_point(i));
           points.positions.push_back(position);
           weights.push_back(rule.weights[i] * metrics[i].jacobian);
@@ -89,9 +90,7 @@ std::unique_ptr<Observer> make_integrate(const Section& section, SimulationView&
 
   std::optional<Quadrature> quadrature;
   world.collective_try([&] { quadrature.emplace(section, simulation); });
-  Index all_points = 0;
-  for (const Index count : world.allgather<Index>(std::ssize(quadrature->weights)))
-    all_points += count;
+  const auto all_points = world.sum<Index>(std::ssize(quadrature->weights));
   if (all_points == 0) throw SharedError(section.error("region", "holds no point of the mesh"));
   return make_collectively<Integrate>(section, simulation, keys, *quadrature, all_points);
 }

@@ -1,6 +1,7 @@
 #include "plugins/plugins.hpp"
 
 #include "base/log.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 
 namespace squall {
@@ -31,7 +32,7 @@ Maker find_plugin(const Section& section) {
     if (built == kind) return make;
     known.push_back(built);
   }
-  if (std::find(known.begin(), known.end(), kind) != known.end()) {
+  if (contains(known, kind)) {
     throw section.error(
         "", fmt::format("Squall does not support the {} plugin; remove the section", kind));
   }

@@ -1,4 +1,5 @@
 // [soln-plugin-sampler]: the solution at given points.
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "config/literal.hpp"
 #include "io/mesh_input.hpp"
@@ -19,7 +20,7 @@ std::vector<Point> read_sample_points(const Section& section, const std::string&
   if (is_pyfrm(mesh_file)) {
     const PyfrmReader mesh(mesh_file);
     names = mesh.point_set_names();
-    if (std::count(names.begin(), names.end(), text) > 0) return mesh.point_set(text);
+    if (contains(names, text)) return mesh.point_set(text);
   }
   throw section.error(
       "samp-pts",

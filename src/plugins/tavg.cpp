@@ -148,7 +148,7 @@ class TimeAverage final : public Observer {
 
   void resume(const OpenWindow& window, const Section& section, const SimulationView& simulation) {
     const Discretisation& discretisation = simulation.discretisation();
-    const Index averages = std::ssize(window.places);
+    const Index averages = std::ssize(window.stored_indices);
     for (const auto& [name, buffer] : moments()) {
       ElementArray array = empty_array(discretisation, name);
       if (!simulation.restart().value().read_fields(array, window.stored_averages,
@@ -161,7 +161,8 @@ class TimeAverage final : public Observer {
         const Index at = next[shape]++;
         const std::size_t row = at / points / averages * array.widths[shape];
         values[i] =
-            array.values[shape][row + window.places[at / points % averages] * points + at % points];
+            array.values[shape][row + window.stored_indices[at / points % averages] * points +
+                                at % points];
       });
       buffer->upload(values);
     }

@@ -43,7 +43,7 @@ ColourScale choose_scale(const StoredFlow& flow, const std::vector<double>& valu
     high = std::max(high, value);
   }
   if (low > high) {
-    const Window all = bounds_of(flow);
+    const Window all = values_of(flow);
     throw bad_input("{} has no finite value in the window; its elements lie between {} and {}",
                     flow.file(), describe(all.low), describe(all.high));
   }
@@ -84,7 +84,7 @@ void draw_bar(Image& image, const ColourScale& scale, const std::vector<Tick>& t
 Image draw_picture(const StoredFlow& flow, const PictureOptions& options) {
   const FlowQuantity quantity =
       options.field.empty() ? flow.quantities().front() : flow.quantity(options.field);
-  const Window window = options.window ? *options.window : bounds_of(flow);
+  const Window window = options.window ? *options.window : values_of(flow);
   const Raster raster(flow, window, options.size);
   const std::vector<double> values = raster.values(quantity);
   const ColourScale scale = choose_scale(flow, values, quantity.name == "vorticity", options);

@@ -10,7 +10,7 @@
 namespace squall {
 namespace {
 
-Window bounds_of(std::span<const Point> points) {
+Window values_of(std::span<const Point> points) {
   Window box{points.front(), points.front()};
   for (const auto& [x, y] : points) {
     box = {{std::min(box.low.x, x), std::min(box.low.y, y)},
@@ -29,17 +29,17 @@ std::pair<int, int> centres_between(double a, double b, int count) {
 
 }  // namespace
 
-Window bounds_of(const StoredFlow& flow) {
+Window values_of(const StoredFlow& flow) {
   std::vector<Point> extremes;
   std::vector<Point> nodes;
   for (const Shape shape : flow.shapes()) {
     for (const int element : flow.block(shape).elements) {
       flow.mesh().gather_nodes(shape, element, nodes);
-      const auto [low, high] = bounds_of(nodes);
+      const auto [low, high] = values_of(nodes);
       extremes.insert(extremes.end(), {low, high});
     }
   }
-  return bounds_of(extremes);
+  return values_of(extremes);
 }
 
 struct Raster::Lattice {
@@ -90,7 +90,7 @@ void Raster::each_element(
     for (int row = 0; row < std::ssize(block.elements); ++row) {
       flow_.mesh().gather_nodes(shape, block.elements[row], nodes);
       for (Point& node : nodes) node = to_pixels(node);
-      const auto [low, high] = bounds_of(nodes);
+      const auto [low, high] = values_of(nodes);
       const double size = length(high - low);
       const double bulge = size / 4;  // An edge may bulge this far between its nodes.
       if (std::min({high.x, high.y, width_ - low.x, height_ - low.y}) < -bulge) continue;
@@ -115,7 +115,7 @@ void Raster::cover(Hit hit, const std::array<Point, 3>& corners,
   const auto& [a, b, c] = corners;
   const double area = cross(b - a, c - a);
   if (area == 0) return;
-  const auto [low, high] = bounds_of(corners);
+  const auto [low, high] = values_of(corners);
   const auto [left, right] = centres_between(low.x - slack, high.x + slack, width_);
   const auto [top, bottom] = centres_between(low.y - slack, high.y + slack, height_);
   const std::array sides{length(c - b), length(a - c), length(b - a)};
@@ -180,7 +180,7 @@ std::vector<float> Raster::coverage(Lines lines, double line_width) const {
 
 void Raster::stroke(std::vector<float>& coverage, Point from, Point to, double line_width) const {
   const double reach = (line_width + 1) / 2;
-  const auto [low, high] = bounds_of(std::array{from, to});
+  const auto [low, high] = values_of(std::array{from, to});
   const auto [left, right] = centres_between(low.x - reach, high.x + reach, width_);
   const auto [top, bottom] = centres_between(low.y - reach, high.y + reach, height_);
   const Point along = to - from;

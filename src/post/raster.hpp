@@ -11,7 +11,7 @@ struct Window {
 };
 
 // Returns the bounding box of the nodes of the flow's elements.
-Window bounds_of(const StoredFlow& flow);
+Window values_of(const StoredFlow& flow);
 
 // Pixels are square, and go row by row from the top left.
 class Raster {

@@ -165,7 +165,7 @@ const std::vector<double>& FlowSampler::values(int point) {
   return values_;
 }
 
-StateAndGradient<double> FlowSampler::neighbourhood(int point) {
+StateAndGradient<double> FlowSampler::state_and_gradient(int point) {
   const std::vector<double>& gradients = flow_.block(shape_).gradients;
   const Index points = to_points_.columns();
   std::array<double, 2 * variable_count> components{};

@@ -89,7 +89,7 @@ class FlowSampler {
   const std::vector<double>& values(int point);
 
   // The flow must have gradients.
-  StateAndGradient<double> neighbourhood(int point);
+  StateAndGradient<double> state_and_gradient(int point);
 
  private:
   Point gradient(int field, int point) const;

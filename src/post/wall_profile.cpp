@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
+#include "settings/boundary_settings.hpp"
 #include "settings/settings.hpp"
 
 namespace squall {
@@ -24,9 +25,8 @@ std::vector<int> chosen_boundaries(const StoredFlow& flow, Config& config,
   }
   if (!wanted.empty()) return chosen;
 
-  const std::string prefix = "soln-bcs-";
-  for (const std::string& section : config.sections_starting(prefix)) {
-    const int boundary = position(section.substr(prefix.size()));
+  for (const std::string& section : config.sections_starting(boundary_prefix)) {
+    const int boundary = position(section.substr(boundary_prefix.size()));
     if (boundary < std::ssize(names) && config.section(section).text("type").ends_with("wall"))
       chosen.push_back(boundary);
   }
@@ -104,7 +104,7 @@ struct WallColumns {
 
     const Point along = sampler.tangent(point, onward);
     const Point pull =
-        viscosity.flux(sampler.neighbourhood(point)).along({along.y, -along.x}).momentum();
+        viscosity.flux(sampler.state_and_gradient(point)).along({along.y, -along.x}).momentum();
     const double downstream = dot(along, far ? far->velocity : Point{1, 0}) < 0 ? -1 : 1;
     const double stress = downstream * dot(pull, along) / dot(along, along);
     row.emplace_back(stress);

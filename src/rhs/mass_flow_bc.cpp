@@ -6,7 +6,7 @@ namespace squall {
 namespace {
 
 // The search ends when the pressure has risen or fallen by this factor from its first value.
-constexpr double widest_pressure_ratio = 100;
+constexpr double max_pressure_ratio = 100;
 
 // PyFR's law is dp/dt = eta (1 - target/m). That has a pole where the gas is at rest, and beyond it
 // pushes the wrong way, so a flow of under a fifth of the target counts as that fifth. More
@@ -48,7 +48,7 @@ void MassFlowBc::observe(double time, const SolutionViews& input) {
   mean_flow = settings_.smoothing * flow + (1 - settings_.smoothing) * mean_flow;
   const double pressure = intercept + dp_dt * time;
   const double ratio = pressure / settings_.pressure;
-  if (ratio > widest_pressure_ratio || ratio < 1 / widest_pressure_ratio) lost_pressure_ = pressure;
+  if (ratio > max_pressure_ratio || ratio < 1 / max_pressure_ratio) lost_pressure_ = pressure;
   dp_dt = lost_pressure_ ? 0 : pressure_rate(settings_, mean_flow);
   // Until the next measurement, the pressure changes by at most half of itself.
   if (const double change = std::abs(dp_dt * (time - earlier)); change > pressure / 2 && change > 0)

@@ -56,6 +56,8 @@ class TypedOperator final : public SpatialOperator {
 
   void stage(const Stage& stage, Field& field, Workspace& workspace,
              const StageContext& context) override {
+    if (context.time.clock == nullptr || context.error.has_value() != has_error_estimate_)
+      throw std::logic_error("a stage needs a clock, and the error estimate that it was built for");
     const auto at = [&](int number) -> Register& {
       return numbered_register(field, workspace, number);
     };

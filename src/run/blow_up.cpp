@@ -15,7 +15,7 @@ BlowUpWatch::BlowUpWatch(const ControllerContext& context, Controller& controlle
 void BlowUpWatch::note_copy(const RunState& state) {
   at_copy_ = state;
   at_copy_.integrator.listeners.clear();
-  finite_steps_ = state.integrator.step_count;
+  finite_step_count_ = state.integrator.step_count;
   targets_.clear();
 }
 
@@ -24,7 +24,7 @@ void BlowUpWatch::note_target(double target) {
 }
 
 bool BlowUpWatch::is_finite(Index steps) {
-  if (steps == finite_steps_) return true;
+  if (steps == finite_step_count_) return true;
   *flag_.data() = 0;
   const SolutionViews solution = context_.flow().solution();
   for (const Shape shape : context_.discretisation.shapes()) {
@@ -34,7 +34,7 @@ bool BlowUpWatch::is_finite(Index steps) {
   }
   context_.job.device().synchronize(Queue::main);
   if (context_.job.world().any(*flag_.data() != 0)) return false;
-  finite_steps_ = steps;
+  finite_step_count_ = steps;
   return true;
 }
 
@@ -46,10 +46,10 @@ IntegratorState BlowUpWatch::repeat(Index max_steps, const HostSolution& copy) {
   auto target = targets_.begin();
   try {
     while (integrator.step_count < max_steps &&
-           (integrator.step_count < finite_steps_ || is_finite(integrator.step_count))) {
+           (integrator.step_count < finite_step_count_ || is_finite(integrator.step_count))) {
       while (target + 1 < targets_.end() && *target <= integrator.time) ++target;
       controller_.advance(integrator, *target,
-                          std::max<Index>(finite_steps_ - integrator.step_count, 1));
+                          std::max<Index>(finite_step_count_ - integrator.step_count, 1));
     }
   } catch (const Breakdown&) {
     // The controller has broken down at the same step again.

@@ -14,7 +14,7 @@ class BlowUpWatch {
   BlowUpWatch(const ControllerContext& context, Controller& controller, const StableDt& start);
 
   // Returns the step count at which the solution was last seen to be finite.
-  Index finite_steps() const { return finite_steps_; }
+  Index finite_step_count() const { return finite_step_count_; }
 
   // The watch must be told the state at each copy to the host, and every target time after it.
   void note_copy(const RunState& state);
@@ -36,7 +36,7 @@ class BlowUpWatch {
   StableDt start_;
   Buffer<int> flag_;
   Pointwise<FlagNonFinite> flag_non_finite_;
-  Index finite_steps_ = 0;
+  Index finite_step_count_ = 0;
   RunState at_copy_{};
   std::vector<double> targets_;
 };

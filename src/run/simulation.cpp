@@ -1,7 +1,6 @@
 #include "run/simulation.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "device/profile_range.hpp"
 #include "settings/quadrature_settings.hpp"
@@ -97,8 +96,7 @@ void Simulation::fill_first_solution() {
 
 // The two paths round differently, so the ranks all take the same one.
 void Simulation::choose_kernels(std::optional<PerShape<PatchFormat>>& formats) {
-  const std::vector<int> able = job_.world().allgather(formats ? 1 : 0);
-  const bool all_able = std::count(able.begin(), able.end(), 0) == 0;
+  const bool all_able = !job_.world().any(!formats);
   if (settings_.kernels == KernelChoice::fused && !all_able) {
     throw SharedError(config_.section("backend").error(
         "kernels", "there is no fused kernel for this case on this device; use auto or matrix"));
@@ -109,11 +107,11 @@ void Simulation::choose_kernels(std::optional<PerShape<PatchFormat>>& formats) {
 
 void Simulation::require_fit() const {
   const Device& device = job_.device();
-  const std::vector<std::size_t> needs = job_.world().allgather(device.requested_bytes());
+  const std::size_t all_bytes = job_.world().sum(device.requested_bytes());
   job_.world().collective_try([&] {
     if (device.fits()) return;
     const auto gibibytes = [](std::size_t bytes) { return static_cast<double>(bytes) / (1 << 30); };
-    const double total = gibibytes(std::accumulate(needs.begin(), needs.end(), std::size_t{0}));
+    const double total = gibibytes(all_bytes);
     const double each = gibibytes(device.capacity());
     constexpr double imbalance = 1.03;  // The margin also covers the halos that more ranks bring.
     const double enough =
@@ -130,7 +128,7 @@ void Simulation::require_fit() const {
 
 void Simulation::advance(double target, Index max_steps) {
   const Index stages = std::ssize(settings_.time.scheme);
-  if ((step_count() - watch_->finite_steps()) * stages >= check_interval) require_finite();
+  if ((step_count() - watch_->finite_step_count()) * stages >= check_interval) require_finite();
   if ((step_count() - copied_step_count_) * stages >= copy_interval) copy_to_host();
   if (instabilities_->steps_left(integrator_) == 0) require_stable();
   max_steps = std::min(max_steps, instabilities_->steps_left(integrator_));
@@ -148,10 +146,9 @@ void Simulation::listen(std::function<void(const Attempt&)> listener) {
 }
 
 void Simulation::listen(int boundary, MassFlowBc::Listener listener) {
-  std::vector<MassFlowBc>& bcs = solution_->spatial->mass_flow_bcs();
-  std::find_if(bcs.begin(), bcs.end(), [&](const MassFlowBc& bc) {
-    return bc.boundary() == boundary;
-  })->listen(std::move(listener));
+  for (MassFlowBc& bc : solution_->spatial->mass_flow_bcs()) {
+    if (bc.boundary() == boundary) return bc.listen(std::move(listener));
+  }
 }
 
 void Simulation::synchronize() {

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "base/text.hpp"
@@ -101,13 +100,9 @@ std::optional<double> filtered_fraction(const SimulationView& simulation) {
   if (!simulation.settings().physics.entropy_filter || simulation.evaluations() == 0)
     return std::nullopt;
   const Communicator& world = simulation.job().world();
-  const auto total = [&](Index own) {
-    const std::vector<Index> all = world.allgather(own);
-    return static_cast<double>(std::accumulate(all.begin(), all.end(), Index{0}));
-  };
-  const double uses = total(simulation.flow().filter_uses());
-  return uses / total(simulation.discretisation().part().size()) /
-         static_cast<double>(simulation.evaluations());
+  const Index uses = world.sum(simulation.flow().filter_uses());
+  const auto elements = world.sum<double>(simulation.discretisation().part().size());
+  return static_cast<double>(uses) / elements / static_cast<double>(simulation.evaluations());
 }
 
 Ini run_statistics(const SimulationView& simulation, const Performance& now,

@@ -3,6 +3,7 @@
 #include <map>
 #include <numbers>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "settings/quadrature_settings.hpp"
 
@@ -82,8 +83,6 @@ const Choices<Reader> kinds{{{"slp-adia-wall", read_nothing<BoundaryType::slip_w
                              {"sub-out-fp", read_subsonic_outflow}},
                             {"char-riem-inv-pressure"}};
 
-const std::string prefix = "soln-bcs-";
-
 void refuse_periodic_condition(const Section& section) {
   for (const auto& [type, reader] : kinds.built) {
     if (section.as_written("type") != type) continue;
@@ -99,8 +98,7 @@ std::string stray_sections(const std::map<std::string, std::string>& sections,
   constexpr std::size_t max_named = 10;
   std::vector<std::string> stray;
   for (const auto& [boundary, name] : sections) {
-    if (stray.size() < max_named &&
-        std::count(mesh.boundaries.begin(), mesh.boundaries.end(), boundary) == 0)
+    if (stray.size() < max_named && !contains(mesh.boundaries, boundary))
       stray.push_back('[' + name + ']');
   }
   return stray.empty() ? "" : ", or rename one that matches no boundary: " + listed(stray);
@@ -133,8 +131,9 @@ std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const Me
                                                         const Settings& settings) {
   // The map goes from a boundary's name, in lower case, to the name of its section.
   std::map<std::string, std::string> sections;
-  for (const std::string& name : config.sections_starting(prefix)) {
-    const auto [entry, is_new] = sections.emplace(lower_case(name.substr(prefix.size())), name);
+  for (const std::string& name : config.sections_starting(boundary_prefix)) {
+    const auto [entry, is_new] =
+        sections.emplace(lower_case(name.substr(boundary_prefix.size())), name);
     if (!is_new) {
       throw config.section(name).error(
           "", fmt::format("names the same boundary as [{}]; remove one", excerpt(entry->second)));
@@ -149,7 +148,7 @@ std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const Me
       throw bad_input(
           "{}: the boundary '{}' of {} has no condition; add a section [{}{}] with its "
           "type{}",
-          config.file(), excerpt(boundary), mesh.file, prefix, excerpt(boundary),
+          config.file(), excerpt(boundary), mesh.file, boundary_prefix, excerpt(boundary),
           stray_sections(sections, mesh));
     }
     const Section keys = config.section(section->second);
@@ -160,8 +159,8 @@ std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const Me
 
 std::set<std::string> boundaries_with_conditions(const Config& config) {
   std::set<std::string> names;
-  for (const std::string& name : config.sections_starting(prefix))
-    names.insert(lower_case(name.substr(prefix.size())));
+  for (const std::string& name : config.sections_starting(boundary_prefix))
+    names.insert(lower_case(name.substr(boundary_prefix.size())));
   return names;
 }
 

@@ -11,6 +11,8 @@
 
 namespace squall {
 
+inline const std::string boundary_prefix = "soln-bcs-";
+
 struct MassFlowSettings {
   MassFlowSettings(const Section& section, const Settings& settings);
 

@@ -18,7 +18,7 @@ std::vector<double> FlowExpressions::evaluate(std::span<const Point> positions, 
   std::vector<double> values = program_.evaluate(positions, time);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::string& key = keys[i % keys.size()];
-    const bool must_be_positive = &key == &keys.front() || &key == &keys.back();
+    const bool must_be_positive = key == "rho" || key == "p";
     if (!std::isfinite(values[i]) || (must_be_positive && values[i] <= 0)) {
       throw section_.error(key, fmt::format("is {:.6g} at {}, but must be {}", values[i],
                                             describe(positions[i / keys.size()]),

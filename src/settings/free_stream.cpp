@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "config/expression.hpp"
+#include "settings/boundary_settings.hpp"
 #include "settings/settings.hpp"
 
 namespace squall {
@@ -16,7 +18,7 @@ struct StreamSearch {
 };
 
 struct StreamCandidate {
-  std::size_t distrust;  // This is the index of its type in StreamSearch::types.
+  std::size_t type_index;  // This is the index of its type in StreamSearch::types.
   std::string section;
   std::vector<double> values;
 
@@ -44,21 +46,20 @@ std::optional<std::vector<double>> uniform_values(const Section& section,
 std::optional<StreamCandidate> search_stream(Config config,
                                              const std::vector<std::string>& boundaries,
                                              const StreamSearch& search) {
-  const std::string prefix = "soln-bcs-";
   const std::vector<std::string>& types = search.types;
   std::vector<StreamCandidate> found;
-  for (const std::string& name : config.sections_starting(prefix)) {
-    const std::string boundary = lower_case(name.substr(prefix.size()));
-    if (std::count(boundaries.begin(), boundaries.end(), boundary) == 0) continue;
+  for (const std::string& name : config.sections_starting(boundary_prefix)) {
+    const std::string boundary = lower_case(name.substr(boundary_prefix.size()));
+    if (!contains(boundaries, boundary)) continue;
     const Section section = config.section(name);
-    const std::size_t distrust =
+    const std::size_t type_index =
         std::find(types.begin(), types.end(), section.text("type")) - types.begin();
-    if (distrust == types.size()) continue;
+    if (type_index == types.size()) continue;
     if (const auto values = uniform_values(section, search))
-      found.push_back({distrust, name, *values});
+      found.push_back({type_index, name, *values});
   }
   std::sort(found.begin(), found.end(), [](const auto& a, const auto& b) {
-    return std::tie(a.distrust, a.section) < std::tie(b.distrust, b.section);
+    return std::tie(a.type_index, a.section) < std::tie(b.type_index, b.section);
   });
   const auto dissent = std::find_if(found.begin(), found.end(), [&](const auto& other) {
     return !found.front().agrees_with(other.values);
@@ -71,7 +72,7 @@ std::optional<StreamCandidate> search_stream(Config config,
                                    [&](const auto& each) { return each.agrees_with(*initial); });
     if (same != found.end()) return *same;
   }
-  if (found.empty() || dissent->distrust == found.front().distrust) return std::nullopt;
+  if (found.empty() || dissent->type_index == found.front().type_index) return std::nullopt;
   return found.front();
 }
 

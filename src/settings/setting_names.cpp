@@ -59,7 +59,7 @@ std::string completed(std::string_view pattern, std::string_view typed) {
   return fmt::format("{}{}", pattern, typed);
 }
 
-enum class Likeness { slip, kin };
+enum class Likeness { typo, similar };
 
 std::optional<std::string> nearest(const std::string& typed, const Names& patterns,
                                    Likeness likeness) {
@@ -68,8 +68,8 @@ std::optional<std::string> nearest(const std::string& typed, const Names& patter
   std::optional<std::string> best;
   for (const std::string& pattern : patterns) {
     const std::string name = completed(pattern, typed);
-    const bool may_be_kin = likeness == Likeness::kin && !pattern.ends_with("-*");
-    if (!is_slip(typed, name) && !(may_be_kin && is_akin(typed, name))) continue;
+    const bool may_be_kin = likeness == Likeness::similar && !pattern.ends_with("-*");
+    if (!is_typo(typed, name) && !(may_be_kin && is_similar(typed, name))) continue;
     const auto distance = [&](const std::string& other) {
       return edit_distance(lower_case(typed), lower_case(other));
     };
@@ -78,7 +78,7 @@ std::optional<std::string> nearest(const std::string& typed, const Names& patter
   return best;
 }
 
-std::string places_of(const std::string& key) {
+std::string sections_of(const std::string& key) {
   std::vector<std::string> places;
   for (const std::string& pattern : sections_with(key))
     places.push_back(
@@ -87,7 +87,7 @@ std::string places_of(const std::string& key) {
 }
 
 std::string misplaced(const std::string& key) {
-  return fmt::format("has no effect in this section; it is a key of {}", places_of(key));
+  return fmt::format("has no effect in this section; it is a key of {}", sections_of(key));
 }
 
 // Returns the key of any section that `typed` misspells. Only hyphenated ones are distinct enough.
@@ -98,11 +98,11 @@ std::optional<std::string> nearest_anywhere(const std::string& typed) {
                   [](const auto& name) { return !is_hyphenated(name) || name.ends_with('*'); });
     return all;
   }();
-  return nearest(typed, distinctive, Likeness::slip);
+  return nearest(typed, distinctive, Likeness::typo);
 }
 
 std::string misspelt_and_misplaced(const std::string& meant) {
-  return fmt::format("there is no such key; did you mean '{}', in {}?", meant, places_of(meant));
+  return fmt::format("there is no such key; did you mean '{}', in {}?", meant, sections_of(meant));
 }
 
 // Returns the reason to refuse a key that is not one of its section's, if there is one.
@@ -120,7 +120,7 @@ std::optional<std::string> diagnose(const Section& section, const std::string& k
   std::erase_if(candidates, [&](const std::string& name) {
     return symbols.contains(name) || (name.size() < 4 && section.as_written(name));
   });
-  if (const auto meant = nearest(key, candidates, Likeness::kin))
+  if (const auto meant = nearest(key, candidates, Likeness::similar))
     return fmt::format("there is no such key; did you mean '{}'?", *meant);
   if (const auto meant = nearest_anywhere(key)) return misspelt_and_misplaced(*meant);
   return std::nullopt;
@@ -152,7 +152,7 @@ void check_key(const Section& section, const std::string& key) {
 void check_unknown_section(const Section& section) {
   Names known = own_names(&KeyGroup::sections, [](const auto&) { return true; });
   known.insert("DEFAULT");
-  if (const auto meant = nearest(section.name(), known, Likeness::kin))
+  if (const auto meant = nearest(section.name(), known, Likeness::similar))
     return section.reject("", fmt::format("there is no such section; did you mean [{}]?", *meant));
 
   const std::vector<std::string> keys = section.keys();
@@ -162,7 +162,7 @@ void check_unknown_section(const Section& section) {
     if (!is_ours(key) || common_words.contains(key) || !(are_all_ours || is_hyphenated(key)))
       continue;
     return section.reject(
-        "", fmt::format("there is no such section; {} is a key of {}", key, places_of(key)));
+        "", fmt::format("there is no such section; {} is a key of {}", key, sections_of(key)));
   }
 }
 

@@ -23,7 +23,7 @@ bool matches_any(const std::vector<std::string>& patterns, std::string_view name
 
 std::vector<KeyGroup> all_key_groups() {
   using enum KeyGroup::Kind;
-  const std::string clock = "solver-time-integrator";
+  const std::string integrator = "solver-time-integrator";
   const std::string shapes = "solver-elements-quad solver-elements-tri";
   const std::string sources = "solver-plugin-source solver-source-terms";
   const std::string bcs = "soln-bcs-*";
@@ -41,13 +41,13 @@ std::vector<KeyGroup> all_key_groups() {
       key_group("solver-interfaces", "riemann-solver ldg-beta ldg-tau p-min"),
       key_group("solver-interfaces-line", "flux-pts quad-deg quad-pts quad-npts"),
       key_group(shapes, "soln-pts quad-deg quad-pts quad-npts"),
-      key_group(clock, "formulation scheme controller tstart tend dt dt-min"),
-      key_group(clock, "atol rtol errest-norm safety-fact min-fact max-fact pi-alpha pi-beta", own,
-                "controller = pi"),
-      key_group(clock, "dt-max", own, "controller = pi or cfl"),
-      key_group(clock, "cfl cfl-nsteps", own, "controller = cfl or local-cfl"),
-      key_group(clock, "dt-lookahead", own, "controller = cfl"),
-      key_group(clock, "residual-drop residual-nsteps", own, "controller = local-cfl"),
+      key_group(integrator, "formulation scheme controller tstart tend dt dt-min"),
+      key_group(integrator, "atol rtol errest-norm safety-fact min-fact max-fact pi-alpha pi-beta",
+                own, "controller = pi"),
+      key_group(integrator, "dt-max", own, "controller = pi or cfl"),
+      key_group(integrator, "cfl cfl-nsteps", own, "controller = cfl or local-cfl"),
+      key_group(integrator, "dt-lookahead", own, "controller = cfl"),
+      key_group(integrator, "residual-drop residual-nsteps", own, "controller = local-cfl"),
       key_group("solver-entropy-filter", "d-min p-min e-tol f-tol niters formulation", own,
                 "shock-capturing = entropy-filter in [solver]"),
       key_group("solver-artificial-viscosity", "max-artvisc s0 kappa"),
@@ -97,11 +97,11 @@ std::vector<KeyGroup> all_key_groups() {
       key_group("backend-cuda", "cflags cublas-* gimmik-* block-1d block-2d", foreign),
       key_group("solver-entropy-filter", "ill-tol e-func", foreign),
       key_group(shapes, "vcjh-eta vcjh-c", foreign),
-      key_group(clock, "pseudo-* atol-rho atol-rhou atol-rhov atol-rhow atol-E", foreign),
+      key_group(integrator, "pseudo-* atol-rho atol-rhou atol-rhov atol-rhow atol-E", foreign),
       key_group(bcs, "pressure", foreign),
       key_group(plugins, "publish-as", foreign),
 
-      key_group(clock, "t0", renamed, "tstart", "0"),
+      key_group(integrator, "t0", renamed, "tstart", "0"),
       key_group(bcs + ' ' + tables, "file-header", renamed, "header", "true"),
       key_group(plugins, "enabled", unbuilt, "remove the section to turn the plugin off", "true"),
       key_group(plugins, "trigger*", unbuilt, "remove the key, and the plugin runs throughout")};

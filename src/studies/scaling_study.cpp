@@ -42,24 +42,24 @@ const StepTiming& ScalingStudy::recommended() const {
   return *std::find_if(runs.rbegin(), runs.rend() - 1, pays);
 }
 
-ReportTable ScalingStudy::listing() const {
-  ReportTable listing{{{"ranks", "ranks"},
-                       {"gpus", "GPUs"},
-                       {"steps", "steps"},
-                       {"ms-per-step", "ms a step"},
-                       {"gdof-per-s", "GDoF/s"},
-                       {"gdof-per-s-per-device", runs.front().gpus > 0 ? "per GPU" : "per rank"},
-                       {"speed-up", "speed-up"},
-                       {"efficiency", "efficiency"},
-                       {"halo-wait-ms-per-step", "halo wait, ms"},
-                       {"note", ""}}};
+ReportTable ScalingStudy::report() const {
+  ReportTable report{{{"ranks", "ranks"},
+                      {"gpus", "GPUs"},
+                      {"steps", "steps"},
+                      {"ms-per-step", "ms a step"},
+                      {"gdof-per-s", "GDoF/s"},
+                      {"gdof-per-s-per-device", runs.front().gpus > 0 ? "per GPU" : "per rank"},
+                      {"speed-up", "speed-up"},
+                      {"efficiency", "efficiency"},
+                      {"halo-wait-ms-per-step", "halo wait, ms"},
+                      {"note", ""}}};
   for (const StepTiming& run : runs) {
-    listing.rows.push_back(
-        {run.ranks, run.gpus, run.steps, 1e3 * run.step_seconds(), run.gdof_per_second,
-         run.gdof_per_second / run.devices(), speed_up(run), efficiency(run),
-         1e3 * run.halo_seconds / static_cast<double>(run.steps), crowding(run)});
+    report.rows.push_back({run.ranks, run.gpus, run.steps, 1e3 * run.step_seconds(),
+                           run.gdof_per_second, run.gdof_per_second / run.devices(), speed_up(run),
+                           efficiency(run), 1e3 * run.halo_seconds / static_cast<double>(run.steps),
+                           crowding(run)});
   }
-  return listing;
+  return report;
 }
 
 // The chart shows speed-up against ranks, on linear axes from zero.

@@ -38,7 +38,7 @@ struct ScalingStudy {
   // Returns the largest run that keeps `useful_efficiency` without crowding.
   const StepTiming& recommended() const;
 
-  ReportTable listing() const;
+  ReportTable report() const;
   void write_chart(const Destination& target, const std::string& title) const;
 
   std::vector<StepTiming> runs;  // The runs are sorted by ascending number of ranks.

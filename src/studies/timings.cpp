@@ -44,9 +44,9 @@ void count_from_arrays(const PyfrsReader& file, TimedFile& timed) {
 TimedFile read_timings(const std::filesystem::path& path) {
   const PyfrsReader file(path);
   Config stats = file.stats();
-  const Section clock = stats.section("solver-time-integrator");
-  const double wall = clock.real("wall-time");
-  TimedFile timed{path.string(), file.time(), {wall, wall, clock.real("nfevals")}, {}, {}, 1,
+  const Section integrator = stats.section("solver-time-integrator");
+  const double wall = integrator.real("wall-time");
+  TimedFile timed{path.string(), file.time(), {wall, wall, integrator.real("nfevals")}, {}, {}, 1,
                   false,         {}};
   if (stats.has_section("performance")) {
     const Section performance = stats.section("performance");
@@ -56,8 +56,8 @@ TimedFile read_timings(const std::filesystem::path& path) {
     timed.is_on_cpus = performance.text("backend") == "cpu";
     timed.devices = performance.count(timed.is_on_cpus ? "ranks" : "gpus");
   } else {
-    for (const std::string& key : clock.keys("plugin-wall-time-"))
-      timed.totals.stepping -= clock.real(key);
+    for (const std::string& key : integrator.keys("plugin-wall-time-"))
+      timed.totals.stepping -= integrator.real(key);
     count_from_arrays(file, timed);
   }
   timed.run = fmt::format("{} {} {} {} {}", path.parent_path().string(),
@@ -117,20 +117,20 @@ ReportTable tabulate_timings(const std::vector<std::filesystem::path>& paths) {
   const std::string device = on_cpus == 0                   ? "GPU"
                              : on_cpus == std::ssize(files) ? "rank"
                                                             : "device";
-  ReportTable listing{{{"file", "file"},
-                       {"t", "t"},
-                       {"devices", device + "s"},
-                       {"wall-time", "wall, s"},
-                       {"stepping-time", "stepping, s"},
-                       {"evaluations", "evaluations"},
-                       {"gdof-per-s", "GDoF/s"},
-                       {"gdof-per-s-per-device", "per " + device},
-                       {"gdof-per-s-per-device-with-plugins", "with plugins"}}};
+  ReportTable report{{{"file", "file"},
+                      {"t", "t"},
+                      {"devices", device + "s"},
+                      {"wall-time", "wall, s"},
+                      {"stepping-time", "stepping, s"},
+                      {"evaluations", "evaluations"},
+                      {"gdof-per-s", "GDoF/s"},
+                      {"gdof-per-s-per-device", "per " + device},
+                      {"gdof-per-s-per-device-with-plugins", "with plugins"}}};
 
   const TimedFile* before = nullptr;
   for (const TimedFile& file : files) {
     const std::optional<Totals> start = start_of_interval(before, file);
-    listing.rows.emplace_back(timing_row(file, start)).resize(listing.columns.size());
+    report.rows.emplace_back(timing_row(file, start)).resize(report.columns.size());
     const bool has_stepped = file.totals.evaluations > 0;
     if (!start && has_stepped)
       log::info(
@@ -142,7 +142,7 @@ ReportTable tabulate_timings(const std::vector<std::filesystem::path>& paths) {
                             file.name));
     before = &file;
   }
-  return listing;
+  return report;
 }
 
 }  // namespace squall

@@ -47,7 +47,7 @@ TEST(Physics3d, ConvertsAKnownState) {
   const State3 u = gas.conserved(w);
   expect_same(u, {{2, 6, -2, 4, 24}});
   expect_same(euler_flux(u, w, Vec3{1, 2, 3}), {{14, 46, -6, 40, 196}});
-  EXPECT_NEAR(FilterBounds<double>::of(gas, u).entropy, 4 / std::pow(2, 1.4), 1e-14);
+  EXPECT_NEAR(FilteredValues<double>::of(gas, u).entropy, 4 / std::pow(2, 1.4), 1e-14);
 }
 
 class Riemann3d : public testing::TestWithParam<RiemannSolver> {};
@@ -92,7 +92,8 @@ TEST(Physics3d, BoundariesGiveThePlaneResultsInATiltedPlane) {
       const auto common = ldg.common_solution(gas, flow.state, ghost, face);
       return inviscid_flux({RiemannSolver::hllc, 0}, gas, flow.state, ghost, normal, face) +
              ldg.penalty(flow.state, ghost, normal, face) +
-             viscosity.flux(boundary_flow(type, common, flow.gradient, normal)).along(normal);
+             viscosity.flux(boundary_state_and_gradient(type, common, flow.gradient, normal))
+                 .along(normal);
     };
     expect_same(flux(tilted(inside), tilted(given), tilted(n)), tilted(flux(inside, given, n)));
   }

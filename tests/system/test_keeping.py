@@ -204,6 +204,15 @@ def test_no_output_replaces_an_input_or_another_kind(small, arguments, words):
     assert contents(small.folder) == before
 
 
+def test_a_long_name_still_gets_its_checkpoint(cpu_case):
+    name = 245 * "m" + ".msh"
+    (cpu_case.folder / "mesh.msh").rename(cpu_case.folder / name)
+    cpu_case.ini.remove_section(WRITER)
+    (checkpoint,) = cpu_case.run(mesh=name)
+    assert "-checkpoint-" in checkpoint.path.name
+    assert checkpoint.time == 0.1
+
+
 def test_check_foresees_what_a_run_would_refuse(small):
     small.set(TABLE, file="new/folder/sums")
     small.output("check", "mesh.msh", small.save())

@@ -150,11 +150,11 @@ TEST(Config, BlamesAVariableThatIsNotSet) {
 
 TEST(Spelling, TellsSlipsFromOtherNames) {
   for (const char* typed : {"dt_max", "DT-MAX", "dtmax", "max-dt", "dt-mxa", "dt-maxi"})
-    EXPECT_TRUE(is_slip(typed, "dt-max")) << typed;
-  for (const char* typed : {"dt", "max", "t-end", ""}) EXPECT_FALSE(is_slip(typed, "dt-max"));
-  EXPECT_FALSE(is_slip("T", "p"));
-  EXPECT_TRUE(is_akin("viscosity-law", "viscosity-correction"));
-  EXPECT_FALSE(is_akin("log-file", "file-format"));
+    EXPECT_TRUE(is_typo(typed, "dt-max")) << typed;
+  for (const char* typed : {"dt", "max", "t-end", ""}) EXPECT_FALSE(is_typo(typed, "dt-max"));
+  EXPECT_FALSE(is_typo("T", "p"));
+  EXPECT_TRUE(is_similar("viscosity-law", "viscosity-correction"));
+  EXPECT_FALSE(is_similar("log-file", "file-format"));
 }
 
 }  // namespace

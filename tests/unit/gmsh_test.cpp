@@ -193,7 +193,7 @@ TEST(Gmsh, JoinsCopiedCurvesUnlessTheCaseGivesThemConditions) {
   EXPECT_THAT(mesh_from_gmsh(text, "m.msh", {{"wall", "in"}}).boundaries,
               ElementsAre("in", "out", "wall"));
   EXPECT_THAT(mesh_refusal("6 2 1 0", "6 2.5 0.9 0", text), HasSubstr("not rotations"));
-  const MeshOptions misnamed{.conditions = {"wall", "inlet"}, .doubts_names = true};
+  const MeshOptions misnamed{.conditions = {"wall", "inlet"}, .checks_periodic_names = true};
   EXPECT_THAT(refusal([&] { mesh_from_gmsh(text, "m.msh", misnamed); }),
               HasSubstr("[soln-bcs-inlet] matches no group"));
 }

@@ -16,7 +16,8 @@ TEST(NamePattern, FormatsAsPythonDoes) {
 }
 
 TEST(NamePattern, RefusesWhatItCannotFormat) {
-  for (const char* pattern : {"{}", "{x}", "{t:d}", "{t", "t}", "{n:99999d}", "{t!r}", "{n:{n}}"}) {
+  for (const char* pattern :
+       {"{}", "{x}", "{t:d}", "{t", "t}", "{n:99999d}", "{t!r}", "{n:{n}}", "{0}", "{n:L}"}) {
     EXPECT_THROW(format_name(pattern, 1, 1), std::invalid_argument) << pattern;
   }
 }

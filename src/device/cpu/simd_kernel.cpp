@@ -100,9 +100,9 @@ PatchFormat simd_format(const InstructionSet& instructions, const PatchRequest& 
 
   const int lanes = instructions.pack_bytes / value_bytes(precision);
   const auto offsets = [lanes, points = point_count(shape, order)](int components) {
-    return [=](int storage_index, int component, int point) {
-      return ((storage_index / lanes * points + point) * components + component) * lanes +
-             storage_index % lanes;
+    return [=](int index_in_patch, int component, int point) {
+      return ((index_in_patch / lanes * points + point) * components + component) * lanes +
+             index_in_patch % lanes;
     };
   };
   return {patch_limits(shape, size), offsets(variable_count), offsets(metric_components)};

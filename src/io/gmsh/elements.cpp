@@ -1,6 +1,7 @@
 #include "io/gmsh/elements.hpp"
 
 #include <algorithm>
+#include "base/ranges.hpp"
 
 namespace squall {
 
@@ -25,9 +26,7 @@ std::optional<GmshType> gmsh_type(std::int64_t number) {
 }
 
 const char* gmsh_type_remedy(std::int64_t number) {
-  const auto among = [&](std::initializer_list<int> types) {
-    return std::find(types.begin(), types.end(), number) != types.end();
-  };
+  const auto among = [&](std::initializer_list<int> types) { return contains(types, number); };
   if (among({4, 5, 6, 7, 11, 12, 13, 14, 17, 18, 19, 29, 30, 31, 90, 91, 92, 93, 118, 119})) {
     return "is a 3D element, and Squall solves 2D flows; mesh a surface with gmsh -2";
   }

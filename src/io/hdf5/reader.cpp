@@ -172,15 +172,15 @@ void Hdf5Reader::read_range(const std::string& path, const Hdf5Type& type, std::
 // Rows that lie near each other are read together, with those between them.
 void Hdf5Reader::read_rows(const std::string& path, const Hdf5Type& type, std::size_t row_values,
                            std::span<const int> rows, void* values) const {
-  constexpr std::size_t widest_gap = 256 << 10;
-  constexpr std::size_t longest_window = 8 << 20;
+  constexpr std::size_t max_gap_bytes = 256 << 10;
+  constexpr std::size_t max_window_bytes = 8 << 20;
   const std::size_t row_bytes = row_values * type.bytes();
   auto* next = static_cast<std::byte*>(values);
   std::vector<std::byte> window;
   while (!rows.empty()) {
     std::size_t count = 1;
-    while (count < rows.size() && (rows[count] - rows[count - 1]) * row_bytes <= widest_gap &&
-           (rows[count] - rows.front()) * row_bytes < longest_window) {
+    while (count < rows.size() && (rows[count] - rows[count - 1]) * row_bytes <= max_gap_bytes &&
+           (rows[count] - rows.front()) * row_bytes < max_window_bytes) {
       ++count;
     }
     const std::size_t span = rows[count - 1] - rows.front() + 1;

@@ -130,7 +130,7 @@ void edit_copy(const Destination& target, const std::function<void(Hdf5Writer&)>
   std::error_code error;
   std::filesystem::copy_file(target.path, pending.path(),
                              std::filesystem::copy_options::overwrite_existing, error);
-  if (error) throw bad_environment("cannot write {}: {}", target.path.string(), error.message());
+  if (error) throw cannot_write(target.path, error.value());
   Hdf5Writer file(pending.path(), target.path.string(), Hdf5Writer::Mode::extend);
   edit(file);
   file.close();
@@ -145,7 +145,7 @@ void reserve_room(const std::filesystem::path& path, std::size_t bytes) {
   if (error == 0) return;
   std::error_code ignored;
   if (size >= 0) std::filesystem::resize_file(path, size, ignored);
-  throw bad_environment("cannot write {}: {}", path.string(), std::strerror(error));
+  throw cannot_write(path, error);
 }
 
 }  // namespace squall

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 #include <stdexcept>
 #include <variant>
 
@@ -16,27 +17,19 @@ struct PatternField {
   std::variant<std::monostate, std::string_view, double, std::int64_t> value;
 };
 
-// Refuses nested fields, and numbers of five digits or more: such a width could fill the memory.
-bool is_modest(const std::string& spec) {
-  const auto is_digit = [](char c, char /*unused*/) { return c >= '0' && c <= '9'; };
-  return spec.find('{') == std::string::npos &&
-         std::search_n(spec.begin(), spec.end(), 5, '0', is_digit) == spec.end();
-}
-
-// fmt's specifications follow Python's, with two exceptions: a bare real is spelt differently, and
-// Python lets an integer take a real's format. A real's format must end in a type letter, or fmt
-// and Python would disagree.
+// fmt's specifications follow Python's. These are the ones on which the two agree.
 std::string format_field(const PatternField& field, const std::string& spec) {
-  const bool is_real_format = spec.find_last_of("eEfFgG") + 1 == spec.size() && !spec.empty();
+  static const std::regex whole_form(R"(([^{}]?[<>^])?[-+ ]?\d{0,3}[dxXob]?)");
+  static const std::regex real_form(R"(([^{}]?[<>^])?[-+ ]?\d{0,3}(\.\d\d?)?[eEfFgG])");
+  const auto is = [&](const std::regex& form) { return std::regex_match(excerpt(spec), form); };
   const auto as = [&](auto number) { return fmt::format(fmt::runtime("{:" + spec + '}'), number); };
   const auto* text = std::get_if<std::string_view>(&field.value);
   const auto* real = std::get_if<double>(&field.value);
   const auto* whole = std::get_if<std::int64_t>(&field.value);
   if (text && spec.empty()) return std::string(*text);
   if (real && spec.empty()) return format_real(*real);
-  if (real && is_real_format && is_modest(spec)) return as(*real);
-  if (whole && is_modest(spec) && !spec.ends_with('c'))
-    return is_real_format ? as(static_cast<double>(*whole)) : as(*whole);
+  if (whole && is(whole_form)) return as(*whole);
+  if ((real || whole) && is(real_form)) return as(real ? *real : static_cast<double>(*whole));
   throw fmt::format_error("a field has no name, or a format that does not suit it");
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 
 namespace squall {
@@ -42,8 +43,9 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
          folder.end();
 }
 
-Error unwritable(const fs::path& path, int number) {
-  return bad_environment("cannot write {}: {}", path.string(), std::strerror(number));
+bool has_too_long_a_name(const fs::path& path) {
+  std::error_code error;
+  return !fs::exists(path, error) && error == std::errc::filename_too_long;
 }
 
 }  // namespace
@@ -53,7 +55,7 @@ Error unwritable(const fs::path& path, int number) {
 fs::path Outputs::confine(const Path& path) {
   if (rules_.named_by.empty()) return path;
   const Path folder = identity_of(path).parent_path();
-  const bool climbs = std::find(path.begin(), path.end(), "..") != path.end();
+  const bool climbs = contains(path, "..");
   if (!climbs && path.is_relative()) return path;
   if (folder == fs::current_path()) return path.filename();
   if (lies_in(folder, fs::current_path()) && lies_in(identity_of(rules_.named_by), folder))
@@ -76,7 +78,7 @@ bool Outputs::is_input(const Path& path) const {
 std::optional<std::string> Outputs::objection(const Path& path, FileKind kind) const {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
-  if (error == std::errc::filename_too_long) return "has too long a name";
+  if (has_too_long_a_name(path)) return "has too long a name";
   if (!fs::exists(status)) return std::nullopt;
   if (is_input(path)) return "is an input of this command";
   if (!fs::is_regular_file(status))
@@ -102,7 +104,7 @@ void Outputs::require_folder(const Path& path, FileKind kind) {
   const Path folder = identity_of(path).parent_path();
   Path nearest = folder;
   while (rules_of(kind).is_of_a_run && !is_taken(nearest)) nearest = nearest.parent_path();
-  if (access((nearest / ".").c_str(), W_OK | X_OK) != 0) throw unwritable(path, errno);
+  if (access((nearest / ".").c_str(), W_OK | X_OK) != 0) throw cannot_write(path, errno);
   folders_.try_emplace(folder);
 }
 
@@ -116,7 +118,7 @@ fs::path Outputs::claim(const Path& wanted, FileKind kind, const std::string& ow
   if (grows) path = link_target(path);
   if (const std::optional<std::string> problem = objection(path, kind))
     throw bad_input("{} {}; name another file to write", path.string(), *problem);
-  if (grows && is_taken(path) && access(path.c_str(), W_OK) != 0) throw unwritable(path, errno);
+  if (grows && is_taken(path) && access(path.c_str(), W_OK) != 0) throw cannot_write(path, errno);
   require_folder(path, kind);
   record(path, kind, owner, part);
   return path;
@@ -156,7 +158,7 @@ void Outputs::open() {
   for (auto& [folder, folder_lock] : folders_) {
     std::error_code error;
     fs::create_directories(folder, error);
-    if (error) throw unwritable(folder, error.value());
+    if (error) throw cannot_write(folder, error.value());
     folder_lock = std::make_unique<FolderLock>(folder);
   }
   for (const auto& [identity, claim] : claims_) {
@@ -191,6 +193,7 @@ Destination Outputs::next_file(const Path& wanted, FileKind kind, const std::str
   };
   Path path = name;
   for (int number = 1; !is_free(path); ++number) {
+    if (has_too_long_a_name(path)) throw cannot_write(path, ENAMETOOLONG);
     path.replace_filename(
         fmt::format("{}-{}{}", name.stem().string(), number, name.extension().string()));
   }

@@ -1,7 +1,7 @@
 // The part of PyfrmReader that deals with partitionings.
 #include <fmt/ranges.h>
 
-#include "base/sorted.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "io/pyfr/pyfrm_layout.hpp"
 #include "io/pyfr/pyfrm_reader.hpp"
@@ -20,7 +20,7 @@ bool are_offsets(const std::vector<std::int64_t>& offsets, std::size_t size) {
 
 void PyfrmReader::require_partitioning(const std::string& name) const {
   const std::vector<std::string> names = partitioning_names();
-  if (std::find(names.begin(), names.end(), name) == names.end()) {
+  if (!contains(names, name)) {
     throw bad_input("{} has no partitioning called '{}'; it has {}", file_.label(), excerpt(name),
                     names.empty() ? "none" : excerpt(fmt::to_string(fmt::join(names, ", "))));
   }
@@ -121,7 +121,7 @@ MeshPart PyfrmReader::read_part(const StoredPartitioning& partitioning, int rank
   for (const int other : neighbours(partitioning, rank)) claim(other, members(partitioning, other));
   claim(rank, own);
   for (const std::vector<int>& list : owners.values) {
-    if (std::count(list.begin(), list.end(), -1) > 0) throw damaged(partitioning);
+    if (contains(list, -1)) throw damaged(partitioning);
   }
 
   const Mesh mesh = read(near);

@@ -1,6 +1,6 @@
 #include "io/pyfr/pyfrm_reader.hpp"
 
-#include "base/sorted.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "io/pyfr/identify.hpp"
 #include "io/pyfr/pyfrm_layout.hpp"

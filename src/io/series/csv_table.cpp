@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "base/errors.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "io/series/time_series.hpp"
 
@@ -46,7 +47,7 @@ RowMark mark_of_cells(const std::vector<std::string>& cells) {
   return mark_of(std::move(numbers));
 }
 
-std::size_t place_of(const std::string& name, const std::vector<std::string>& names) {
+std::size_t column_index(const std::string& name, const std::vector<std::string>& names) {
   return std::find(names.begin(), names.end(), name) - names.begin();
 }
 
@@ -55,8 +56,8 @@ class CsvTable final : public Table {
   CsvTable(const std::string& name, const TableLayout& layout, bool with_header)
       : file_(name, all_columns(layout), with_header), columns_(layout.columns.size()) {
     for (const auto& [x, y] : layout.points)
-      places_.push_back(',' + format_real(x) + ',' + format_real(y));
-    if (places_.empty()) places_.emplace_back();
+      coordinates_.push_back(',' + format_real(x) + ',' + format_real(y));
+    if (coordinates_.empty()) coordinates_.emplace_back();
   }
 
   void claim(Outputs& outputs, const std::string& owner) override { file_.claim(outputs, owner); }
@@ -70,8 +71,8 @@ class CsvTable final : public Table {
     auto value = values.begin();
     for (const double time : times) {
       const std::string start = format_real(time);
-      for (const std::string& place : places_) {
-        (lines += start) += place;
+      for (const std::string& point : coordinates_) {
+        (lines += start) += point;
         for (std::size_t i = 0; i < columns_; ++i) (lines += ',') += format_real(*value++);
         lines += '\n';
       }
@@ -82,7 +83,8 @@ class CsvTable final : public Table {
  private:
   CsvFile file_;
   std::size_t columns_;
-  std::vector<std::string> places_;  // Each point has its text between the time and the values.
+  std::vector<std::string>
+      coordinates_;  // Each point has its text between the time and the values.
 };
 
 }  // namespace
@@ -132,26 +134,26 @@ CsvFile::Earlier CsvFile::carry_over(const TableEnd& end,
     file.clear();
     file.seekg(0);
   }
-  std::vector<std::size_t> places;
-  places.reserve(columns_.size());
-  for (const std::string& column : columns_) places.push_back(place_of(column, names));
-  if (std::count(places.begin(), places.end(), names.size()) > 0) return Earlier::is_foreign;
+  std::vector<std::size_t> column_indices;
+  column_indices.reserve(columns_.size());
+  for (const std::string& column : columns_) column_indices.push_back(column_index(column, names));
+  if (contains(column_indices, names.size())) return Earlier::is_foreign;
 
   bool is_unchanged = names == columns_ && has_header == with_header_;
   bool has_met_end = end.is_met_by({});
-  const std::size_t time_place = place_of("t", names);
+  const std::size_t time_column = column_index("t", names);
   while (std::getline(file, line)) {
     if (trim(line).empty()) continue;
     const std::vector<std::string> cells = csv_cells(line);
     const std::optional<double> time =
-        cells.size() == names.size() ? parse_number<double>(cells[time_place]) : std::nullopt;
+        cells.size() == names.size() ? parse_number<double>(cells[time_column]) : std::nullopt;
     if (!time || *time > end.time) {
       is_unchanged = false;
       continue;
     }
     std::vector<std::string> row;
-    row.reserve(places.size());
-    for (const std::size_t place : places) row.push_back(cells[place]);
+    row.reserve(column_indices.size());
+    for (const std::size_t index : column_indices) row.push_back(cells[index]);
     has_met_end = has_met_end || end.is_met_by(mark_of_cells(row));
     const bool is_plain = names == columns_ && line.find_first_of("\"\r") == std::string::npos;
     is_unchanged = is_unchanged && is_plain;
@@ -169,9 +171,9 @@ void CsvFile::append(const std::string& lines) {
     last_row_ = mark_of_cells(csv_cells(whole.substr(whole.rfind('\n') + 1)));
     return;
   }
-  const std::string reason = std::strerror(errno);
+  const int reason = errno;
   std::filesystem::resize_file(path_, is_new ? 0 : size, is_new);
-  throw bad_environment("cannot write {}: {}", path_.string(), reason);
+  throw cannot_write(path_, reason);
 }
 
 std::string csv_line(const std::vector<std::string>& cells) {

@@ -34,7 +34,7 @@ void FileSeries::write(SimulationView& simulation, const std::function<FileConte
   const Ini run = run_statistics(simulation, now, std::exchange(at_last_file_, now));
 
   wait_for_file();
-  post_action_->make_way();
+  post_action_->wait_before_next_file();
   Destination target;
   world_.collective_try([&] {
     if (outputs_ == nullptr) return;
@@ -49,12 +49,12 @@ void FileSeries::write(SimulationView& simulation, const std::function<FileConte
         std::exchange(file, nullptr)->write(file_ranks_, target);
       });
   schedule_->move_on();
-  last_steps_ = simulation.step_count();
+  last_step_count_ = simulation.step_count();
   if (!in_background_) writing_.wait();  // Only this thread may call MPI, so it does the writing.
   post_action_->queue(writing_, target.path, simulation.time());
   if (!in_background_) {
     wait_for_file();
-    post_action_->make_way();
+    post_action_->wait_before_next_file();
   }
   post_action_->report();
 }
@@ -67,9 +67,9 @@ void FileSeries::finish() {
 
 void FileSeries::wait_for_file() {
   if (!writing_.valid()) return;
-  const std::optional<Index> steps = std::exchange(last_steps_, std::nullopt);
+  const std::optional<Index> steps = std::exchange(last_step_count_, std::nullopt);
   world_.collective_try([&] { std::exchange(writing_, {}).get(); });
-  last_steps_ = steps;
+  last_step_count_ = steps;
 }
 
 }  // namespace squall

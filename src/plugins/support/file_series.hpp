@@ -19,7 +19,7 @@ class FileSeries {
   const OutputSchedule& schedule() const { return *schedule_; }
 
   // Returns whether the step has a file, as far as is known without waiting for it.
-  bool has_file_of(Index steps) const { return last_steps_ == steps; }
+  bool has_file_of(Index steps) const { return last_step_count_ == steps; }
 
   // Only the root claims the files.
   void claim(Outputs& outputs);
@@ -43,7 +43,7 @@ class FileSeries {
   Outputs* outputs_ = nullptr;
   bool in_background_ = false;
   Performance at_last_file_;
-  std::optional<Index> last_steps_;
+  std::optional<Index> last_step_count_;
   std::shared_future<void> writing_;
 };
 

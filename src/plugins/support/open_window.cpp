@@ -45,11 +45,11 @@ std::optional<OpenWindow> find_open_window(const Section& section, const Simulat
       throw cannot_go_on(section, key, "this has changed", time);
   }
   for (const std::string& key : keys) {
-    const auto place = std::find(stored.begin(), stored.end(), key);
-    if (place == stored.end()) throw cannot_go_on(section, key, "this is new", time);
+    const auto found = std::find(stored.begin(), stored.end(), key);
+    if (found == stored.end()) throw cannot_go_on(section, key, "this is new", time);
     if (!restart->keeps(now, section.name(), {key}))
       throw cannot_go_on(section, key, "this, or a constant or variable in it, has changed", time);
-    window.places.push_back(place - stored.begin());
+    window.stored_indices.push_back(found - stored.begin());
   }
   return window;
 }

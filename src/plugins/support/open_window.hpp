@@ -9,7 +9,8 @@ struct OpenWindow {
   double start;
   double last_sample;
   std::size_t stored_averages;
-  std::vector<std::size_t> places;  // Each present average has this index among the stored ones.
+  std::vector<std::size_t>
+      stored_indices;  // Each present average has this index among the stored ones.
 };
 
 // Returns the section of /stats that records an open window.

@@ -64,7 +64,7 @@ void OutputSchedule::require_distinct_names() const {
 }
 
 std::filesystem::path OutputSchedule::take_name(double time, Outputs& outputs) {
-  while (passes_over_numbers() && outputs.has_file(name(time))) ++number_;
+  while (skips_existing_numbers() && outputs.has_file(name(time))) ++number_;
   std::filesystem::path path = name(time);
   // The end may be so near a file's time that their names agree.
   if (std::exchange(last_, path) == path && has_fields())
@@ -74,7 +74,7 @@ std::filesystem::path OutputSchedule::take_name(double time, Outputs& outputs) {
 }
 
 std::vector<std::filesystem::path> OutputSchedule::expected_names(Outputs& outputs) {
-  if (passes_over_numbers()) {
+  if (skips_existing_numbers()) {
     while (outputs.has_file(name(next_time()))) ++number_;
     return {name(next_time())};
   }

@@ -43,7 +43,7 @@ class OutputSchedule {
   std::filesystem::path name(double time, Index number) const;
   std::filesystem::path with_extension(const std::string& base) const;
   bool has_fields() const;
-  bool passes_over_numbers() const { return is_restart_ && name(0, 0) != name(0, 1); }
+  bool skips_existing_numbers() const { return is_restart_ && name(0, 0) != name(0, 1); }
 
   // Returns the end of the range of files from `next_` that are due by tend, capped in length.
   Index end_of_first_files() const;

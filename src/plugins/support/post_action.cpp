@@ -70,7 +70,7 @@ bool PostAction::is_busy(std::size_t max_left) {
   return world_.any(running_.size() > max_left);
 }
 
-void PostAction::make_way() {
+void PostAction::wait_before_next_file() {
   while (is_busy(blocks_ ? 0 : 1) && !world_.any(StopSignals::received() != 0)) {
   }
 }

@@ -22,7 +22,7 @@ class PostAction {
              double time);
 
   // Waits until no command is left, or one if they do not block. A signal to stop ends the wait.
-  void make_way();
+  void wait_before_next_file();
   void wait_for_all();
 
   // Throws if a blocking command has failed, unless a signal may be the cause. Warns of the others.

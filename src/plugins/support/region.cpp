@@ -1,5 +1,6 @@
 #include "plugins/support/region.hpp"
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "mesh/region_shape.hpp"
 
@@ -62,8 +63,7 @@ Test read_test(const Section& section, const MeshPart& part, const ElementSet& s
   const std::string text = section.text("region", "*");
   if (text == "*") return {};
   if (text.find('(') == std::string::npos) {
-    const bool is_name =
-        std::count(part.boundaries.begin(), part.boundaries.end(), lower_case(text)) > 0;
+    const bool is_name = contains(part.boundaries, lower_case(text));
     if (!is_name && text.find(" +") != std::string::npos) {  // PyFR 2 writes "wall +2".
       throw section.error("region",
                           "give one boundary's name here, and layers round it as region-expand");
@@ -74,12 +74,13 @@ Test read_test(const Section& section, const MeshPart& part, const ElementSet& s
                               [&](const FaceLink& link) { return link.boundary == boundary; });
         };
   }
-  return [&part, area = section.parse("region", parse_region_shape)](Shape shape, int element) {
+  return [&part, region_shape = section.parse("region", parse_region_shape)](Shape shape,
+                                                                             int element) {
     const std::span<const Point> nodes = part.blocks[shape].nodes_of(element).points;
     Point sum{0, 0};
     for (const Point& node : nodes) sum = sum + node;
-    return std::any_of(nodes.begin(), nodes.end(), std::cref(area)) ||
-           area((1 / static_cast<double>(nodes.size())) * sum);
+    return std::any_of(nodes.begin(), nodes.end(), std::cref(region_shape)) ||
+           region_shape((1 / static_cast<double>(nodes.size())) * sum);
   };
 }
 

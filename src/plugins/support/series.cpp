@@ -8,7 +8,7 @@ namespace squall {
 Series::Series(const Section& section, const SimulationView& simulation, Index row_values)
     : keeper_(section),
       interval_(section.count("nsteps")),
-      patience_(10 * steps_per_poll(simulation)) {
+      max_delay_steps_(10 * steps_per_poll(simulation)) {
   constexpr Index max_rows = 256;
   constexpr Index max_values = 1 << 20;
   const Index wanted = section.has("flushsteps") ? section.count("flushsteps") : max_rows;
@@ -51,7 +51,7 @@ void Series::observe(SimulationView& simulation) {
     record(simulation, static_cast<int>(times_.size()));
     times_.push_back(simulation.time());
   }
-  if (std::ssize(times_) == capacity_ || steps - first_step_ >= patience_) flush(simulation);
+  if (std::ssize(times_) == capacity_ || steps - first_step_ >= max_delay_steps_) flush(simulation);
 }
 
 void Series::flush(SimulationView& simulation) {

@@ -41,7 +41,7 @@ class Series : public Observer {
   TableKeeper keeper_;
   Index interval_;
   int capacity_;
-  Index patience_;  // A row waits about this number of steps at most to be written.
+  Index max_delay_steps_;  // A row waits about this number of steps at most to be written.
   Index first_step_ = 0;
   std::vector<double> times_;
   std::unique_ptr<Table> table_;  // Only the root has the table.

@@ -45,15 +45,14 @@ struct RelativeSquares {
   }
 };
 
-// Sets result = a + weight b. The kernel takes the index of a value in file order.
+// Sets result = a + weight b. Every register has the same layout, so it takes an offset.
 struct AddFields {
   WritableView result;
   SolutionView a;
   double weight;
   SolutionView b;
 
-  SQUALL_INLINE void operator()(Index i) const {
-    const Index at = result.offset(i);
+  SQUALL_INLINE void operator()(Index at) const {
     result.write(at, madd(weight, b.get(at), a.get(at)));
   }
 };

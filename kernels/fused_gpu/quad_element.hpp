@@ -66,10 +66,12 @@ class QuadElement {
     if constexpr (Aligned) store_ends(thread, west, east);
   }
 
-  // A stage without an update only publishes traces, which `output_trace` finds by itself.
+  // The rows' traces are stored with the input. The columns' are needed only for an update.
   template <class Block>
-  SQUALL_INLINE void extrapolate_input(Block& block) const {
-    if (arguments_.stage.registers.update == Update::none) return;
+  SQUALL_INLINE void extrapolate_input(Block& /*block*/) const {}
+
+  template <class Block>
+  SQUALL_INLINE void complete_traces(Block& block) const {
     sync_element(block);
     block.each([this](Thread& thread) {
       if (is_read(thread)) take_column(thread);

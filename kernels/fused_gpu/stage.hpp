@@ -33,6 +33,7 @@ class BlockStage {
     element_.extrapolate_input(block);
 
     if (stage().registers.update != Update::none) {
+      element_.complete_traces(block);
       if constexpr (Element::is_viscous) {
         find_common_solutions(block);
         element_.find_gradient(block);

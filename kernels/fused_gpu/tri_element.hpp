@@ -71,6 +71,10 @@ class TriElement {
     extrapolate(block);
   }
 
+  // One dense operator has given the traces of every face.
+  template <class Block>
+  SQUALL_INLINE void complete_traces(Block& /*block*/) const {}
+
   SQUALL_INLINE Gradients gradients() const {
     return {arguments_, operators_, patch_, &shared_.volume[0][0], shared_.traces, shared_.viscous};
   }

@@ -19,19 +19,17 @@ class Trials {
   void set(int trial, const SolutionViews& a, double weight, const SolutionViews& b) const {
     for (const Shape shape : context_.discretisation.shapes()) {
       add_({writable(trial)[shape], a[shape], weight, b[shape]},
-           Index{context_.discretisation.part().blocks[shape].size()} *
-               context_.discretisation.element_values(shape));
+           context_.flow().layout()[shape].size());
     }
   }
 
   // Sets trial = dt R(trial). The trial borrows the solution's field, to save the memory of
-  // another.
+  // another, and so leaves the solution's traces to be published again.
   void take_increment(int trial, const Look& now) const {
     auto& [spatial, field, workspace] = context_.solution;
     std::swap(field.values, workspace[trial]);
     spatial->rhs(now.time, field, field.values, {now.dt, context_.stepper.local_dt()});
     std::swap(field.values, workspace[trial]);
-    spatial->publish(field, {nullptr, now.time}, FilterPass::defer);
   }
 
   // Sets trial = dt R(U).
@@ -145,7 +143,7 @@ class AmplificationWatch final : public InstabilityWatch {
                                   std::exp(log_gain_)));
     }
 
-    // A look costs about as much as 20 steps, so they are rare unless the waves are growing.
+    // A look costs about as much as 10 steps, so they are rare unless the waves are growing.
     constexpr double min_steps = 10;
     const double rarely = std::clamp(static_cast<double>(now.all_steps) / 8, min_steps, 1e4);
     const double closely = std::clamp(0.5 * max_at_once / log_gain_a_step, min_steps, rarely);
@@ -162,7 +160,7 @@ class AmplificationWatch final : public InstabilityWatch {
 }  // namespace
 
 InstabilityWatches::InstabilityWatches(const ControllerContext& context)
-    : time_settings_(context.settings.time) {
+    : time_settings_(context.settings.time), solution_(context.solution) {
   if (context.settings.physics.entropy_filter)
     watches_.push_back({std::make_unique<DtLimitWatch>(context)});
   if (context.settings.amplifies_waves())
@@ -201,6 +199,7 @@ void InstabilityWatches::look(const IntegratorState& integrator) {
                                                                            : time_settings_.dt);
     next = integrator.step_count +
            watch->look({integrator.time, dt, steps, integrator.step_count - first_step_});
+    solution_.spatial->publish(solution_.field, {nullptr, integrator.time}, FilterPass::defer);
   }
 }
 

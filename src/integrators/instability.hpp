@@ -49,6 +49,7 @@ class InstabilityWatches {
   };
 
   const TimeSettings& time_settings_;
+  DeviceSolution& solution_;
   std::vector<Scheduled> watches_;
   Index first_step_ = 0;
 };

@@ -112,8 +112,8 @@ class DtLimitWatch final : public InstabilityWatch {
 // scheme only so far as it both happens and can be explained by that term.
 class AmplificationWatch final : public InstabilityWatch {
  public:
-  explicit AmplificationWatch(const ControllerContext& context)
-      : context_(context), trials_(context) {}
+  AmplificationWatch(const ControllerContext& context, double stable_dt)
+      : context_(context), trials_(context), stable_dt_(stable_dt) {}
 
   void begin() override { log_gain_ = last_size_ = 0; }
 
@@ -145,26 +145,36 @@ class AmplificationWatch final : public InstabilityWatch {
 
     // A look costs about as much as 10 steps, so they are rare unless the waves are growing.
     constexpr double min_steps = 10;
-    const double rarely = std::clamp(static_cast<double>(now.all_steps) / 8, min_steps, 1e4);
+    const double harmless_steps = 0.5 * max_at_once / max_log_gain_a_step();
+    const double rarely = std::clamp(
+        std::max(static_cast<double>(now.all_steps) / 8, harmless_steps), min_steps, 1e4);
     const double closely = std::clamp(0.5 * max_at_once / log_gain_a_step, min_steps, rarely);
     return static_cast<Index>(log_gain_ > 0.25 * max_at_once ? closely : rarely);
   }
 
  private:
+  // A step amplifies the fastest wave by |1 + i lambda dt|. Only a fixed dt is known in advance.
+  double max_log_gain_a_step() const {
+    const TimeSettings& time = context_.settings.time;
+    if (time.controller != ControllerKind::none) return std::numeric_limits<double>::infinity();
+    return 0.5 * std::pow(time.stability_limit * time.dt / stable_dt_, 2);
+  }
+
   ControllerContext context_;
   Trials trials_;
+  double stable_dt_;
   double last_size_ = 0;
   double log_gain_ = 0;
 };
 
 }  // namespace
 
-InstabilityWatches::InstabilityWatches(const ControllerContext& context)
+InstabilityWatches::InstabilityWatches(const ControllerContext& context, double stable_dt)
     : time_settings_(context.settings.time), solution_(context.solution) {
   if (context.settings.physics.entropy_filter)
     watches_.push_back({std::make_unique<DtLimitWatch>(context)});
   if (context.settings.amplifies_waves())
-    watches_.push_back({std::make_unique<AmplificationWatch>(context)});
+    watches_.push_back({std::make_unique<AmplificationWatch>(context, stable_dt)});
 }
 
 // The first look follows the first step, for which a controller has chosen a dt.

@@ -13,7 +13,7 @@ struct Look {
   Index all_steps;  // This many have been taken since the watches began.
 };
 
-// A watch looks at the run now and then, and changes nothing in it.
+// A watch looks at the run now and then, and changes nothing in it but the field's traces.
 class InstabilityWatch {
  public:
   virtual ~InstabilityWatch() = default;
@@ -30,7 +30,8 @@ class InstabilityWatch {
 // one if it uses forward Euler, which slowly amplifies every wave that nothing damps.
 class InstabilityWatches {
  public:
-  explicit InstabilityWatches(const ControllerContext& context);
+  // `stable_dt` is the estimate for the start of the run.
+  InstabilityWatches(const ControllerContext& context, double stable_dt);
 
   void begin(const IntegratorState& integrator);
 

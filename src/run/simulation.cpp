@@ -46,7 +46,7 @@ Simulation::Simulation(const Job& job, Config& config, Settings settings, Distri
                                     conditions_, *solution_,       *stepper_};
     controller_ = make_controller(context);
     watch_ = std::make_unique<BlowUpWatch>(context, *controller_, stable_dt_);
-    instabilities_.emplace(context);
+    instabilities_.emplace(context, stable_dt_.dt);
     if (restart_)
       first_ = restart_->state(config, settings_, *discretisation_, flow().mass_flow_bcs());
   });

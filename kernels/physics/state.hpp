@@ -25,12 +25,12 @@ struct MakeIndices<0, I...> {
 };
 
 template <class T, int Dim = 2, class = typename MakeIndices<variables_in(Dim)>::Type>
+// NOLINTNEXTLINE(*-identifier*): clang-tidy 14 objects to its own name for the copy loop's index.
 struct State;
 
 // A state is (rho, rho v, E), and I runs over its variables. Four variables are aligned for the
 // GPU's widest loads; five would be padded.
 template <class T, int Dim, int... I>
-// NOLINTNEXTLINE(*-identifier*): clang-tidy 14 objects to its own name for the copy loop's index.
 struct alignas(Dim == 2 && alignof(T) < 16 ? 16 : alignof(T)) State<T, Dim, Indices<I...>> {
   static constexpr int energy_index = Dim + 1;
 

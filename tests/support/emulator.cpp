@@ -171,6 +171,7 @@ std::unique_ptr<Kernel> EmulatedGpu::build(const Program& field, Precision preci
 }
 
 // As cudaFree does, this waits for all the work that might use the memory.
+// NOLINTNEXTLINE(bugprone-exception-escape): a release inside a recording should end the tests.
 void EmulatedGpu::release(void* address, Memory memory) noexcept {
   for (const Queue queue : {Queue::main, Queue::halo}) synchronize(queue);
   CpuDevice::release(address, memory);

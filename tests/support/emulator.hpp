@@ -19,7 +19,7 @@ class EmulatedGpu : public CpuDevice {
   std::unique_ptr<Kernel> build(const Program& field, Precision precision) override;
   std::optional<PatchFormat> patch_format(const PatchRequest& request) const override;
 
-  void release(void* address, Memory memory) noexcept override;
+  void release(void* address, Memory memory) noexcept override;  // NOLINT(*-exception-escape)
   void copy(void* to, const void* from, std::size_t bytes) override;
   void multiply(const Product& product) override;
   std::function<void()> record(const std::function<void()>& work) override;

@@ -40,7 +40,7 @@ v = 0
 p = 2
 )";
   }
-  ~LibraryCase() override { std::filesystem::remove(files.config); }
+  void TearDown() override { std::filesystem::remove(files.config); }
 
   CaseFiles files{SQUALL_SOURCE "/meshes/vortex.msh",
                   testing::TempDir() + "case-" + std::to_string(getpid()) + ".ini"};

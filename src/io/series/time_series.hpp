@@ -13,22 +13,32 @@
 
 namespace squall {
 
-class CsvFile {
+class GrowingFile {
+ public:
+  virtual ~GrowingFile() = default;
+
+  virtual void claim(Outputs& outputs, const std::string& owner) = 0;
+
+  // Keeps the earlier rows up to `end`, if they have these columns and come from that run. A file
+  // that loses anything is replaced whole, so that `outputs` can back it up.
+  virtual void begin(Outputs& outputs, const std::optional<TableEnd>& end) = 0;
+
+  virtual const RowMark& last_row() const = 0;
+};
+
+class CsvFile final : public GrowingFile {
  public:
   // `.csv` is added to a name that lacks it. The file starts with the columns' names if it is
   // `with_header`.
   CsvFile(const std::string& name, std::vector<std::string> columns, bool with_header);
 
-  void claim(Outputs& outputs, const std::string& owner);
-
-  // Keeps the earlier rows up to `end`, if they have these columns and come from that run. A file
-  // that loses anything is replaced whole, so that `outputs` can back it up.
-  void begin(Outputs& outputs, const std::optional<TableEnd>& end);
+  void claim(Outputs& outputs, const std::string& owner) override;
+  void begin(Outputs& outputs, const std::optional<TableEnd>& end) override;
 
   // Appends whole lines. If it fails, none of them is written.
   void append(const std::string& lines);
 
-  const RowMark& last_row() const { return last_row_; }
+  const RowMark& last_row() const override { return last_row_; }
 
  private:
   enum class Earlier { is_foreign, must_change, can_stay };
@@ -49,15 +59,10 @@ struct TableLayout {
   std::vector<Point> points = {};
 };
 
-class Table {
+class Table : public GrowingFile {
  public:
-  virtual ~Table() = default;
-
-  // These functions behave as CsvFile's do. `values` is [time][point][column].
-  virtual void claim(Outputs& outputs, const std::string& owner) = 0;
-  virtual void begin(Outputs& outputs, const std::optional<TableEnd>& end) = 0;
+  // `values` is [time][point][column].
   virtual void append(std::span<const double> times, std::span<const double> values) = 0;
-  virtual const RowMark& last_row() const = 0;
 };
 
 std::unique_ptr<Table> make_csv_table(const std::string& name, const TableLayout& layout,

@@ -4,23 +4,12 @@ namespace squall {
 
 EventLog::EventLog(const Section& section, const SimulationView& simulation,
                    const std::vector<std::string>& columns, Index flush_rows)
-    : keeper_(section),
+    : TableObserver(section),
       flush_rows_(section.has("flushsteps") ? section.count("flushsteps") : flush_rows) {
-  const std::string name = keeper_.file_name();
+  const std::string name = file_name();
   const bool with_header = section.boolean("header", "true");
-  if (simulation.job().world().is_root()) file_.emplace(name, columns, with_header);
-}
-
-void EventLog::claim(Outputs& outputs) {
-  if (file_) keeper_.claim(*file_, outputs);
-}
-
-void EventLog::begin(const SimulationView& simulation, Outputs& outputs) {
-  if (file_) file_->begin(outputs, keeper_.earlier_end(simulation, last_time(simulation)));
-}
-
-void EventLog::keep(const SimulationView& /*simulation*/, RestartData& data) const {
-  if (file_) keeper_.keep(file_->last_row(), data);
+  if (simulation.job().world().is_root())
+    file_ = std::make_unique<CsvFile>(name, columns, with_header);
 }
 
 void EventLog::observe(SimulationView& simulation) {
@@ -28,9 +17,9 @@ void EventLog::observe(SimulationView& simulation) {
 }
 
 void EventLog::flush(SimulationView& simulation) {
-  keeper_.require_no_gap();
+  require_no_gap();
   if (std::exchange(rows_, 0) == 0) return;
-  keeper_.write(simulation, [&] {
+  write(simulation, [&] {
     if (file_) file_->append(std::exchange(lines_, {}));
   });
 }

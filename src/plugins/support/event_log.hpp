@@ -1,18 +1,14 @@
 // A CSV file with a row for each event that the solver reports between pauses.
 #pragma once
 
-#include "io/series/time_series.hpp"
-#include "plugins/support/table_keeper.hpp"
+#include "plugins/support/table_observer.hpp"
 
 namespace squall {
 
-class EventLog : public Observer {
+class EventLog : public TableObserver {
  public:
-  void claim(Outputs& outputs) final;
-  void begin(const SimulationView& simulation, Outputs& outputs) final;
   void observe(SimulationView& simulation) final;
   void flush(SimulationView& simulation) final;
-  void keep(const SimulationView& simulation, RestartData& data) const final;
 
  protected:
   // Reads file, header and flushsteps.
@@ -23,14 +19,12 @@ class EventLog : public Observer {
   void add(const std::vector<std::string>& cells);
 
  private:
-  // Returns the maximum t that the run up to a restart can have logged.
-  virtual double last_time(const SimulationView& simulation) const = 0;
+  GrowingFile* file() const final { return file_.get(); }
 
-  TableKeeper keeper_;
   Index flush_rows_;
   Index rows_ = 0;
   std::string lines_;
-  std::optional<CsvFile> file_;  // Only the root has the file.
+  std::unique_ptr<CsvFile> file_;  // Only the root has the file.
 };
 
 }  // namespace squall

@@ -6,7 +6,7 @@
 namespace squall {
 
 Series::Series(const Section& section, const SimulationView& simulation, Index row_values)
-    : keeper_(section),
+    : TableObserver(section),
       interval_(section.count("nsteps")),
       max_delay_steps_(10 * steps_per_poll(simulation)) {
   constexpr Index max_rows = 256;
@@ -18,30 +18,18 @@ Series::Series(const Section& section, const SimulationView& simulation, Index r
 
 void Series::open_table(const Section& section, const SimulationView& simulation,
                         const TableLayout& layout, bool may_be_hdf5) {
-  const std::string file = keeper_.file_name();
+  const std::string name = file_name();
   const bool is_root = simulation.job().world().is_root();
   if (!may_be_hdf5) section.refuse("file-format", "csv");
   if (may_be_hdf5 && section.word("file-format", {"csv", "hdf5"}, {}, "csv") == "hdf5") {
     const std::string dataset = section.text("file-dataset");
     if (dataset.find_first_not_of("/.") == std::string::npos)
       throw section.error("file-dataset", "needs a name");
-    if (is_root) table_ = make_hdf5_table(file, dataset, layout);
+    if (is_root) table_ = make_hdf5_table(name, dataset, layout);
   } else {
     const bool with_header = section.boolean("header", "true");
-    if (is_root) table_ = make_csv_table(file, layout, with_header);
+    if (is_root) table_ = make_csv_table(name, layout, with_header);
   }
-}
-
-void Series::claim(Outputs& outputs) {
-  keeper_.claim(*table_, outputs);
-}
-
-void Series::begin(const SimulationView& simulation, Outputs& outputs) {
-  table_->begin(outputs, keeper_.earlier_end(simulation, simulation.time()));
-}
-
-void Series::keep(const SimulationView& /*simulation*/, RestartData& data) const {
-  if (table_) keeper_.keep(table_->last_row(), data);
 }
 
 void Series::observe(SimulationView& simulation) {
@@ -55,13 +43,13 @@ void Series::observe(SimulationView& simulation) {
 }
 
 void Series::flush(SimulationView& simulation) {
-  keeper_.require_no_gap();
+  require_no_gap();
   if (times_.empty()) return;
   simulation.synchronize();
   const std::vector<double> times = std::exchange(times_, {});
   const std::vector<double> values = collect(static_cast<int>(times.size()));
   const auto append = [&](std::size_t first, std::size_t last) {
-    keeper_.write(simulation, [&] {
+    write(simulation, [&] {
       const std::size_t width = values.size() / times.size();
       if (table_ && first < last)
         table_->append(std::span(times).subspan(first, last - first),

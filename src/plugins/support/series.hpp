@@ -1,23 +1,19 @@
 // The base of the plugins that add a row to a table every nsteps steps.
 #pragma once
 
-#include "io/series/time_series.hpp"
 #include "kernels/analysis/terms.hpp"
-#include "plugins/support/table_keeper.hpp"
+#include "plugins/support/table_observer.hpp"
 
 namespace squall {
 
 // Rows gather on the device, so that stepping need not wait for them. They are written when there
 // are `flushsteps` or the buffer is full, after about a second of stepping, before a solution
 // file and at the end.
-class Series : public Observer {
+class Series : public TableObserver {
  public:
   Index step_interval() const final { return interval_; }
-  void claim(Outputs& outputs) final;
-  void begin(const SimulationView& simulation, Outputs& outputs) final;
   void observe(SimulationView& simulation) final;
   void flush(SimulationView& simulation) final;
-  void keep(const SimulationView& simulation, RestartData& data) const final;
 
  protected:
   // Reads nsteps and flushsteps. A row needs about `row_values` values, over all the ranks.
@@ -30,6 +26,7 @@ class Series : public Observer {
   int capacity() const { return capacity_; }
 
  private:
+  GrowingFile* file() const final { return table_.get(); }
   virtual bool starts_at_step_0() const { return true; }
 
   // Queues the work for a row.
@@ -38,7 +35,6 @@ class Series : public Observer {
   // Returns the table's values for the first `rows` rows, on every rank. Collective.
   virtual std::vector<double> collect(int rows) = 0;
 
-  TableKeeper keeper_;
   Index interval_;
   int capacity_;
   Index max_delay_steps_;  // A row waits about this number of steps at most to be written.

@@ -1,4 +1,4 @@
-#include "plugins/support/table_keeper.hpp"
+#include "plugins/support/table_observer.hpp"
 
 #include <fmt/ranges.h>
 
@@ -23,17 +23,24 @@ std::filesystem::path table_name(const Section& section) {
 
 }  // namespace
 
-std::string TableKeeper::file_name() const {
+std::string TableObserver::file_name() const {
   std::string name = section_.text("file");
   if (name.empty()) throw section_.error("file", "is empty");
   return name;
 }
 
-std::optional<TableEnd> TableKeeper::earlier_end(const SimulationView& simulation,
-                                                 double last_time) const {
+void TableObserver::claim(Outputs& outputs) {
+  claim_for(section_, "file", [&] { file()->claim(outputs, section_.name()); });
+}
+
+void TableObserver::begin(const SimulationView& simulation, Outputs& outputs) {
+  file()->begin(outputs, earlier_end(simulation));
+}
+
+std::optional<TableEnd> TableObserver::earlier_end(const SimulationView& simulation) const {
   const std::optional<Restart>& restart = simulation.restart();
   if (!restart || !means_the_same(simulation.config(), *restart)) return std::nullopt;
-  TableEnd end{last_time, {}};
+  TableEnd end{last_time(simulation), {}};
   for (const std::string& text : split(restart->stats(section_.name()).text("last-row", ""), ',')) {
     if (const std::optional<double> number = parse_number<double>(text))
       end.last_row.push_back(*number);
@@ -41,12 +48,13 @@ std::optional<TableEnd> TableKeeper::earlier_end(const SimulationView& simulatio
   return end;
 }
 
-void TableKeeper::keep(const RowMark& last_row, RestartData& data) const {
-  if (last_row.empty()) return;
+void TableObserver::keep(const SimulationView& /*simulation*/, RestartData& data) const {
+  if (file() == nullptr || file()->last_row().empty()) return;
+  const RowMark& last_row = file()->last_row();
   data.stats.push_back({section_.name(), {{"last-row", fmt::to_string(fmt::join(last_row, ","))}}});
 }
 
-bool TableKeeper::means_the_same(const Config& config, const Restart& restart) const {
+bool TableObserver::means_the_same(const Config& config, const Restart& restart) const {
   const Section earlier = restart.settings(section_.name());
   if (table_name(earlier) != table_name(section_)) return false;
   if (!earlier.boolean("header", "true") && earlier.keys("int-") != section_.keys("int-"))
@@ -58,7 +66,7 @@ bool TableKeeper::means_the_same(const Config& config, const Restart& restart) c
   });
 }
 
-void TableKeeper::write(const SimulationView& simulation, const std::function<void()>& append) {
+void TableObserver::write(const SimulationView& simulation, const std::function<void()>& append) {
   require_no_gap();
   try {
     simulation.job().world().collective_try(append);
@@ -68,7 +76,7 @@ void TableKeeper::write(const SimulationView& simulation, const std::function<vo
   }
 }
 
-void TableKeeper::require_no_gap() const {
+void TableObserver::require_no_gap() const {
   if (failure_) throw SharedError(*failure_);
 }
 

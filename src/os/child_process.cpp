@@ -40,7 +40,10 @@ ProgramResult spawn_and_wait(std::vector<std::string>& words, char* const* envir
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
     if (output != nullptr) posix_spawn_file_actions_adddup2(&files, fileno(output), stream);
   }
-  std::signal(SIGCHLD, SIG_DFL);  // If our own parent has it ignored, a child leaves no status.
+  // A child leaves no status if SIGCHLD is ignored, as our own parent may have left it.
+  struct sigaction on_child {};
+  sigaction(SIGCHLD, nullptr, &on_child);
+  if (on_child.sa_handler == SIG_IGN) std::signal(SIGCHLD, SIG_DFL);
   pid_t child = 0;
   const int error =
       posix_spawnp(&child, arguments.front(), &files, nullptr, arguments.data(), environment);

@@ -294,6 +294,12 @@ def test_a_failed_post_action_leaves_a_checkpoint(small, ranks):
     assert_checkpoint_ends_the_table(small)
 
 
+def test_a_post_action_fails_even_if_the_parent_ignores_its_children(small):
+    small.set(WRITER, post_action="false")
+    result = small.launch(preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+    assert_error(result, 4, "post-action", "status 1")
+
+
 def test_a_solution_runs_no_command_and_names_no_other_folder(small):
     home, away = small.folder, small.folder / "away"
     small.set(WRITER, basedir=home, post_action="touch ran")

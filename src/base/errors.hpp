@@ -1,7 +1,7 @@
 // Makes the errors that the program throws.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <utility>

@@ -1,7 +1,7 @@
 // The commands of the squall program.
 #pragma once
 
-#include <CLI/App.hpp>
+#include <CLI/CLI.hpp>
 
 #include "commands/view_commands.hpp"
 

@@ -1,6 +1,3 @@
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
-
 #include "base/errors.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"

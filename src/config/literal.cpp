@@ -1,6 +1,6 @@
 #include "config/literal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

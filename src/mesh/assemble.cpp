@@ -1,6 +1,6 @@
 #include "mesh/assemble.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

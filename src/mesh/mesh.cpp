@@ -1,6 +1,6 @@
 #include "mesh/mesh.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace squall {
 

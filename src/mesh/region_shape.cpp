@@ -1,6 +1,6 @@
 #include "mesh/region_shape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 #include <stdexcept>

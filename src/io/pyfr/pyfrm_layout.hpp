@@ -1,7 +1,7 @@
 // The records of a .pyfrm mesh, as PyFR 3.1 has them.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "element/shape.hpp"
 #include "io/hdf5/type.hpp"

@@ -1,6 +1,6 @@
 #include "io/pyfr/pyfrs_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace squall {
 

@@ -3,6 +3,7 @@
 #include <metis.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "base/errors.hpp"
@@ -20,6 +21,16 @@ const Element& element_at(const Mesh& mesh, int number) {
   const int quads = mesh.blocks[Shape::quad].size();
   return number < quads ? mesh.blocks[Shape::quad].elements[number]
                         : mesh.blocks[Shape::tri].elements[number - quads];
+}
+
+// METIS sums the weights in idx_t, which often has 32 bits, and does not notice an overflow.
+PerShape<int> summable_costs(const Mesh& mesh, const PerShape<int>& costs) {
+  constexpr double max_total = 1 << 30;
+  const double total = sum_over(per_shape(
+      [&](Shape shape) { return static_cast<double>(costs[shape]) * mesh.blocks[shape].size(); }));
+  const double scale = std::min(1.0, max_total / total);
+  return per_shape(
+      [&](Shape shape) { return std::max(1, static_cast<int>(std::round(scale * costs[shape]))); });
 }
 
 // This is the dual graph in CSR form. A vertex is an element, or several that must stay together.
@@ -45,13 +56,14 @@ struct Graph {
       ++vertices;
     }
 
+    const PerShape<int> costs = summable_costs(mesh, request.costs);
     offsets.resize(vertices + 1);
     weights.resize(static_cast<std::size_t>(vertices) * constraints);
     std::vector<idx_t> last_seen_from(vertices, -1);
     for (const int number : by_vertex) {
       const idx_t self = vertex_of[number];
       const Shape shape = number < mesh.blocks[Shape::quad].size() ? Shape::quad : Shape::tri;
-      weights[self * constraints + static_cast<int>(shape) % constraints] += request.costs[shape];
+      weights[self * constraints + static_cast<int>(shape) % constraints] += costs[shape];
       for (const FaceLink& link : element_at(mesh, number).links) {
         if (link.element == FaceLink::none) continue;
         // A narrow periodic mesh has loops and double edges, which METIS does not allow.

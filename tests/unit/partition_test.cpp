@@ -30,6 +30,12 @@ TEST(Ranks, BalanceTheCostOfMixedElements) {
   for (const int sum : costs_by_rank(partition_mesh(mesh, 5, costs), 5)) EXPECT_NEAR(sum, 1200, 30);
 }
 
+TEST(Ranks, BalanceCostsWhoseSumPasses32Bits) {
+  const Mesh mesh = box_mesh({.columns = 60, .rows = 50, .cells = Cells::mixed});
+  const Owners owners = partition_mesh(mesh, 5, {{{2'000'000, 1'000'000}}});
+  for (const int sum : costs_by_rank(owners, 5)) EXPECT_NEAR(sum, 1200, 30);
+}
+
 TEST(Ranks, AreNeverEmpty) {
   const Mesh mesh = box_mesh({.columns = 2, .rows = 4});
   for (int ranks = 1; ranks <= 8; ++ranks) {

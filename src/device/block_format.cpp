@@ -23,14 +23,35 @@ PatchFormat format_of(Layout layout) {
           layout.workers_per_element()};
 }
 
+// Returns the shared memory of a block with the entropy filter and the longest perimeter allowed.
+int max_shared_bytes(const PatchRequest& request, int elements) {
+  const PatchLimits limits = patch_limits(request.shape, elements);
+  return with_layout(request.shape, request.order, limits, [&](auto layout) {
+    return layout.shared_bytes(value_bytes(request.precision), true, request.is_viscous);
+  });
+}
+
+int fastest_patch_size(const PatchRequest& request, int shared_bytes) {
+  const auto& [shape, order, precision, elements, is_viscous] = request;
+  // At higher orders, several blocks must still fit on a multiprocessor.
+  if (order > 3) return shape == Shape::quad && (is_viscous || order > 4) ? 16 : 32;
+  // Large patches have less perimeter, but a short launch ends more evenly with small ones.
+  const bool do_two_fit = 2 * max_shared_bytes(request, 64) <= shared_bytes;
+  return elements >= 100'000 && !is_viscous && do_two_fit ? 64 : 32;
+}
+
 }  // namespace
 
-PatchLimits block_limits(const PatchRequest& request) {
-  const auto& [shape, order, precision, elements, is_viscous] = request;
-  // Large patches have less perimeter, but a short launch ends more evenly with small ones.
-  if (order <= 3) return patch_limits(shape, elements < 100'000 || is_viscous ? 32 : 64);
-  // At higher orders, several blocks must still fit on a multiprocessor.
-  return patch_limits(shape, shape == Shape::quad && order > (is_viscous ? 3 : 4) ? 16 : 32);
+std::optional<PatchLimits> block_limits(const PatchRequest& request, int shared_bytes) {
+  // With 64 KiB, which every GPU has, only orders from 3 up need patches this small. Their blocks
+  // still have the whole warp that the entropy filter needs.
+  constexpr int min_elements = 8;
+  for (int elements = fastest_patch_size(request, shared_bytes); elements >= min_elements;
+       elements /= 2) {
+    if (max_shared_bytes(request, elements) <= shared_bytes)
+      return patch_limits(request.shape, elements);
+  }
+  return std::nullopt;
 }
 
 PatchFormat block_format(Shape shape, int order, PatchLimits limits) {
@@ -45,12 +66,6 @@ BlockShape block_shape(const PatchKernelSpec& spec) {
                       spec.features.is_gradient_pass
                           ? layout.gradient_pass_shared_bytes(bytes)
                           : layout.shared_bytes(bytes, has.has_filter, has.is_viscous)};
-  });
-}
-
-int max_shared_bytes(const PatchRequest& request) {
-  return with_layout(request.shape, request.order, block_limits(request), [&](auto layout) {
-    return layout.shared_bytes(value_bytes(request.precision), true, request.is_viscous);
   });
 }
 

@@ -10,14 +10,13 @@ struct BlockShape {
   int shared_bytes;
 };
 
-// Returns the patch size that runs fastest.
-PatchLimits block_limits(const PatchRequest& request);
+inline constexpr int h100_shared_bytes = 227 << 10;
+
+// Returns the patch size that runs fastest where a block may have `shared_bytes`, if any fits.
+std::optional<PatchLimits> block_limits(const PatchRequest& request, int shared_bytes);
 
 PatchFormat block_format(Shape shape, int order, PatchLimits limits);
 BlockShape block_shape(const PatchKernelSpec& spec);
-
-// Returns the shared memory of a block with the entropy filter and the longest perimeter allowed.
-int max_shared_bytes(const PatchRequest& request);
 
 // Returns the number of hardware registers that a thread needs so as not to spill.
 int block_registers(const PatchKernelSpec& spec);

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <functional>
+#include <list>
 #include <memory>
 #include <optional>
 #include <typeinfo>
 
-#include <list>
 #include "config/program.hpp"
 #include "device/patch_kernel.hpp"
 #include "kernels/field.hpp"
@@ -71,7 +71,7 @@ class Device {
   // give null but are still counted, so that set-up can go on and find out how much the case needs.
   void* allocate(std::size_t bytes, Memory memory) {
     if (memory == Memory::pinned) return obtain(bytes, memory);
-    requested_ += bytes;
+    count_request(bytes);
     void* address = fits() ? obtain(bytes, memory) : nullptr;
     if (address == nullptr) capacity_ = std::min(capacity_, requested_ - 1);
     return address;
@@ -114,6 +114,9 @@ class Device {
 
   // Lets another host thread make calls, MPI's among them, that touch the device.
   virtual void attach_thread() const = 0;
+
+ protected:
+  void count_request(std::size_t bytes) { requested_ += bytes; }
 
  private:
   virtual void* obtain(std::size_t bytes, Memory memory) = 0;

@@ -1,4 +1,4 @@
-// A stand-in GPU, which counts the memory that a case would ask of a real one and runs nothing.
+// A stand-in GPU, which counts the memory that a case would ask of an H100 and runs nothing.
 #pragma once
 
 #include "device/block_format.hpp"
@@ -14,7 +14,9 @@ class DryRunGpu final : public CpuDevice {
   std::unique_ptr<Kernel> build(const PatchKernelSpec& /*spec*/) override { return nullptr; }
 
   std::optional<PatchFormat> patch_format(const PatchRequest& request) const override {
-    return block_format(request.shape, request.order, block_limits(request));
+    const std::optional<PatchLimits> limits = block_limits(request, h100_shared_bytes);
+    if (!limits) return std::nullopt;
+    return block_format(request.shape, request.order, *limits);
   }
 };
 

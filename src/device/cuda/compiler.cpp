@@ -1,5 +1,6 @@
 #include "device/cuda/compiler.hpp"
 
+#include <dlfcn.h>
 #include <fmt/ranges.h>
 #include <nvrtc.h>
 
@@ -17,6 +18,19 @@ const std::array<const char*, 3> common_options{
 
 void check_nvrtc(nvrtcResult status) {
   if (status != NVRTC_SUCCESS) throw bad_environment("NVRTC: {}", nvrtcGetErrorString(status));
+}
+
+std::string nvrtc_version() {
+  int major = 0;
+  int minor = 0;
+  check_nvrtc(nvrtcVersion(&major, &minor));
+  return fmt::format("{}.{}", major, minor);
+}
+
+// NVRTC opens its builtins by name, which ignores this program's run path. A library that is open
+// already is found by its name, though. If there is none, NVRTC says so.
+void open_builtins() {
+  dlopen(("libnvrtc-builtins.so." + nvrtc_version()).c_str(), RTLD_LAZY);
 }
 
 // Returns the newest architecture that the toolkit knows and the GPU can run.
@@ -47,6 +61,7 @@ std::string fetch(nvrtcProgram program, GetSize get_size, Get get) {
 }  // namespace
 
 std::string compile(const std::string& source, int architecture) {
+  open_builtins();
   std::vector<const char*> names;
   std::vector<const char*> texts;
   for (const EmbeddedHeader& header : embedded_headers()) {
@@ -74,10 +89,7 @@ std::string compile(const std::string& source, int architecture) {
 }
 
 std::string compile_cached(const std::string& source, int architecture) {
-  int major = 0;
-  int minor = 0;
-  check_nvrtc(nvrtcVersion(&major, &minor));
-  std::string recipe = fmt::format("{}.{} {} {}\n{}", major, minor, architecture,
+  std::string recipe = fmt::format("{} {} {}\n{}", nvrtc_version(), architecture,
                                    fmt::join(common_options, " "), source);
   for (const EmbeddedHeader& header : embedded_headers()) recipe += header.text;
   return cached(kernel_cache_directory(), recipe, [&] { return compile(source, architecture); });

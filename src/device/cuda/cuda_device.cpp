@@ -60,6 +60,11 @@ class CudaDevice final : public Device {
     std::size_t total = 0;
     check(cudaMemGetInfo(&free, &total));
     set_capacity(free - std::min(free, reserved_bytes));
+    check(cudaDeviceGetLimit(&stack_bytes_, cudaLimitStackSize));
+    int driver_version = 0;
+    check(cudaDriverGetVersion(&driver_version));
+    // A dependent launch can be recorded in a graph from CUDA 12.3 on.
+    launches_early_ = properties_.major >= 9 && std::min(driver_version, CUDART_VERSION) >= 12030;
   }
 
   ~CudaDevice() override { blas_.reset(); }
@@ -89,9 +94,10 @@ class CudaDevice final : public Device {
   }
 
   std::optional<PatchFormat> patch_format(const PatchRequest& request) const override {
-    if (std::cmp_greater(max_shared_bytes(request), properties_.sharedMemPerBlockOptin))
-      return std::nullopt;
-    return block_format(request.shape, request.order, block_limits(request));
+    const std::optional<PatchLimits> limits =
+        block_limits(request, static_cast<int>(properties_.sharedMemPerBlockOptin));
+    if (!limits) return std::nullopt;
+    return block_format(request.shape, request.order, *limits);
   }
 
   void multiply(const Product& product) override {
@@ -147,15 +153,26 @@ class CudaDevice final : public Device {
                                  properties_.maxBlocksPerMultiProcessor}));
   }
 
-  std::unique_ptr<Kernel> load(const std::string& source, LaunchShape shape) const {
-    // A dependent launch can be recorded in a graph from CUDA 12.3 on.
-    shape.starts_early = properties_.major >= 9 && CUDART_VERSION >= 12030;
+  std::unique_ptr<Kernel> load(const std::string& source, LaunchShape shape) {
+    shape.starts_early = launches_early_;
     const int architecture = 10 * properties_.major + properties_.minor;
-    return std::make_unique<ModuleKernel>(compile_cached(source, architecture), shape, streams_);
+    auto kernel =
+        std::make_unique<ModuleKernel>(compile_cached(source, architecture), shape, streams_);
+    count_stack(kernel->stack_bytes());
+    return kernel;
+  }
+
+  // At a kernel's first launch, the driver gives its stack to every thread that the GPU can hold.
+  void count_stack(std::size_t bytes) {
+    if (bytes <= stack_bytes_) return;
+    count_request((bytes - std::exchange(stack_bytes_, bytes)) * properties_.multiProcessorCount *
+                  properties_.maxThreadsPerMultiProcessor);
   }
 
   int index_;
   cudaDeviceProp properties_{};
+  bool launches_early_ = false;
+  std::size_t stack_bytes_ = 0;  // Each thread has a stack of this size.
   Streams streams_;
   std::optional<Blas> blas_;
 };

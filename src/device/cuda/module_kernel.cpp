@@ -33,4 +33,10 @@ void ModuleKernel::launch(Queue queue, const void* arguments, Index count) {
   check(driver().launch(&config, function_, parameters.data(), nullptr));
 }
 
+std::size_t ModuleKernel::stack_bytes() const {
+  int bytes = 0;
+  check(driver().get_attribute(&bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function_));
+  return bytes;
+}
+
 }  // namespace squall::cuda

@@ -24,6 +24,9 @@ class ModuleKernel final : public Kernel {
 
   void launch(Queue queue, const void* arguments, Index count) override;
 
+  // Returns the local memory that each thread needs.
+  std::size_t stack_bytes() const;
+
  private:
   Owned<CUmodule> module_;
   CUfunction function_ = nullptr;

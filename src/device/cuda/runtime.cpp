@@ -23,6 +23,7 @@ const Driver& driver() {
                   library.function<decltype(cuModuleLoadData)>("cuModuleLoadData"),
                   library.function<decltype(cuModuleUnload)>("cuModuleUnload"),
                   library.function<decltype(cuModuleGetFunction)>("cuModuleGetFunction"),
+                  library.function<decltype(cuFuncGetAttribute)>("cuFuncGetAttribute"),
                   library.function<decltype(cuFuncSetAttribute)>("cuFuncSetAttribute"),
                   library.function<decltype(cuLaunchKernelEx)>("cuLaunchKernelEx")};
   }();

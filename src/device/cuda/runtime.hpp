@@ -17,6 +17,7 @@ struct Driver {
   decltype(&cuModuleLoadData) load_module;
   decltype(&cuModuleUnload) unload_module;
   decltype(&cuModuleGetFunction) get_function;
+  decltype(&cuFuncGetAttribute) get_attribute;
   decltype(&cuFuncSetAttribute) set_attribute;
   decltype(&cuLaunchKernelEx) launch;
 };

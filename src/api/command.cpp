@@ -35,6 +35,7 @@ std::unique_ptr<Job> Preparation::make_job(const Communicator& world) {
   world.collective_try([&] {
     if (failure_) std::rethrow_exception(failure_);
     require_joined_tasks(world);
+    MpiSession::check_thread_setting();
   });
   return std::make_unique<Job>(world, settings_, std::move(claim_));
 }

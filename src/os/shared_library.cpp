@@ -17,4 +17,8 @@ void* SharedLibrary::symbol(const char* name) const {
   return address;
 }
 
+bool is_loaded(const char* library) {
+  return dlopen(library, RTLD_LAZY | RTLD_NOLOAD) != nullptr;
+}
+
 }  // namespace squall

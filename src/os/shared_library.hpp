@@ -21,4 +21,6 @@ class SharedLibrary {
   void* handle_;
 };
 
+bool is_loaded(const char* library);
+
 }  // namespace squall

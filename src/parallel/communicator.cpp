@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "base/text.hpp"
-#include "device/binding.hpp"
+#include "os/launcher.hpp"
 
 namespace squall {
 namespace {
@@ -36,6 +36,10 @@ std::vector<int> offsets_of(const std::vector<int>& counts) {
   return offsets;
 }
 
+std::string thread_setting() {
+  return lower_case(environment_variable("SQUALL_MPI_THREADS").value_or(""));
+}
+
 }  // namespace
 
 MpiSession::MpiSession(bool is_alone) {
@@ -54,7 +58,8 @@ MpiSession::MpiSession(bool is_alone) {
   is_alone |= environment_variable("SLURM_STEP_NUM_TASKS") == "1" && Launcher().tasks == 1;
   if (is_alone && !environment_variable("PMIX_RANK")) unsetenv("SLURM_NODELIST");
   int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
+  const int wanted = thread_setting() == "funneled" ? MPI_THREAD_FUNNELED : MPI_THREAD_MULTIPLE;
+  MPI_Init_thread(nullptr, nullptr, wanted, &provided);
   unsetenv(makes_directories);  // A launcher that this process starts needs its directories.
   if (nodes) setenv("SLURM_NODELIST", nodes->c_str(), 1);
 }
@@ -68,10 +73,17 @@ void MpiSession::abort(ExitCode code) {
   std::_Exit(static_cast<int>(code));
 }
 
-bool MpiSession::allows_threads() {
+void MpiSession::check_thread_setting() {
+  const std::string setting = thread_setting();
+  if (setting.empty() || setting == "multiple" || setting == "funneled") return;
+  throw bad_environment("SQUALL_MPI_THREADS is '{}', but must be multiple or funneled",
+                        excerpt(setting));
+}
+
+int MpiSession::thread_level() {
   int provided = 0;
   MPI_Query_thread(&provided);
-  return provided == MPI_THREAD_MULTIPLE;
+  return provided;
 }
 
 std::string MpiSession::library() {
@@ -85,25 +97,28 @@ std::string MpiSession::library() {
   return name.substr(0, name.find_first_of(",\n"));
 }
 
-Communicator::Communicator(MPI_Comm handle, bool owned) : handle_(handle), owned_(owned) {
+Communicator::Communicator(MPI_Comm handle) : handle_(handle) {
   MPI_Comm_rank(handle, &rank_);
   MPI_Comm_size(handle, &size_);
 }
 
+// A calling program may end MPI while it still holds a Case.
 Communicator::~Communicator() {
-  if (owned_) MPI_Comm_free(&handle_);
+  int has_ended = 0;
+  MPI_Finalized(&has_ended);
+  if (has_ended == 0) MPI_Comm_free(&handle_);
 }
 
-Communicator Communicator::duplicate() const {
+Communicator Communicator::duplicate_of(MPI_Comm handle) {
   MPI_Comm copy = MPI_COMM_NULL;
-  MPI_Comm_dup(handle_, &copy);
-  return {copy, true};
+  MPI_Comm_dup(handle, &copy);
+  return Communicator(copy);
 }
 
 Communicator Communicator::on_this_node() const {
   MPI_Comm node = MPI_COMM_NULL;
   MPI_Comm_split_type(handle_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node);
-  return {node, true};
+  return Communicator(node);
 }
 
 void Communicator::collective_try(const std::function<void()>& work) const {

@@ -31,7 +31,11 @@ class MpiSession {
   // Ends every rank, for an error that the others do not know of.
   [[noreturn]] static void abort(ExitCode code);
 
-  static bool allows_threads();
+  // Refuses a value of SQUALL_MPI_THREADS that the session could not obey.
+  static void check_thread_setting();
+
+  static int thread_level();
+  static bool allows_threads() { return thread_level() == MPI_THREAD_MULTIPLE; }
   static std::string library();
 
  private:
@@ -42,14 +46,15 @@ class Communicator {
  public:
   static constexpr int root = 0;
 
-  static Communicator world() { return {MPI_COMM_WORLD, false}; }
-  static Communicator self() { return {MPI_COMM_SELF, false}; }
+  // These are duplicates, so Squall's messages never mix with those of a program that calls it.
+  static Communicator world() { return duplicate_of(MPI_COMM_WORLD); }
+  static Communicator self() { return duplicate_of(MPI_COMM_SELF); }
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;
   ~Communicator();
 
   // Returns a communicator of the same ranks, whose messages do not mix with this one's.
-  Communicator duplicate() const;
+  Communicator duplicate() const { return duplicate_of(handle_); }
   Communicator on_this_node() const;
 
   int rank() const { return rank_; }
@@ -114,7 +119,8 @@ class Communicator {
   }
 
  private:
-  Communicator(MPI_Comm handle, bool owned);
+  explicit Communicator(MPI_Comm handle);
+  static Communicator duplicate_of(MPI_Comm handle);
 
   void gather_items(const void* items, std::size_t count, int item_bytes,
                     const std::function<void*(std::size_t)>& make_room) const;
@@ -123,7 +129,6 @@ class Communicator {
                      const std::function<void*(std::size_t)>& make_room) const;
 
   MPI_Comm handle_;
-  bool owned_;
   int rank_ = 0;
   int size_ = 0;
 };

@@ -4,6 +4,7 @@
 #include <mpi.h>
 
 #include "base/text.hpp"
+#include "os/shared_library.hpp"
 #include "parallel/communicator.hpp"
 
 namespace squall {
@@ -17,7 +18,8 @@ Function* extension(const char* name) {
 // Open MPI 4 says that it supports CUDA even when this setting has turned the support off.
 bool open_mpi_support_is_off() {
   int provided = 0;
-  if (MPI_T_init_thread(MPI_THREAD_MULTIPLE, &provided) != MPI_SUCCESS) return false;
+  // Open MPI 4 would take any other level for that of MPI itself.
+  if (MPI_T_init_thread(MpiSession::thread_level(), &provided) != MPI_SUCCESS) return false;
   int index = 0;
   int count = 0;
   MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
@@ -30,6 +32,11 @@ bool open_mpi_support_is_off() {
   }
   MPI_T_finalize();
   return off;
+}
+
+// Open MPI does not ask UCX, which crashes on GPU memory unless it has loaded its module for CUDA.
+bool ucx_lacks_cuda() {
+  return is_loaded("libucp.so.0") && !is_loaded("libuct_cuda.so.0");
 }
 
 }  // namespace
@@ -48,16 +55,17 @@ CudaAwareness query_cuda_awareness() {
   }
   if (auto* query = extension<int()>("MPIX_Query_cuda_support")) {
     if (query() == 0) return CudaAwareness::no;
-    return library.starts_with("open mpi v4") && open_mpi_support_is_off()
-               ? CudaAwareness::switched_off
-               : CudaAwareness::yes;
+    if (library.starts_with("open mpi v4") && open_mpi_support_is_off())
+      return CudaAwareness::switched_off;
+    return ucx_lacks_cuda() ? CudaAwareness::ucx_in_doubt : CudaAwareness::yes;
   }
   return CudaAwareness::unknown;
 }
 
 MpiType resolve_mpi_type(MpiType requested, CudaAwareness awareness) {
-  const bool trusted = awareness == CudaAwareness::yes ||
-                       (awareness == CudaAwareness::unknown && requested == MpiType::cuda_aware);
+  const bool trusted =
+      awareness == CudaAwareness::yes ||
+      (awareness > CudaAwareness::switched_off && requested == MpiType::cuda_aware);
   return requested != MpiType::standard && trusted ? MpiType::cuda_aware : MpiType::standard;
 }
 
@@ -67,6 +75,12 @@ std::string describe(CudaAwareness awareness) {
     case CudaAwareness::switched_off:
       return "has its CUDA support switched off; set OMPI_MCA_opal_cuda_support=1 (Open MPI) or "
              "MPICH_GPU_SUPPORT_ENABLED=1 (Cray)";
+    case CudaAwareness::ucx_in_doubt:
+      return "supports CUDA, but has loaded a UCX that does not; if it does not use that UCX, set "
+             "mpi-type = cuda-aware";
+    case CudaAwareness::gpus_hidden:
+      return "supports CUDA, but may fail because the ranks of a node cannot see each other's "
+             "GPUs; ask Slurm for --gpus-per-node, not --gpus-per-task";
     case CudaAwareness::unknown:
       return "does not say whether it is CUDA-aware; if it is, set mpi-type = cuda-aware";
     case CudaAwareness::no: break;

@@ -24,13 +24,12 @@ std::vector<RankPlacement> all_placements(const Communicator& world, const RankP
     const auto values = world.allgather(own.*member);
     for (int rank = 0; rank < world.size(); ++rank) placements[rank].*member = values[rank];
   };
-  for (const auto member : {&RankPlacement::host, &RankPlacement::gpu_name,
-                            &RankPlacement::gpu_uuid, &RankPlacement::problem}) {
+  for (const auto member :
+       {&RankPlacement::host, &RankPlacement::visible_gpus, &RankPlacement::gpu_name,
+        &RankPlacement::gpu_uuid, &RankPlacement::problem}) {
     gather(member);
   }
-  for (const auto member :
-       {&RankPlacement::threads, &RankPlacement::visible_gpus, &RankPlacement::gpu_index})
-    gather(member);
+  for (const auto member : {&RankPlacement::threads, &RankPlacement::gpu_index}) gather(member);
   for (const auto member : {&RankPlacement::cores, &RankPlacement::gpu_cores}) gather(member);
   return placements;
 }
@@ -50,7 +49,7 @@ GpuClaim claim_gpu(const DeviceSettings& settings, int local_rank) {
   if (settings.backend == Backend::cpu) return claim;
   RankPlacement& placement = claim.placement;
   const auto [gpus, why_none] = find_gpus();
-  placement.visible_gpus = static_cast<int>(gpus.size());
+  for (const Gpu& gpu : gpus) placement.visible_gpus += gpu.uuid + ' ';
   placement.problem = why_none;
   if (gpus.empty()) return claim;
 
@@ -84,12 +83,15 @@ Job::Job(const Communicator& world, const DeviceSettings& settings, GpuClaim cla
   claim.placement.threads = claim_threads(node);
   placements_ = all_placements(world, claim.placement);
   world.collective_try([&] { require_one_backend(settings.backend, placements_); });
-  world.collective_try(
-      [&] { device_ = on_gpus() ? std::move(claim.device) : std::make_unique<CpuDevice>(); });
+  world.collective_try([&] {
+    device_ = on_gpus() ? std::move(claim.device) : std::make_unique<CpuDevice>(node.size());
+  });
   if (const auto warning = sharing_warning(placements_)) log::warning(*warning);
 
   const std::vector<CudaAwareness> answers = world.allgather(query_cuda_awareness());
   awareness_ = *std::min_element(answers.begin(), answers.end());
+  if (awareness_ == CudaAwareness::yes && !see_each_others_gpus(placements_))
+    awareness_ = CudaAwareness::gpus_hidden;
   mpi_type_ = on_gpus() ? resolve_mpi_type(settings.mpi_type, awareness_) : MpiType::standard;
   if (on_gpus() && settings.mpi_type == MpiType::cuda_aware && mpi_type_ != MpiType::cuda_aware) {
     log::warning(

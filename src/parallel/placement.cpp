@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -28,7 +29,9 @@ std::string describe_device(const RankPlacement& placement) {
 }  // namespace
 
 void require_one_backend(Backend backend, const std::vector<RankPlacement>& placements) {
-  const auto sees_gpu = [](const RankPlacement& placement) { return placement.visible_gpus > 0; };
+  const auto sees_gpu = [](const RankPlacement& placement) {
+    return !placement.visible_gpus.empty();
+  };
   if (backend != Backend::cuda && std::none_of(placements.begin(), placements.end(), sees_gpu))
     return;
 
@@ -59,6 +62,18 @@ std::optional<std::string> sharing_warning(const std::vector<RankPlacement>& pla
         users.size(), users.front()->gpu_index, users.front()->host);
   }
   return std::nullopt;
+}
+
+bool see_each_others_gpus(const std::vector<RankPlacement>& placements) {
+  std::map<std::string, std::set<std::string>> in_use;  // [host]
+  for (const RankPlacement& placement : placements)
+    in_use[placement.host].insert(placement.gpu_uuid);
+  for (const RankPlacement& placement : placements) {
+    for (const std::string& uuid : in_use[placement.host]) {
+      if (placement.visible_gpus.find(uuid) == std::string::npos) return false;
+    }
+  }
+  return true;
 }
 
 bool is_crowded(const std::vector<RankPlacement>& placements) {

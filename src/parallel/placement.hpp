@@ -13,8 +13,8 @@ namespace squall {
 struct RankPlacement {
   std::string host;
   int threads = 1;
-  int visible_gpus = 0;
-  int gpu_index = -1;  // The index counts the GPUs that the rank can see.
+  std::string visible_gpus;  // These are UUIDs, each followed by a space.
+  int gpu_index = -1;        // The index counts the GPUs that the rank can see.
   std::string gpu_name;
   std::string gpu_uuid;
   std::string problem;  // This says why the rank has no GPU, if it looked for one.
@@ -31,6 +31,9 @@ void require_one_backend(Backend backend, const std::vector<RankPlacement>& plac
 std::vector<std::string> distinct_gpus(const std::vector<RankPlacement>& placements);
 
 std::optional<std::string> sharing_warning(const std::vector<RankPlacement>& placements);
+
+// Says whether each rank can see the GPUs of the others on its host, as CUDA's IPC needs.
+bool see_each_others_gpus(const std::vector<RankPlacement>& placements);
 
 // Says whether ranks take turns on a GPU or, on CPUs, a host has more ranks than cores.
 bool is_crowded(const std::vector<RankPlacement>& placements);

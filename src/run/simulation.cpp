@@ -117,12 +117,14 @@ void Simulation::require_fit() const {
     const double enough =
         std::max(std::ceil(imbalance * total / each),
                  static_cast<double>(distinct_gpus(job_.placements()).size() + 1));
+    const std::string remedy = device.is_asynchronous()
+                                   ? fmt::format("on {} such GPUs or more", enough)
+                                   : "with more memory (Slurm's --mem) or on more nodes";
     throw bad_environment(
         "the case needs {:.3g} GiB of memory, of which {:.3g} GiB on rank {} ({}), where {:.3g} "
-        "GiB is free. Run it on {} such {} or more, or with a lower order or in single precision.",
+        "GiB is free. Run it {}, or with a lower order or in single precision.",
         total, gibibytes(device.requested_bytes()), job_.world().rank(),
-        job_.placements()[job_.world().rank()].host, each, enough,
-        job_.on_gpus() ? "GPUs" : "nodes");
+        job_.placements()[job_.world().rank()].host, each, remedy);
   });
 }
 

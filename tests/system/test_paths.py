@@ -122,9 +122,9 @@ def test_periodic_faces_give_the_same_bits_through_mpi(cpu_case, system):
 
 @functools.cache
 def cuda_awareness():
-    """True or False, or None if the MPI library does not say."""
+    """True or False, or None if there is doubt."""
     text = squall("devices", "-b", "cpu").stdout
-    if "does not say whether it is CUDA-aware" in text:
+    if "set mpi-type = cuda-aware" in text:
         return None
     answers = {"is CUDA-aware": True, "is not CUDA-aware": False, "support switched off": False}
     (answer,) = (answer for words, answer in answers.items() if words in text)

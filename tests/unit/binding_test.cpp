@@ -1,13 +1,13 @@
 // Which rank gets which GPU, over made-up nodes.
 #include "device/binding.hpp"
 
-#include <fstream>
 #include <map>
 
 #include "parallel/cuda_awareness.hpp"
 #include "parallel/placement.hpp"
 #include "parallel/threads.hpp"
 #include "support/refusal.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace squall::test {
 namespace {
@@ -44,7 +44,7 @@ std::vector<RankPlacement> placement(const std::vector<std::array<int, 2>>& node
     for (int local_rank = 0; local_rank < nodes[host][0]; ++local_rank) {
       RankPlacement& placement = placements.emplace_back();
       placement.host = fmt::format("node{}", host);
-      placement.visible_gpus = nodes[host][1];
+      for (const Gpu& gpu : visible) placement.visible_gpus += gpu.uuid + ' ';
       placement.problem = "the cause";
       if (visible.empty()) continue;
       placement.gpu_index = gpu_candidates({}, local_rank, visible).at(0);
@@ -96,6 +96,13 @@ TEST(Placements, MoreRanksThanGpusShare) {
   EXPECT_THAT(sharing_warning(placements).value_or(""), HasSubstr("3 ranks share GPU 0 on node1"));
 }
 
+TEST(Placements, RanksNeedSeeOnlyTheGpusOfTheirOwnNode) {
+  std::vector<RankPlacement> placements = placement({{2, 4}, {2, 2}});
+  EXPECT_TRUE(see_each_others_gpus(placements));
+  placements[3].visible_gpus = placements[3].gpu_uuid + ' ';  // Slurm's --gpus-per-task does this.
+  EXPECT_FALSE(see_each_others_gpus(placements));
+}
+
 TEST(Placements, BackEndsAreNeverMixed) {
   const auto refused = [](Backend backend, const std::vector<RankPlacement>& placements) {
     return refusal([&] { require_one_backend(backend, placements); }, ExitCode::environment);
@@ -118,8 +125,10 @@ TEST(MissingGpu, HasItsLikelyCause) {
 TEST(MpiType, DevicePointersGoOnlyWhereTheyAreSafe) {
   using enum CudaAwareness;
   EXPECT_EQ(resolve_mpi_type(MpiType::automatic, yes), MpiType::cuda_aware);
-  EXPECT_EQ(resolve_mpi_type(MpiType::automatic, unknown), MpiType::standard);
-  EXPECT_EQ(resolve_mpi_type(MpiType::cuda_aware, unknown), MpiType::cuda_aware);
+  for (const CudaAwareness doubt : {unknown, gpus_hidden, ucx_in_doubt}) {
+    EXPECT_EQ(resolve_mpi_type(MpiType::automatic, doubt), MpiType::standard);
+    EXPECT_EQ(resolve_mpi_type(MpiType::cuda_aware, doubt), MpiType::cuda_aware);
+  }
   EXPECT_EQ(resolve_mpi_type(MpiType::cuda_aware, no), MpiType::standard);
   EXPECT_EQ(resolve_mpi_type(MpiType::cuda_aware, switched_off), MpiType::standard);
   EXPECT_EQ(resolve_mpi_type(MpiType::standard, yes), MpiType::standard);
@@ -133,22 +142,21 @@ TEST(Threads, ShareCoresWithoutOversubscribing) {
   EXPECT_EQ(fair_thread_count(CoreSet(1), std::vector(3, CoreSet(1))), 1);
 }
 
-TEST(Cores, WarnsOfRanksFarFromTheirGpus) {
-  const auto device = std::filesystem::path(testing::TempDir()) / fmt::format("gpu-{}", getpid());
-  std::filesystem::create_directory(device);
-  std::ofstream(device / "local_cpulist") << "4-7,12\n";
+using Cores = InScratchFolder;
+
+TEST_F(Cores, WarnsOfRanksFarFromTheirGpus) {
+  write("local_cpulist", "4-7,12\n");
   std::vector<RankPlacement> placements(2);
   placements[0].cores = 0b00110000;
   placements[1].cores = 0b00001011;
   EXPECT_EQ(distance_warning(placements), std::nullopt);
 
-  placements[0].gpu_cores = placements[1].gpu_cores = cores_near(device);
-  std::filesystem::remove_all(device);
+  placements[0].gpu_cores = placements[1].gpu_cores = cores_near(folder);
   EXPECT_THAT(distance_warning(placements).value_or(""),
               HasSubstr("rank 1 has cores 0-1,3, and its GPU is nearest 4-7,12."));
   placements.pop_back();
   EXPECT_EQ(distance_warning(placements), std::nullopt);
-  EXPECT_TRUE(cores_near(device).none());
+  EXPECT_TRUE(cores_near(folder / "absent").none());
 }
 
 }  // namespace

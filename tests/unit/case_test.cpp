@@ -2,6 +2,7 @@
 #include "squall/case.hpp"
 
 #include <gtest/gtest.h>
+#include <mpi.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -69,6 +70,20 @@ TEST_F(LibraryCase, StopsAtTheEndAndCountsItsSteps) {
   EXPECT_TRUE(flow.at_end());
   EXPECT_EQ(flow.statistics().steps, 5);
   EXPECT_EQ(flow.statistics().evaluations, 20);
+}
+
+TEST_F(LibraryCase, LeavesItsCallersMessagesAlone) {
+  std::ofstream(files.config, std::ios::app) << "[backend]\nperiodic-halo = true\n";
+  const std::array tags{0, 1, 2};
+  std::array<MPI_Request, tags.size()> requests{};
+  for (const int& tag : tags) MPI_Isend(&tag, 1, MPI_INT, 0, tag, MPI_COMM_WORLD, &requests[tag]);
+  Case(files, Backend::cpu).advance_to(0.02);
+  for (const int tag : tags) {
+    int received = -1;
+    MPI_Recv(&received, 1, MPI_INT, 0, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    EXPECT_EQ(received, tag);
+  }
+  MPI_Waitall(requests.size(), requests.data(), MPI_STATUSES_IGNORE);
 }
 
 TEST_F(LibraryCase, ThrowsBadInput) {

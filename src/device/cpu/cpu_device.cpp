@@ -1,7 +1,6 @@
 #include "device/cpu/cpu_device.hpp"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <Eigen/Core>
 #include <cstdlib>
@@ -10,6 +9,7 @@
 
 #include "base/parallel_for.hpp"
 #include "device/cpu/simd_kernel.hpp"
+#include "os/memory_limit.hpp"
 
 namespace squall {
 namespace {
@@ -84,8 +84,8 @@ void multiply_as(const Product& product, int threads) {
 
 }  // namespace
 
-CpuDevice::CpuDevice() {
-  set_capacity(static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE));
+CpuDevice::CpuDevice(int ranks_on_node) {
+  set_capacity(memory_limit() / ranks_on_node);
 }
 
 void* CpuDevice::obtain(std::size_t bytes, Memory /*memory*/) {

@@ -9,7 +9,8 @@ namespace squall {
 
 class CpuDevice : public Device {
  public:
-  CpuDevice();
+  // The ranks of a node have equal parts of its memory.
+  explicit CpuDevice(int ranks_on_node = 1);
 
   void release(void* address, Memory memory) noexcept override;
   void copy(void* to, const void* from, std::size_t bytes) override;

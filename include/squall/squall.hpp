@@ -27,7 +27,7 @@ struct RunOptions : CaseFiles {
   Backend backend = Backend::automatic;
   bool progress_bar = false;              // The bar is drawn even if the output is not a terminal.
   std::optional<double> wall_limit = {};  // The run checkpoints and stops after these seconds.
-  std::filesystem::path checkpoint_name_to = {};  // This file receives the checkpoint's name.
+  std::filesystem::path checkpoint_name_to = {};  // This file names the solution to go on from.
   std::string program = "squall";  // The printed restart command starts with this name.
 };
 

@@ -8,7 +8,6 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "os/child_process.hpp"
-#include "os/pending_file.hpp"
 #include "os/stop_signals.hpp"
 #include "plugins/checkpoint.hpp"
 #include "plugins/plugins.hpp"
@@ -49,8 +48,10 @@ struct Runner {
       loop.finish();
     } catch (const SharedError& error) {
       if (error.code() == ExitCode::environment) rescue(error);
+      if (error.code() == ExitCode::diverged) outputs.withdraw_restart_pointer();
       throw;
     }
+    if (simulation.at_end()) outputs.withdraw_restart_pointer();
     return simulation.at_end() ? ExitCode::done : ExitCode::checkpointed;
   }
 
@@ -78,13 +79,9 @@ struct Runner {
       return log::info(fmt::format(
           "No writer has saved the whole of the last state, so it is in {}.", checkpoint.string()));
     }
-    const Job& job = simulation.job();
-    job.world().collective_try([&] {
-      if (job.world().is_root() && !options.checkpoint_name_to.empty())
-        write_lines(options.checkpoint_name_to, checkpoint);
-    });
     log::info(fmt::format("Stopped at t = {:.9g}, with a checkpoint. To go on:\n  {}",
-                          simulation.time(), resuming_command(options, job, checkpoint)));
+                          simulation.time(),
+                          resuming_command(options, simulation.job(), checkpoint)));
   }
 
   const RunOptions& options;
@@ -109,7 +106,7 @@ ExitCode run(const RunOptions& options) {
         claim_checkpoint(*simulation, observers, outputs);
         job.world().collective_try([&] {
           if (job.world().is_root() && !options.checkpoint_name_to.empty())
-            outputs.claim(options.checkpoint_name_to, FileKind::checkpoint_name);
+            outputs.claim_restart_pointer(options.checkpoint_name_to);
         });
         observers.push_back({"", make_progress(options.progress_bar)});
         report_unused_settings(config, job.world());

@@ -59,6 +59,7 @@ void add_backend_option(CLI::App& command, Backend& backend) {
   command
       .add_option_function<std::string>("-b,--backend", choose,
                                         "openmp is cpu; the default is cuda if there is a GPU")
+      ->take_last()  // A job script gives -b before its user's options.
       ->check(CLI::IsMember({"cuda", "cpu", "openmp"}));
 }
 

@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "os/stop_signals.hpp"
 
 namespace squall::cli {
 namespace {
@@ -21,7 +22,7 @@ void add_run_options(CLI::App& command, RunOptions& options) {
       ->type_name("TIME");
   command
       .add_option("--checkpoint-name-to", options.checkpoint_name_to,
-                  "For scripts: put the name of any checkpoint in this file")
+                  "For scripts: keep the name of the newest solution here until the case ends")
       ->type_name("FILE");
 }
 
@@ -47,7 +48,12 @@ void add_run_and_restart(CLI::App& app, ExitCode& code, const std::string& progr
 
   for (CLI::App* command : {&run_command, &restart}) {
     add_run_options(*command, *options);
-    command->callback([options, &code] { code = run(*options); });
+    command->callback([options, &code] {
+      // Stop signals stay harmless until the process has gone. When one rank exits with 75, a
+      // launcher may send SIGTERM to the others, and would report that signal if it ended them.
+      [[maybe_unused]] static const StopSignals* const until_exit = new StopSignals;
+      code = run(*options);
+    });
   }
 }
 

@@ -1,5 +1,8 @@
 #include "os/launcher.hpp"
 
+#include <algorithm>
+#include <array>
+
 namespace squall {
 namespace {
 
@@ -32,8 +35,14 @@ Launcher::Launcher(const Environment& environment) {
 }
 
 bool belongs_to_launcher(std::string_view variable) {
-  return (variable.starts_with("OMPI_") && !variable.starts_with("OMPI_ALLOW_")) ||
-         variable.starts_with("PMI");
+  // Those of Slurm's job stay, so that the child may use sbatch or srun. Those of its step go.
+  constexpr std::array prefixes{
+      "OMPI_",          "PMI",          "MPI_LOCAL",        "MV2_COMM_WORLD_",
+      "PALS_",          "SLURM_STEP",   "SLURM_PMI",        "SLURM_PROCID=",
+      "SLURM_LOCALID=", "SLURM_GTIDS=", "SLURM_SRUN_COMM_", "SLURM_CPU_BIND"};
+  return !variable.starts_with("OMPI_ALLOW_") &&
+         std::any_of(prefixes.begin(), prefixes.end(),
+                     [&](const char* prefix) { return variable.starts_with(prefix); });
 }
 
 }  // namespace squall

@@ -58,6 +58,7 @@ void PendingFile::commit() {
   if (close(descriptor) != 0 || !synced) throw cannot_write(target_.path);
   if (target_.make_room) target_.make_room();
   if (std::rename(temporary_.c_str(), target_.path.c_str()) != 0) throw cannot_write(target_.path);
+  if (target_.on_commit) target_.on_commit();
 }
 
 void remove_pending_files(const std::filesystem::path& folder) {

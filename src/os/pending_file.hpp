@@ -15,6 +15,7 @@ struct Destination {
   std::filesystem::path path;
   std::filesystem::path backup;     // The old file is here, if it has been moved already.
   std::function<void()> make_room;  // This is called once the new file is complete.
+  std::function<void()> on_commit;  // This is called once the new file has its name.
 };
 
 // Names a hidden file beside the target, and removes it unless it is committed. If it replaces an

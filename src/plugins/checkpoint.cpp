@@ -49,7 +49,7 @@ std::filesystem::path write_checkpoint(SimulationView& simulation, const Observe
   Destination target;
   world.collective_try([&] {
     if (world.is_root())
-      target = outputs.next_file(checkpoint_name(simulation, observers), FileKind::solution, "");
+      target = outputs.next_restart_file(checkpoint_name(simulation, observers), "");
   });
   world.collective_try([&] { file.write(world, target); });
   return target.path.lexically_normal();

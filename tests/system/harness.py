@@ -5,6 +5,7 @@ import csv
 import functools
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import h5py
@@ -52,6 +53,14 @@ def assert_error(result, code, *words):
     assert result.stderr.count("error: ") == 1
     for word in words:
         assert word in result.stderr
+
+
+def wait_until(run, condition):
+    """Returns once the condition holds, or the process has ended."""
+    deadline = time.monotonic() + 60
+    while run.poll() is None and not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 from pathlib import Path
 
@@ -9,7 +10,18 @@ import numpy as np
 import pytest
 
 import meshgen
-from harness import CLOCK, ROOT, SQUALL, WRITER, assert_error, environment, squall
+from harness import (
+    CLOCK,
+    MPIEXEC,
+    ROOT,
+    SQUALL,
+    WRITER,
+    Solution,
+    assert_error,
+    environment,
+    squall,
+    wait_until,
+)
 
 
 def with_mocks(folder, **scripts):
@@ -42,32 +54,94 @@ def test_a_command_in_a_batch_script_runs_alone(cpu_case):
     assert cpu_case.run(env={"SLURM_NTASKS": "4"})
 
 
-@pytest.mark.parametrize(("state", "requeues"), [("RUNNING", 2), ("COMPLETING", 0)])
-def test_the_slurm_script_requeues_until_done_or_cancelled(cpu_case, state, requeues):
+def test_a_post_action_is_no_part_of_the_step(cpu_case):
+    job = {"SLURM_JOB_ID": "7", "SLURM_NODELIST": "localhost"}
+    step = {"SLURM_STEP_ID": "0", "SLURM_STEP_NUM_TASKS": "1", "SLURM_LOCALID": "0"}
+    cpu_case.set(WRITER, post_action="sh -c 'env >seen'")
+    cpu_case.run(env=job | step)
+    seen = (cpu_case.folder / "seen").read_text()
+    assert dict(re.findall(r"^(SLURM_\w+)=(.*)", seen, re.M)) == job
+
+
+def test_mpi_without_threads_gives_the_same_files(cpu_case):
+    usual = cpu_case.run(ranks=2)[-1]
+    funneled = cpu_case.run(ranks=2, env={"SQUALL_MPI_THREADS": "funneled"})[-1]
+    assert np.array_equal(usual.states(), funneled.states())
+    result = cpu_case.launch(ranks=2, env={"SQUALL_MPI_THREADS": "1"})
+    assert_error(result, 4, "SQUALL_MPI_THREADS", "funneled")
+
+
+def test_the_job_ends_when_a_rank_dies(case):
+    case.set(CLOCK, tend=1e6)
+    case.set(WRITER, dt_out=1e6)
+    rank = ["sh", "-c", 'echo $$ >pid-$$; exec "$@"', "sh", SQUALL, "run", "-b", case.backend]
+    command = [MPIEXEC, "-n", "2", *rank, "mesh.msh", case.save()]
+    with subprocess.Popen(command, cwd=case.folder, env=environment()) as run:
+        wait_until(run, (case.folder / "vortex-0.00.pyfrs").exists)
+        victim, other = (int(path.read_text()) for path in case.folder.glob("pid-*"))
+        os.kill(victim, signal.SIGKILL)
+        assert run.wait(60) not in (0, 75)
+    status = Path(f"/proc/{other}/status")
+    assert not status.exists() or "zombie" in status.read_text()
+
+
+def slurm_job(case, *flags, srun='exec "$@"', state="RUNNING"):
+    """Runs the job script once, and returns its status and whether it requeued itself."""
+    mocks = {"srun": srun, "squeue": f"echo {state}", "scontrol": 'echo "$@" >queue'}
+    env = with_mocks(case.folder, **mocks) | {"SLURM_JOB_ID": "7", "CUDA_VISIBLE_DEVICES": ""}
+    queue = case.folder / "queue"
+    queue.write_text("")
+    command = [ROOT / "tools" / "squall.slurm", "mesh.msh", case.save(), *flags]
+    status = subprocess.run(command, cwd=case.folder, env=env).returncode
+    return status, queue.read_text() == "requeue 7\n"
+
+
+@pytest.fixture
+def three_steps(cpu_case):
     cpu_case.set("solver", order=0)
-    cpu_case.set(CLOCK, dt=0.01, tend=0.03)  # a step for each job
+    cpu_case.set(CLOCK, dt=0.01, tend=0.03)
     cpu_case.set(WRITER, dt_out=0.03)
-    unbroken = cpu_case.run()[-1]
-    cpu_case.clear()
-    folder = cpu_case.folder
-    mocks = {"srun": 'exec "$@"', "squeue": f"echo {state}", "scontrol": 'echo "$@" >queue'}
-    env = with_mocks(folder, **mocks) | {"SLURM_JOB_ID": "7"}
-    job = [
-        ROOT / "tools" / "squall.slurm",
-        "mesh.msh",
-        "case.ini",
-        "-b",
-        "cpu",
-        "--wall-limit",
-        "0",
-    ]
-    for _ in range(requeues):
-        assert subprocess.run(job, cwd=folder, env=env).returncode == 75
-        assert (folder / "queue").read_text() == "requeue 7\n"
-        (folder / "queue").unlink()
-    assert subprocess.run(job, cwd=folder, env=env).returncode == (0 if requeues else 75)
-    assert not (folder / "queue").exists()
-    assert np.array_equal(cpu_case.solutions()[-1].states(), unbroken.states()) == bool(requeues)
+    return cpu_case
+
+
+ONE_STEP = ("-b", "cpu", "--wall-limit", "0")
+
+
+@pytest.mark.parametrize("srun", ['exec "$@"', '"$@" || exit 143'])
+def test_the_slurm_script_requeues_until_done(three_steps, srun):
+    unbroken = three_steps.run()[-1]
+    three_steps.clear()
+    ends = [slurm_job(three_steps, *ONE_STEP, srun=srun) for _ in range(3)]
+    assert ends == [(75, True), (75, True), (0, False)]
+    assert np.array_equal(three_steps.solutions()[-1].states(), unbroken.states())
+    assert not list(three_steps.folder.glob("*.checkpoint"))
+
+
+def test_the_slurm_script_does_not_requeue_a_job_that_is_cancelled_or_crashes(three_steps):
+    assert slurm_job(three_steps, *ONE_STEP, state="COMPLETING") == (75, False)
+    assert slurm_job(three_steps, *ONE_STEP, srun="exit 139") == (139, False)
+
+
+def test_the_slurm_script_wants_gpus(three_steps):
+    assert slurm_job(three_steps) == (4, False)
+    assert not three_steps.solutions()
+
+
+def test_a_job_goes_on_from_its_newest_solution_after_its_node_has_failed(three_steps):
+    three_steps.set(WRITER, dt_out=0.01)
+    unbroken = three_steps.run()[-1]
+    three_steps.clear()
+    three_steps.set(f"{WRITER}-part", basedir=".", basename="part-{t:.2f}", dt_out=0.01)
+    three_steps.set(f"{WRITER}-part", region="box((-5, -5), (0, 0))")
+    failure = "sh -c 'case $0 in *0.02*) kill -9 $PPID;; esac' {soln}"
+    three_steps.set(WRITER, post_action=failure, async_timeout=0)
+    assert slurm_job(three_steps, "-b", "cpu", srun='"$@"') == (137, False)
+
+    assert slurm_job(three_steps, "-b", "cpu") == (0, False)
+    last = Solution(three_steps.folder / "vortex-0.03.pyfrs")
+    assert last.stats.getint(CLOCK, "nsteps") == 1
+    assert np.array_equal(last.states(), unbroken.states())
+    assert not list(three_steps.folder.glob("squall-backup-*"))
 
 
 @pytest.mark.parametrize(

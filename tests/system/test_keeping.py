@@ -5,14 +5,22 @@ import os
 import resource
 import signal
 import subprocess
-import time
 
 import h5py
 import numpy as np
 import pytest
 
 import meshgen
-from harness import CLOCK, SQUALL, WRITER, Solution, assert_error, environment, parse_ini
+from harness import (
+    CLOCK,
+    SQUALL,
+    WRITER,
+    Solution,
+    assert_error,
+    environment,
+    parse_ini,
+    wait_until,
+)
 
 TABLE, TAVG = "soln-plugin-integrate", "soln-plugin-tavg"
 MIDDLE = "vortex-0.05.pyfrs"
@@ -56,13 +64,6 @@ def running(case, until, **options):
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(run.pid, signal.SIGKILL)
-
-
-def wait_until(run, condition):
-    deadline = time.monotonic() + 60
-    while run.poll() is None and not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def make_endless(case, **writer):

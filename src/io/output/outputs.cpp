@@ -143,6 +143,10 @@ void Outputs::claim_folder_of(const Path& wanted, FileKind kind) {
   require_folder(confine(wanted), kind);
 }
 
+void Outputs::claim_restart_pointer(const Path& path) {
+  restart_pointer_.emplace(claim(path, FileKind::checkpoint_name));
+}
+
 bool Outputs::has_file(const Path& wanted) {
   return is_taken(confine(wanted));
 }
@@ -208,6 +212,16 @@ Destination Outputs::next_file(const Path& wanted, FileKind kind, const std::str
   Destination target(path);
   target.backup = claim.backup.value_or(Path());
   return target;
+}
+
+Destination Outputs::next_restart_file(const Path& wanted, const std::string& owner) {
+  Destination target = next_file(wanted, FileKind::solution, owner);
+  if (restart_pointer_) restart_pointer_->follow(target);
+  return target;
+}
+
+void Outputs::withdraw_restart_pointer() {
+  if (restart_pointer_) restart_pointer_->withdraw();
 }
 
 }  // namespace squall

@@ -9,6 +9,7 @@
 
 #include "io/output/backups.hpp"
 #include "io/output/file_kind.hpp"
+#include "io/output/restart_pointer.hpp"
 #include "os/folder_lock.hpp"
 #include "os/pending_file.hpp"
 
@@ -46,6 +47,8 @@ class Outputs {
   // Claims only the folder, for a file whose name is not known yet.
   void claim_folder_of(const Path& wanted, FileKind kind);
 
+  void claim_restart_pointer(const Path& path);
+
   bool has_file(const Path& wanted);
 
   // Makes the folders and takes the locks.
@@ -57,6 +60,10 @@ class Outputs {
   // Claims a file that is named as a run goes on. Its results must not be lost, so a name that is
   // not available gets a number. Another thread may write the file.
   Destination next_file(const Path& wanted, FileKind kind, const std::string& owner);
+
+  // Acts as `next_file`, for a solution of the whole mesh. Any restart pointer will name it.
+  Destination next_restart_file(const Path& wanted, const std::string& owner);
+  void withdraw_restart_pointer();
 
   // Says where files have been moved to.
   void report() { backups_.report(); }
@@ -86,6 +93,7 @@ class Outputs {
   std::map<Path, std::unique_ptr<FolderLock>> folders_;
   std::set<Path> refused_folders_;
   Backups backups_;
+  std::optional<RestartPointer> restart_pointer_;
 };
 
 }  // namespace squall

@@ -38,8 +38,10 @@ void FileSeries::write(SimulationView& simulation, const std::function<FileConte
   Destination target;
   world_.collective_try([&] {
     if (outputs_ == nullptr) return;
-    target = outputs_->next_file(schedule_->take_name(simulation.time(), *outputs_), kind_,
-                                 section_.name());
+    const std::filesystem::path name = schedule_->take_name(simulation.time(), *outputs_);
+    target = kind_ == FileKind::solution && region_.is_whole
+                 ? outputs_->next_restart_file(name, section_.name())
+                 : outputs_->next_file(name, kind_, section_.name());
   });
   auto file = std::make_unique<PreparedFile>(simulation, region_, make(), run);
   writing_ = std::async(

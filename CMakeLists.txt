@@ -3,6 +3,7 @@ project(squall VERSION 0.2.0 DESCRIPTION "2D compressible flow by flux reconstru
         LANGUAGES C CXX)  # C is for finding HDF5
 
 set(SQUALL_CUDA AUTO CACHE STRING "Build the GPU back end: AUTO, ON or OFF")
+option(SQUALL_FETCH "Download the small libraries that are not installed" OFF)
 option(SQUALL_TESTS "Build the tests" OFF)
 option(SQUALL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SQUALL_WERROR "Treat warnings as errors" OFF)
@@ -79,11 +80,14 @@ set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS
                             "SQUALL_VERSION=\"${PROJECT_VERSION}\";SQUALL_BUILT_WITH=\"${built_with}\"")
 target_link_libraries(squall_core
   PUBLIC fmt::fmt MPI::MPI_CXX OpenMP::OpenMP_CXX
-  PRIVATE Eigen3::Eigen HDF5::HDF5 hdf5::hdf5_hl HWLOC INIH METIS STB TINYXML2 XXHASH
+  PRIVATE Eigen3::Eigen HDF5::HDF5 hdf5::hdf5_hl HWLOC INIH METIS STB_HEADERS TINYXML2 XXHASH
           nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 if(SQUALL_HAS_CUDA)
   # CUDA::nvrtc would bring in the driver library, without which the program could not start.
   target_link_libraries(squall_core PRIVATE CUDA::cudart_static ${CUDA_nvrtc_LIBRARY})
+  # cuBLAS is opened only when it is needed, so just its folder goes on the run path.
+  target_include_directories(squall_core SYSTEM PRIVATE ${CUBLAS_INCLUDE_DIR})
+  target_link_directories(squall_core INTERFACE ${cublas_folder})
 endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)

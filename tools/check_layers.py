@@ -31,7 +31,7 @@ LIBRARY_HOMES = {
     r"metis\.h": "partition/ranks.cpp",
     r"ini\.h": "config/ini.cpp",
     r"tinyxml2\.h": "io/vtk/xml_writer.cpp",
-    r"stb/.*": "post/image.cpp",
+    r"stb_.*": "post/image.cpp",
     r"nlohmann/.*": "io/report_table.cpp",
     r"CLI/.*": "cli/",
 }

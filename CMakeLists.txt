@@ -81,7 +81,7 @@ set_source_files_properties(src/base/version.cpp PROPERTIES COMPILE_DEFINITIONS
 target_link_libraries(squall_core
   PUBLIC fmt::fmt MPI::MPI_CXX OpenMP::OpenMP_CXX
   PRIVATE Eigen3::Eigen HDF5::HDF5 hdf5::hdf5_hl HWLOC INIH METIS STB_HEADERS TINYXML2 XXHASH
-          nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+          Iconv::Iconv nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 if(SQUALL_HAS_CUDA)
   # CUDA::nvrtc would bring in the driver library, without which the program could not start.
   target_link_libraries(squall_core PRIVATE CUDA::cudart_static ${CUDA_nvrtc_LIBRARY})

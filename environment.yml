@@ -22,4 +22,5 @@ dependencies:
   - cuda-version=12
   - cuda-nvcc
   - cuda-nvrtc-dev
+  - cuda-nvtx-dev
   - libcublas-dev

@@ -27,6 +27,7 @@ function(squall_find_library target header library)
 endfunction()
 
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)  # This is in the C library, but conda has one of its own.
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI 3.1 COMPONENTS CXX QUIET)
 squall_need(MPI_CXX "MPI 3.1" "libopenmpi-dev openmpi-bin")

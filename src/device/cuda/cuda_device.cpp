@@ -67,8 +67,6 @@ class CudaDevice final : public Device {
     launches_early_ = properties_.major >= 9 && std::min(driver_version, CUDART_VERSION) >= 12030;
   }
 
-  ~CudaDevice() override { blas_.reset(); }
-
   void release(void* address, Memory memory) noexcept override {
     memory == Memory::pinned ? cudaFreeHost(address) : cudaFree(address);
   }
@@ -174,7 +172,7 @@ class CudaDevice final : public Device {
   bool launches_early_ = false;
   std::size_t stack_bytes_ = 0;  // Each thread has a stack of this size.
   Streams streams_;
-  std::optional<Blas> blas_;
+  std::optional<Blas> blas_;  // This uses a stream, so it must be destroyed first.
 };
 
 }  // namespace

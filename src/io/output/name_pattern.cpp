@@ -54,11 +54,11 @@ struct fmt::formatter<squall::PatternField> {
 namespace squall {
 namespace {
 
+// fmt 12 sees the name of an argument only in an rvalue.
 template <class... Fields>
-std::string fill_pattern(std::string_view pattern, std::string_view advice,
-                         const Fields&... fields) {
+std::string fill_pattern(std::string_view pattern, std::string_view advice, Fields&&... fields) {
   try {
-    return fmt::format(fmt::runtime(pattern), PatternField{}, fields...);
+    return fmt::format(fmt::runtime(pattern), PatternField{}, std::forward<Fields>(fields)...);
   } catch (const fmt::format_error&) {
     throw std::invalid_argument(fmt::format(
         "cannot fill in '{}'; {}, and write {{{{ or }}}} for a brace", excerpt(pattern), advice));

@@ -15,8 +15,10 @@ target_include_directories(squall_library INTERFACE $<BUILD_INTERFACE:${PROJECT_
 set_target_properties(squall_library PROPERTIES OUTPUT_NAME squall EXPORT_NAME squall
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-# A cluster's libraries are then found without their modules.
-set_target_properties(squall squall_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+# A cluster's libraries are then found without their modules. A separate run path for the build tree
+# would end in an empty entry, which makes the loader search the working folder.
+set_target_properties(squall squall_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+                      BUILD_WITH_INSTALL_RPATH ON)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/squall)
 write_basic_package_version_file(squall-config-version.cmake COMPATIBILITY SameMajorVersion)

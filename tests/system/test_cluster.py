@@ -54,6 +54,11 @@ def test_a_command_in_a_batch_script_runs_alone(cpu_case):
     assert cpu_case.run(env={"SLURM_NTASKS": "4"})
 
 
+def test_no_library_is_taken_from_the_working_folder(tmp_path):
+    (tmp_path / "libm.so.6").write_text("This is no library.")
+    assert squall("--version", cwd=tmp_path).returncode == 0
+
+
 def test_a_post_action_is_no_part_of_the_step(cpu_case):
     job = {"SLURM_JOB_ID": "7", "SLURM_NODELIST": "localhost"}
     step = {"SLURM_STEP_ID": "0", "SLURM_STEP_NUM_TASKS": "1", "SLURM_LOCALID": "0"}

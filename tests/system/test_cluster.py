@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +77,13 @@ def test_mpi_without_threads_gives_the_same_files(cpu_case):
     assert_error(result, 4, "SQUALL_MPI_THREADS", "funneled")
 
 
+def is_alive(pid):
+    try:
+        return "zombie" not in Path(f"/proc/{pid}/status").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
 def test_the_job_ends_when_a_rank_dies(case):
     case.set(CLOCK, tend=1e6)
     case.set(WRITER, dt_out=1e6)
@@ -86,8 +94,11 @@ def test_the_job_ends_when_a_rank_dies(case):
         victim, other = (int(path.read_text()) for path in case.folder.glob("pid-*"))
         os.kill(victim, signal.SIGKILL)
         assert run.wait(60) not in (0, 75)
-    status = Path(f"/proc/{other}/status")
-    assert not status.exists() or "zombie" in status.read_text()
+    # The launcher sends SIGKILL and exits without waiting for it to take effect.
+    deadline = time.monotonic() + 60
+    while is_alive(other):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def slurm_job(case, *flags, srun='exec "$@"', state="RUNNING"):

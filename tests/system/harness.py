@@ -55,12 +55,17 @@ def assert_error(result, code, *words):
         assert word in result.stderr
 
 
-def wait_until(run, condition):
-    """Returns once the condition holds, or the process has ended."""
+def wait_for(condition):
+    """Returns once the condition holds, and fails if that takes a minute."""
     deadline = time.monotonic() + 60
-    while run.poll() is None and not condition():
+    while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def wait_until(run, condition):
+    """Returns once the condition holds, or the process has ended."""
+    wait_for(lambda: run.poll() is not None or condition())
 
 
 @functools.cache

@@ -4,7 +4,6 @@ import os
 import re
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +20,7 @@ from harness import (
     assert_error,
     environment,
     squall,
+    wait_for,
     wait_until,
 )
 
@@ -95,10 +95,7 @@ def test_the_job_ends_when_a_rank_dies(case):
         os.kill(victim, signal.SIGKILL)
         assert run.wait(60) not in (0, 75)
     # The launcher sends SIGKILL and exits without waiting for it to take effect.
-    deadline = time.monotonic() + 60
-    while is_alive(other):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+    wait_for(lambda: not is_alive(other))
 
 
 def slurm_job(case, *flags, srun='exec "$@"', state="RUNNING"):

@@ -5,14 +5,13 @@ import resource
 import shlex
 import signal
 import subprocess
-import time
 
 import h5py
 import numpy as np
 import pytest
 
 import meshgen
-from harness import CLOCK, MPIEXEC, SQUALL, WRITER, Solution, assert_error, environment
+from harness import CLOCK, MPIEXEC, SQUALL, WRITER, Solution, assert_error, environment, wait_until
 
 FAR = {"rho": 1, "u": "1 + 0.1*sin(9*t)", "v": 0, "p": 1}
 FILTER = {"shock_capturing": "entropy-filter"}
@@ -123,8 +122,7 @@ def test_a_signal_leaves_a_checkpoint(case, number):
     case.set(WRITER, dt_out=1e6)
     command = [SQUALL, "run", "-b", case.backend, "mesh.msh", case.save()]
     with subprocess.Popen(command, cwd=case.folder, env=environment()) as run:
-        while run.poll() is None and not (case.folder / "vortex-0.00.pyfrs").exists():
-            time.sleep(0.05)
+        wait_until(run, (case.folder / "vortex-0.00.pyfrs").exists)
         run.send_signal(number)
     assert run.returncode == 75
     (checkpoint,) = map(Solution, case.folder.glob("*checkpoint*.pyfrs"))
@@ -138,8 +136,7 @@ def test_a_signal_to_one_rank_stops_them_all(case):
     rank = ["sh", "-c", 'echo $$ >pid-$$; exec "$@"', "sh", SQUALL, "run", "-b", case.backend]
     command = [MPIEXEC, "-n", "2", *rank, "mesh.msh", case.save()]
     with subprocess.Popen(command, cwd=case.folder, env=environment()) as run:
-        while run.poll() is None and not (case.folder / "vortex-0.00.pyfrs").exists():
-            time.sleep(0.05)
+        wait_until(run, (case.folder / "vortex-0.00.pyfrs").exists)
         os.kill(int(max(case.folder.glob("pid-*")).read_text()), signal.SIGUSR1)
     assert run.returncode == 75
     (checkpoint,) = map(Solution, case.folder.glob("*checkpoint*.pyfrs"))

@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstring>
+#include <utility>
 
 #include "base/digest.hpp"
-#include "base/log.hpp"
+#include "base/errors.hpp"
 #include "os/pending_file.hpp"
 
 namespace squall {
@@ -20,6 +20,10 @@ constexpr off_t presence = 0;
 
 // The system keeps a file's locks in a list, so names beyond this count are tested but not held.
 constexpr int max_names_held = 4096;
+
+std::string short_digest(const std::string& name) {
+  return digest(name).substr(0, 15);
+}
 
 // A length of 0 reaches to the end of the file.
 bool lock_bytes(int descriptor, int type, off_t first, bool waits = false, off_t length = 1) {
@@ -35,9 +39,10 @@ bool lock_bytes(int descriptor, int type, off_t first, bool waits = false, off_t
 
 FolderLock::FolderLock(const std::filesystem::path& folder) : path_(folder / ".squall-lock") {
   if (!enter()) {
-    log::warning(fmt::format("cannot lock {}: {}; start no other run that writes the same files",
-                             path_.string(), std::strerror(errno)));
-    if (descriptor_ >= 0) unlink(path_.c_str());
+    if (descriptor_ >= 0) {
+      unlink(path_.c_str());
+      close(std::exchange(descriptor_, -1));
+    }
   } else if (lock_bytes(descriptor_, F_WRLCK, presence)) {
     remove_pending_files(folder);
     lock_bytes(descriptor_, F_RDLCK, presence);
@@ -45,6 +50,7 @@ FolderLock::FolderLock(const std::filesystem::path& folder) : path_(folder / ".s
 }
 
 FolderLock::~FolderLock() {
+  for (const std::filesystem::path& mark : marks_) unlink(mark.c_str());
   if (descriptor_ < 0) return;
   lock_bytes(descriptor_, F_UNLCK, 0, false, 0);
   if (lock_bytes(descriptor_, F_WRLCK, presence) && is_current()) {
@@ -80,10 +86,32 @@ bool FolderLock::is_current() const {
 }
 
 bool FolderLock::take(const std::string& name, bool waits) {
-  const off_t byte = presence + 1 + std::stoll(digest(name).substr(0, 15), nullptr, 16);
+  if (descriptor_ < 0) return mark(name);
+  const off_t byte = presence + 1 + std::stoll(short_digest(name), nullptr, 16);
   if (!lock_bytes(descriptor_, F_WRLCK, byte, waits)) return errno != EAGAIN && errno != EACCES;
   if (++names_ > max_names_held) lock_bytes(descriptor_, F_UNLCK, byte);
   return true;
+}
+
+bool FolderLock::mark(const std::string& name) {
+  const std::filesystem::path mark = fmt::format("{}-{}", path_.string(), short_digest(name));
+  if (marks_.contains(mark)) return true;
+  const int descriptor = open(mark.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+  if (descriptor < 0 && errno == EEXIST) return false;
+  if (descriptor < 0) throw cannot_write(mark, errno);
+  close(descriptor);
+  if (++names_ > max_names_held) {
+    unlink(mark.c_str());
+  } else {
+    marks_.insert(mark);
+  }
+  return true;
+}
+
+std::string FolderLock::remedy() const {
+  if (descriptor_ >= 0) return "";
+  return fmt::format(". This folder has no locks, so if that run was killed, remove {}-*",
+                     path_.string());
 }
 
 }  // namespace squall

@@ -167,8 +167,9 @@ void Outputs::open() {
   }
   for (const auto& [identity, claim] : claims_) {
     if (lock(identity, claim.kind)) continue;
-    throw bad_input("another run is writing {}; let it end, or use another folder or other names",
-                    claim.path.lexically_normal().string());
+    throw bad_input("another run is writing {}; let it end, or use another folder or other names{}",
+                    claim.path.lexically_normal().string(),
+                    folders_.at(identity.parent_path())->remedy());
   }
   for (const Path& identity : displaced_) set_aside(claims_.at(identity));
 }

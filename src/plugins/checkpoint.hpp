@@ -13,8 +13,8 @@ void claim_checkpoint(const SimulationView& simulation, const Observers& observe
                       Outputs& outputs);
 
 // Writes a checkpoint, named after the first writer's files or else after the mesh. Only the root
-// gets its path. Collective.
+// gets its path. `kept` comes from `prepare_to_save`. Collective.
 std::filesystem::path write_checkpoint(SimulationView& simulation, const Observers& observers,
-                                       Outputs& outputs);
+                                       RestartData kept, Outputs& outputs);
 
 }  // namespace squall

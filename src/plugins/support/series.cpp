@@ -18,6 +18,7 @@ Series::Series(const Section& section, const SimulationView& simulation, Index r
 
 void Series::open_table(const Section& section, const SimulationView& simulation,
                         const TableLayout& layout, bool may_be_hdf5) {
+  layout_ = layout;
   const std::string name = file_name();
   const bool is_root = simulation.job().world().is_root();
   if (!may_be_hdf5) section.refuse("file-format", "csv");
@@ -39,32 +40,35 @@ void Series::observe(SimulationView& simulation) {
     record(simulation, static_cast<int>(times_.size()));
     times_.push_back(simulation.time());
   }
+  require_writable();
   if (std::ssize(times_) == capacity_ || steps - first_step_ >= max_delay_steps_) flush(simulation);
 }
 
 void Series::flush(SimulationView& simulation) {
-  require_no_gap();
   if (times_.empty()) return;
   simulation.synchronize();
   const std::vector<double> times = std::exchange(times_, {});
   const std::vector<double> values = collect(static_cast<int>(times.size()));
-  const auto append = [&](std::size_t first, std::size_t last) {
-    write(simulation, [&] {
-      const std::size_t width = values.size() / times.size();
-      if (table_ && first < last)
-        table_->append(std::span(times).subspan(first, last - first),
-                       std::span(values).subspan(first * width, (last - first) * width));
-    });
+  const std::size_t width = values.size() / times.size();
+  const auto append = [&](std::size_t rows) {
+    if (rows == 0) return;
+    const std::span first_times = std::span(times).first(rows);
+    const std::span first_values = std::span(values).first(rows * width);
+    write(
+        simulation, [&] { table_->append(first_times, first_values); },
+        [&] { return csv_lines(layout_, first_times, first_values); });
   };
 
   // Rows from the first non-finite value on are written only if the solution itself is finite.
   const auto bad =
       std::find_if(values.begin(), values.end(), [](double x) { return !std::isfinite(x); });
-  const std::size_t sound = (bad - values.begin()) / (values.size() / times.size());
-  append(0, sound);
-  if (sound == times.size()) return;
-  simulation.require_finite();
-  append(sound, times.size());
+  try {
+    if (bad != values.end()) simulation.require_finite();
+  } catch (const SharedError&) {
+    append((bad - values.begin()) / width);
+    throw;
+  }
+  append(times.size());
 }
 
 Norm read_norm(const Section& section, const Section::Default& fallback) {

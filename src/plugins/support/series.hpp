@@ -40,6 +40,7 @@ class Series : public TableObserver {
   Index max_delay_steps_;  // A row waits about this number of steps at most to be written.
   Index first_step_ = 0;
   std::vector<double> times_;
+  TableLayout layout_;
   std::unique_ptr<Table> table_;  // Only the root has the table.
 };
 

@@ -9,7 +9,8 @@
 
 namespace squall {
 
-// Slots that MPI sends or receives come last, in memory of their own.
+// The halo slots come last, in memory of their own: those received if the set is read, and those to
+// send if it is written.
 template <class T>
 struct SlotSet {
   State<T>* local;

@@ -1,4 +1,4 @@
-// The headers of all the pointwise kernels. Only NVRTC compiles this file.
+// Runs a pointwise kernel, and has the headers of them all. Only NVRTC compiles this file.
 #pragma once
 
 #include "kernels/analysis/changes.hpp"
@@ -6,7 +6,20 @@
 #include "kernels/analysis/rates.hpp"
 #include "kernels/analysis/reproducible_sum.hpp"
 #include "kernels/analysis/terms.hpp"
-#include "kernels/cuda/launch.hpp"
 #include "kernels/field.hpp"
+#include "kernels/halo.hpp"
 #include "kernels/matrix/viscous.hpp"
 #include "kernels/transfer.hpp"
+
+namespace squall {
+
+// A kernel that has the member `overlaps_previous_kernel` waits for that kernel by itself.
+template <class Kernel>
+SQUALL_INLINE void run_pointwise(const Kernel& kernel, Index count) {
+  if constexpr (!requires { Kernel::overlaps_previous_kernel; }) await_previous_kernel();
+  admit_next_kernel();
+  const Index i = Index{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (i < count) kernel(i);
+}
+
+}  // namespace squall

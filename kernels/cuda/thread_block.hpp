@@ -1,7 +1,7 @@
 // Runs a fused kernel on a real thread block. Only NVRTC compiles this file; tests use an emulator.
 #pragma once
 
-#include "kernels/cuda/launch.hpp"
+#include "kernels/intrinsics.hpp"
 #include "kernels/patch/arguments.hpp"
 
 namespace squall {
@@ -72,7 +72,10 @@ class ThreadBlock {
     if (thread_.index < teams * Team::size) work(Team{}, thread_.index / Team::size, teams);
   }
 
-  SQUALL_INLINE void await_previous_stage() const { await_previous_kernel(); }
+  SQUALL_INLINE void await_previous_stage() const {
+    await_previous_kernel();
+    admit_next_kernel();
+  }
 
  private:
   typename Kernel::Thread thread_{};
@@ -82,7 +85,7 @@ template <class Kernel, class T>
 SQUALL_INLINE void run_patch(const PatchArguments<T>& arguments, const T* operators) {
   extern __shared__ __align__(16) unsigned char shared_memory[];
   auto& shared = *reinterpret_cast<typename Kernel::Shared*>(shared_memory);
-  const int patch = arguments.first_patch + arguments.direction * static_cast<int>(blockIdx.x);
+  const int patch = arguments.order.patch(static_cast<int>(blockIdx.x));
   ThreadBlock<Kernel> block;
   Kernel(arguments, operators, patch, shared).run(block);
 }

@@ -98,17 +98,18 @@ struct PublishOneSidedFluxes {
   StageArguments<T> stage;
   MatrixFaces<T> faces;
   GradientField<T> traces;
-  const T* common_solutions;
+  T* common_solutions;  // Each point's own flux replaces its common solution.
 
   SQUALL_INLINE void operator()(Index i) const {
     const ViscousArguments<T>& viscous = stage.viscous;
     const MatrixFace face = faces.face(i);
+    T* const own = common_solutions + field_offset(i, faces.elements);
     const auto [flow, weight] =
-        stage.one_side(traces.at(i), face.is_left, face.kind, face.write_slot, faces.point(i), [&] {
-          return load_state(common_solutions + field_offset(i, faces.elements), faces.elements);
-        });
-    viscous.one_sided_fluxes.face(face.write_slot)[faces.point(i)] =
-        traces.flux(viscous.viscosity, i, flow, weight * faces.normals[i]);
+        stage.one_side(traces.at(i), face.is_left, face.kind, face.write_slot, faces.point(i),
+                       [&] { return load_state(own, faces.elements); });
+    const State<T> flux = traces.flux(viscous.viscosity, i, flow, weight * faces.normals[i]);
+    viscous.one_sided_fluxes.face(face.write_slot)[faces.point(i)] = flux;
+    store_state(own, faces.elements, flux);
   }
 };
 
@@ -139,15 +140,15 @@ template <class T>
 struct AddViscousCommonFlux {
   SlotSet<T> one_sided_fluxes;
   MatrixFaces<T> faces;
+  const T* own_fluxes;
   const T* penalties;
   T* fluxes;
 
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, faces.elements);
     const MatrixFace face = faces.face(i);
-    const State<T> own = face.kind == FaceKind::interior
-                             ? one_sided_fluxes.face(face.write_slot)[faces.point(i)]
-                             : State<T>{};
+    const State<T> own =
+        face.kind == FaceKind::interior ? load_state(own_fluxes + at, faces.elements) : State<T>{};
     const auto [left, right] = faces.sides(i, own, one_sided_fluxes);
     const State<T> flux = load_state(penalties + at, faces.elements) + (left + right);
     store_state(fluxes + at, faces.elements,

@@ -6,12 +6,23 @@
 
 namespace squall {
 
+// A launch takes `count` patches from `first` on: the first `forwards` in order, and the rest in
+// reverse. Reversing at every other stage finds the last patches still in the cache.
+struct PatchOrder {
+  int first;
+  int count;
+  int forwards;
+
+  SQUALL_INLINE int patch(int i) const {
+    return first + (i < forwards ? i : count - 1 + forwards - i);
+  }
+};
+
 template <class T>
 struct PatchArguments {
   StageArguments<T> stage;
   PatchTables<T> tables;
-  int first_patch;
-  int direction;  // This is +1 or -1. Reversing at each stage finds the last patches in cache.
+  PatchOrder order;
 
   SQUALL_INLINE PassExtent extent(Index patch) const {
     constexpr int all = 1 << 20;

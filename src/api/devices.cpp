@@ -3,7 +3,7 @@
 #include "base/log.hpp"
 #include "base/stopwatch.hpp"
 #include "device/buffer.hpp"
-#include "parallel/exchange.hpp"
+#include "parallel/halo/trial.hpp"
 
 namespace squall {
 namespace {
@@ -23,6 +23,29 @@ std::optional<double> copy_bandwidth(Device& device) {
   return best;
 }
 
+void report_exchange(const Transport& transport, std::string_view route) {
+  constexpr int rounds = 100;
+  log::info(fmt::format("A test exchange through {} arrived intact on every rank, in {:.3g} µs.",
+                        route, 1e6 * try_exchange(transport, rounds)));
+}
+
+// Times each way of exchanging a halo that works.
+void report_exchanges(const Job& job) {
+  const Communicator& world = job.world();
+  Device& device = job.device();
+  report_exchange({world, device, MpiType::standard},
+                  job.on_gpus() ? "pinned memory (standard)" : "host memory");
+  if (!job.on_gpus()) return;
+  if (job.mpi_type() == MpiType::cuda_aware || job.awareness() == CudaAwareness::yes)
+    report_exchange({world, device, MpiType::cuda_aware}, "GPU memory (cuda-aware)");
+  try {
+    const std::unique_ptr<RankWatch> watch = open_direct_transport(world, device);
+    report_exchange({world, device, MpiType::direct, watch->gives_up()}, "shared memory (direct)");
+  } catch (const SharedError& error) {
+    log::info(fmt::format("mpi-type = direct cannot be used, because {}.", error.what()));
+  }
+}
+
 }  // namespace
 
 ExitCode report_devices(Backend backend, const std::filesystem::path& config) {
@@ -35,16 +58,7 @@ ExitCode report_devices(Backend backend, const std::filesystem::path& config) {
     }
     log::info(fmt::format("{} {}.", MpiSession::library(), describe(job.awareness())));
 
-    const std::string route = !job.on_gpus()                        ? "host memory"
-                              : job.halo_memory() == Memory::device ? "GPU memory (cuda-aware)"
-                                                                    : "pinned memory (standard)";
-    const bool intact = halo_works(job);
-    job.world().collective_try([&] {
-      if (intact) return;
-      throw bad_environment("MPI delivered wrong data to rank {} through {}", job.world().rank(),
-                            route);
-    });
-    log::info(fmt::format("A test exchange through {} arrived intact on every rank.", route));
+    report_exchanges(job);
 
     if (!job.on_gpus() || !job.world().is_root()) return ExitCode::done;
     if (const std::optional<double> bandwidth = copy_bandwidth(job.device())) {

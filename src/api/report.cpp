@@ -26,7 +26,11 @@ std::string describe_mesh(const Discretisation& discretisation) {
 }
 
 std::string describe_backend(const Job& job) {
-  if (job.on_gpus()) return "cuda, mpi-type " + mpi_types.name_of(job.mpi_type());
+  if (job.on_gpus()) {
+    const std::string& why = job.why_not_direct();
+    return fmt::format("cuda, mpi-type {}{}{}", mpi_types.name_of(job.mpi_type()),
+                       why.empty() ? "" : "; not direct, because ", why);
+  }
   const std::string& reason = job.placements().front().problem;
   return fmt::format("cpu ({}){}{}", chosen_instruction_set().name,
                      reason.empty() ? "" : ", because ", reason);
@@ -42,7 +46,7 @@ std::string describe_patches(const Simulation& simulation) {
   const double elements = total(simulation.mesh().part.size());
   const double capacity = total(
       sum_over(layout.blocks, [](const BlockLayout& block) { return block.elements.size(); }));
-  const double perimeter = total(layout.local_slots + layout.halo_faces());
+  const double perimeter = total(layout.local_slots + layout.halo_slots);
   return fmt::format("patches of {:.1f} elements ({:.0f}% full) and {:.1f} perimeter faces",
                      elements / patches, 100 * elements / capacity, perimeter / patches);
 }

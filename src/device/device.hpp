@@ -78,6 +78,10 @@ class Device {
   }
   virtual void release(void* address, Memory memory) noexcept = 0;
 
+  // Lets kernels use whole pages of the host's memory, at the address that it returns. Releasing
+  // that address waits for the device.
+  virtual std::shared_ptr<void> map(void* pages, std::size_t bytes) = 0;
+
   std::size_t requested_bytes() const { return requested_; }
   std::size_t capacity() const { return capacity_; }
   bool fits() const { return requested_ <= capacity_; }

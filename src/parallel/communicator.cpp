@@ -80,6 +80,12 @@ void MpiSession::check_thread_setting() {
                         excerpt(setting));
 }
 
+bool MpiSession::has_ended() {
+  int has_ended = 0;
+  MPI_Finalized(&has_ended);
+  return has_ended != 0;
+}
+
 int MpiSession::thread_level() {
   int provided = 0;
   MPI_Query_thread(&provided);
@@ -102,11 +108,8 @@ Communicator::Communicator(MPI_Comm handle) : handle_(handle) {
   MPI_Comm_size(handle, &size_);
 }
 
-// A calling program may end MPI while it still holds a Case.
 Communicator::~Communicator() {
-  int has_ended = 0;
-  MPI_Finalized(&has_ended);
-  if (has_ended == 0) MPI_Comm_free(&handle_);
+  if (!MpiSession::has_ended()) MPI_Comm_free(&handle_);
 }
 
 Communicator Communicator::duplicate_of(MPI_Comm handle) {

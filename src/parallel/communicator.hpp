@@ -34,6 +34,9 @@ class MpiSession {
   // Refuses a value of SQUALL_MPI_THREADS that the session could not obey.
   static void check_thread_setting();
 
+  // A calling program may end MPI while it still holds a Case.
+  static bool has_ended();
+
   static int thread_level();
   static bool allows_threads() { return thread_level() == MPI_THREAD_MULTIPLE; }
   static std::string library();

@@ -7,6 +7,7 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "device/cpu/cpu_device.hpp"
+#include "parallel/halo/trial.hpp"
 #include "parallel/threads.hpp"
 
 namespace squall {
@@ -40,8 +41,10 @@ DeviceSettings read_device_settings(Backend backend, Config& config) {
   const Section section = config.section("backend-cuda");
   // The default is not recorded in the configuration, since PyFR does not know "auto".
   const std::string key = "mpi-type";
+  const Section common = config.section("backend");
   return {backend, read_device_id(section),
-          section.has(key) ? section.choice(key, mpi_types) : MpiType::automatic};
+          section.has(key) ? section.choice(key, mpi_types) : MpiType::automatic,
+          common.has("periodic-halo") && common.boolean("periodic-halo")};
 }
 
 GpuClaim claim_gpu(const DeviceSettings& settings, int local_rank) {
@@ -92,8 +95,28 @@ Job::Job(const Communicator& world, const DeviceSettings& settings, GpuClaim cla
   awareness_ = *std::min_element(answers.begin(), answers.end());
   if (awareness_ == CudaAwareness::yes && !see_each_others_gpus(placements_))
     awareness_ = CudaAwareness::gpus_hidden;
-  mpi_type_ = on_gpus() ? resolve_mpi_type(settings.mpi_type, awareness_) : MpiType::standard;
-  if (on_gpus() && settings.mpi_type == MpiType::cuda_aware && mpi_type_ != MpiType::cuda_aware) {
+  if (on_gpus()) choose_transport(settings);
+}
+
+void Job::choose_transport(const DeviceSettings& settings) {
+  const bool has_halo = world_.size() > 1 || settings.has_own_halo;
+  const bool is_automatic = settings.mpi_type == MpiType::automatic;
+  if (has_halo && is_automatic && is_crowded(placements_)) {
+    why_not_direct_ = "ranks share a GPU";
+  } else if (has_halo && (is_automatic || settings.mpi_type == MpiType::direct)) {
+    try {
+      watch_ = open_direct_transport(world_, *device_);
+    } catch (const SharedError& error) {
+      why_not_direct_ = error.what();
+      if (!is_automatic) {
+        throw SharedError(bad_environment(
+            "mpi-type = direct cannot be used, because {}; set mpi-type = auto", error.what()));
+      }
+    }
+  }
+  const bool is_direct = watch_ || settings.mpi_type == MpiType::direct;
+  mpi_type_ = is_direct ? MpiType::direct : resolve_mpi_type(settings.mpi_type, awareness_);
+  if (settings.mpi_type == MpiType::cuda_aware && mpi_type_ != MpiType::cuda_aware) {
     log::warning(
         fmt::format("mpi-type = cuda-aware, but {} {}. Halos will be staged through host "
                     "memory.",

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "device/binding.hpp"
-#include "parallel/communicator.hpp"
-#include "parallel/cuda_awareness.hpp"
+#include "parallel/halo/exchange.hpp"
+#include "parallel/halo/rank_watch.hpp"
 #include "parallel/placement.hpp"
 #include "squall/squall.hpp"
 
@@ -17,6 +17,7 @@ struct DeviceSettings {
   Backend backend = Backend::automatic;
   DeviceId id;
   MpiType mpi_type = MpiType::automatic;
+  bool has_own_halo = false;  // Even a lone rank will exchange a halo.
 };
 
 DeviceSettings read_device_settings(Backend backend, Config& config);
@@ -49,18 +50,23 @@ class Job {
 
   CudaAwareness awareness() const { return awareness_; }
   MpiType mpi_type() const { return mpi_type_; }
-
-  // Returns the kind of memory in which kernels leave what MPI sends.
-  Memory halo_memory() const {
-    return mpi_type_ == MpiType::cuda_aware ? Memory::device : Memory::pinned;
+  Transport transport() const {
+    return {world_, *device_, mpi_type_, watch_ ? watch_->gives_up() : nullptr};
   }
 
+  // Says why `auto` has not taken `direct` for a halo between GPUs. Otherwise it is empty.
+  const std::string& why_not_direct() const { return why_not_direct_; }
+
  private:
+  void choose_transport(const DeviceSettings& settings);
+
   const Communicator& world_;
   std::unique_ptr<Device> device_;
   std::vector<RankPlacement> placements_;
   CudaAwareness awareness_;
-  MpiType mpi_type_;
+  MpiType mpi_type_ = MpiType::standard;
+  std::string why_not_direct_;
+  std::unique_ptr<RankWatch> watch_;
 };
 
 }  // namespace squall

@@ -128,19 +128,17 @@ class LayoutBuilder {
                         face.face);
     };
     const int count = static_cast<int>(faces.size());
-    layout_.neighbours.push_back({rank, layout_.halo_slots, layout_.halo_slots + count, count});
+    const int first = layout_.local_slots + layout_.halo_slots;
+    layout_.neighbours.push_back({rank, layout_.halo_slots, count});
+    layout_.halo_slots += count;
 
     std::sort(faces.begin(), faces.end(), [&](const ElementFace& a, const ElementFace& b) {
       return key(across(a)) < key(across(b));
     });
-    for (const ElementFace& face : faces) {
-      slots(face).read = layout_.local_slots + layout_.halo_slots++;
-    }
+    for (int i = 0; i < count; ++i) slots(faces[i]).read = first + i;
     std::sort(faces.begin(), faces.end(),
               [&](const ElementFace& a, const ElementFace& b) { return key(a) < key(b); });
-    for (const ElementFace& face : faces) {
-      slots(face).write = layout_.local_slots + layout_.halo_slots++;
-    }
+    for (int i = 0; i < count; ++i) slots(faces[i]).write = first + i;
   }
 
   const MeshPart& part_;

@@ -30,11 +30,10 @@ struct BlockLayout {
   int patch_count() const { return static_cast<int>(elements.size()) / capacity; }
 };
 
-// A range of `faces` halo slots is received from a neighbouring rank, and another is sent to it.
+// A rank receives `faces` halo slots from a neighbour, and sends it as many with the same numbers.
 struct HaloNeighbour {
   int rank;
-  int first_received;  // Both offsets count from the first halo slot.
-  int first_sent;
+  int first;  // This offset counts from the first halo slot.
   int faces;
 };
 
@@ -45,8 +44,7 @@ struct PatchLayout {
   int local_slots = 0;
   int halo_slots = 0;
   std::vector<HaloNeighbour> neighbours;
-
-  int halo_faces() const { return halo_slots / 2; }
+  std::vector<bool> gets_no_flux;  // [halo slot], or empty if each gets a one-sided flux
 };
 
 // With `periodic_halo`, periodic faces go through MPI even where one rank owns both sides.

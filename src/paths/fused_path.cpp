@@ -49,7 +49,8 @@ class FusedPath final : public KernelPath<T> {
       : device_(inputs.device),
         discretisation_(inputs.discretisation),
         layout_(inputs.patches),
-        formats_(formats) {
+        formats_(formats),
+        has_halo_queue_(layout_.halo_slots > 0 && !inputs.is_halo_direct) {
     Index values = 0;
     for (const Shape shape : discretisation_.shapes()) {
       if (layout_.blocks[shape].patch_count() == 0) continue;
@@ -79,28 +80,33 @@ class FusedPath final : public KernelPath<T> {
     return storage;
   }
 
-  bool has_independent_parts() const override { return true; }
+  bool has_independent_parts() const override { return has_halo_queue_; }
 
-  // Halo patches and interior ones each wait for the other kind's last stage, but not for this one.
+  // Without a queue of their own, the halo patches lead the launch, so that their slots travel
+  // while the rest are at work. With one, they and the interior patches each wait for the other
+  // kind's last stage, but not for this one.
   void run_local_part(const PassArguments<T>& pass) override {
-    if (layout_.halo_slots > 0) order_queues(Queue::main, Queue::halo);
+    if (has_halo_queue_) order_queues(Queue::main, Queue::halo);
     backwards_ = !backwards_;
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
       const Block& block = blocks_[backwards_ ? blocks_.size() - 1 - i : i];
       const BlockLayout& patches = layout_.blocks[block.shape];
-      launch(block, pass, Queue::main, patches.halo_patches, patches.patch_count());
+      const int first = has_halo_queue_ ? patches.halo_patches : 0;
+      const int count = patches.patch_count() - first;
+      launch(block, pass, Queue::main,
+             {first, count, backwards_ ? patches.halo_patches - first : count});
     }
   }
 
   Queue run_halo_part(const PassArguments<T>& pass) override {
+    if (!has_halo_queue_) return Queue::main;
     for (const Block& block : blocks_) {
-      launch(block, pass, Queue::halo, 0, layout_.blocks[block.shape].halo_patches);
+      const int count = layout_.blocks[block.shape].halo_patches;
+      launch(block, pass, Queue::halo, {0, count, backwards_ ? 0 : count});
     }
     // A wait between queues costs the GPU some 5 microseconds, and a wait on the host delays the
     // messages as much. A long stage hides the second; a short one is bound by its messages.
-    if (layout_.halo_slots > 0) {
-      is_long_ ? device_.synchronize(Queue::halo) : order_queues(Queue::halo, Queue::main);
-    }
+    is_long_ ? device_.synchronize(Queue::halo) : order_queues(Queue::halo, Queue::main);
     return Queue::halo;
   }
 
@@ -143,19 +149,19 @@ class FusedPath final : public KernelPath<T> {
     event_->enqueue_wait(second);
   }
 
-  void launch(const Block& block, const PassArguments<T>& pass, Queue queue, int first,
-              int last) const {
-    if (first == last) return;
-    const PatchArguments<T> arguments{pass.stages[block.shape], block.tables.view(),
-                                      backwards_ ? last - 1 : first, backwards_ ? -1 : 1};
+  void launch(const Block& block, const PassArguments<T>& pass, Queue queue,
+              PatchOrder order) const {
+    if (order.count == 0) return;
+    const PatchArguments<T> arguments{pass.stages[block.shape], block.tables.view(), order};
     (arguments.stage.viscous.is_gradient_pass() ? block.gradient_kernel : block.kernel)
-        ->launch(queue, &arguments, last - first);
+        ->launch(queue, &arguments, order.count);
   }
 
   Device& device_;
   const Discretisation& discretisation_;
   const PatchLayout& layout_;
   PerShape<PatchFormat> formats_;
+  bool has_halo_queue_;
   std::vector<Block> blocks_;
   std::unique_ptr<Event> event_ = device_.make_event();
   bool is_long_ = false;

@@ -18,6 +18,7 @@ struct PathInputs {
   const PatchLayout& patches;
   KernelFeatures features;
   std::vector<FaceKind> boundaries;
+  bool is_halo_direct;  // If so, the halo arrives in the order of the main queue.
 };
 
 inline FaceKind kind_of(const FaceLink& link, const std::vector<FaceKind>& boundaries) {

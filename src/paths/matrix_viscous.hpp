@@ -74,7 +74,8 @@ class MatrixViscous {
   }
 
   void add_to_common_flux(const StageArguments<T>& stage, T* traces) const {
-    add_common_({stage.viscous.one_sided_fluxes, block_.face_view(), penalties_.data(), traces},
+    add_common_({stage.viscous.one_sided_fluxes, block_.face_view(), solutions_.data(),
+                 penalties_.data(), traces},
                 block_.elements * block_.flux_points);
   }
 

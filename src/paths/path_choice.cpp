@@ -34,7 +34,7 @@ PatchLayout lay_out_patches(const MeshPart& part, const Physics& physics,
   return layout;
 }
 
-PathInputs path_inputs(Device& device, const Discretisation& discretisation, const Physics& physics,
+PathInputs path_inputs(const Job& job, const Discretisation& discretisation, const Physics& physics,
                        const std::vector<BoundaryCondition>& conditions, const PatchLayout& patches,
                        const PathOptions& options) {
   std::vector<FaceKind> kinds(conditions.size());
@@ -53,7 +53,13 @@ PathInputs path_inputs(Device& device, const Discretisation& discretisation, con
     features.left_weight = viscous->ldg.left_weight;
     features.right_weight = viscous->ldg.right_weight;
   }
-  return {device, discretisation, physics, patches, features, kinds};
+  return {job.device(),
+          discretisation,
+          physics,
+          patches,
+          features,
+          kinds,
+          job.mpi_type() == MpiType::direct};
 }
 
 }  // namespace squall

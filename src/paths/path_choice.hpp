@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "parallel/job.hpp"
 #include "paths/fused_path.hpp"
 #include "paths/matrix_path.hpp"
 #include "settings/boundary_settings.hpp"
@@ -27,7 +28,7 @@ std::optional<PerShape<PatchFormat>> fused_formats(const Device& device,
 PatchLayout lay_out_patches(const MeshPart& part, const Physics& physics,
                             const PathOptions& options);
 
-PathInputs path_inputs(Device& device, const Discretisation& discretisation, const Physics& physics,
+PathInputs path_inputs(const Job& job, const Discretisation& discretisation, const Physics& physics,
                        const std::vector<BoundaryCondition>& conditions, const PatchLayout& patches,
                        const PathOptions& options);
 

@@ -5,6 +5,7 @@
 namespace squall {
 
 void order_for_gradient_pass(PatchLayout& layout, const MeshPart& part, WeightedSides sides) {
+  layout.gets_no_flux.resize(layout.halo_slots);
   for (const Shape shape : all_shapes) {
     BlockLayout& block = layout.blocks[shape];
     block.roles.assign(block.storage_indices.size(), GradientRole::none);
@@ -14,6 +15,8 @@ void order_for_gradient_pass(PatchLayout& layout, const MeshPart& part, Weighted
       for (int face = 0; face < face_count(shape); ++face) {
         if (publishes_flux(links[face], slots[face], sides))
           block.roles[element] = GradientRole::publisher;
+        if (const int halo_slot = slots[face].read - layout.local_slots; halo_slot >= 0)
+          layout.gets_no_flux[halo_slot] = !(links[face].is_left ? sides.right : sides.left);
       }
       for (int face = 0;
            face < face_count(shape) && block.roles[element] == GradientRole::publisher; ++face) {

@@ -21,7 +21,7 @@ inline bool publishes_flux(const FaceLink& link, const FaceSlots& slots, Weighte
 }
 
 // Gives each element its role, and sorts each patch by role, so that a gradient pass can stop
-// early.
+// early. It also notes the halo slots to which the far side publishes nothing.
 void order_for_gradient_pass(PatchLayout& layout, const MeshPart& part, WeightedSides sides);
 
 }  // namespace squall

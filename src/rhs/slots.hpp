@@ -3,33 +3,42 @@
 
 #include "device/buffer.hpp"
 #include "kernels/slots.hpp"
-#include "parallel/exchange.hpp"
+#include "parallel/job.hpp"
 
 namespace squall {
 
 class Slots {
  public:
-  // Each of the `sets` has `width` states to a slot.
-  Slots(const Job& job, const PatchLayout& patches, Precision precision, int width, int sets)
+  // Each of the `sets` has `width` states to a slot. No neighbour writes the `idle` halo slots.
+  Slots(const Job& job, const PatchLayout& patches, Precision precision, int width, int sets,
+        const std::vector<bool>& idle = {})
       : first_halo_(patches.local_slots), width_(width) {
-    const int slot_bytes = width * variable_count * value_bytes(precision);
-    exchange_ = make_exchange(job, {patches.neighbours, slot_bytes, sets});
-    while (std::ssize(local_) < sets)
-      local_.emplace_back(job.device(), static_cast<std::size_t>(first_halo_) * slot_bytes);
+    const HaloShape halo{patches.neighbours, precision, width * variable_count, sets, idle};
+    exchange_ = make_exchange(job.transport(), halo);
+    while (std::ssize(local_) < sets) local_.emplace_back(job.device(), halo.bytes(first_halo_));
   }
 
   // T must be the slots' precision.
   template <class T>
-  SlotSet<T> set(int number) const {
-    return {reinterpret_cast<State<T>*>(local_[number].data()),
-            static_cast<State<T>*>(exchange_->slots(number)), first_halo_, width_};
+  SlotSet<T> to_read(int set) const {
+    return with_halo<T>(set, exchange_->received(set));
+  }
+  template <class T>
+  SlotSet<T> to_write(int set) const {
+    return with_halo<T>(set, exchange_->sent(set));
   }
 
-  const void* local(int number) const { return local_[number].data(); }
+  const void* local(int set) const { return local_[set].data(); }
   int width() const { return width_; }
   Exchange& exchange() const { return *exchange_; }
 
  private:
+  template <class T>
+  SlotSet<T> with_halo(int set, void* halo) const {
+    return {reinterpret_cast<State<T>*>(local_[set].data()), static_cast<State<T>*>(halo),
+            first_halo_, width_};
+  }
+
   int first_halo_;
   int width_;
   std::unique_ptr<Exchange> exchange_;

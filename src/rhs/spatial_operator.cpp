@@ -23,12 +23,12 @@ class TypedOperator final : public SpatialOperator {
         has_error_estimate_(options.has_error_estimate),
         patches_(lay_out_patches(discretisation.part(), physics, options)),
         boundaries_(job, discretisation, patches_, conditions, physics.gamma, start_time),
-        path_(make_path<T>(
-            path_inputs(job.device(), discretisation, physics, conditions, patches_, options),
-            options)),
+        path_(make_path<T>(path_inputs(job, discretisation, physics, conditions, patches_, options),
+                           options)),
         layout_(job.device(), precision_of<T>, storage()) {
     if (physics.viscous)
-      one_sided_fluxes_.emplace(job, patches_, precision_of<T>, discretisation.face_points(), 1);
+      one_sided_fluxes_.emplace(job, patches_, precision_of<T>, discretisation.face_points(), 1,
+                                patches_.gets_no_flux);
     Device& device = job.device();
     for (const Shape shape : discretisation.shapes()) {
       if (physics.entropy_filter) {
@@ -70,12 +70,19 @@ class TypedOperator final : public SpatialOperator {
     take_rhs(pass, field, next_inbox(field));
   }
 
+  // The new traces replace the old ones in the same set of slots.
   void publish(Field& field, Instant time, FilterPass filter) override {
-    const PassArguments<T> pass =
+    Exchange& traces = field.traces.exchange();
+    traces.connect();
+    if (one_sided_fluxes_) one_sided_fluxes_->exchange().connect();
+    PassArguments<T> pass =
         bind({Update::none}, field, Operands::of(field.values, field.values), {time, filter});
+    for (StageArguments<T>& stage : pass.stages.values)
+      stage.outbox.slots = field.traces.to_write<T>(field.inbox);
     boundaries_.update(time);
-    run_pass(pass, ViscousPass::none, field.traces.exchange(), next_inbox(field));
-    field.traces.exchange().finish();
+    traces.drain();
+    run_pass(pass, ViscousPass::none, traces, {&traces, field.inbox});
+    traces.finish();
   }
 
   void rhs_of_published(double time, Field& in, Register& out, RhsScale scale) override {
@@ -83,8 +90,12 @@ class TypedOperator final : public SpatialOperator {
     const Instant now{clock_.data(), 0};
     PassArguments<T> pass = bind({Update::rhs}, in, Operands::of(in.values, out),
                                  {now, FilterPass::skip, scale.local_dt});
+    // Nobody wants the traces of dU/dt, and a neighbour must not find them.
+    for (StageArguments<T>& stage : pass.stages.values)
+      stage.outbox.slots = in.traces.to_read<T>(1 - in.inbox);
     evaluate_sources(pass, now);
     take_rhs(pass, in, {});
+    if (one_sided_fluxes_) one_sided_fluxes_->exchange().drain();
   }
 
   void gradient(Field& in, Register& x, Register& y) override {
@@ -144,6 +155,8 @@ class TypedOperator final : public SpatialOperator {
     for (StageArguments<T>& stage : pass.stages.values) {
       stage.viscous.pass = kind;
       if (stage.viscous.is_gradient_pass()) stage.filter.pass = FilterPass::skip;
+      if (kind == ViscousPass::one_sided)
+        stage.viscous.one_sided_fluxes = one_sided_fluxes_.value().to_write<T>(0);
     }
     // A rank whose halo is already in may be holding up its neighbours, so it serves them first. It
     // can then fall nearly two passes behind them, not one, before they have to wait.
@@ -171,13 +184,13 @@ class TypedOperator final : public SpatialOperator {
       arguments.gas = {static_cast<T>(physics_.gamma)};
       arguments.riemann = physics_.riemann;
       arguments.registers = bind_registers(stage, shape, operands, context, first_error_term);
-      arguments.inbox = field.traces.set<T>(field.inbox);
-      arguments.outbox = boundaries_.outbox(field.traces.set<T>(1 - field.inbox));
+      arguments.inbox = field.traces.to_read<T>(field.inbox);
+      arguments.outbox = boundaries_.outbox(field.traces.to_write<T>(1 - field.inbox));
       if (const auto& minima = field.entropy_minima)
         arguments.filter = filters_[shape].arguments(context.filter, minima->data<T>(shape));
       if (const auto& viscous = physics_.viscous) {
         arguments.viscous = {ViscousPass::none, viscous->viscosity.as<T>(), viscous->ldg.as<T>(),
-                             one_sided_fluxes_->set<T>(0)};
+                             one_sided_fluxes_->to_read<T>(0)};
       }
       pass.element_traces[shape] = reinterpret_cast<T*>(field.element_traces[shape].data());
       first_error_term += error_terms_of(layout_[shape]);

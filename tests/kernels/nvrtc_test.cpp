@@ -11,6 +11,7 @@
 #include "kernels/analysis/rates.hpp"
 #include "kernels/analysis/reproducible_sum.hpp"
 #include "kernels/analysis/terms.hpp"
+#include "kernels/halo.hpp"
 #include "kernels/matrix/viscous.hpp"
 #include "kernels/transfer.hpp"
 
@@ -71,6 +72,9 @@ TEST(Nvrtc, CompilesViscousKernels) {
 TEST(Nvrtc, CompilesPointwiseKernels) {
   for (const std::type_info* type : {&typeid(SetClock),
                                      &typeid(TickClock),
+                                     &typeid(CollectHalo),
+                                     &typeid(MeetNeighbours),
+                                     &typeid(FillTrialSlots),
                                      &typeid(SetPressure<float>),
                                      &typeid(ImportSolution),
                                      &typeid(ExportSolution),

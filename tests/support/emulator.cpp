@@ -117,8 +117,8 @@ class EmulatedKernel final : public Kernel {
     const auto shared = std::make_unique<typename Fused::Shared>();
     for (Index i = 0; i < count; ++i) {
       std::memset(shared.get(), 0xff, sizeof(*shared));
-      const Fused kernel(arguments, operators_.data(),
-                         arguments.first_patch + arguments.direction * i, *shared);
+      const Fused kernel(arguments, operators_.data(), arguments.order.patch(static_cast<int>(i)),
+                         *shared);
       EmulatedBlock<Fused> block(random_);
       kernel.run(block);
       block.sync();

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "device/cpu/cpu_device.hpp"
+#include "parallel/job.hpp"
 #include "support/lazy_queues.hpp"
 
 namespace squall::test {
@@ -33,5 +34,13 @@ class EmulatedGpu : public CpuDevice {
   LazyQueues queues_;
   int replays_ = 0;
 };
+
+// Lets a job take any device for a GPU of its own.
+inline GpuClaim claim_as_gpu(std::unique_ptr<Device> device, int rank = 0) {
+  GpuClaim claim{.attempted = true, .device = std::move(device)};
+  claim.placement.gpu_index = rank;
+  claim.placement.gpu_uuid = std::to_string(rank);
+  return claim;
+}
 
 }  // namespace squall::test

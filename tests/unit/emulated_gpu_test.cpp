@@ -74,13 +74,10 @@ type = char-riem-inv{}
 std::vector<double> solve(const Case& c, const std::string& backend_keys,
                           std::size_t capacity = 1 << 30) {
   const Communicator world = Communicator::world();
-  GpuClaim claim;
-  claim.attempted = true;
-  claim.device = std::make_unique<EmulatedGpu>();
-  claim.placement.gpu_index = 0;
+  GpuClaim claim = claim_as_gpu(std::make_unique<EmulatedGpu>());
   claim.device->set_capacity(capacity);
-  const Job job(world, {}, std::move(claim));
   Config config(case_text(c, backend_keys), "case.ini");
+  const Job job(world, read_device_settings(Backend::automatic, config), std::move(claim));
   Simulation simulation(job, config, read_settings(config), undivided(box_mesh(c.box)), {}, {});
   if (c.ldg_beta != nullptr) simulation.flow().reserve_gradient();
   simulation.start();
@@ -120,8 +117,10 @@ TEST_P(EmulatedKernels, AgreeWithTheMatrixPath) {
 }
 
 TEST_P(EmulatedKernels, GiveTheSameBitsThroughTheHalo) {
-  EXPECT_EQ(solve(GetParam(), "kernels = fused"),
-            solve(GetParam(), "kernels = fused\nperiodic-halo = true"));
+  const std::vector<double> alone = solve(GetParam(), "kernels = fused");
+  const std::string halo = "kernels = fused\nperiodic-halo = true\n[backend-cuda]\nmpi-type = ";
+  EXPECT_EQ(alone, solve(GetParam(), halo + "standard"));
+  EXPECT_EQ(alone, solve(GetParam(), halo + "direct"));
 }
 
 constexpr Box straight{.columns = 9, .rows = 6, .shuffled = true};

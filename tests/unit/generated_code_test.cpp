@@ -56,9 +56,7 @@ TEST(GeneratedCode, AgreesWithTheInterpreterOnRandomExpressions) {
   const Clock clock{0.7, 0};
   const std::vector<double> expected = program.evaluate(points, 0.7);
   std::vector<double> values(expected.size());
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    kernel({points.data(), {&clock, 0}, nullptr, 1, values.data(), 1}, std::ssize(points));
-  }
+  kernel({points.data(), {&clock, 0}, nullptr, 1, values.data(), 1}, std::ssize(points));
 
   std::size_t finite = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {

@@ -99,13 +99,8 @@ TEST(Slots, EachHasOneReaderAndOneWriterWithHaloPatchesFirst) {
       }
     }
   }
-  std::vector<int> expected(layout.local_slots, 11);
-  for (const HaloNeighbour& neighbour : layout.neighbours) {
-    expected.insert(expected.end(), neighbour.faces, 1);
-    expected.insert(expected.end(), neighbour.faces, 10);
-  }
-  EXPECT_FALSE(layout.neighbours.empty());
-  EXPECT_EQ(uses, expected);
+  EXPECT_GT(layout.halo_slots, 0);
+  EXPECT_THAT(uses, testing::Each(11));
 }
 
 TEST(Locate, FindsPointsInThinSlantedElementsAndOnTheirSides) {

@@ -104,6 +104,10 @@ void CpuDevice::release(void* address, Memory /*memory*/) noexcept {
   std::free(address);
 }
 
+std::shared_ptr<void> CpuDevice::map(void* pages, std::size_t /*bytes*/) {
+  return {pages, [this](void* /*pages*/) { synchronize(Queue::main); }};
+}
+
 void CpuDevice::copy(void* to, const void* from, std::size_t bytes) {
   std::memcpy(to, from, bytes);
 }

@@ -13,6 +13,7 @@ class CpuDevice : public Device {
   explicit CpuDevice(int ranks_on_node = 1);
 
   void release(void* address, Memory memory) noexcept override;
+  std::shared_ptr<void> map(void* pages, std::size_t bytes) override;
   void copy(void* to, const void* from, std::size_t bytes) override;
 
   std::unique_ptr<Kernel> build(const PointwiseSpec& spec) override;

@@ -56,11 +56,10 @@ class SimdKernel final : public Kernel {
   // are in its cache and on its NUMA node. Cores differ in speed, so it then helps the others.
   void launch(Queue /*queue*/, const void* untyped, Index count) override {
     const auto& arguments = *static_cast<const PatchArguments<T>*>(untyped);
-    const bool upwards = arguments.direction > 0;
+    const bool upwards = arguments.order.forwards == count;
     const int threads = std::min(governor_.threads(), static_cast<int>(ranges_.size()));
     const auto start = [&](int thread) {
-      return static_cast<int>(arguments.first_patch - (upwards ? 0 : count - 1) +
-                              count * thread / threads);
+      return static_cast<int>(arguments.order.first + count * thread / threads);
     };
     for (int thread = 0; thread < threads; ++thread)
       ranges_[thread].reset(start(thread), start(thread + 1));

@@ -71,6 +71,16 @@ class CudaDevice final : public Device {
     memory == Memory::pinned ? cudaFreeHost(address) : cudaFree(address);
   }
 
+  std::shared_ptr<void> map(void* pages, std::size_t bytes) override {
+    check(cudaHostRegister(pages, bytes, cudaHostRegisterMapped));
+    void* address = nullptr;
+    check(cudaHostGetDevicePointer(&address, pages, 0));
+    return {address, [pages, queue = streams_[static_cast<int>(Queue::main)]](void* /*address*/) {
+              cudaStreamSynchronize(queue.get());
+              cudaHostUnregister(pages);
+            }};
+  }
+
   void copy(void* to, const void* from, std::size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream(Queue::main)));
     synchronize(Queue::main);

@@ -44,8 +44,7 @@ std::string pointwise_source(const std::type_info& type) {
       abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
   return fmt::format(R"(#include "kernels/cuda/pointwise.hpp"
 extern "C" __global__ void __launch_bounds__({}, 2) {}(const {} kernel, squall::Index count) {{
-  squall::await_previous_kernel();
-  if (squall::global_thread() < count) kernel(squall::global_thread());
+  squall::run_pointwise(kernel, count);
 }}
 )",
                      pointwise_threads, entry_name, name.get());
@@ -64,10 +63,9 @@ std::string field_source(const Program& program, Precision precision) {
   return fmt::format(R"(#include "kernels/cuda/pointwise.hpp"
 using namespace squall;
 extern "C" __global__ void {}(const FieldArguments field, Index count) {{
-  await_previous_kernel();
-  const Index i = global_thread();
-  if (i >= count) return;
-{}}}
+  run_pointwise([&](Index i) {{
+{}  }}, count);
+}}
 )",
                      entry_name, body);
 }

@@ -12,12 +12,9 @@
 
 namespace squall {
 
-inline void await_previous_kernel() {}
-
-// Each call of the kernel is the next thread.
-inline Index global_thread() {
-  static Index next = 0;
-  return next++;
+template <class Kernel>
+void run_pointwise(const Kernel& kernel, Index count) {
+  for (Index i = 0; i < count; ++i) kernel(i);
 }
 
 }  // namespace squall

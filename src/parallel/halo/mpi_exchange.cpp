@@ -1,17 +1,17 @@
-#include "parallel/mpi_exchange.hpp"
+#include "parallel/halo/mpi_exchange.hpp"
 
 #include "base/stopwatch.hpp"
 #include "device/profile_range.hpp"
 
 namespace squall {
 
-MpiExchange::MpiExchange(const Job& job, const HaloShape& halo)
-    : device_(job.device()), filled_(device_.make_event()), requests_(halo.sets) {
-  const auto bytes = [&](int slots) { return static_cast<std::size_t>(slots) * halo.slot_bytes; };
-  int slot_count = 0;
-  for (const HaloNeighbour& neighbour : halo.neighbours) slot_count += 2 * neighbour.faces;
-  while (std::ssize(sets_) < halo.sets)
-    sets_.emplace_back(device_, bytes(slot_count), job.halo_memory());
+MpiExchange::MpiExchange(const Transport& transport, const HaloShape& halo)
+    : device_(transport.device), filled_(device_.make_event()), requests_(halo.sets) {
+  const Memory memory = transport.type == MpiType::cuda_aware ? Memory::device : Memory::pinned;
+  for (int set = 0; set < halo.sets; ++set) {
+    received_.emplace_back(device_, halo.bytes(halo.slots()), memory);
+    sent_.emplace_back(device_, halo.bytes(halo.slots()), memory);
+  }
 
   // Most MPIs move a long message only during calls to them, on both ranks. Without polling, a
   // rank would wait out its neighbour's kernel.
@@ -19,18 +19,18 @@ MpiExchange::MpiExchange(const Job& job, const HaloShape& halo)
     needs_polling_ = needs_polling_ && !test(*in_flight_);
   });
 
-  MPI_Type_contiguous(halo.slot_bytes, MPI_BYTE, &slot_type_);
+  MPI_Type_contiguous(static_cast<int>(halo.bytes(1)), MPI_BYTE, &slot_type_);
   MPI_Type_commit(&slot_type_);
   if (!device_.fits()) return;  // The run is about to be refused.
-  MPI_Comm world = job.world().handle();
+  MPI_Comm world = transport.world.handle();
   constexpr int tag = 1;
   for (int set = 0; set < halo.sets; ++set) {
     for (const HaloNeighbour& from : halo.neighbours) {
-      MPI_Recv_init(sets_[set].data() + bytes(from.first_received), from.faces, slot_type_,
+      MPI_Recv_init(received_[set].data() + halo.bytes(from.first), from.faces, slot_type_,
                     from.rank, tag, world, &requests_[set].emplace_back());
     }
     for (const HaloNeighbour& to : halo.neighbours) {
-      MPI_Send_init(sets_[set].data() + bytes(to.first_sent), to.faces, slot_type_, to.rank, tag,
+      MPI_Send_init(sent_[set].data() + halo.bytes(to.first), to.faces, slot_type_, to.rank, tag,
                     world, &requests_[set].emplace_back());
     }
   }

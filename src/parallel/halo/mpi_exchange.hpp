@@ -4,7 +4,7 @@
 #include <span>
 
 #include "device/buffer.hpp"
-#include "parallel/exchange.hpp"
+#include "parallel/halo/exchange.hpp"
 
 namespace squall {
 
@@ -13,12 +13,13 @@ namespace squall {
 // something else to do.
 class MpiExchange final : public Exchange {
  public:
-  MpiExchange(const Job& job, const HaloShape& halo);
+  MpiExchange(const Transport& transport, const HaloShape& halo);
   MpiExchange(const MpiExchange&) = delete;
   MpiExchange& operator=(const MpiExchange&) = delete;
   ~MpiExchange() override;
 
-  void* slots(int set) const override { return sets_[set].data(); }
+  void* received(int set) const override { return received_[set].data(); }
+  void* sent(int set) const override { return sent_[set].data(); }
   void start(int set, Queue filled_by) override;
   bool has_arrived() override;
   void finish() override;
@@ -33,7 +34,8 @@ class MpiExchange final : public Exchange {
   std::unique_ptr<Event> filled_;
   Device::ProgressCallbacks::iterator poll_;
   MPI_Datatype slot_type_ = MPI_DATATYPE_NULL;
-  std::vector<Buffer<std::byte>> sets_;
+  std::vector<Buffer<std::byte>> received_;
+  std::vector<Buffer<std::byte>> sent_;
   std::vector<std::vector<MPI_Request>> requests_;  // Each set has its receives, then its sends.
   std::vector<MPI_Request>* in_flight_ = nullptr;
   bool needs_polling_ = false;

@@ -1,0 +1,115 @@
+// What kernels ask of the processor besides arithmetic, on a GPU and on the host.
+#pragma once
+
+#include "kernels/physics/number.hpp"
+
+#ifndef __CUDACC_RTC__
+#include <atomic>
+#include <chrono>
+#include <thread>
+#endif
+
+namespace squall {
+
+using Word = unsigned long long;
+
+// One instruction moves a pair of words, but only each word is sure to move in one piece.
+struct alignas(16) WordPair {
+  Word first;
+  Word second;
+};
+
+#ifdef __CUDACC_RTC__
+
+// From Hopper on, a kernel is launched before the previous one ends, and may load what never
+// changes. It admits the next only after its own wait, or the blocks of several kernels would crowd
+// a few multiprocessors and leave the rest idle.
+SQUALL_INLINE void await_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+SQUALL_INLINE void admit_next_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// A fresh load passes every cache that may be stale, and so sees what another processor has stored.
+template <class T>
+SQUALL_INLINE T load_fresh(const T* address) {
+  return *static_cast<const volatile T*>(address);
+}
+
+SQUALL_INLINE WordPair load_fresh(const WordPair* address) {
+  WordPair pair;
+  asm volatile("ld.volatile.global.v2.u64 {%0, %1}, [%2];"
+               : "=l"(pair.first), "=l"(pair.second)
+               : "l"(address)
+               : "memory");
+  return pair;
+}
+
+SQUALL_INLINE void store_fresh(Word* address, Word word) {
+  *static_cast<volatile Word*>(address) = word;
+}
+
+SQUALL_INLINE void store_fresh(WordPair* address, WordPair pair) {
+  asm volatile("st.volatile.global.v2.u64 [%0], {%1, %2};" ::"l"(address), "l"(pair.first),
+               "l"(pair.second)
+               : "memory");
+}
+
+// Adds the time in nanoseconds to a total, which may wrap around.
+SQUALL_INLINE void add_time_to(Word* total) {
+  Word now;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now)::"memory");
+  atomicAdd(total, now);
+}
+
+SQUALL_INLINE void pause_polling() {}
+
+#else
+
+SQUALL_INLINE void await_previous_kernel() {}
+
+template <class T>
+SQUALL_INLINE T load_fresh(const T* address) {
+  return std::atomic_ref(*const_cast<T*>(address)).load();
+}
+
+SQUALL_INLINE WordPair load_fresh(const WordPair* address) {
+  return {load_fresh(&address->first), load_fresh(&address->second)};
+}
+
+SQUALL_INLINE void store_fresh(Word* address, Word word) {
+  std::atomic_ref(*address).store(word);
+}
+
+SQUALL_INLINE void store_fresh(WordPair* address, WordPair pair) {
+  store_fresh(&address->first, pair.first);
+  store_fresh(&address->second, pair.second);
+}
+
+SQUALL_INLINE void add_time_to(Word* total) {
+  *total += std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+SQUALL_INLINE void pause_polling() {
+  std::this_thread::yield();
+}
+
+#endif
+
+// Waits until `is_ready()`, however long that takes, or until the host sets `*gives_up`.
+template <class Test>
+SQUALL_INLINE void poll(const int* gives_up, const Test& is_ready) {
+  constexpr unsigned polls_per_look = 64;
+  for (unsigned polls = 1; !is_ready(); ++polls) {
+    if (polls % polls_per_look == 0 && load_fresh(gives_up) != 0) return;
+    pause_polling();
+  }
+}
+
+}  // namespace squall

@@ -23,6 +23,7 @@ struct FieldArguments {
   Index state_block_length;
   void* values;
   Index value_block_length;
+  Row row = {};
 
   template <class T>
   SQUALL_INLINE double input(int number, Index i) const {
@@ -35,9 +36,8 @@ struct FieldArguments {
 
   template <class T>
   SQUALL_INLINE void set(int number, int outputs, Index i, double value) const {
-    static_cast<T*>(
-        values)[field_offset(i, value_block_length, outputs) + number * value_block_length] =
-        static_cast<T>(value);
+    const Index at = field_offset(i, value_block_length, outputs) + number * value_block_length;
+    static_cast<T*>(values)[row.offset() + at] = static_cast<T>(value);
   }
 };
 

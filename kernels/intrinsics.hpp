@@ -6,6 +6,7 @@
 #ifndef __CUDACC_RTC__
 #include <atomic>
 #include <chrono>
+#include <cstring>
 #include <thread>
 #endif
 
@@ -70,6 +71,25 @@ SQUALL_INLINE void add_time_to(Word* total) {
 
 SQUALL_INLINE void pause_polling() {}
 
+inline constexpr int warp_size = 32;
+
+// Joins the values of each `Lanes` consecutive threads, all of which get the result.
+template <int Lanes, class Value, class Join>
+SQUALL_INLINE Value join_lanes(Value value, const Join& join) {
+  const unsigned group = ~0U >> (warp_size - Lanes) << threadIdx.x % warp_size / Lanes * Lanes;
+  SQUALL_UNROLL
+  for (int distance = Lanes / 2; distance > 0; distance /= 2) {
+    int words[sizeof(Value) / sizeof(int)];
+    memcpy(words, &value, sizeof(value));
+    SQUALL_UNROLL
+    for (int& word : words) word = __shfl_xor_sync(group, word, distance);
+    Value other;
+    memcpy(&other, words, sizeof(other));
+    value = join(value, other);
+  }
+  return value;
+}
+
 #else
 
 SQUALL_INLINE void await_previous_kernel() {}
@@ -100,7 +120,21 @@ SQUALL_INLINE void pause_polling() {
   std::this_thread::yield();
 }
 
+// On the host, every thread of a kernel is alone.
+inline constexpr int warp_size = 1;
+
+template <int Lanes, class Value, class Join>
+SQUALL_INLINE Value join_lanes(const Value& value, const Join& /*join*/) {
+  static_assert(Lanes == 1);
+  return value;
+}
+
 #endif
+
+// A launch that has a guard does nothing unless the flag there is set.
+SQUALL_INLINE bool is_called_off(const int* guard) {
+  return guard != nullptr && load_fresh(guard) == 0;
+}
 
 // Waits until `is_ready()`, however long that takes, or until the host sets `*gives_up`.
 template <class Test>

@@ -79,6 +79,11 @@ struct StageRegisters {
     return static_cast<T>(local_dt != nullptr ? local_dt[storage_index] : clock->dt);
   }
 
+  // After a rejected step, a GPU's stage without an update also copies its input to its output.
+  SQUALL_INLINE bool restores() const {
+    return error.values != nullptr && update == Update::none && output != input;
+  }
+
   SQUALL_INLINE bool measures_error() const {
     return error.values != nullptr && update == Update::embedded_last;
   }

@@ -46,13 +46,17 @@ struct SolutionView {
   // a loop's loads can overlap.
   template <class Work>
   SQUALL_INLINE void read(Index element, const Work& work) const {
+    read_at(element_offsets[element], work);
+  }
+
+  template <class Work>
+  SQUALL_INLINE void read_at(Index at, const Work& work) const {
     const auto from = [&](const auto* first) {
       work([&](int point) {
         const auto u = load_state(first + point_offsets[point], variable_stride);
         return State<double>{{u[0], u[1], u[2], u[3]}};
       });
     };
-    const Index at = element_offsets[element];
     is_single ? from(static_cast<const float*>(values) + at)
               : from(static_cast<const double*>(values) + at);
   }

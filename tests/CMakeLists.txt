@@ -36,6 +36,7 @@ set(compiling_tests "Nvrtc.*:GeneratedCode.*")
 add_test(NAME unit-quick COMMAND unit_tests --gtest_brief=1 --gtest_filter=-${compiling_tests})
 add_test(NAME system-quick COMMAND ${pytest} -m quick)
 add_test(NAME system COMMAND ${pytest} -m "not quick")
+add_test(NAME unit-ranks COMMAND ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:unit_tests> --gtest_brief=1 --gtest_filter=SteeredSteps.*)
 if(SQUALL_HAS_CUDA)
   add_test(NAME unit-compiling COMMAND unit_tests --gtest_brief=1 --gtest_filter=${compiling_tests})
 endif()
@@ -45,3 +46,7 @@ set_tests_properties(unit-quick system-quick PROPERTIES LABELS quick)
 get_directory_property(all_tests TESTS)
 set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT
   "SQUALL=$<TARGET_FILE:squall>;MPIEXEC=${MPIEXEC_EXECUTABLE};ASAN_OPTIONS=detect_leaks=0")
+set_property(TEST unit-ranks APPEND PROPERTY ENVIRONMENT
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+  PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+set_tests_properties(unit-ranks PROPERTIES TIMEOUT 900)

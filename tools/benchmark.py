@@ -78,9 +78,14 @@ CASES = {
     "ns-tri-p3": Case("tri-512", 400, extra="viscous"),
     "ns-airfoil": Case("airfoil-36", 20000, scheme="euler", extra="viscous"),
     "quad-p3-cfl": Case("quad-512", 1200, extra="cfl"),
+    "small-rk45": Case("quad-64", 30000, scheme="rk45"),
+    "small-adaptive": Case("quad-64", 30000, scheme="rk45", extra="pi"),
     "airfoil-rk4": Case("airfoil-36", 8000),
     "airfoil-watched": Case("airfoil-36", 8000, extra="watched"),
 }
+
+# Each example has its mesh, and a tend that takes about a second on an H100.
+SHIPPED = [("naca0012-steady", "naca0012-wide.msh", 40000), ("cylinder", "cylinder.msh", 30)]
 
 
 def make_mesh(path: Path) -> None:
@@ -97,12 +102,16 @@ def make_mesh(path: Path) -> None:
     unfinished.rename(path)
 
 
-def write_config(case: Case, steps: int, kernels: str, path: Path) -> None:
-    """A shipped config with no solution files, and steps of one length."""
-    flow = "naca0012" if case.mesh.startswith(("airfoil", "gmsh")) else "vortex"
+def read_config(name: str) -> configparser.RawConfigParser:
     ini = configparser.RawConfigParser(inline_comment_prefixes=";")
     ini.optionxform = str  # type: ignore[method-assign,assignment]
-    ini.read(ROOT / "configs" / f"{flow}.ini")
+    ini.read(ROOT / "configs" / f"{name}.ini")
+    return ini
+
+
+def make_config(case: Case, steps: int, kernels: str) -> configparser.RawConfigParser:
+    """A shipped config with no solution files, and steps of one length."""
+    ini = read_config("naca0012" if case.mesh.startswith(("airfoil", "gmsh")) else "vortex")
     for section in ("soln-plugin-writer", "soln-plugin-nancheck"):
         ini.remove_section(section)
     backend = {"precision": case.precision, "kernels": kernels, "periodic-halo": bool(case.halo)}
@@ -115,8 +124,7 @@ def write_config(case: Case, steps: int, kernels: str, path: Path) -> None:
     if "soln-ics" in EXTRAS[case.extra]:
         ini.remove_section("soln-ics")
     ini.read_dict(EXTRAS[case.extra])
-    with path.open("w") as file:
-        ini.write(file)
+    return ini
 
 
 def figure(pattern: str, text: str) -> float:
@@ -145,11 +153,16 @@ class Bench:
             command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True
         ).stdout
 
-    def run(self, case: Case) -> str:
+    def run_config(self, mesh: Path, ini: configparser.RawConfigParser) -> str:
         with tempfile.TemporaryDirectory() as folder:
             config = Path(folder, "case.ini")
-            write_config(case, max(1, round(case.steps * self.scale)), self.kernels, config)
-            log = self.call("run", (self.meshes / f"{case.mesh}.msh").resolve(), config, cwd=folder)
+            with config.open("w") as file:
+                ini.write(file)
+            return self.call("run", mesh.resolve(), config, cwd=folder)
+
+    def run(self, case: Case) -> str:
+        ini = make_config(case, max(1, round(case.steps * self.scale)), self.kernels)
+        log = self.run_config(self.meshes / f"{case.mesh}.msh", ini)
         if case.halo and self.backend == "cuda" and f"mpi-type {case.halo}" not in log:
             raise SystemExit(f"this MPI cannot run with mpi-type = {case.halo}")
         return log
@@ -181,10 +194,10 @@ def print_cases(bench: Bench, names: list[str]) -> None:
         print(row, flush=True)
 
 
-def print_sizes(bench: Bench, halos: list[str]) -> None:
+def print_sizes(bench: Bench, halos: list[str], extra: str) -> None:
     """Order 3 quadrilaterals, without a halo and with one through each mpi-type."""
-    sides = [32 << i for i in range(7)]
-    cases = [Case(f"quad-{side}", min(4000, 200_000_000 // side**2)) for side in sides]
+    sides = [32 << i for i in range(6)]
+    cases = [Case(f"quad-{side}", min(8000, 200_000_000 // side**2), extra=extra) for side in sides]
     bench.prepare(cases)
     columns = ["No halo", *halos]
     print("| Elements |" + "".join(f" {name}: GDoF/s | µs per stage |" for name in columns))
@@ -195,11 +208,32 @@ def print_sizes(bench: Bench, halos: list[str]) -> None:
         print(f"| {side**2:,} |{cells}", flush=True)
 
 
+def print_shipped(bench: Bench) -> None:
+    """Small examples as they are shipped, and with a fixed dt and no plugins."""
+    print("| Example | As shipped, GDoF/s | Fixed dt, no plugins | Share |")
+    print("|---|--:|--:|--:|")
+    for name, mesh, end in SHIPPED:
+        ini = read_config(name)
+        ini[CLOCK]["tend"] = str(end * bench.scale)
+        if ini.has_option(CLOCK, "residual-drop"):
+            ini[CLOCK]["residual-drop"] = "none"
+        log = bench.run_config(ROOT / "meshes" / mesh, ini)
+        steps, dt = figure(r"after ([\d,]+) steps", log), 2**-28
+        for section in ini.sections():
+            if section.startswith("soln-plugin-"):
+                ini.remove_section(section)
+        ini[CLOCK] = {"scheme": ini[CLOCK]["scheme"], "dt": str(dt), "tend": str(steps * dt)}
+        shipped, plain = rate(log), rate(bench.run_config(ROOT / "meshes" / mesh, ini))
+        print(f"| {name} | {shipped:.3g} | {plain:.3g} | {shipped / plain:.0%} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("cases", nargs="*", metavar="CASE", help=f"default: {' '.join(CASES)}")
     add("--sizes", nargs="*", metavar="MPI_TYPE", help="the rate against size, with these halos")
+    add("--viscous", action="store_true", help="with --sizes: the Navier-Stokes equations")
+    add("--shipped", action="store_true", help="what controllers and plugins cost in the examples")
     add("--squall", type=str.split, default=[str(ROOT / "build" / "squall")], help="a full path")
     add("--backend", choices=("cuda", "cpu"), default="cuda")
     add("--kernels", choices=("auto", "fused", "matrix"), default="auto")
@@ -210,10 +244,12 @@ def main() -> None:
         parser.error(f"unknown cases: {' '.join(unknown)}")
 
     bench = Bench(args.squall, args.backend, args.kernels, args.scale, args.meshes)
-    if args.sizes is None:
+    if args.shipped:
+        print_shipped(bench)
+    elif args.sizes is None:
         print_cases(bench, args.cases or list(CASES))
     else:
-        print_sizes(bench, args.sizes)
+        print_sizes(bench, args.sizes, "viscous" if args.viscous else "")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 LAYERS = [
     "squall",
     *("kernels/physics", "kernels/filter", "kernels", "kernels/patch", "kernels/analysis"),
-    *("kernels/matrix", "kernels/simd", "kernels/fused_cpu"),
+    *("kernels/control", "kernels/matrix", "kernels/simd", "kernels/fused_cpu"),
     *("kernels/fused_gpu", "kernels/cuda"),
     *("base", "os", "config", "element", "mesh", "partition"),
     *("io/hdf5", "io/output", "io/gmsh", "io/pyfr", "io/series", "io/vtk", "io"),

@@ -1,6 +1,7 @@
 // Kernels that sample the solution at a list of points. Each takes a point's index.
 #pragma once
 
+#include "kernels/clock.hpp"
 #include "kernels/physics/viscous_flux.hpp"
 #include "kernels/transfer.hpp"
 
@@ -51,12 +52,12 @@ struct SampleStates {
   Gas<double> gas;
   bool as_primitives;
   Index count;
-  double* values;  // [variable][point]
+  RowPointer values;  // [variable][point]
 
   SQUALL_INLINE void operator()(Index i) const {
     const State<double> u = probe.state(i);
     const Primitive<double> w = gas.primitive(u);
-    store_state(values + i, count,
+    store_state(values.get() + i, count,
                 as_primitives ? make_state(w.density, w.velocity, w.pressure) : u);
   }
 };
@@ -74,14 +75,14 @@ struct SampleGradients {
   Gas<double> gas;
   bool as_primitives;
   Index count;
-  double* values;  // [variable][x, y][point]
+  RowPointer values;  // [variable][x, y][point]
 
   SQUALL_INLINE void operator()(Index i) const {
     const StateAndGradient<double> flow = probe.flow(i);
     const Gradient<State<double>> gradient =
         as_primitives ? primitive_gradient(gas, flow) : flow.gradient;
-    store_state(values + i, 2 * count, gradient.x);
-    store_state(values + count + i, 2 * count, gradient.y);
+    store_state(values.get() + i, 2 * count, gradient.x);
+    store_state(values.get() + count + i, 2 * count, gradient.y);
   }
 };
 
@@ -107,13 +108,13 @@ struct SampleSurface {
   Gas<double> gas;
   const SurfacePoint* points;
   Index count;
-  double* terms;  // [SurfaceTerm][point]
+  RowPointer terms;  // [SurfaceTerm][point]
 
   SQUALL_INLINE void operator()(Index i) const {
     const SurfacePoint point = points[i];
     const State<double> u = probe.state(i);
     const Vec2<double> force = gas.primitive(u).pressure * point.area;
-    store_state(terms + i, count,
+    store_state(terms.get() + i, count,
                 {{force.x, force.y, cross(point.arm, force), dot(u.momentum(), point.area)}});
   }
 };
@@ -123,14 +124,15 @@ struct SampleFriction {
   Viscosity<double> viscosity;
   const SurfacePoint* points;
   Index count;
-  double* terms;
+  RowPointer terms;
 
   SQUALL_INLINE void operator()(Index i) const {
     const SurfacePoint point = points[i];
     const Vec2<double> force = viscosity.flux(probe.flow(i)).along(point.area).momentum();
-    terms[friction_x * count + i] = force.x;
-    terms[friction_y * count + i] = force.y;
-    terms[friction_moment * count + i] = cross(point.arm, force);
+    double* const row = terms.get();
+    row[friction_x * count + i] = force.x;
+    row[friction_y * count + i] = force.y;
+    row[friction_moment * count + i] = cross(point.arm, force);
   }
 };
 

@@ -1,6 +1,8 @@
 // The kernel that finds the dt that each element allows.
 #pragma once
 
+#include "kernels/intrinsics.hpp"
+#include "kernels/metric.hpp"
 #include "kernels/physics/viscous_rate.hpp"
 #include "kernels/physics/wave_rate.hpp"
 #include "kernels/transfer.hpp"
@@ -28,52 +30,86 @@ struct GhostPoint {
   int nearest;  // The metric of this solution point stands in for the flux point's.
 };
 
+// An element's own data lie together, so that its thread need not follow a chain of tables.
+struct RatedElement {
+  static constexpr int straight = -1;
+
+  Index offset;  // The element's values start here.
+  int storage_index;
+  int first_gradient;  // Stored gradients, one at each point, replace the map.
+  int first_ghost_point;
+  int last_ghost_point;
+  StraightMap<double> map;
+};
+
 // Finds the maximum wave rate in each element and in the states that flow into it, and the dt that
-// this rate allows. The kernel takes an index into `elements`.
+// this rate allows. The kernel takes `lanes` consecutive threads for each of the `elements`.
 struct ElementRates {
+  static constexpr int lanes_for(int warp) { return warp < 4 ? 1 : 4; }
+
   SolutionView solution;
-  const int* elements;
-  Index count;
-  const double* gradients;  // grad xi and grad eta, [point][component][index]
+  const RatedElement* elements;
+  const Vec2<double>* reference_points;
+  const Tensor<double, 2>* gradients;  // The rows are grad xi and grad eta.
   GhostView ghosts;
-  const int* first_ghost_points;  // [index], with one more entry at the end
   const GhostPoint* ghost_points;
   Gas<double> gas;
   ViscousRate viscous;
   double* rates;
 
   double courant;
-  const int* storage_indices;  // by element
-  double* local_dt;            // [storage index], or null
+  double* local_dt;  // [storage index], or null
 
   // Viscosity is tested outside the loop, where a branch would keep the loads from overlapping.
-  SQUALL_INLINE void operator()(Index i) const {
-    const int first = first_ghost_points[i];
-    const int last = first_ghost_points[i + 1];
-    double rate = viscous.is_on ? interior_rate(i, viscous) : interior_rate(i, {});
-    for (int k = first; k < last; ++k) {
+  SQUALL_INLINE void operator()(Index thread) const {
+    constexpr int lanes = lanes_for(warp_size);
+    const auto lane = static_cast<int>(thread % lanes);
+    const RatedElement element = elements[thread / lanes];
+    const int share = (solution.points + lanes - 1) / lanes;
+    double rate = viscous.is_on ? interior_rate(element, lane * share, share, viscous)
+                                : interior_rate(element, lane * share, share, {});
+    for (int k = element.first_ghost_point + lane; k < element.last_ghost_point; k += lanes) {
       const auto [slot, flux_point, nearest] = ghost_points[k];
-      rate = greater(rate, rate_at(i, nearest, ghosts.at(slot, flux_point), viscous));
+      rate = greater(rate, rate_at(element, nearest, ghosts.at(slot, flux_point), viscous));
     }
-    rates[i] = rate;
-    if (local_dt != nullptr) local_dt[storage_indices[elements[i]]] = courant / rate;
+    rate = join_lanes<lanes>(rate, [](double a, double b) { return greater(a, b); });
+    if (lane > 0) return;
+    rates[thread / lanes] = rate;
+    if (local_dt != nullptr) local_dt[element.storage_index] = courant / rate;
   }
 
-  SQUALL_INLINE double interior_rate(Index i, const ViscousRate& diffusion) const {
+  // A batch of loads waits only once. A point that is taken twice does not change the maximum.
+  SQUALL_INLINE double interior_rate(const RatedElement& element, int first, int count,
+                                     const ViscousRate& diffusion) const {
+    constexpr int batch = lanes_for(warp_size);
     double rate = 0;
-    solution.read(elements[i], [&](const auto& state) {
-      SQUALL_UNROLL_BY(4)
-      for (int point = 0; point < solution.points; ++point)
-        rate = greater(rate, rate_at(i, point, state(point), diffusion));
+    solution.read_at(element.offset, [&](const auto& state) {
+      for (int start = first; start < first + count; start += batch) {
+        State<double> states[batch];
+        SQUALL_UNROLL
+        for (int k = 0; k < batch; ++k) states[k] = state(min(start + k, solution.points - 1));
+        SQUALL_UNROLL
+        for (int k = 0; k < batch; ++k) {
+          const int point = min(start + k, solution.points - 1);
+          rate = greater(rate, rate_at(element, point, states[k], diffusion));
+        }
+      }
     });
     return rate;
   }
 
-  SQUALL_INLINE double rate_at(Index i, int point, const State<double>& u,
+  SQUALL_INLINE double rate_at(const RatedElement& element, int point, const State<double>& u,
                                const ViscousRate& diffusion) const {
-    const State<double> g = load_state(gradients + 4 * point * count + i, count);
-    const Tensor<double, 2> rows{{g[0], g[1]}, {g[2], g[3]}};
+    const Tensor<double, 2> rows = gradients_at(element, point);
     return wave_rate(gas, u, rows) + diffusion.at(u, rows);
+  }
+
+  SQUALL_INLINE Tensor<double, 2> gradients_at(const RatedElement& element, int point) const {
+    if (element.first_gradient != RatedElement::straight)
+      return gradients[element.first_gradient + point];
+    const auto [xi, eta] = reference_points[point];
+    const Metric<double> metric = metric_of(element.map.along_xi(eta), element.map.along_eta(xi));
+    return {metric.inverse_jacobian * metric.xi(), metric.inverse_jacobian * metric.eta()};
   }
 };
 

@@ -65,7 +65,9 @@ struct SumItems {
   Index parts;
   ReproducibleSum* totals;
 
-  SQUALL_INLINE void operator()(Index i) const {
+  SQUALL_INLINE void operator()(Index i) const { totals[i] = part(i); }
+
+  SQUALL_INLINE ReproducibleSum part(Index i) const {
     constexpr int batch = sizeof(Item) == sizeof(double) ? 8 : 4;  // This many loads overlap.
     const Item* series = items + i / parts * count;
     ReproducibleSum total;
@@ -77,7 +79,7 @@ struct SumItems {
       SQUALL_UNROLL
       for (const Item& item : loaded) total.add(item);
     }
-    totals[i] = total;
+    return total;
   }
 };
 

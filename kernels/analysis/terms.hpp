@@ -1,6 +1,7 @@
 // Kernels that turn values at points into the terms of norms and of averages in time.
 #pragma once
 
+#include "kernels/clock.hpp"
 #include "kernels/transfer.hpp"
 
 namespace squall {
@@ -41,10 +42,11 @@ struct WeighTerms {
   Norm norm;
   const double* weights;
   Index points;
-  double* values;
+  RowPointer values;
 
   SQUALL_INLINE void operator()(Index i) const {
-    values[i] = norm.term(values[i], weights[i % points]);
+    double& value = values.get()[i];
+    value = norm.term(value, weights[i % points]);
   }
 };
 
@@ -66,7 +68,7 @@ struct ElementNorms {
   SolutionView field;
   const int* elements;
   Norm norm;
-  double* terms;
+  RowPointer terms;
   Index variable_stride;
 
   SQUALL_INLINE void operator()(Index i) const {
@@ -78,27 +80,29 @@ struct ElementNorms {
         for (int k = 0; k < variable_count; ++k) sums[k] = norm.join(sums[k], norm.term(u[k], 1));
       }
     });
-    store_state(terms + i, variable_stride, sums);
+    store_state(terms.get() + i, variable_stride, sums);
   }
 };
 
 // Adds one interval of the trapezoid rule, for values and for their squares. Values are measured
 // from the first sample, or a small deviation would be lost beside a large mean.
 struct AccumulateMoments {
-  const double* earlier;
+  double* earlier;  // The later sample replaces this one.
   const double* later;
-  double interval;
-  bool is_first;
+  Moment moment;  // Row 0 ends the first interval of a window.
   double* origins;
   double* sums;
   double* square_sums;
 
   SQUALL_INLINE void operator()(Index i) const {
+    const bool is_first = moment.row() == 0;
+    const double interval = moment.dt();
     if (is_first) origins[i] = earlier[i];
     const double a = earlier[i] - origins[i];
     const double b = later[i] - origins[i];
     sums[i] = madd(0.5 * interval, a + b, is_first ? 0 : sums[i]);
     square_sums[i] = madd(0.5 * interval, a * a + b * b, is_first ? 0 : square_sums[i]);
+    earlier[i] = later[i];
   }
 };
 

@@ -6,6 +6,8 @@
 #include "kernels/analysis/rates.hpp"
 #include "kernels/analysis/reproducible_sum.hpp"
 #include "kernels/analysis/terms.hpp"
+#include "kernels/control/cfl.hpp"
+#include "kernels/control/pi.hpp"
 #include "kernels/field.hpp"
 #include "kernels/halo.hpp"
 #include "kernels/matrix/viscous.hpp"
@@ -15,9 +17,10 @@ namespace squall {
 
 // A kernel that has the member `overlaps_previous_kernel` waits for that kernel by itself.
 template <class Kernel>
-SQUALL_INLINE void run_pointwise(const Kernel& kernel, Index count) {
+SQUALL_INLINE void run_pointwise(const Kernel& kernel, Index count, const int* guard) {
   if constexpr (!requires { Kernel::overlaps_previous_kernel; }) await_previous_kernel();
   admit_next_kernel();
+  if (is_called_off(guard)) return await_previous_kernel();
   const Index i = Index{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i < count) kernel(i);
 }

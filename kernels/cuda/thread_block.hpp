@@ -39,7 +39,9 @@ struct WarpTeam {
 template <class Kernel>
 class ThreadBlock {
  public:
-  SQUALL_INLINE ThreadBlock() { thread_.index = threadIdx.x; }
+  SQUALL_INLINE explicit ThreadBlock(const int* guard) : guard_(guard) {
+    thread_.index = threadIdx.x;
+  }
 
   // Runs one phase of the kernel.
   template <class Phase>
@@ -72,21 +74,27 @@ class ThreadBlock {
     if (thread_.index < teams * Team::size) work(Team{}, thread_.index / Team::size, teams);
   }
 
-  SQUALL_INLINE void await_previous_stage() const {
+  SQUALL_INLINE void await_previous_stage() {
     await_previous_kernel();
     admit_next_kernel();
+    if (guard_ != nullptr) is_wanted_ = load_fresh(guard_);
   }
 
+  SQUALL_INLINE bool is_called_off() const { return is_wanted_ == 0; }
+
  private:
+  const int* guard_;
+  int is_wanted_ = 1;
   typename Kernel::Thread thread_{};
 };
 
 template <class Kernel, class T>
-SQUALL_INLINE void run_patch(const PatchArguments<T>& arguments, const T* operators) {
+SQUALL_INLINE void run_patch(const PatchArguments<T>& arguments, const T* operators,
+                             const int* guard) {
   extern __shared__ __align__(16) unsigned char shared_memory[];
   auto& shared = *reinterpret_cast<typename Kernel::Shared*>(shared_memory);
   const int patch = arguments.order.patch(static_cast<int>(blockIdx.x));
-  ThreadBlock<Kernel> block;
+  ThreadBlock<Kernel> block(guard);
   Kernel(arguments, operators, patch, shared).run(block);
 }
 

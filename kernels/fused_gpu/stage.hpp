@@ -29,7 +29,7 @@ class BlockStage {
   SQUALL_INLINE void run(Block& block) const {
     load_tables(block);
     block.await_previous_stage();
-    load_solution(block);
+    if (!load_if_wanted(block)) return;
     element_.extrapolate_input(block);
 
     if (stage().registers.update != Update::none) {
@@ -72,6 +72,28 @@ class BlockStage {
       Faces::load_before_solution(arguments_, patch_, thread);
       filter().load_links(thread);
       if constexpr (Element::is_viscous) thread.extent = arguments_.extent(patch_);
+    });
+  }
+
+  // A stage of a step is seldom called off, so its loads do not wait for the guard's.
+  template <class Block>
+  SQUALL_INLINE bool load_if_wanted(Block& block) const {
+    if (stage().registers.update <= Update::rhs && block.is_called_off()) return false;
+    load_solution(block);
+    if (block.is_called_off()) {
+      await_copies();
+      return false;
+    }
+    if (stage().registers.restores()) restore_solution(block);
+    return true;
+  }
+
+  template <class Block>
+  SQUALL_INLINE void restore_solution(Block& block) const {
+    block.each([this](const Thread& thread) {
+      T* output = stage().registers.output + first_value() + thread.index;
+      SQUALL_UNROLL
+      for (int i = 0; i < Element::values; ++i) output[i * threads] = thread.solution[i];
     });
   }
 

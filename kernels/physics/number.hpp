@@ -96,6 +96,7 @@ SQUALL_INLINE unsigned long long bits_of(double x) {
 #else
 
 using std::abs;
+using std::ceil;
 using std::isfinite;
 using std::isnan;
 using std::ldexp;

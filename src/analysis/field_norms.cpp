@@ -8,12 +8,12 @@ FieldNorms::FieldNorms(const Job& job, const MeshPart& part, const FieldLayout& 
   for (const Shape shape : all_shapes) elements_[shape] = {job.device(), layout[shape].elements()};
 }
 
-void FieldNorms::record(const SolutionViews& field, int row) const {
-  double* terms = norms_.terms(row * variable_count);
+void FieldNorms::record(const SolutionViews& field, const Moment& moment) const {
+  RowPointer terms = norms_.row(moment, variable_count);
   for (const Shape shape : all_shapes) {
     kernel_({field[shape], elements_[shape].data(), norms_.norm(), terms, part_.size()},
             part_.blocks[shape].size());
-    terms += part_.blocks[shape].size();
+    terms = terms + part_.blocks[shape].size();
   }
 }
 

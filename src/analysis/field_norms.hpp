@@ -12,7 +12,7 @@ class FieldNorms {
   // Reserves room for the norms of `rows` fields.
   FieldNorms(const Job& job, const MeshPart& part, const FieldLayout& layout, Norm norm, int rows);
 
-  void record(const SolutionViews& field, int row) const;
+  void record(const SolutionViews& field, const Moment& moment) const;
 
   // Returns the norms as [row][variable], and waits for the device. Collective.
   std::vector<double> collect(int rows) const { return norms_.collect(rows * variable_count); }

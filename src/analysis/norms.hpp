@@ -12,7 +12,7 @@ class Norms {
   Norms(const Job& job, Norm norm, int series, Index count);
 
   const Norm& norm() const { return norm_; }
-  double* terms(int series) const { return reduction_.terms(series); }
+  RowPointer row(const Moment& moment, int series) const { return reduction_.row(moment, series); }
 
   // Returns the first `series` norms, using up their terms, and waits for the device. Collective.
   std::vector<double> collect(int series) const;

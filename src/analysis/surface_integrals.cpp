@@ -44,16 +44,17 @@ SurfaceIntegrals::SurfaceIntegrals(const Job& job, double gamma,
   if (viscosity) sample_friction_.emplace(job.device());
 }
 
-void SurfaceIntegrals::record(const SolutionViews& solution, int row) const {
+void SurfaceIntegrals::record(const SolutionViews& solution, const Moment& moment) const {
   sample_(
-      {probe_.view(solution), gas_, points_.data(), probe_.size(), reduction_.terms(row * terms())},
+      {probe_.view(solution), gas_, points_.data(), probe_.size(), reduction_.row(moment, terms())},
       probe_.size());
 }
 
 void SurfaceIntegrals::record_friction(const SolutionViews& solution,
-                                       const Gradient<SolutionViews>& gradient, int row) const {
+                                       const Gradient<SolutionViews>& gradient,
+                                       const Moment& moment) const {
   (*sample_friction_)({probe_.view(solution, gradient), *viscosity_, points_.data(), probe_.size(),
-                       reduction_.terms(row * terms())},
+                       reduction_.row(moment, terms())},
                       probe_.size());
 }
 

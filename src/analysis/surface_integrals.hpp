@@ -20,9 +20,9 @@ class SurfaceIntegrals {
   SurfaceIntegrals(const Job& job, const Discretisation& discretisation, double gamma,
                    const Surface& surface, int rows);
 
-  void record(const SolutionViews& solution, int row) const;
+  void record(const SolutionViews& solution, const Moment& moment) const;
   void record_friction(const SolutionViews& solution, const Gradient<SolutionViews>& gradient,
-                       int row) const;
+                       const Moment& moment) const;
 
   // A unit load is what a pressure of 1 exerts. It is zero on a closed boundary.
   struct UnitLoad {

@@ -6,7 +6,7 @@
 #include "discretisation/element_scalars.hpp"
 #include "discretisation/register.hpp"
 #include "kernels/analysis/rates.hpp"
-#include "parallel/device_reduction.hpp"
+#include "parallel/device_total.hpp"
 #include "settings/boundary_settings.hpp"
 
 namespace squall {
@@ -20,30 +20,28 @@ class WaveRates {
   // Computes the rates and, if `local_dt` is given, stores each element's own dt in it.
   void update(const SolutionViews& solution, GhostView ghosts, ElementScalars* local_dt) const;
 
-  // Returns the minimum dt over the whole mesh. Collective.
-  double min_stable_dt() const { return courant() / rates_.collect().max_abs; }
+  // The rates are the terms of this sum, whose maximum is the rate of the whole mesh.
+  DeviceTotal& sum() { return rates_; }
+  double courant() const { return settings_.time.cfl.number / (2 * settings_.order + 1); }
 
  private:
   struct Block {
     Shape shape;
     Index count;
-    Buffer<int> elements;
-    Buffer<int> storage_indices;
-    Buffer<double> gradients;
-    Buffer<int> first_ghost_points = {};
-    Buffer<GhostPoint> ghost_points = {};
+    Buffer<RatedElement> elements;
+    Buffer<Point> reference_points;
+    Buffer<Tensor<double, 2>> gradients;
+    Buffer<GhostPoint> ghost_points;
   };
 
-  double courant() const { return settings_.time.cfl.number / (2 * settings_.order + 1); }
-  std::vector<double> gradients(Shape shape, const std::vector<int>& elements) const;
-  void list_ghost_points(Device& device, const std::vector<BoundaryCondition>& conditions,
-                         const BlockLayout& layout, const std::vector<int>& elements,
-                         Block& block) const;
+  Block make_block(Shape shape, const std::vector<BoundaryCondition>& conditions,
+                   const BlockLayout& patches, const ShapeStorage& storage) const;
 
+  Device& device_;
   const Discretisation& discretisation_;
   const Settings& settings_;
   std::vector<Block> blocks_;
-  DeviceReduction rates_;
+  DeviceTotal rates_;
   Pointwise<ElementRates> kernel_;
 };
 

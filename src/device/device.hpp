@@ -105,6 +105,18 @@ class Device {
   // Returns a cheap way to repeat what `work` puts on the main queue.
   virtual std::function<void()> record(const std::function<void()>& work) = 0;
 
+  // The kernels that `work` launches do nothing unless `*flag` is set when their turn comes. Only
+  // an asynchronous device has guards, and they do not hold for products. A null flag is always
+  // set.
+  void guard(const int* flag, const std::function<void()>& work) {
+    guard_ = flag;
+    work();
+    guard_ = nullptr;
+  }
+
+  // Returns the number of consecutive threads of a pointwise kernel that can join their values.
+  virtual int warp_size() const { return 1; }
+
   virtual std::unique_ptr<Event> make_event() = 0;
   virtual void synchronize(Queue queue) = 0;
 
@@ -121,12 +133,14 @@ class Device {
 
  protected:
   void count_request(std::size_t bytes) { requested_ += bytes; }
+  const int* const& present_guard() const { return guard_; }
 
  private:
   virtual void* obtain(std::size_t bytes, Memory memory) = 0;
 
   std::size_t requested_ = 0;
   std::size_t capacity_ = 0;
+  const int* guard_ = nullptr;
   ProgressCallbacks progress_callbacks_;
 };
 

@@ -55,6 +55,7 @@ struct PatchKernelSpec {
   std::vector<double> operators;
   bool aligned;  // If set, a quadrilateral's flux points are the ends of its lines of points.
   KernelFeatures features;
+  bool is_guarded = false;  // Only then may a launch have a guard.
 };
 
 }  // namespace squall

@@ -1,34 +1,71 @@
-// controller = cfl: dt is as large as the fastest wave in the mesh allows.
+// controller = cfl, whose law is in kernels/control/cfl.hpp.
 #include "integrators/controller.hpp"
+#include "kernels/control/cfl.hpp"
 
 namespace squall {
 namespace {
 
+// The device plans each step if the estimates are frequent. Otherwise the host waits for each
+// estimate, and then knows the steps up to the next. Both take the same steps.
 class CflController final : public Controller {
  public:
   explicit CflController(const ControllerContext& context)
-      : context_(context), rates_(context.make_wave_rates()) {}
+      : context_(context),
+        time_(context.settings.time),
+        rates_(context.make_wave_rates()),
+        law_{rates_.courant(), time_.dt_min, time_.dt_max, time_.landing()} {
+    if (!may_steer_on_device(time_) || !context.stepper.runs_ahead()) return;
+    plan_.emplace(context.job.device());
+    Progress* const progress = context.stepper.progress();
+    Steering steering{.chooses_dt = true};
+    steering.before.add([this] { add_up_rates(); }, &progress->is_estimate_due);
+    steering.before.add([this, progress] {
+      (*plan_)({law_, rates_.sum().total(), progress}, context_.job.device().warp_size());
+    });
+    context.stepper.steer(std::move(steering));
+  }
+
+  void begin(IntegratorState& /*integrator*/) override {
+    if (plan_) rates_.sum().connect();
+  }
 
   void advance(IntegratorState& integrator, double target, Index max_steps) override {
-    const TimeSettings& time = context_.settings.time;
-    if (integrator.step_count % time.cfl.interval == 0 || integrator.next_dt == 0) {
-      context_.update(rates_);
-      const double dt = rates_.min_stable_dt();
-      if (std::isnan(dt)) throw Breakdown("a density or a pressure is not positive");
-      if (dt < time.dt_min || integrator.time + dt == integrator.time) {
-        throw Breakdown(fmt::format("the step has shrunk to {:.3g}{}", dt,
-                                    dt < time.dt_min ? ", below dt-min" : ""));
-      }
-      integrator.next_dt = std::min(dt, time.dt_max);
+    const Index steps_to_estimate = steps_until(integrator.step_count, time_.cfl.interval);
+    const bool is_due = steps_to_estimate == time_.cfl.interval || integrator.next_dt == 0;
+    Progress now{.clock = {integrator.time, 0},
+                 .target = target,
+                 .next_dt = integrator.next_dt,
+                 .is_estimate_due = is_due ? 1 : 0,
+                 .steps_to_estimate = static_cast<int>(steps_to_estimate)};
+    if (plan_) {
+      now = context_.stepper.let_device_steer(now, max_steps, integrator);
+    } else if (is_due) {
+      add_up_rates();
+      law_.estimate(now, rates_.sum().collect());
     }
-    context_.take_steps(integrator, integrator.next_dt, target,
-                        std::min(max_steps, steps_until(integrator.step_count, time.cfl.interval)),
-                        time.cfl.lookahead);
+    integrator.next_dt = now.next_dt;
+    if (now.has_failed) throw breakdown(now.failed_dt);
+    if (!plan_)
+      context_.take_steps(integrator, now.next_dt, target, std::min(max_steps, steps_to_estimate));
   }
 
  private:
+  void add_up_rates() {
+    context_.update(rates_);
+    rates_.sum().add_up();
+  }
+
+  Breakdown breakdown(double dt) const {
+    if (std::isnan(dt)) return Breakdown("a density or a pressure is not positive");
+    return Breakdown(fmt::format("the step has shrunk to {:.3g}{}", dt,
+                                 dt < time_.dt_min ? ", below dt-min" : ""));
+  }
+
   ControllerContext context_;
+  const TimeSettings& time_;
   WaveRates rates_;
+  CflLaw law_;
+  std::optional<Pointwise<PlanCflStep>> plan_;
 };
 
 }  // namespace

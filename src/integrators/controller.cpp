@@ -18,19 +18,16 @@ class FixedDt final : public Controller {
 }  // namespace
 
 void ControllerContext::take_steps(IntegratorState& integrator, double dt, double target,
-                                   Index max_steps, int margin) const {
-  const double start = integrator.time;
-  const double slack = settings.time.slack(integrator.time, dt);
-  const double landing_zone = margin * dt + slack;
+                                   Index max_steps) const {
+  const Landing landing = settings.time.landing();
+  const StepPlan plan = landing.plan(integrator.time, target, dt);
+  const Progress first{{integrator.time, plan.dt}, target, plan.lands};
   Index steps = 0;
-  for (; steps < max_steps && target - integrator.time > landing_zone; ++steps)
-    integrator.record({integrator.time, dt, true});
-  if (steps > 0) return stepper.advance(start, dt, steps);
-
-  const double left = std::max(1.0, std::ceil((target - start - slack) / dt));
-  integrator.record({start, (target - start) / left, true});
-  if (left == 1) integrator.time = target;
-  stepper.advance(start, (target - start) / left, 1);
+  do {
+    integrator.record({integrator.time, plan.dt, plan.lands ? target : integrator.time + plan.dt});
+  } while (++steps < max_steps && plan.is_whole &&
+           landing.plan(integrator.time, target, dt).is_whole);
+  stepper.advance(first, steps);
 }
 
 std::unique_ptr<Controller> make_controller(const ControllerContext& context) {

@@ -45,10 +45,9 @@ struct ControllerContext {
     rates.update(flow().solution(), flow().ghosts(), stepper.local_dt());
   }
 
-  // Takes steps of `dt`, but stops short of the last `margin` steps before the target. From there,
-  // each call takes one step, which is cut (or stretched by round-off) so that the run lands.
-  void take_steps(IntegratorState& integrator, double dt, double target, Index max_steps,
-                  int margin = 1) const;
+  // Takes steps of `dt`, but stops short of the landing's margin before the target. From there,
+  // each call takes one step, which is cut so that the run lands.
+  void take_steps(IntegratorState& integrator, double dt, double target, Index max_steps) const;
 };
 
 // Makes the controller that the settings name.

@@ -5,16 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "kernels/physics/number.hpp"
+#include "kernels/control/progress.hpp"
 
 namespace squall {
-
-struct Attempt {
-  double time;  // The attempted step starts at this time.
-  double dt;
-  bool is_accepted;
-  std::optional<double> error = {};
-};
 
 // Says whether a flow counts as steady, and why.
 enum class Steadiness { unsteady, has_dropped, at_round_off };
@@ -37,7 +30,7 @@ struct IntegratorState {
   void record(const Attempt& attempt) {
     for (const auto& listener : listeners) listener(attempt);
     ++(attempt.is_accepted ? step_count : rejections);
-    if (attempt.is_accepted) time += attempt.dt;
+    if (attempt.is_accepted) time = attempt.end_time;
   }
 };
 

@@ -11,21 +11,17 @@ namespace squall {
 
 class LaunchList {
  public:
-  // A launch can be recorded if it only queues work, and asks nothing of the host.
-  void add(std::function<void()> launch, bool is_recordable) {
-    launches_.push_back(std::move(launch));
-    is_recordable_ = is_recordable_ && is_recordable;
+  // A launch that has a guard is called off unless the flag there is set when its turn comes.
+  void add(std::function<void()> launch, const int* guard = nullptr) {
+    launches_.emplace_back(std::move(launch), guard);
   }
 
-  bool is_recordable() const { return is_recordable_; }
-
-  void run() const {
-    for (const auto& launch : launches_) launch();
+  void run(Device& device) const {
+    for (const auto& [launch, guard] : launches_) device.guard(guard, launch);
   }
 
  private:
-  std::vector<std::function<void()>> launches_;
-  bool is_recordable_ = true;
+  std::vector<std::pair<std::function<void()>, const int*>> launches_;
 };
 
 // A graph keeps the addresses that its launches had when it was recorded, so a `Key` must tell
@@ -35,16 +31,19 @@ class GraphCache {
  public:
   explicit GraphCache(Device& device) : device_(device) {}
 
-  // Runs the list `repeats` times, as one graph. The list must outlast the cache.
+  // Runs the list `repeats` times, as one graph. Its launches must ask nothing of the host.
   void replay(const LaunchList& list, Index repeats, const Key& key) {
     std::function<void()>& graph = graphs_[{&list, repeats, key}];
     if (!graph) {
-      graph = device_.record([&list, repeats] {
-        for (Index i = 0; i < repeats; ++i) list.run();
+      graph = device_.record([this, &list, repeats] {
+        for (Index i = 0; i < repeats; ++i) list.run(device_);
       });
     }
     graph();
   }
+
+  // This must follow any change to a list.
+  void clear() { graphs_.clear(); }
 
  private:
   Device& device_;

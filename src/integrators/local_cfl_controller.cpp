@@ -13,6 +13,10 @@ class LocalCflController final : public Controller {
         rates_(context.make_wave_rates()),
         meter_(context.make_change_meter()) {
     context.flow().reserve_rhs();
+    if (cfl_.interval > 1) return;
+    Steering steering;
+    steering.before.add([this] { context_.update(rates_); });
+    context.stepper.steer(std::move(steering));
   }
 
   void begin(IntegratorState& integrator) override {
@@ -21,10 +25,12 @@ class LocalCflController final : public Controller {
   }
 
   void advance(IntegratorState& integrator, double target, Index max_steps) override {
-    if (integrator.step_count % cfl_.interval == 0) context_.update(rates_);
-    context_.take_steps(integrator, integrator.next_dt, target,
-                        std::min({max_steps, steps_until(integrator.step_count, cfl_.interval),
-                                  steps_until(integrator.step_count, cfl_.residual_interval)}));
+    max_steps = std::min(max_steps, steps_until(integrator.step_count, cfl_.residual_interval));
+    if (cfl_.interval > 1) {
+      if (integrator.step_count % cfl_.interval == 0) context_.update(rates_);
+      max_steps = std::min(max_steps, steps_until(integrator.step_count, cfl_.interval));
+    }
+    context_.take_steps(integrator, integrator.next_dt, target, max_steps);
     const bool is_due = integrator.step_count % cfl_.residual_interval == 0;
     if (is_due || integrator.time == integrator.end) judge(integrator, is_due);
     if (is_due && integrator.steadiness != Steadiness::unsteady) integrator.end = integrator.time;
@@ -34,7 +40,7 @@ class LocalCflController final : public Controller {
   // Decides whether the flow is steady. Unless `is_regular`, the peak residual is left alone, so
   // that a restart changes nothing.
   void judge(IntegratorState& integrator, bool is_regular) {
-    const SolutionViews rhs = context_.flow().rhs(integrator.time);
+    const SolutionViews rhs = context_.flow().rhs({nullptr, integrator.time});
     const double residual = meter_.root_mean_square(rhs);
     if (!std::isfinite(residual)) throw Breakdown("its residual is not finite");
     const double peak = std::max(integrator.max_residual, residual);

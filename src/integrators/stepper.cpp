@@ -4,52 +4,102 @@ namespace squall {
 
 Stepper::Stepper(const Job& job, const Discretisation& discretisation, const Settings& settings,
                  DeviceSolution& solution)
-    : settings_(settings),
+    : device_(job.device()),
+      settings_(settings),
       spatial_(*solution.spatial),
       field_(solution.field),
       workspace_(solution.workspace),
-      clock_(job.device(), 1),
-      set_clock_(job.device()),
-      tick_clock_(job.device()),
-      graphs_(job.device()) {
+      is_recordable_(device_.is_asynchronous() && spatial_.mass_flow_bcs().empty() &&
+                     field_.traces.exchange().is_recordable() &&
+                     (job.world().size() == 1 || job.mpi_type() == MpiType::direct)),
+      runs_ahead_(is_recordable_ && spatial_.is_fused()),
+      ledger_(device_),
+      end_step_(device_),
+      graphs_(device_) {
   const FieldLayout& layout = spatial_.layout();
   workspace_.reserve(register_count(settings.time.scheme) - 1);
   if (settings.modal_filter)
-    modal_filter_.emplace(job.device(), discretisation, layout, *settings.modal_filter);
+    modal_filter_.emplace(device_, discretisation, layout, *settings.modal_filter);
   if (settings.time.controller == ControllerKind::local_cfl)
     local_dt_.emplace(layout, Precision::double_);
-  if (settings.time.controller == ControllerKind::pi)
-    errors_.emplace(job, 1, error_term_count(layout));
-  step_ = list_step(FilterPass::apply);
-  if (modal_filter_) step_before_modal_filter_ = list_step(FilterPass::defer);
+}
+
+void Stepper::steer(Steering steering) {
+  steering_ = std::move(steering);
+  if (!steering_.chooses_dt || !runs_ahead_ || !modal_filter_) return;
+  modal_task_ = ledger_.add_task(settings_.modal_filter->interval,
+                                 [this](const Moment& /*moment*/) { apply_modal_filter(); });
+}
+
+// If the host chooses the steps, a pause between two graphs costs nothing, since it does not wait.
+StepTask* Stepper::attach(Index interval, StepTask::Work work) {
+  if (!runs_ahead_ || interval > (steering_.chooses_dt ? short_interval : 1)) return nullptr;
+  return ledger_.add_task(interval, std::move(work));
+}
+
+void Stepper::list_steps() {
+  graphs_.clear();
+  step_ = list_step(false);
+  if (modal_filter_) step_with_modal_filter_ = list_step(true);
+  tasks_listed_ = ledger_.tasks_on();
+}
+
+LaunchList Stepper::list_step(bool has_modal_filter) {
+  const bool is_guarded = steering_.chooses_dt && runs_ahead_;
+  LaunchList step = steering_.before;
+  list_stages(step, has_modal_filter ? FilterPass::defer : FilterPass::apply,
+              is_guarded ? &progress()->is_running : nullptr);
+
+  const Ledger ledger = ledger_.view(steering_.chooses_dt);
+  if (steering_.judge) {
+    step.add([this, ledger] { steering_.judge(ledger); });
+  } else if (keeps_time()) {
+    step.add([this, ledger] { end_step_({ledger, settings_.time.cfl.interval}, 1); });
+  }
+
+  // A graph's addresses cannot depend on the verdict, so the proposal always becomes the solution.
+  if (steering_.judge && runs_ahead_) {
+    step.add([this] { swap_with_proposal(); });
+    step.add(
+        [this] {
+          spatial_.restore(field_, proposal(), {ledger_.clock(), 0});
+        },
+        &progress()->is_rejected);
+  }
+
+  if (has_modal_filter && modal_task_ == nullptr) step.add([this] { apply_modal_filter(); });
+  for (const StepTask& task : ledger_.tasks()) {
+    if (&task == modal_task_ ? has_modal_filter : task.is_on())
+      step.add([&task] { task.queue(); }, is_guarded ? task.is_due() : nullptr);
+  }
+  return step;
 }
 
 // `at_end` says what the entropy filter does after the last stage.
-LaunchList Stepper::list_step(FilterPass at_end) {
-  LaunchList step;
-  StageContext context{.time = {clock_.data(), 0}, .local_dt = local_dt()};
-  if (errors_) context.error = {settings_.time.pi, errors_->terms()};
+void Stepper::list_stages(LaunchList& step, FilterPass at_end, const int* guard) {
+  StageContext context{.time = {ledger_.clock(), 0}, .local_dt = local_dt()};
+  if (steering_.judge) context.error = {settings_.time.pi, steering_.errors};
   for (const Stage& stage : settings_.time.scheme) {
     if (&stage == &settings_.time.scheme.back()) context.filter = at_end;
     for (MassFlowBc& bc : spatial_.mass_flow_bcs()) {
-      const auto steer = [this, &bc, &stage, fraction = context.time.value] {
+      step.add([this, &bc, &stage, fraction = context.time.value] {
         bc.observe(now_.time + fraction * now_.dt,
                    numbered_register(field_, workspace_, stage.input).view());
-      };
-      step.add(steer, false);
+      });
     }
     step.add([this, &stage, context] { spatial_.stage(stage, field_, workspace_, context); },
-             field_.traces.exchange().is_recordable());
+             guard);
     context.time.value = stage.next_time;
   }
-  if (spatial_.reads_time()) step.add([this] { tick_clock_({clock_.data()}, 1); }, true);
-  return step;
 }
 
 void Stepper::start(const RunState& state) {
   step_count_ = state.integrator.step_count;
   now_ = {state.integrator.time, 0};
-  set_clock_({clock_.data(), now_}, 1);
+  ledger_.set({now_});
+  for (StepTask& task : ledger_.tasks()) task.stop();
+  if (modal_task_ != nullptr) modal_task_->resume(step_count_, {});
+  list_steps();
   resume(spatial_.mass_flow_bcs(), state.boundaries, now_.time, field_.values.view());
   if (state.entropies) field_.entropy_minima.value().upload(*state.entropies);
   if (state.local_dt) local_dt_.value().upload(*state.local_dt);
@@ -66,83 +116,133 @@ RunState Stepper::state(const IntegratorState& integrator) const {
   return state;
 }
 
-void Stepper::advance(double time, double dt, Index steps) {
-  set_clock({time, dt});
+void Stepper::advance(const Progress& first, Index steps) {
+  if (first.clock.dt != now_.dt || keeps_time()) ledger_.set(first);
+  now_ = first.clock;
+  take_steps(steps);
+  field_.traces.exchange().finish();
+}
+
+Progress Stepper::let_device_steer(const Progress& first, Index max_attempts,
+                                   IntegratorState& integrator) {
+  ledger_.set(first);
+  now_ = first.clock;
+  if (!runs_ahead_) return attempt_one_step(integrator);
+
+  const Phase start = phase();
+  const Index count = attempts_to_queue(first, max_attempts);
+  take_steps(count);
+  const Progress last = ledger_.read(count, integrator);
+  set_phase(start, last.attempts);
+  step_count_ = integrator.step_count;
+  if (last.attempts > 1) recent_dt_ = (last.clock.time - first.clock.time) / last.attempts;
+  return last;
+}
+
+// The host acts on the verdict.
+Progress Stepper::attempt_one_step(IntegratorState& integrator) {
+  step_.run(device_);
+  field_.traces.exchange().finish();
+  const Progress last = ledger_.read(1, integrator);
+  if (last.is_rejected != 0) {
+    publish();
+    return last;
+  }
+  swap_with_proposal();
+  if (modal_filter_ && steps_until_filter() == 1) apply_modal_filter();
+  ++step_count_;
+  return last;
+}
+
+// Attempts after the landing are called off, but they are not free.
+Index Stepper::attempts_to_queue(const Progress& first, Index max_attempts) const {
+  const double dt = std::max(first.next_dt, recent_dt_);
+  const double to_target = dt > 0 ? std::ceil((first.target - first.clock.time) / dt) : 1;
+  Index count = std::min(max_attempts, DeviceLedger::max_attempts);
+  if (to_target < static_cast<double>(count)) count = std::max<Index>(1, std::llround(to_target));
+  // Rejections put off the step that the modal filter follows.
+  if (steering_.judge && modal_filter_ && !lists_modal_filter_always())
+    count = std::min(count, steps_until_filter());
+  return count;
+}
+
+// The steps are counted as if none were rejected or called off.
+void Stepper::take_steps(Index steps) {
+  if (tasks_listed_ != ledger_.tasks_on()) list_steps();
+  if (lists_modal_filter_always()) return repeat(step_with_modal_filter_, steps);
   while (modal_filter_ && steps >= steps_until_filter()) {
     steps -= steps_until_filter();
-    take_plain_steps(steps_until_filter() - 1);
-    run(step_before_modal_filter_);
-    end_step();
+    repeat(step_, steps_until_filter() - 1);
+    repeat(step_with_modal_filter_, 1);
   }
-  take_plain_steps(steps);
-  field_.traces.exchange().finish();
+  repeat(step_, steps);
 }
 
-ReproducibleSum Stepper::attempt(double time, double dt) {
-  set_clock({time, dt});
-  run(step_);
-  field_.traces.exchange().finish();
-  return errors_->collect();
-}
-
-void Stepper::accept() {
-  std::swap(field_.values, numbered_register(field_, workspace_, proposal_register));
-  end_step();
-}
-
-void Stepper::reject(double time) {
-  set_clock({time, now_.dt});
-  publish();
-}
-
-void Stepper::set_clock(Clock value) {
-  if (value.dt != now_.dt || (value.time != now_.time && spatial_.reads_time()))
-    set_clock_({clock_.data(), value}, 1);
-  now_ = value;
-}
-
-// Takes steps that no modal filter follows. Only an adaptive scheme swaps registers, and it never
-// comes here, so a graph's addresses depend on the inbox alone.
-void Stepper::take_plain_steps(Index steps) {
-  step_count_ += steps;
-  // A graph has an even number of stages, so that it ends on the set of slots that it began with.
+void Stepper::repeat(const LaunchList& step, Index times) {
+  step_count_ += times;
+  for (; !is_recordable_ && times > 0; --times) {
+    step.run(device_);
+    now_.time += now_.dt;
+  }
   constexpr Index graph_stages = 96;
-  const Index batch = 2 * (graph_stages / 2 / std::ssize(settings_.time.scheme));
-  for (; step_.is_recordable() && steps >= batch; steps -= batch) {
-    graphs_.replay(step_, batch, field_.inbox);
-    for (Index step = 0; step < batch; ++step) now_.time += now_.dt;
+  while (times > 0) {
+    const Index batch = std::min(times, graph_stages / std::ssize(settings_.time.scheme));
+    const Phase start = phase();
+    graphs_.replay(step, batch, start);
+    set_phase(start, batch);
+    times -= batch;
   }
-  for (; steps > 0; --steps) run(step_);
 }
 
-void Stepper::run(const LaunchList& step) {
-  step.run();
-  now_.time += now_.dt;
+// A replay does not move the host's pointers, and a step that is called off does not move the data.
+void Stepper::set_phase(Phase start, Index steps_later) {
+  field_.inbox =
+      static_cast<int>((start.first + steps_later * std::ssize(settings_.time.scheme)) % 2);
+  const bool has_swapped = steering_.judge && steps_later % 2 == 1;
+  if (is_swapped_ != (start.second != has_swapped)) swap_with_proposal();
+}
+
+void Stepper::swap_with_proposal() {
+  std::swap(field_.values, proposal());
+  is_swapped_ = !is_swapped_;
+}
+
+bool Stepper::keeps_time() const {
+  return steering_.chooses_dt || spatial_.reads_time() || ledger_.tasks_on() > 0;
+}
+
+bool Stepper::lists_modal_filter_always() const {
+  return modal_filter_ &&
+         settings_.modal_filter->interval <= (steering_.judge ? short_interval : 1);
 }
 
 Index Stepper::steps_until_filter() const {
   return steps_until(step_count_, settings_.modal_filter->interval);
 }
 
-void Stepper::end_step() {
-  const bool is_due = modal_filter_ && steps_until_filter() == 1;
-  ++step_count_;
-  if (!is_due) return;
+void Stepper::apply_modal_filter() {
   modal_filter_->apply(field_.values.writable());
   publish();
 }
 
 void Stepper::publish(FilterPass filter) {
-  spatial_.publish(field_, {clock_.data(), 0}, filter);
+  spatial_.publish(field_, {ledger_.clock(), 0}, filter);
 }
 
 PathOptions path_options(const Settings& settings,
                          const std::optional<PerShape<PatchFormat>>& fused_formats) {
+  const TimeSettings& time = settings.time;
   return {.precision = settings.precision,
           .fused_formats = fused_formats,
           .periodic_halo = settings.periodic_halo,
-          .has_error_estimate = settings.time.controller == ControllerKind::pi,
-          .has_local_dt = settings.time.controller == ControllerKind::local_cfl};
+          .has_error_estimate = time.controller == ControllerKind::pi,
+          .has_local_dt = time.controller == ControllerKind::local_cfl,
+          .is_guarded = may_steer_on_device(time)};
+}
+
+bool may_steer_on_device(const TimeSettings& time) {
+  return time.controller == ControllerKind::pi ||
+         (time.controller == ControllerKind::cfl && time.cfl.interval <= short_interval);
 }
 
 }  // namespace squall

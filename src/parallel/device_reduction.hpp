@@ -5,6 +5,7 @@
 
 #include "device/buffer.hpp"
 #include "kernels/analysis/reproducible_sum.hpp"
+#include "kernels/clock.hpp"
 #include "parallel/job.hpp"
 
 namespace squall {
@@ -18,7 +19,12 @@ class DeviceReduction {
   // Allocates `series` series, of which this rank has `count` terms each. The terms start as zeros.
   DeviceReduction(const Job& job, int series, Index count);
 
-  double* terms(int series = 0) const { return terms_.data() + series * count_; }
+  double* terms() const { return terms_.data(); }
+
+  // Returns the terms of a moment, if each row has `series` series.
+  RowPointer row(const Moment& moment, int series) const {
+    return {terms(), {series * count_, moment}};
+  }
 
   // Reduces the first `series` series over all the ranks, and waits for the device. Collective.
   std::vector<ReproducibleSum> collect(int series) const;

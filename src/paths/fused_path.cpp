@@ -135,7 +135,8 @@ class FusedPath final : public KernelPath<T> {
                          .limits = formats_[shape].limits,
                          .operators = operator_table(reference),
                          .aligned = flux_points_aligned(reference),
-                         .features = inputs.features};
+                         .features = inputs.features,
+                         .is_guarded = inputs.is_guarded};
     spec.features.has_curved_patches = block.tables.view().curved_patches != nullptr;
     block.kernel = device_.build(spec);
     spec.features.is_gradient_pass = true;

@@ -19,6 +19,7 @@ struct PathInputs {
   KernelFeatures features;
   std::vector<FaceKind> boundaries;
   bool is_halo_direct;  // If so, the halo arrives in the order of the main queue.
+  bool is_guarded;
 };
 
 inline FaceKind kind_of(const FaceLink& link, const std::vector<FaceKind>& boundaries) {

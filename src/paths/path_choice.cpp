@@ -59,7 +59,8 @@ PathInputs path_inputs(const Job& job, const Discretisation& discretisation, con
           patches,
           features,
           kinds,
-          job.mpi_type() == MpiType::direct};
+          job.mpi_type() == MpiType::direct,
+          options.is_guarded};
 }
 
 }  // namespace squall

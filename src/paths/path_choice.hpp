@@ -18,6 +18,7 @@ struct PathOptions {
   bool periodic_halo = false;
   bool has_error_estimate = false;  // If set, a stage may be asked for an error estimate.
   bool has_local_dt = false;
+  bool is_guarded = false;  // If set, the launches of fused kernels may have guards.
 };
 
 // Returns the formats of the fused kernels, if the device has one for every shape of this case.

@@ -15,7 +15,7 @@ class StepLog final : public EventLog {
     simulation.listen([this, &integrator = simulation.integrator()](const Attempt& attempt) {
       add({std::to_string(integrator.step_count + integrator.rejections), format_real(attempt.time),
            format_real(attempt.dt), attempt.is_accepted ? "accept" : "reject",
-           attempt.error ? format_real(*attempt.error) : "None"});
+           attempt.error != Attempt::no_error ? format_real(attempt.error) : "None"});
     });
   }
 

@@ -83,10 +83,10 @@ class FluidForce final : public Series {
   }
 
  private:
-  void record(SimulationView& simulation, int row) override {
+  void record(SimulationView& simulation, const Moment& moment) override {
     const FlowView flow = simulation.flow();
-    integrals_.record(flow.solution(), row);
-    if (is_viscous_) integrals_.record_friction(flow.solution(), flow.gradient(), row);
+    integrals_.record(flow.solution(), moment);
+    if (is_viscous_) integrals_.record_friction(flow.solution(), flow.gradient(), moment);
   }
 
   std::vector<double> collect(int rows) override {

@@ -64,9 +64,9 @@ class Integrate final : public Series {
   }
 
  private:
-  void record(SimulationView& simulation, int row) override {
-    double* const terms = norms_.terms(row * columns_);
-    field_.evaluate(simulation, terms);
+  void record(SimulationView& simulation, const Moment& moment) override {
+    const RowPointer terms = norms_.row(moment, columns_);
+    field_.evaluate(simulation, moment.instant(), terms);
     weigh_({norms_.norm(), weights_.data(), field_.size(), terms}, columns_ * field_.size());
   }
 

@@ -16,9 +16,9 @@ std::string format_duration(double seconds) {
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
-class Progress final : public Observer {
+class ProgressReport final : public Observer {
  public:
-  explicit Progress(bool bar) : bar_(bar), next_report_(bar ? 0 : 5) {}
+  explicit ProgressReport(bool bar) : bar_(bar), next_report_(bar ? 0 : 5) {}
 
   void observe(SimulationView& simulation) override {
     const double elapsed = stopwatch_.seconds();
@@ -56,7 +56,7 @@ class Progress final : public Observer {
 
 std::unique_ptr<Observer> make_progress(bool force_bar) {
   const bool is_terminal = isatty(STDOUT_FILENO) != 0 && !Launcher().fakes_terminal;
-  return std::make_unique<Progress>(force_bar || is_terminal);
+  return std::make_unique<ProgressReport>(force_bar || is_terminal);
 }
 
 }  // namespace squall

@@ -19,8 +19,8 @@ class ResidualSeries final : public Series {
 
  private:
   bool starts_at_step_0() const override { return false; }
-  void record(SimulationView& simulation, int row) override {
-    norms_.record(simulation.flow().rhs(simulation.time()), row);
+  void record(SimulationView& simulation, const Moment& moment) override {
+    norms_.record(simulation.flow().rhs(moment.instant()), moment);
   }
   std::vector<double> collect(int rows) override { return norms_.collect(rows); }
 

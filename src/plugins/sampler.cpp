@@ -96,8 +96,8 @@ class Sampler final : public Series {
   }
 
  private:
-  void record(SimulationView& simulation, int row) override {
-    probe_.sample(simulation, values_.data() + row * probe_.size() * probe_.variables());
+  void record(SimulationView& simulation, const Moment& moment) override {
+    probe_.sample(simulation, {values_.data(), {probe_.size() * probe_.variables(), moment}});
   }
 
   std::vector<double> collect(int rows) override {

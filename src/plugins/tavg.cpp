@@ -71,11 +71,18 @@ class TimeAverage final : public Observer {
         field_(simulation, section, fields_.averaged(),
                region_points(simulation.discretisation(), files_->region())),
         size_(std::ssize(fields_.averaged()) * field_.size()),
-        accumulate_(simulation.job().device()) {
+        accumulate_(simulation.job().device()),
+        task_(simulation.attach(interval_, [this, &simulation](const Moment& moment) {
+          add_sample(simulation, moment);
+        })) {
     for (Buffer<double>* buffer : {&earlier_, &later_, &origins_, &sums_, &square_sums_})
       *buffer = Buffer<double>(simulation.job().device(), size_);
     if (const auto window = find_open_window(section, simulation, fields_.averaged(), start))
       resume(*window, section, simulation);
+    if (task_ == nullptr) return;
+    simulation.listen([this, &simulation](const Attempt& attempt) {
+      if (task_->follows(attempt, simulation.step_count())) last_time_ = attempt.end_time;
+    });
   }
 
   void claim(Outputs& outputs) override { files_->claim(outputs); }
@@ -83,30 +90,27 @@ class TimeAverage final : public Observer {
   double next_time() const override {
     return window_start_ ? files_->schedule().next_time() : start_;
   }
-  Index step_interval() const override { return interval_; }
+  Index step_interval() const override {
+    return task_ != nullptr ? Observer::step_interval() : interval_;
+  }
 
   void observe(SimulationView& simulation) override {
     const double time = simulation.time();
     if (time < start_ - simulation.settings().time.tolerance(time)) return;
     const bool is_due = files_->schedule().is_due(time) || is_last_chance(simulation);
-    if (window_start_ && !is_due && simulation.step_count() % interval_ != 0) return;
-
-    field_.evaluate(simulation, later_.data());
-    if (window_start_) {
-      accumulate_({earlier_.data(), later_.data(), time - last_time_, last_time_ == *window_start_,
-                   origins_.data(), sums_.data(), square_sums_.data()},
-                  size_);
-    } else {
-      window_start_ = time;
+    const bool is_sampled =
+        !window_start_ || is_due || (task_ == nullptr && simulation.step_count() % interval_ == 0);
+    if (is_sampled) sample_now(simulation);
+    if (is_due) {
+      files_->write(simulation, [&] {
+        FileContents file = contents(simulation);
+        if (is_windowed_ && files_->schedule().is_due(time)) window_start_ = time;
+        return file;
+      });
     }
-    std::swap(earlier_, later_);
-    last_time_ = time;
-    if (!is_due) return;
-    files_->write(simulation, [&] {
-      FileContents file = contents(simulation);
-      if (is_windowed_ && files_->schedule().is_due(time)) window_start_ = time;
-      return file;
-    });
+    if (task_ == nullptr || (task_->is_on() && !is_sampled)) return;
+    simulation.synchronize();
+    task_->resume(simulation.step_count(), {{last_time_, 0}, next_row() - 1});
   }
 
   void finish(SimulationView& /*simulation*/) override { files_->finish(); }
@@ -126,6 +130,27 @@ class TimeAverage final : public Observer {
   }
 
  private:
+  // All that matters of a sample's row is whether it is the first of its window.
+  Index next_row() const { return last_time_ == window_start_ ? 0 : 1; }
+
+  void sample_now(SimulationView& simulation) {
+    const double time = simulation.time();
+    if (!window_start_) {
+      field_.evaluate(simulation, {nullptr, time}, {earlier_.data()});
+      window_start_ = time;
+    } else if (time != last_time_) {
+      add_sample(simulation, {nullptr, {{time, time - last_time_}, next_row()}});
+    }
+    last_time_ = time;
+  }
+
+  void add_sample(SimulationView& simulation, const Moment& moment) const {
+    field_.evaluate(simulation, moment.instant(), {later_.data()});
+    accumulate_({earlier_.data(), later_.data(), moment, origins_.data(), sums_.data(),
+                 square_sums_.data()},
+                size_);
+  }
+
   // A run that ends within its first window would otherwise give no average at all.
   bool is_last_chance(const SimulationView& simulation) const {
     return simulation.at_end() && !simulation.is_at_restart() && window_start_ &&
@@ -226,6 +251,7 @@ class TimeAverage final : public Observer {
   ExpressionField field_;
   Index size_;
   Pointwise<AccumulateMoments> accumulate_;
+  StepTask* task_;          // If there is a task, the steps take the regular samples by themselves.
   Buffer<double> earlier_;  // All five buffers are [average][point].
   Buffer<double> later_;
   Buffer<double> origins_;

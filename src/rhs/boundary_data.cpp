@@ -25,6 +25,7 @@ BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisati
     const auto& [type, given, mass_flow] = conditions[boundary];
     first_points_.push_back(first_points_.back() + std::ssize(positions[boundary]));
     if (mass_flow) mass_flow_bcs_.emplace_back(job, discretisation, gamma, boundary, *mass_flow);
+    if (mass_flow || (given && !given->is_steady())) is_steady_ = false;
     if (!given || positions[boundary].empty()) continue;
     const std::vector<double> flow = given->evaluate(positions[boundary], start_time);
     std::copy(flow.begin(), flow.end(), values.begin() + variable_count * first_points_[boundary]);

@@ -17,7 +17,8 @@ class BoundaryData {
   BoundaryData(const Job& job, const Discretisation& discretisation, const PatchLayout& layout,
                const std::vector<BoundaryCondition>& conditions, double gamma, double start_time);
 
-  bool is_steady() const { return unsteady_.empty() && mass_flow_bcs_.empty(); }
+  // The answer is for the whole mesh, so every rank gives the same.
+  bool is_steady() const { return is_steady_; }
   std::vector<MassFlowBc>& mass_flow_bcs() { return mass_flow_bcs_; }
 
   // Evaluates the values that depend on time.
@@ -42,6 +43,7 @@ class BoundaryData {
   }
 
   int faces_;
+  bool is_steady_ = true;
   std::vector<Index> first_points_{0};
   Buffer<BoundaryPoint<T>> points_;
   Buffer<T> values_;

@@ -36,7 +36,7 @@ class FlowView {
 
   // Room for dU/dt must be reserved during set-up. `rhs` is collective.
   void reserve_rhs() const { workspace().reserve(1); }
-  SolutionViews rhs(double time) const {
+  SolutionViews rhs(Instant time) const {
     spatial().rhs_of_published(time, field(), workspace()[0], {});
     return workspace()[0].view();
   }

@@ -36,7 +36,7 @@ void MassFlowBc::observe(double time, const SolutionViews& input) {
   auto& [intercept, dp_dt, mean_flow, last_time, calls] = state_;
   const bool is_due = calls++ % settings_.interval == 0 || last_time == 0;
   if (time < settings_.start || !is_due) return;
-  integrals_.record(input, 0);
+  integrals_.record(input, {});
   const double flow = integrals_.collect(1)[mass_flow];
   if (!std::isfinite(flow)) return;  // The time loop is about to find the blow-up.
   const double earlier = std::exchange(last_time, time);

@@ -21,6 +21,7 @@ class TypedOperator final : public SpatialOperator {
         discretisation_(discretisation),
         physics_(physics),
         has_error_estimate_(options.has_error_estimate),
+        is_fused_(options.fused_formats.has_value()),
         patches_(lay_out_patches(discretisation.part(), physics, options)),
         boundaries_(job, discretisation, patches_, conditions, physics.gamma, start_time),
         path_(make_path<T>(path_inputs(job, discretisation, physics, conditions, patches_, options),
@@ -70,29 +71,24 @@ class TypedOperator final : public SpatialOperator {
     take_rhs(pass, field, next_inbox(field));
   }
 
-  // The new traces replace the old ones in the same set of slots.
   void publish(Field& field, Instant time, FilterPass filter) override {
-    Exchange& traces = field.traces.exchange();
-    traces.connect();
+    field.traces.exchange().connect();
     if (one_sided_fluxes_) one_sided_fluxes_->exchange().connect();
-    PassArguments<T> pass =
-        bind({Update::none}, field, Operands::of(field.values, field.values), {time, filter});
-    for (StageArguments<T>& stage : pass.stages.values)
-      stage.outbox.slots = field.traces.to_write<T>(field.inbox);
-    boundaries_.update(time);
-    traces.drain();
-    run_pass(pass, ViscousPass::none, traces, {&traces, field.inbox});
-    traces.finish();
+    field.traces.exchange().drain();
+    replace_traces(field, field.values, {time, filter});
   }
 
-  void rhs_of_published(double time, Field& in, Register& out, RhsScale scale) override {
-    set_clock_({clock_.data(), {time, scale.dt}}, 1);
+  void restore(Field& field, Register& from, Instant time) override {
+    replace_traces(field, from, {time});
+  }
+
+  void rhs_of_published(Instant time, Field& in, Register& out, RhsScale scale) override {
+    set_clock_({clock_.data(), time, scale.dt}, 1);
     const Instant now{clock_.data(), 0};
     PassArguments<T> pass = bind({Update::rhs}, in, Operands::of(in.values, out),
                                  {now, FilterPass::skip, scale.local_dt});
     // Nobody wants the traces of dU/dt, and a neighbour must not find them.
-    for (StageArguments<T>& stage : pass.stages.values)
-      stage.outbox.slots = in.traces.to_read<T>(1 - in.inbox);
+    send_to(pass, in.traces.to_read<T>(1 - in.inbox));
     evaluate_sources(pass, now);
     take_rhs(pass, in, {});
     if (one_sided_fluxes_) one_sided_fluxes_->exchange().drain();
@@ -103,6 +99,8 @@ class TypedOperator final : public SpatialOperator {
         bind({Update::rhs}, in, {in.values, in.values, y, x, x}, {{}, FilterPass::skip});
     run_pass(pass, ViscousPass::gradients, in.traces.exchange(), {});
   }
+
+  bool is_fused() const override { return is_fused_; }
 
   bool reads_time() const override {
     return !boundaries_.is_steady() ||
@@ -140,6 +138,20 @@ class TypedOperator final : public SpatialOperator {
   static Outgoing next_inbox(Field& field) {
     field.inbox = 1 - field.inbox;
     return {&field.traces.exchange(), field.inbox};
+  }
+
+  static void send_to(PassArguments<T>& pass, const SlotSet<T>& slots) {
+    for (StageArguments<T>& stage : pass.stages.values) stage.outbox.slots = slots;
+  }
+
+  // The new traces go into the same set of slots, so that a guard may call the pass off.
+  void replace_traces(Field& field, Register& input, const StageContext& context) {
+    PassArguments<T> pass = bind({Update::none}, field, Operands::of(input, field.values), context);
+    send_to(pass, field.traces.to_write<T>(field.inbox));
+    boundaries_.update(context.time);
+    Exchange& traces = field.traces.exchange();
+    run_pass(pass, ViscousPass::none, traces, {&traces, field.inbox});
+    traces.finish();
   }
 
   // The viscous fluxes need the neighbours' gradients, which takes a pass and an exchange more.
@@ -237,6 +249,7 @@ class TypedOperator final : public SpatialOperator {
   const Discretisation& discretisation_;
   const Physics& physics_;
   bool has_error_estimate_;
+  bool is_fused_;
   PatchLayout patches_;
   BoundaryData<T> boundaries_;
   std::unique_ptr<KernelPath<T>> path_;

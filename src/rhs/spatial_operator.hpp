@@ -46,17 +46,23 @@ class SpatialOperator {
   // Makes the field's traces those of its values, with the ghost states of this time.
   virtual void publish(Field& field, Instant time, FilterPass filter) = 0;
 
+  // Copies `from` into the field and publishes it, in one pass of a GPU's fused kernels with an
+  // error estimate. The ranks must have heard from each other since the last stage.
+  virtual void restore(Field& field, Register& from, Instant time) = 0;
+
   // Sets out = R(time, in). `out` may be the field's own values, whose traces are then stale.
   void rhs(double time, Field& in, Register& out, RhsScale scale = {}) {
     publish(in, {nullptr, time}, FilterPass::defer);
-    rhs_of_published(time, in, out, scale);
+    rhs_of_published({nullptr, time}, in, out, scale);
   }
 
   // Sets out = R(time, in), given that the traces of `in` are those of this time. It keeps them.
-  virtual void rhs_of_published(double time, Field& in, Register& out, RhsScale scale) = 0;
+  virtual void rhs_of_published(Instant time, Field& in, Register& out, RhsScale scale) = 0;
 
   // Finds the corrected gradient of a published field in a viscous flow. It is not collective.
   virtual void gradient(Field& in, Register& x, Register& y) = 0;
+
+  virtual bool is_fused() const = 0;
 
   // Says whether any boundary or source depends on the time.
   virtual bool reads_time() const = 0;

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/stopwatch.hpp"
+#include "integrators/step_task.hpp"
 #include "parallel/distribute.hpp"
 #include "rhs/device_solution.hpp"
 #include "run/restart.hpp"
@@ -61,6 +62,11 @@ class SimulationView {
   // A listener hears of each attempt at a step, or of each measurement at a mass-flow boundary.
   virtual void listen(std::function<void(const Attempt&)> listener) = 0;
   virtual void listen(int boundary, MassFlowBc::Listener listener) = 0;
+
+  // Lets an observer queue its kernels after every `interval`-th step, with no pause. This is
+  // called during set-up. It returns null, on every rank, if the observer must ask for pauses
+  // instead.
+  virtual StepTask* attach(Index interval, StepTask::Work work) = 0;
 
   // Waits for the device and stops the stepping timer. Any other wait for it must follow this call.
   virtual void synchronize() = 0;

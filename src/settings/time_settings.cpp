@@ -66,13 +66,12 @@ double read_dt(const Section& section, const TimeSettings& time) {
 
 }  // namespace
 
-double TimeSettings::tolerance(double time) const {
-  const auto unit_at = [&](double t) {
-    return round_off<double> * std::max(std::abs(start), std::abs(t));
-  };
+Landing TimeSettings::landing() const {
   // This controller plans its landings, so only the round-off of the last step is left.
-  if (controller == ControllerKind::cfl) return std::max(dt_min, 4 * unit_at(time));
-  return std::min(1e-3 * dt, std::max(dt_min, unit_at(end) * (end - start) / dt));
+  if (controller == ControllerKind::cfl)
+    return {{dt_min, 4 * round_off<double>, start}, cfl.lookahead};
+  const double unit = round_off<double> * std::max(std::abs(start), std::abs(end));
+  return {{std::min(1e-3 * dt, std::max(dt_min, unit * (end - start) / dt)), 0, 0}, 1};
 }
 
 TimeSettings read_time_settings(const Section& section, double epsilon, bool is_filtered,

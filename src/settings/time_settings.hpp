@@ -2,6 +2,7 @@
 #pragma once
 
 #include "config/config.hpp"
+#include "kernels/control/pi.hpp"
 #include "settings/rk_schemes.hpp"
 
 namespace squall {
@@ -12,18 +13,6 @@ inline const Choices<ControllerKind> controller_kinds{{{"none", ControllerKind::
                                                        {"pi", ControllerKind::pi},
                                                        {"cfl", ControllerKind::cfl},
                                                        {"local-cfl", ControllerKind::local_cfl}}};
-
-struct PiSettings {
-  double absolute_tolerance;
-  double relative_tolerance;
-  bool is_uniform;
-  double safety;
-  double min_factor;
-  double max_factor;
-  // Each step scales dt by safety * error^exponent * (previous error)^memory_exponent.
-  double exponent;
-  double memory_exponent;
-};
 
 struct CflSettings {
   double number;
@@ -47,12 +36,9 @@ struct TimeSettings {
 
   // Returns the distance within which two times near `time` count as equal. Round-off can add up to
   // as much over a run.
-  double tolerance(double time) const;
+  double tolerance(double time) const { return landing().tolerance.at(time); }
 
-  // Returns by how much `step_dt` may be stretched to land on a target time.
-  double slack(double time, double step_dt) const {
-    return std::min(tolerance(time), 1e-3 * step_dt);
-  }
+  Landing landing() const;
 };
 
 // `epsilon` is the round-off of the run's precision.

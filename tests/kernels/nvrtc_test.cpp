@@ -11,6 +11,8 @@
 #include "kernels/analysis/rates.hpp"
 #include "kernels/analysis/reproducible_sum.hpp"
 #include "kernels/analysis/terms.hpp"
+#include "kernels/control/cfl.hpp"
+#include "kernels/control/pi.hpp"
 #include "kernels/halo.hpp"
 #include "kernels/matrix/viscous.hpp"
 #include "kernels/transfer.hpp"
@@ -35,7 +37,8 @@ PatchKernelSpec fused_spec(Shape shape, int order, Precision precision, PointFam
           block_limits({shape, order, precision, 1 << 20, false}, h100_shared_bytes).value(),
           operator_table(element),
           flux_points_aligned(element),
-          {solver, general, general, general, general, general, adaptive, general}};
+          {solver, general, general, general, general, general, adaptive, general},
+          adaptive};
 }
 
 void expect_compiles(const PatchKernelSpec& spec, int architecture = hopper) {
@@ -71,7 +74,11 @@ TEST(Nvrtc, CompilesViscousKernels) {
 
 TEST(Nvrtc, CompilesPointwiseKernels) {
   for (const std::type_info* type : {&typeid(SetClock),
-                                     &typeid(TickClock),
+                                     &typeid(SetProgress),
+                                     &typeid(EndStep),
+                                     &typeid(SumByWarps),
+                                     &typeid(JudgeAttempt),
+                                     &typeid(PlanCflStep),
                                      &typeid(CollectHalo),
                                      &typeid(MeetNeighbours),
                                      &typeid(FillTrialSlots),

@@ -16,6 +16,7 @@ namespace squall::test {
 namespace {
 
 constexpr PatchLimits limits{8, 12};
+constexpr const int* no_guard = nullptr;
 
 // Holds a copy of a kernel's lambda. There are hundreds, and std::function would double the time
 // that they take to compile.
@@ -72,6 +73,7 @@ class EmulatedBlock {
   }
 
   void await_previous_stage() const {}
+  bool is_called_off() const { return false; }  // A LazyKernel looks at the guard.
 
  private:
   using Phases = std::vector<StoredPhase>;
@@ -155,19 +157,20 @@ std::unique_ptr<Kernel> emulate_any(const PatchKernelSpec& spec) {
 }  // namespace
 
 std::unique_ptr<Kernel> EmulatedGpu::build(const PointwiseSpec& spec) {
-  return std::make_unique<LazyKernel>(queues_, CpuDevice::build(spec), spec.bytes);
+  return std::make_unique<LazyKernel>(queues_, CpuDevice::build(spec), spec.bytes, present_guard());
 }
 
 std::unique_ptr<Kernel> EmulatedGpu::build(const PatchKernelSpec& spec) {
   const bool is_single = spec.precision == Precision::single;
   return std::make_unique<LazyKernel>(
       queues_, emulate_any(spec),
-      is_single ? sizeof(PatchArguments<float>) : sizeof(PatchArguments<double>));
+      is_single ? sizeof(PatchArguments<float>) : sizeof(PatchArguments<double>),
+      spec.is_guarded ? present_guard() : no_guard);
 }
 
 std::unique_ptr<Kernel> EmulatedGpu::build(const Program& field, Precision precision) {
   return std::make_unique<LazyKernel>(queues_, CpuDevice::build(field, precision),
-                                      sizeof(FieldArguments));
+                                      sizeof(FieldArguments), present_guard());
 }
 
 // As cudaFree does, this waits for all the work that might use the memory.

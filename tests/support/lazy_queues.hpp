@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "device/device.hpp"
+#include "kernels/intrinsics.hpp"
 
 namespace squall::test {
 
@@ -73,19 +74,26 @@ class LazyEvent final : public Event {
 // As on a GPU, a launch takes a copy of its arguments.
 class LazyKernel final : public Kernel {
  public:
-  LazyKernel(LazyQueues& queues, std::unique_ptr<Kernel> kernel, std::size_t argument_bytes)
-      : queues_(queues), kernel_(std::move(kernel)), argument_bytes_(argument_bytes) {}
+  LazyKernel(LazyQueues& queues, std::unique_ptr<Kernel> kernel, std::size_t argument_bytes,
+             const int* const& guard)
+      : queues_(queues),
+        kernel_(std::move(kernel)),
+        argument_bytes_(argument_bytes),
+        guard_(guard) {}
 
   void launch(Queue queue, const void* arguments, Index count) override {
     const auto* first = static_cast<const std::byte*>(arguments);
     queues_.push(queue, [kernel = kernel_, copy = std::vector(first, first + argument_bytes_),
-                         queue, count] { kernel->launch(queue, copy.data(), count); });
+                         queue, count, guard = guard_] {
+      if (!is_called_off(guard)) kernel->launch(queue, copy.data(), count);
+    });
   }
 
  private:
   LazyQueues& queues_;
   std::shared_ptr<Kernel> kernel_;
   std::size_t argument_bytes_;
+  const int* const& guard_;
 };
 
 }  // namespace squall::test

@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -96,6 +97,34 @@ def test_the_job_ends_when_a_rank_dies(case):
         assert run.wait(60) not in (0, 75)
     # The launcher sends SIGKILL and exits without waiting for it to take effect.
     wait_for(lambda: not is_alive(other))
+
+
+def test_direct_ranks_wait_for_a_slow_one_but_end_without_a_dead_one(gpu_case):
+    gpu_case.set("backend-cuda", mpi_type="direct")
+    gpu_case.set(CLOCK, tend=1e6)
+    gpu_case.set(WRITER, dt_out=1)
+    # Each rank's shell outlives it, so the launcher does not end the job.
+    script = '"$@" & echo $! >pid-$$; wait $!; echo $? >status-$!; sleep 60'
+    rank = ["sh", "-c", script, "sh", SQUALL, "run", "-b", "cuda", "mesh.msh", gpu_case.save()]
+    options = {"cwd": gpu_case.folder, "env": environment(), "stderr": subprocess.PIPE}
+
+    def files():
+        return len(list(gpu_case.folder.glob("*.pyfrs")))
+
+    with subprocess.Popen([MPIEXEC, "-n", "2", *rank], text=True, **options) as run:
+        wait_until(run, files)
+        victim, other = (int(path.read_text()) for path in gpu_case.folder.glob("pid-*"))
+        os.kill(victim, signal.SIGSTOP)
+        time.sleep(3)
+        before = files()
+        os.kill(victim, signal.SIGCONT)
+        wait_until(run, lambda: files() > before + 1)
+        os.kill(victim, signal.SIGKILL)
+        status = gpu_case.folder / f"status-{other}"
+        wait_until(run, lambda: status.exists() and status.read_text())
+        run.terminate()
+        assert status.read_text() == "4\n"
+        assert run.stderr.read().count("has died") == 1
 
 
 def slurm_job(case, *flags, srun='exec "$@"', state="RUNNING"):

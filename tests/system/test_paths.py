@@ -10,6 +10,7 @@ import meshgen
 from harness import CLOCK, squall
 
 FAR = {"rho": "1 + 0.1*sin(3*t + y)", "u": 1, "v": 0, "p": "1 + 0.1*tanh(x*t)"}
+PI = {"scheme": "rk45", "controller": "pi", "dt": 0.3, "atol": 1e-7, "rtol": 1e-7}
 
 
 def general_case(case, geometry=3):
@@ -132,10 +133,10 @@ def cuda_awareness():
 
 
 @pytest.mark.quick
-@pytest.mark.parametrize("mpi_type", ["standard", "cuda-aware"])
+@pytest.mark.parametrize("mpi_type", ["standard", "cuda-aware", "direct"])
 def test_each_mpi_type_gives_the_same_bits(case, mpi_type):
-    if mpi_type == "cuda-aware" and case.backend == "cpu":
-        pytest.skip("mpi-type = cuda-aware needs the cuda back end")
+    if mpi_type != "standard" and case.backend == "cpu":
+        pytest.skip(f"mpi-type = {mpi_type} needs the cuda back end")
     if mpi_type == "cuda-aware" and not cuda_awareness():
         pytest.skip("mpi-type = cuda-aware needs an MPI that says it is CUDA-aware")
     one = solve(case, "fused")
@@ -146,10 +147,45 @@ def test_each_mpi_type_gives_the_same_bits(case, mpi_type):
     assert case.result.stderr.count("ranks share GPU") <= 1
 
 
-def test_auto_is_cuda_aware_only_where_mpi_and_the_back_end_are(case):
+@pytest.mark.parametrize(
+    ("system", "clock", "filtered", "kernels", "precision"),
+    [
+        ("euler", {"controller": "cfl", "cfl": 0.5}, True, "fused", "single"),
+        ("navier-stokes", PI, False, "fused", "double"),
+        ("navier-stokes", {}, True, "fused", "double"),
+        ("navier-stokes", PI, False, "matrix", "double"),
+    ],
+)
+def test_direct_gives_the_bits_of_mpi(gpu_case, system, clock, filtered, kernels, precision):
+    gpu_case.use(meshgen.box(14, "mixed"))
+    gpu_case.set("backend", precision=precision, periodic_halo="true")
+    gpu_case.set("solver", system=system, shock_capturing="entropy-filter" if filtered else "none")
+    gpu_case.set("constants", mu=0.01, Pr=0.72)
+    gpu_case.set("solver-interfaces", ldg_beta=0.5, ldg_tau=0.1)
+    gpu_case.set(CLOCK, **{"dt": 0.01, "tend": 0.4} | clock)
+    gpu_case.set("soln-filter", nsteps=3, alpha=1, order=4, cutoff=1)
+    gpu_case.set("soln-plugin-residual", nsteps=1, file="residual")
+
+    def answers(mpi_type, ranks):
+        gpu_case.set("backend-cuda", mpi_type=mpi_type)
+        states = solve(gpu_case, kernels, ranks=ranks)
+        rejections = gpu_case.solutions()[-1].stats.getint(CLOCK, "nrjctsteps")
+        assert (rejections > 0) == (clock is PI)
+        return states.tobytes(), (gpu_case.folder / "residual.csv").read_text()
+
+    through_mpi = answers("standard", 3)
+    assert answers("direct", 3) == through_mpi
+    if kernels == "fused":
+        assert answers("direct", 1) == through_mpi
+
+
+def test_auto_is_direct_only_where_each_rank_has_a_gpu_of_its_own(case):
     case.set("backend-cuda", mpi_type="auto")
+    performance = case.run(ranks=2)[-1].performance
     expected = "cuda-aware" if cuda_awareness() and case.backend == "cuda" else "standard"
-    assert case.run(ranks=2)[-1].performance["mpi-type"] == expected
+    assert performance["mpi-type"] == ("direct" if performance["gpus"] == "2" else expected)
+    says_why = "not direct, because ranks share a GPU" in case.result.stdout
+    assert says_why == (performance["gpus"] == "1")
     assert "staged through host memory" not in case.result.stderr
 
 

@@ -146,7 +146,7 @@ TEST(Graphs, GiveTheSameBitsAsSingleSteps) {
     const auto* values = reinterpret_cast<double*>(simulation.host_solution()->rows(Shape::quad));
     return std::vector(values, values + 9 * 6 * variable_count);
   };
-  EXPECT_EQ(run({65, 34}, 3), run(std::vector<Index>(99, 1), 0));
+  EXPECT_EQ(run({65, 34}, 5), run(std::vector<Index>(99, 1), 99));
 }
 
 // Three registers of 64 x 64 x 64 values come to 6 MiB; slots and tables add nearly 2 more.

@@ -46,8 +46,8 @@ TEST(GeneratedCode, AgreesWithTheInterpreterOnRandomExpressions) {
                          "-ffp-contract=off", "-I" + source + "/tests/support/on_host",
                          "-I" + source, stem + ".cpp", "-o", stem + ".so"}),
             std::nullopt);
-  const auto kernel =
-      SharedLibrary(stem + ".so", "").function<void(FieldArguments, Index)>(cuda::entry_name);
+  const auto kernel = SharedLibrary(stem + ".so", "")
+                          .function<void(FieldArguments, Index, const int*)>(cuda::entry_name);
   for (const char* extension : {".cpp", ".so"}) std::filesystem::remove(stem + extension);
 
   std::uniform_real_distribution<double> coordinate(-2, 2);
@@ -56,7 +56,7 @@ TEST(GeneratedCode, AgreesWithTheInterpreterOnRandomExpressions) {
   const Clock clock{0.7, 0};
   const std::vector<double> expected = program.evaluate(points, 0.7);
   std::vector<double> values(expected.size());
-  kernel({points.data(), {&clock, 0}, nullptr, 1, values.data(), 1}, std::ssize(points));
+  kernel({points.data(), {&clock, 0}, nullptr, 1, values.data(), 1}, std::ssize(points), nullptr);
 
   std::size_t finite = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {

@@ -123,7 +123,7 @@ TEST(SpatialOperator, KeepsTheTracesOfTwoFieldsApart) {
     EXPECT_LT(error, 1e-2);
     wave.spatial->rhs(0, second, rhs);
     EXPECT_GT(wave.error_of(rhs), 1);
-    wave.spatial->rhs_of_published(0, first, rhs, {});
+    wave.spatial->rhs_of_published({nullptr, 0}, first, rhs, {});
     EXPECT_EQ(wave.error_of(rhs), error);
   }
 }

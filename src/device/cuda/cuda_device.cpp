@@ -128,6 +128,7 @@ class CudaDevice final : public Device {
 
   std::unique_ptr<Event> make_event() override { return std::make_unique<CudaEvent>(streams_); }
   void synchronize(Queue queue) override { check(cudaStreamSynchronize(stream(queue))); }
+  int warp_size() const override { return properties_.warpSize; }
   bool is_asynchronous() const override { return true; }
 
   void attach_thread() const override { check(cudaSetDevice(index_)); }
@@ -164,8 +165,8 @@ class CudaDevice final : public Device {
   std::unique_ptr<Kernel> load(const std::string& source, LaunchShape shape) {
     shape.starts_early = launches_early_;
     const int architecture = 10 * properties_.major + properties_.minor;
-    auto kernel =
-        std::make_unique<ModuleKernel>(compile_cached(source, architecture), shape, streams_);
+    auto kernel = std::make_unique<ModuleKernel>(compile_cached(source, architecture), shape,
+                                                 streams_, present_guard());
     count_stack(kernel->stack_bytes());
     return kernel;
   }

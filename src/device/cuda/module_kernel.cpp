@@ -4,8 +4,9 @@
 
 namespace squall::cuda {
 
-ModuleKernel::ModuleKernel(const std::string& image, LaunchShape shape, Streams streams)
-    : shape_(shape), streams_(std::move(streams)) {
+ModuleKernel::ModuleKernel(const std::string& image, LaunchShape shape, Streams streams,
+                           const int* const& guard)
+    : shape_(shape), streams_(std::move(streams)), guard_(guard) {
   CUmodule module = nullptr;
   check(driver().load_module(&module, image.c_str()));
   module_.reset(module, driver().unload_module);
@@ -29,7 +30,8 @@ void ModuleKernel::launch(Queue queue, const void* arguments, Index count) {
   config.attrs = &early;
   config.numAttrs = shape_.starts_early ? 1 : 0;
 
-  std::array<void*, 2> parameters{const_cast<void*>(arguments), &count};
+  const int* guard = guard_;
+  std::array<void*, 3> parameters{const_cast<void*>(arguments), &count, static_cast<void*>(&guard)};
   check(driver().launch(&config, function_, parameters.data(), nullptr));
 }
 

@@ -20,7 +20,9 @@ struct LaunchShape {
 
 class ModuleKernel final : public Kernel {
  public:
-  ModuleKernel(const std::string& image, LaunchShape shape, Streams streams);
+  // Each launch takes the value that `guard` then has.
+  ModuleKernel(const std::string& image, LaunchShape shape, Streams streams,
+               const int* const& guard);
 
   void launch(Queue queue, const void* arguments, Index count) override;
 
@@ -32,6 +34,7 @@ class ModuleKernel final : public Kernel {
   CUfunction function_ = nullptr;
   LaunchShape shape_;
   Streams streams_;
+  const int* const& guard_;
 };
 
 }  // namespace squall::cuda

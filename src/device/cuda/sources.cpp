@@ -43,8 +43,9 @@ std::string pointwise_source(const std::type_info& type) {
   const std::unique_ptr<char, void (*)(void*)> name(
       abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
   return fmt::format(R"(#include "kernels/cuda/pointwise.hpp"
-extern "C" __global__ void __launch_bounds__({}, 2) {}(const {} kernel, squall::Index count) {{
-  squall::run_pointwise(kernel, count);
+extern "C" __global__ void __launch_bounds__({}, 2) {}(const {} kernel, squall::Index count,
+                                                        const int* guard) {{
+  squall::run_pointwise(kernel, count, guard);
 }}
 )",
                      pointwise_threads, entry_name, name.get());
@@ -62,9 +63,9 @@ std::string field_source(const Program& program, Precision precision) {
   }
   return fmt::format(R"(#include "kernels/cuda/pointwise.hpp"
 using namespace squall;
-extern "C" __global__ void {}(const FieldArguments field, Index count) {{
+extern "C" __global__ void {}(const FieldArguments field, Index count, const int* guard) {{
   run_pointwise([&](Index i) {{
-{}  }}, count);
+{}  }}, count, guard);
 }}
 )",
                      entry_name, body);
@@ -81,9 +82,9 @@ using namespace squall;
 using Element = {element}<{real}, {n}, PatchLimits{{{elements}, {perimeter}}}, {is_viscous}{aligned}>;
 __constant__ {real} operators[] = {{{operators:.17e}}};
 extern "C" __global__ void __launch_bounds__(Element::threads, {blocks})
-{entry}(PatchArguments<{real}> arguments, Index) {{
+{entry}(PatchArguments<{real}> arguments, Index, const int* guard) {{
   specialise(arguments, {n}, {features});
-  run_patch<BlockStage<Element>>(arguments, operators);
+  run_patch<BlockStage<Element>>(arguments, operators, {guard});
 }}
 )",
       fmt::arg("shape", shape_name(spec.shape)),
@@ -93,7 +94,8 @@ extern "C" __global__ void __launch_bounds__(Element::threads, {blocks})
       fmt::arg("is_viscous", spec.features.is_viscous),
       fmt::arg("aligned", quad ? fmt::format(", {}", spec.aligned) : ""),
       fmt::arg("operators", fmt::join(spec.operators, ", ")), fmt::arg("blocks", blocks),
-      fmt::arg("entry", entry_name), fmt::arg("features", initialiser(spec.features)));
+      fmt::arg("guard", spec.is_guarded ? "guard" : "nullptr"), fmt::arg("entry", entry_name),
+      fmt::arg("features", initialiser(spec.features)));
 }
 
 }  // namespace squall::cuda

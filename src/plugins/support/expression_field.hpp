@@ -25,10 +25,10 @@ class ExpressionField {
   Index size() const { return inputs_.size(); }
 
   // Fills `values` as [key][point].
-  void evaluate(SimulationView& simulation, double* values) const {
-    inputs_.sample(simulation, states_.data());
-    const FieldArguments field{
-        positions_.data(), {nullptr, simulation.time()}, states_.data(), size(), values, size()};
+  void evaluate(SimulationView& simulation, Instant time, const RowPointer& values) const {
+    inputs_.sample(simulation, {states_.data()});
+    const FieldArguments field{positions_.data(),   time,   states_.data(), size(),
+                               values.in_first_row, size(), values.row};
     kernel_->launch(Queue::main, &field, size());
   }
 

@@ -25,7 +25,7 @@ class PointValues {
   int variables() const { return (sample_gradients_ ? 3 : 1) * variable_count; }
 
   // Fills `values` as [variable][point].
-  void sample(SimulationView& simulation, double* values) const {
+  void sample(SimulationView& simulation, const RowPointer& values) const {
     const Gas<double> gas{simulation.settings().physics.gamma};
     const FlowView flow = simulation.flow();
     sample_({probe_.view(flow.solution()), gas, as_primitives_, size(), values}, size());

@@ -5,15 +5,22 @@
 
 namespace squall {
 
-Series::Series(const Section& section, const SimulationView& simulation, Index row_values)
+Series::Series(const Section& section, SimulationView& simulation, Index row_values)
     : TableObserver(section),
       interval_(section.count("nsteps")),
-      max_delay_steps_(10 * steps_per_poll(simulation)) {
+      max_delay_steps_(10 * steps_per_poll(simulation)),
+      task_(simulation.attach(
+          interval_, [this, &simulation](const Moment& moment) { record(simulation, moment); })) {
   constexpr Index max_rows = 256;
   constexpr Index max_values = 1 << 20;
   const Index wanted = section.has("flushsteps") ? section.count("flushsteps") : max_rows;
   capacity_ = static_cast<int>(std::clamp<Index>(max_values / std::max<Index>(row_values, 1), 1,
                                                  std::min(wanted, max_rows)));
+  if (task_ == nullptr) return;
+  simulation.listen([this, &simulation](const Attempt& attempt) {
+    if (task_->follows(attempt, simulation.step_count()))
+      note_row(simulation.step_count() + 1, attempt.end_time);
+  });
 }
 
 void Series::open_table(const Section& section, const SimulationView& simulation,
@@ -33,19 +40,35 @@ void Series::open_table(const Section& section, const SimulationView& simulation
   }
 }
 
+void Series::note_row(Index step_count, double time) {
+  if (times_.empty()) first_step_ = step_count;
+  times_.push_back(time);
+}
+
+// A task fills the buffer at most once between two multiples of the step interval.
 void Series::observe(SimulationView& simulation) {
   const Index steps = simulation.step_count();
-  if (steps % interval_ == 0 && (steps > 0 || starts_at_step_0()) && !simulation.is_at_restart()) {
-    if (times_.empty()) first_step_ = steps;
-    record(simulation, static_cast<int>(times_.size()));
-    times_.push_back(simulation.time());
+  const bool is_task_on = task_ != nullptr && task_->is_on();
+  if (!is_task_on && steps % interval_ == 0 && (steps > 0 || starts_at_step_0()) &&
+      !simulation.is_at_restart()) {
+    record(simulation, {nullptr, {{simulation.time(), 0}, std::ssize(times_)}});
+    note_row(steps, simulation.time());
   }
   require_writable();
-  if (std::ssize(times_) == capacity_ || steps - first_step_ >= max_delay_steps_) flush(simulation);
+  const bool needs_room = task_ != nullptr ? !is_task_on || steps % step_interval() == 0
+                                           : std::ssize(times_) == capacity_;
+  if (needs_room || (!times_.empty() && steps - first_step_ >= max_delay_steps_)) flush(simulation);
 }
 
 void Series::flush(SimulationView& simulation) {
-  if (times_.empty()) return;
+  if (task_ != nullptr) {
+    simulation.synchronize();
+    task_->resume(simulation.step_count(), {{simulation.time(), 0}, -1});
+  }
+  if (!times_.empty()) write_rows(simulation);
+}
+
+void Series::write_rows(SimulationView& simulation) {
   simulation.synchronize();
   const std::vector<double> times = std::exchange(times_, {});
   const std::vector<double> values = collect(static_cast<int>(times.size()));

@@ -11,13 +11,13 @@ namespace squall {
 // file and at the end.
 class Series : public TableObserver {
  public:
-  Index step_interval() const final { return interval_; }
+  Index step_interval() const final { return task_ != nullptr ? interval_ * capacity_ : interval_; }
   void observe(SimulationView& simulation) final;
   void flush(SimulationView& simulation) final;
 
  protected:
   // Reads nsteps and flushsteps. A row needs about `row_values` values, over all the ranks.
-  Series(const Section& section, const SimulationView& simulation, Index row_values);
+  Series(const Section& section, SimulationView& simulation, Index row_values);
 
   // Reads file and header, and if it `may_be_hdf5`, file-format and file-dataset.
   void open_table(const Section& section, const SimulationView& simulation,
@@ -29,17 +29,21 @@ class Series : public TableObserver {
   GrowingFile* file() const final { return table_.get(); }
   virtual bool starts_at_step_0() const { return true; }
 
-  // Queues the work for a row.
-  virtual void record(SimulationView& simulation, int row) = 0;
+  // Queues the kernels that fill the row of a moment. They may be replayed for later ones.
+  virtual void record(SimulationView& simulation, const Moment& moment) = 0;
 
   // Returns the table's values for the first `rows` rows, on every rank. Collective.
   virtual std::vector<double> collect(int rows) = 0;
+
+  void note_row(Index step_count, double time);
+  void write_rows(SimulationView& simulation);
 
   Index interval_;
   int capacity_;
   Index max_delay_steps_;  // A row waits about this number of steps at most to be written.
   Index first_step_ = 0;
   std::vector<double> times_;
+  StepTask* task_;  // If there is a task, the steps record the rows by themselves.
   TableLayout layout_;
   std::unique_ptr<Table> table_;  // Only the root has the table.
 };

@@ -13,7 +13,7 @@
 namespace squall {
 
 template <class Kernel>
-void run_pointwise(const Kernel& kernel, Index count) {
+void run_pointwise(const Kernel& kernel, Index count, const int* /*guard*/) {
   for (Index i = 0; i < count; ++i) kernel(i);
 }
 

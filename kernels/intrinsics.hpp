@@ -76,8 +76,8 @@ inline constexpr int warp_size = 32;
 // Joins the values of each `Lanes` consecutive threads, all of which get the result.
 template <int Lanes, class Value, class Join>
 SQUALL_INLINE Value join_lanes(Value value, const Join& join) {
-  const unsigned group = ~0U >> (warp_size - Lanes) << threadIdx.x % warp_size / Lanes * Lanes;
-  SQUALL_UNROLL
+  const unsigned group = ~0U >> (warp_size - Lanes) << (threadIdx.x % warp_size & -Lanes);
+  SQUALL_UNROLL_BY(1)
   for (int distance = Lanes / 2; distance > 0; distance /= 2) {
     int words[sizeof(Value) / sizeof(int)];
     memcpy(words, &value, sizeof(value));

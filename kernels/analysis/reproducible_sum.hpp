@@ -18,7 +18,9 @@ struct ReproducibleSum {
   Index sums[places] = {};
   double max_abs = 0;  // This is max |term|, or NaN if any term is NaN.
 
-  SQUALL_INLINE void add(double term) {
+  SQUALL_INLINE static ReproducibleSum of(const ReproducibleSum& sum) { return sum; }
+
+  SQUALL_INLINE static ReproducibleSum of(double term) {
     const auto bits = bits_of(term);
     const auto field = static_cast<int>(bits >> 52 & 0x7ff);
     const auto digits = (bits & ((1ULL << 52) - 1)) | (field > 0 ? 1ULL << 52 : 0);
@@ -27,31 +29,43 @@ struct ReproducibleSum {
     const auto high = digits >> (place_bits - shift);
     const Index sign = term < 0 ? -1 : 1;
     const auto piece = [&](auto word) { return sign * static_cast<Index>(word & 0xffffffff); };
-    add({exponent / place_bits + 2,
+    return {exponent / place_bits + 2,
          {piece(high >> place_bits), piece(high), piece(digits << shift), 0},
-         abs(term)});
+         abs(term)};
   }
+
+  SQUALL_INLINE void add(double term) { add(of(term)); }
 
   SQUALL_INLINE void add(ReproducibleSum other) {
     raise_to(other.top);
     other.raise_to(top);
+    add_aligned(other);
+  }
+
+  // The other sum must have the same top place.
+  SQUALL_INLINE void add_aligned(const ReproducibleSum& other) {
     SQUALL_UNROLL
     for (int i = 0; i < places; ++i) sums[i] += other.sums[i];
     max_abs = greater(max_abs, other.max_abs);
   }
 
+  // This form has no branch, because a controller waits for one warp to run it.
   SQUALL_INLINE void raise_to(int place) {
-    for (int moves = min(place - top, int{places}); moves > 0; --moves) {
+    const int moves = max(place - top, 0);
+    SQUALL_UNROLL
+    for (int i = places - 1; i >= 0; --i) {
+      Index moved = 0;
       SQUALL_UNROLL
-      for (int i = places - 1; i >= 0; --i) sums[i] = i > 0 ? sums[i - 1] : 0;
+      for (int from = 0; from <= i; ++from) moved = moves == i - from ? sums[from] : moved;
+      sums[i] = moved;
     }
-    top = max(top, place);
+    top += moves;
   }
 
   SQUALL_INLINE double sum() const {
     if (!isfinite(max_abs)) return max_abs;
     double total = 0;
-    for (const Index part : sums) total = ldexp(total, place_bits) + static_cast<double>(part);
+    for (const Index part : sums) total = 0x1p32 * total + static_cast<double>(part);
     return ldexp(total, place_bits * (top - places + 1) + min_exponent);
   }
 };
@@ -65,19 +79,27 @@ struct SumItems {
   Index parts;
   ReproducibleSum* totals;
 
-  SQUALL_INLINE void operator()(Index i) const { totals[i] = part(i); }
+  SQUALL_INLINE void operator()(Index i) const { totals[i] = sum_part(items + i / parts * count, i % parts); }
 
-  SQUALL_INLINE ReproducibleSum part(Index i) const {
-    constexpr int batch = sizeof(Item) == sizeof(double) ? 8 : 4;  // This many loads overlap.
-    const Item* series = items + i / parts * count;
+  SQUALL_INLINE ReproducibleSum sum_part(const Item* series, Index part) const {
+    constexpr int batch = sizeof(Item) == sizeof(double) ? 8 : 2;  // This many loads overlap.
     ReproducibleSum total;
-    for (Index first = i % parts; first < count; first += batch * parts) {
+    SQUALL_UNROLL_BY(1)
+    for (Index first = part; first < count; first += batch * parts) {
       Item loaded[batch];
       SQUALL_UNROLL
       for (int k = 0; k < batch; ++k)
         loaded[k] = first + k * parts < count ? series[first + k * parts] : Item{};
+      int top = 0;
       SQUALL_UNROLL
-      for (const Item& item : loaded) total.add(item);
+      for (const Item& item : loaded) top = max(top, ReproducibleSum::of(item).top);
+      total.raise_to(top);
+      SQUALL_UNROLL
+      for (const Item& item : loaded) {
+        ReproducibleSum sum = ReproducibleSum::of(item);
+        sum.raise_to(total.top);
+        total.add_aligned(sum);
+      }
     }
     return total;
   }

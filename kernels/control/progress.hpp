@@ -82,6 +82,7 @@ struct Ledger {
     if (!is_accepted) return clear_cues();
     now.clock.time = end_time;
     if (now.lands) now.is_running = 0;
+    SQUALL_UNROLL_BY(1)
     for (int i = 0; i < cue_count; ++i) cues[i].count_step(end_time);
   }
 
@@ -92,6 +93,7 @@ struct Ledger {
   }
 
   SQUALL_INLINE void clear_cues() const {
+    SQUALL_UNROLL_BY(1)
     for (int i = 0; i < cue_count; ++i) cues[i].is_due = 0;
   }
 };

@@ -6,9 +6,10 @@
 
 namespace squall {
 
-SQUALL_INLINE ReproducibleSum sum_over_warp(const ReproducibleSum& own) {
+SQUALL_INLINE ReproducibleSum sum_over_warp(ReproducibleSum own) {
+  own.raise_to(join_lanes<warp_size>(own.top, [](int a, int b) { return max(a, b); }));
   return join_lanes<warp_size>(own, [](ReproducibleSum sum, const ReproducibleSum& other) {
-    sum.add(other);
+    sum.add_aligned(other);
     return sum;
   });
 }
@@ -18,7 +19,7 @@ struct SumByWarps {
   SumItems<double> items;
 
   SQUALL_INLINE void operator()(Index i) const {
-    const ReproducibleSum sum = sum_over_warp(items.part(i));
+    const ReproducibleSum sum = sum_over_warp(items.sum_part(items.items, i));
     if (i % warp_size == 0) items.totals[i / warp_size] = sum;
   }
 };
@@ -73,7 +74,7 @@ struct Total {
   SQUALL_INLINE ReproducibleSum take(int lane) const {
     const unsigned round = board.notices != nullptr ? *board.rounds + 1 : 0;
     const SumItems<ReproducibleSum> items{partial_sums, count, warp_size, nullptr};
-    const ReproducibleSum own = sum_over_warp(items.part(lane));
+    const ReproducibleSum own = sum_over_warp(items.sum_part(partial_sums, lane));
     if (board.notices == nullptr) return own;
 
     if (lane == 0) board.notices[2 * board.rank + round % 2].post(own, round);

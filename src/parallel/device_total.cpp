@@ -6,9 +6,10 @@ namespace squall {
 namespace {
 
 // A thread adds about as many terms as a lane will add partial sums, which takes the least time.
+// It loads them eight at a time.
 Index warps_for(Index count, int warp_size) {
-  const double terms_per_thread = std::max(4.0, std::sqrt(static_cast<double>(count)) / 24);
-  return 1 + static_cast<Index>(static_cast<double>(count) / terms_per_thread) / warp_size;
+  const double terms_per_thread = 8 * std::ceil(std::sqrt(static_cast<double>(count)) / 160);
+  return count == 0 ? 1 : (count - 1) / static_cast<Index>(terms_per_thread * warp_size) + 1;
 }
 
 }  // namespace

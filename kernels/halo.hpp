@@ -49,10 +49,15 @@ struct CollectHalo {
       const Delivery delivery = deliveries[i / pairs_per_slot];
       const int at = i % pairs_per_slot;
       WordPair pair{};
-      poll(gives_up, [&] {
+      const auto has_come = [&] {
         pair = load_fresh(delivery.from + at);
         return !mark.is_in(pair.first) && !mark.is_in(pair.second);
-      });
+      };
+      // Polling would hold up the stores of the rank's own pass, which share the bus.
+      if (!has_come()) {
+        await_previous_kernel();
+        poll(gives_up, has_come);
+      }
       store_fresh(delivery.from + at, {mark.word(), mark.word()});
       delivery.to[at] = pair;
       if (at == pairs_per_slot - 1) timer = delivery.timer;

@@ -5,6 +5,7 @@
 // A stage reads one set of slots and fills another for the next stage.
 #pragma once
 
+#include "kernels/intrinsics.hpp"
 #include "kernels/physics/boundary.hpp"
 
 namespace squall {
@@ -17,10 +18,24 @@ struct SlotSet {
   State<T>* halo;
   int first_halo;
   int width;
+  bool is_polled = false;  // Other ranks read the halo slots while they are being written.
 
   SQUALL_INLINE State<T>* face(int slot) const {
     return slot < first_halo ? local + Index{slot} * width
                              : halo + Index{slot - first_halo} * width;
+  }
+
+  // A GPU may repeat a plain store, which would then overwrite the mark that the reader has left.
+  SQUALL_INLINE void store(int slot, int point, const State<T>& state) const {
+    if (!is_polled || slot < first_halo) {
+      face(slot)[point] = state;
+      return;
+    }
+    WordPair pairs[sizeof(state) / sizeof(WordPair)];
+    memcpy(pairs, &state, sizeof(state));
+    auto* to = reinterpret_cast<WordPair*>(face(slot) + point);
+    SQUALL_UNROLL
+    for (const WordPair& pair : pairs) store_fresh(to++, pair);
   }
 };
 
@@ -47,11 +62,11 @@ struct Outbox {
       const Primitive<T> given = load_primitive(boundary_values + variable_count * at);
       trace = ghost_state(boundary.type, gas, trace, given, boundary.normal);
     }
-    slots.face(slot)[point] = trace;
+    slots.store(slot, point, trace);
   }
 
   SQUALL_INLINE void publish_entropy(int slot, T entropy) const {
-    slots.face(slot)[slots.width - 1] = {{entropy, 0, 0, 0}};
+    slots.store(slot, slots.width - 1, {{entropy, 0, 0, 0}});
   }
 };
 

@@ -21,6 +21,8 @@ struct CflLaw {
 
 // Chooses the dt of the step that is about to be taken. The kernel takes one warp.
 struct PlanCflStep {
+  static constexpr bool is_brief = true;
+
   CflLaw law;
   Total rates;
   Progress* progress;

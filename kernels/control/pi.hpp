@@ -44,6 +44,8 @@ struct PiLaw {
 
 // Accepts or rejects an attempt, and plans the next. The kernel takes one warp.
 struct JudgeAttempt {
+  static constexpr bool is_brief = true;
+
   PiLaw law;
   Total squares;
   Ledger ledger;

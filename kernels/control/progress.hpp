@@ -100,6 +100,8 @@ struct Ledger {
 
 // Ends a step that is never rejected.
 struct EndStep {
+  static constexpr bool is_brief = true;
+
   Ledger ledger;
   int estimate_interval;
 

@@ -16,6 +16,8 @@ SQUALL_INLINE ReproducibleSum sum_over_warp(ReproducibleSum own) {
 
 // Leaves a partial sum for each warp. `items.parts` counts the threads.
 struct SumByWarps {
+  static constexpr bool is_brief = true;
+
   SumItems<double> items;
 
   SQUALL_INLINE void operator()(Index i) const {

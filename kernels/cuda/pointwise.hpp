@@ -15,9 +15,11 @@
 
 namespace squall {
 
-// A kernel that has the member `overlaps_previous_kernel` waits for that kernel by itself.
+// A kernel that has the member `overlaps_previous_kernel` waits for that kernel by itself. One that
+// `is_brief` admits the next at once, for it would end before the next could be launched.
 template <class Kernel>
 SQUALL_INLINE void run_pointwise(const Kernel& kernel, Index count, const int* guard) {
+  if constexpr (requires { Kernel::is_brief; }) admit_next_kernel();
   if constexpr (!requires { Kernel::overlaps_previous_kernel; }) await_previous_kernel();
   admit_next_kernel();
   if (is_called_off(guard)) return await_previous_kernel();

@@ -74,10 +74,11 @@ class ThreadBlock {
     if (thread_.index < teams * Team::size) work(Team{}, thread_.index / Team::size, teams);
   }
 
-  SQUALL_INLINE void await_previous_stage() {
+  SQUALL_INLINE void await_previous_stage(bool is_brief) {
+    if (is_brief) admit_next_kernel();
     await_previous_kernel();
     admit_next_kernel();
-    if (guard_ != nullptr) is_wanted_ = load_fresh(guard_);
+    if (guard_ != nullptr) is_wanted_ = *guard_;
   }
 
   SQUALL_INLINE bool is_called_off() const { return is_wanted_ == 0; }

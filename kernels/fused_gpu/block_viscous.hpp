@@ -97,8 +97,8 @@ struct BlockViscous {
           {select(is_left, thread.left[round], thread.right[round]),
            gradient(is_left ? face.left() : face.right(), point)},
           is_left, face.kind(), slot, point, [&] { return traces.get(face.left(), point); });
-      viscous.one_sided_fluxes.face(slot)[point] =
-          viscous.viscosity.flux(own).along(weight * thread.work.normals[round]);
+      viscous.one_sided_fluxes.store(
+          slot, point, viscous.viscosity.flux(own).along(weight * thread.work.normals[round]));
     };
     Faces::template each_point<Faces::perimeter_rounds>(
         thread.index, thread.work, thread.extent.publishing_faces, publish_point);

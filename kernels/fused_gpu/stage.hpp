@@ -28,7 +28,7 @@ class BlockStage {
   template <class Block>
   SQUALL_INLINE void run(Block& block) const {
     load_tables(block);
-    block.await_previous_stage();
+    block.await_previous_stage(is_brief());
     if (!load_if_wanted(block)) return;
     element_.extrapolate_input(block);
 
@@ -73,6 +73,11 @@ class BlockStage {
       filter().load_links(thread);
       if constexpr (Element::is_viscous) thread.extent = arguments_.extent(patch_);
     });
+  }
+
+  // A pass that restores is mostly called off. CollectHalo must not start before it has waited.
+  SQUALL_INLINE bool is_brief() const {
+    return stage().registers.restores() && !stage().outbox.slots.is_polled;
   }
 
   // A stage of a step is seldom called off, so its loads do not wait for the guard's.

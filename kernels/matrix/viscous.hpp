@@ -108,7 +108,7 @@ struct PublishOneSidedFluxes {
         stage.one_side(traces.at(i), face.is_left, face.kind, face.write_slot, faces.point(i),
                        [&] { return load_state(own, faces.elements); });
     const State<T> flux = traces.flux(viscous.viscosity, i, flow, weight * faces.normals[i]);
-    viscous.one_sided_fluxes.face(face.write_slot)[faces.point(i)] = flux;
+    viscous.one_sided_fluxes.store(face.write_slot, faces.point(i), flux);
     store_state(own, faces.elements, flux);
   }
 };

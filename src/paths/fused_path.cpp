@@ -50,7 +50,7 @@ class FusedPath final : public KernelPath<T> {
         discretisation_(inputs.discretisation),
         layout_(inputs.patches),
         formats_(formats),
-        has_halo_queue_(layout_.halo_slots > 0 && !inputs.is_halo_direct) {
+        has_halo_queue_(layout_.halo_slots > 0 && !inputs.features.has_direct_halo) {
     Index values = 0;
     for (const Shape shape : discretisation_.shapes()) {
       if (layout_.blocks[shape].patch_count() == 0) continue;

@@ -18,7 +18,6 @@ struct PathInputs {
   const PatchLayout& patches;
   KernelFeatures features;
   std::vector<FaceKind> boundaries;
-  bool is_halo_direct;  // If so, the halo arrives in the order of the main queue.
   bool is_guarded;
 };
 

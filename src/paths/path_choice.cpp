@@ -40,27 +40,22 @@ PathInputs path_inputs(const Job& job, const Discretisation& discretisation, con
   std::vector<FaceKind> kinds(conditions.size());
   std::transform(conditions.begin(), conditions.end(), kinds.begin(),
                  [](const BoundaryCondition& condition) { return traits_of(condition.type).kind; });
-  KernelFeatures features{.riemann_solver = physics.riemann.solver,
-                          .has_boundaries = !patches.boundary_faces.empty(),
-                          .has_isothermal_walls = contains(kinds, FaceKind::isothermal_wall),
-                          .has_filter = physics.entropy_filter.has_value(),
-                          .has_source = physics.source.has_value(),
-                          .has_error_estimate = options.has_error_estimate,
-                          .has_local_dt = options.has_local_dt};
+  KernelFeatures features{
+      .riemann_solver = physics.riemann.solver,
+      .has_boundaries = !patches.boundary_faces.empty(),
+      .has_isothermal_walls = contains(kinds, FaceKind::isothermal_wall),
+      .has_filter = physics.entropy_filter.has_value(),
+      .has_source = physics.source.has_value(),
+      .has_error_estimate = options.has_error_estimate,
+      .has_local_dt = options.has_local_dt,
+      .has_direct_halo = job.mpi_type() == MpiType::direct && patches.halo_slots > 0};
   if (const auto& viscous = physics.viscous) {
     features.is_viscous = true;
     features.follows_sutherland = viscous->viscosity.follows_sutherland;
     features.left_weight = viscous->ldg.left_weight;
     features.right_weight = viscous->ldg.right_weight;
   }
-  return {job.device(),
-          discretisation,
-          physics,
-          patches,
-          features,
-          kinds,
-          job.mpi_type() == MpiType::direct,
-          options.is_guarded};
+  return {job.device(), discretisation, physics, patches, features, kinds, options.is_guarded};
 }
 
 }  // namespace squall

@@ -12,7 +12,9 @@ class Slots {
   // Each of the `sets` has `width` states to a slot. No neighbour writes the `idle` halo slots.
   Slots(const Job& job, const PatchLayout& patches, Precision precision, int width, int sets,
         const std::vector<bool>& idle = {})
-      : first_halo_(patches.local_slots), width_(width) {
+      : first_halo_(patches.local_slots),
+        width_(width),
+        is_polled_(job.mpi_type() == MpiType::direct) {
     const HaloShape halo{patches.neighbours, precision, width * variable_count, sets, idle};
     exchange_ = make_exchange(job.transport(), halo);
     while (std::ssize(local_) < sets) local_.emplace_back(job.device(), halo.bytes(first_halo_));
@@ -25,7 +27,9 @@ class Slots {
   }
   template <class T>
   SlotSet<T> to_write(int set) const {
-    return with_halo<T>(set, exchange_->sent(set));
+    SlotSet<T> slots = with_halo<T>(set, exchange_->sent(set));
+    slots.is_polled = is_polled_;
+    return slots;
   }
 
   const void* local(int set) const { return local_[set].data(); }
@@ -41,6 +45,7 @@ class Slots {
 
   int first_halo_;
   int width_;
+  bool is_polled_;
   std::unique_ptr<Exchange> exchange_;
   std::vector<Buffer<std::byte>> local_;
 };

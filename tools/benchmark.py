@@ -196,8 +196,8 @@ def print_cases(bench: Bench, names: list[str]) -> None:
 
 def print_sizes(bench: Bench, halos: list[str], extra: str) -> None:
     """Order 3 quadrilaterals, without a halo and with one through each mpi-type."""
-    sides = [32 << i for i in range(6)]
-    cases = [Case(f"quad-{side}", min(8000, 200_000_000 // side**2), extra=extra) for side in sides]
+    sides = [32 << i for i in range(5)]
+    cases = [Case(f"quad-{side}", min(8000, 300_000_000 // side**2), extra=extra) for side in sides]
     bench.prepare(cases)
     columns = ["No halo", *halos]
     print("| Elements |" + "".join(f" {name}: GDoF/s | µs per stage |" for name in columns))

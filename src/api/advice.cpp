@@ -2,7 +2,6 @@
 
 #include "base/log.hpp"
 #include "base/text.hpp"
-#include "studies/scaling_model.hpp"
 
 namespace squall {
 
@@ -35,6 +34,12 @@ void advise_on_dt(const Simulation& simulation) {
   }
 }
 
+ScalingModel scaling_model_for(const Simulation& simulation) {
+  const Job& job = simulation.job();
+  return {simulation.discretisation().degrees_of_freedom(), simulation.settings(),
+          job.mpi_type() == MpiType::direct ? job.world().size() : 1};
+}
+
 void advise_on_ranks(const Simulation& simulation) {
   // A CPU rank needs this many degrees of freedom; see docs/performance.md.
   constexpr Index min_on_cpu = 10'000;
@@ -48,7 +53,7 @@ void advise_on_ranks(const Simulation& simulation) {
     if (freedoms / ranks < min_on_cpu) log::warning(lead + "; squall scale finds the best count");
     return;
   }
-  const ScalingModel model(freedoms, simulation.settings().precision);
+  const ScalingModel model = scaling_model_for(simulation);
   if (ranks <= model.useful_gpus() || simulation.kernels() != KernelChoice::fused) return;
   log::warning(
       fmt::format("{}: an estimated efficiency of {:.0f}%, where {} would keep {:.0f}% or more; "

@@ -165,8 +165,8 @@ void describe_gpus(Findings& found, const Simulation& simulation, int ranks, dou
                 "{:.1f} MiB on one GPU{}, besides CUDA's own", bytes / mebibyte,
                 ranks > 1 ? fmt::format(", or about {:.1f} MiB on each of {}", each, ranks) : ""));
 
-  const ScalingModel model(simulation.discretisation().degrees_of_freedom(),
-                           simulation.settings().precision);
+  const ScalingModel model(simulation.discretisation().degrees_of_freedom(), simulation.settings(),
+                           gpus_in_a_node);
   const int useful = found.note({"gpus", "estimated-useful"}, model.useful_gpus());
   const int shown = found.note({"gpus", "estimate-for"}, ranks > 1 ? ranks : useful + 1);
   found.say("GPUs", fmt::format("it can use {} at {:.0f}% efficiency; {} would reach {:.0f}%",
@@ -174,7 +174,7 @@ void describe_gpus(Findings& found, const Simulation& simulation, int ranks, dou
                                 100 * found.note({"gpus", "estimated-efficiency"},
                                                  model.efficiency(shown))));
   found.say("",
-            "(an estimate, from the fused kernels' rate and halo cost on one H100; squall scale "
+            "(an estimate, from the fused kernels' rate and halo cost on one GPU; squall scale "
             "measures it)");
 }
 

@@ -53,7 +53,8 @@ ExitCode time_steps(const TimingOptions& options) {
             {job.world().size(), static_cast<int>(distinct_gpus(job.placements()).size()),
              is_crowded(job.placements()),
              evaluations / std::ssize(simulation->settings().time.scheme), seconds,
-             done.halo_mean - warm.halo_mean, gdof_per_second(*simulation, evaluations, seconds)}));
+             done.halo_mean - warm.halo_mean, gdof_per_second(*simulation, evaluations, seconds),
+             scaling_model_for(*simulation).efficiency(job.world().size())}));
         return ExitCode::done;
       });
 }

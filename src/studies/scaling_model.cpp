@@ -5,35 +5,48 @@
 namespace squall {
 namespace {
 
-// The times are microseconds per stage on `elements` order 3 quadrilaterals, in double precision on
-// an H100, alone and with a halo through pinned memory; see "The halo" in docs/performance.md.
+// The times are microseconds per stage on `elements` order 3 quadrilaterals, in double precision;
+// see "The halo" in docs/performance.md.
 struct Measurement {
   double elements;
   double alone;
-  double with_halo;
+  double direct;
+  double standard;
 };
 
-constexpr std::array<Measurement, 7> measurements{{{1024, 3.9, 19.3},
-                                                   {4096, 4.2, 23.3},
-                                                   {16384, 9.2, 27.7},
-                                                   {65536, 42.2, 53.9},
-                                                   {262144, 166.8, 171.1},
-                                                   {1048576, 659.9, 677.2},
-                                                   {4194304, 2634.3, 2649.9}}};
+using Measurements = std::array<Measurement, 5>;
+
+constexpr Measurements inviscid{{{1024, 3.9, 6.2, 19.3},
+                                 {4096, 4.2, 6.5, 23.3},
+                                 {16384, 9.2, 12, 27.7},
+                                 {65536, 42.2, 44, 53.9},
+                                 {262144, 166.8, 171, 171.1}}};
+
+constexpr Measurements viscous{{{1024, 3.9, 6.2, 19.3},
+                                {4096, 4.2, 6.5, 23.3},
+                                {16384, 9.2, 12, 27.7},
+                                {65536, 42.2, 44, 53.9},
+                                {262144, 166.8, 171, 171.1}}};
 
 }  // namespace
 
 // A stage is bound by memory traffic, so cases of as many bytes take as long.
-ScalingModel::ScalingModel(Index degrees_of_freedom, Precision precision)
-    : size_(static_cast<double>(degrees_of_freedom) * value_bytes(precision) /
-            (64 * sizeof(double))) {}
+ScalingModel::ScalingModel(Index degrees_of_freedom, const Settings& settings, int direct_gpus)
+    : size_(static_cast<double>(degrees_of_freedom) * value_bytes(settings.precision) /
+            (64 * sizeof(double))),
+      is_viscous_(settings.physics.viscous.has_value()),
+      direct_gpus_(direct_gpus) {}
 
+// A part beyond the table hides its halo as well as the largest in it does.
 double ScalingModel::stage_seconds(int gpus) const {
-  const double size = std::max(size_ / gpus, measurements.front().elements);
-  const auto* const above = std::find_if(measurements.begin() + 1, measurements.end() - 1,
+  const Measurements& table = is_viscous_ ? viscous : inviscid;
+  const auto with_halo = gpus <= direct_gpus_ ? &Measurement::direct : &Measurement::standard;
+  const auto time = gpus > 1 ? with_halo : &Measurement::alone;
+  const double size = std::max(size_ / gpus, table.front().elements);
+  const auto* const above = std::find_if(table.begin() + 1, table.end(),
                                          [&](const Measurement& m) { return m.elements >= size; });
   const auto* const below = above - 1;
-  const auto time = gpus > 1 ? &Measurement::with_halo : &Measurement::alone;
+  if (above == table.end()) return 1e-6 * (below->*time) * size / below->elements;
   return 1e-6 * std::lerp(below->*time, above->*time,
                           (size - below->elements) / (above->elements - below->elements));
 }

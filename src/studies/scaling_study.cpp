@@ -20,9 +20,9 @@ std::string crowding(const StepTiming& run) {
 }  // namespace
 
 std::string format_timing(const StepTiming& timing) {
-  return fmt::format("{} {} {} {:d} {} {} {} {}", timing_mark, timing.ranks, timing.gpus,
+  return fmt::format("{} {} {} {:d} {} {} {} {} {}", timing_mark, timing.ranks, timing.gpus,
                      timing.is_crowded, timing.steps, timing.seconds, timing.halo_seconds,
-                     timing.gdof_per_second);
+                     timing.gdof_per_second, timing.estimated_efficiency);
 }
 
 std::optional<StepTiming> find_timing(const std::string& output) {
@@ -31,7 +31,7 @@ std::optional<StepTiming> find_timing(const std::string& output) {
   std::istringstream line(output.substr(mark + timing_mark.size()));
   StepTiming timing{};
   line >> timing.ranks >> timing.gpus >> timing.is_crowded >> timing.steps >> timing.seconds >>
-      timing.halo_seconds >> timing.gdof_per_second;
+      timing.halo_seconds >> timing.gdof_per_second >> timing.estimated_efficiency;
   return line ? std::optional(timing) : std::nullopt;
 }
 
@@ -58,7 +58,10 @@ ReportTable ScalingStudy::report() const {
                            run.gdof_per_second, run.gdof_per_second / run.devices(), speed_up(run),
                            efficiency(run), 1e3 * run.halo_seconds / static_cast<double>(run.steps),
                            crowding(run)});
+    if (run.gpus > 0)
+      report.rows.back().emplace_back(run.estimated_efficiency / runs.front().estimated_efficiency);
   }
+  if (runs.front().gpus > 0) report.columns.push_back({"estimated-efficiency", "estimate"});
   return report;
 }
 

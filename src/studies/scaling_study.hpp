@@ -17,6 +17,7 @@ struct StepTiming {
   double seconds;
   double halo_seconds;  // The wait is averaged over the ranks.
   double gdof_per_second;
+  double estimated_efficiency;  // The model gives this for as many GPUs, against one.
 
   double step_seconds() const { return seconds / static_cast<double>(steps); }
   int devices() const { return gpus > 0 ? gpus : ranks; }

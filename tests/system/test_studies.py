@@ -134,6 +134,7 @@ def test_scale_measures_and_leaves_the_case_alone(case):
     assert one["gdof-per-s"] == pytest.approx(4e-6 * size / one["ms-per-step"])
     assert two["speed-up"] == pytest.approx(one["ms-per-step"] / two["ms-per-step"])
     assert two["efficiency"] == pytest.approx(two["speed-up"] / 2)
+    assert ("estimated-efficiency" in two) == (case.backend == "cuda")
     assert two["halo-wait-ms-per-step"] > one["halo-wait-ms-per-step"] == 0
     assert (one["note"], two["note"].startswith("ranks shared"), found["recommended-ranks"]) == (
         "",

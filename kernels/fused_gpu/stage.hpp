@@ -27,8 +27,6 @@ class BlockStage {
 
   template <class Block>
   SQUALL_INLINE void run(Block& block) const {
-    load_tables(block);
-    block.await_previous_stage(is_brief());
     if (!load_if_wanted(block)) return;
     element_.extrapolate_input(block);
 
@@ -75,14 +73,17 @@ class BlockStage {
     });
   }
 
-  // A pass that restores is mostly called off. CollectHalo must not start before it has waited.
-  SQUALL_INLINE bool is_brief() const {
-    return stage().registers.restores() && !stage().outbox.slots.is_polled;
-  }
-
-  // A stage of a step is seldom called off, so its loads do not wait for the guard's.
+  // A stage of a step is seldom called off, so its loads do not wait for the guard's. A pass that
+  // restores mostly is, so it loads nothing first, and admits the next kernel at once. But
+  // CollectHalo must not start before the pass that it follows has waited.
   template <class Block>
   SQUALL_INLINE bool load_if_wanted(Block& block) const {
+    if (stage().registers.restores()) {
+      block.await_previous_stage(!stage().outbox.slots.is_polled);
+      if (block.is_called_off()) return false;
+    }
+    load_tables(block);
+    block.await_previous_stage(false);
     if (stage().registers.update <= Update::rhs && block.is_called_off()) return false;
     load_solution(block);
     if (block.is_called_off()) {

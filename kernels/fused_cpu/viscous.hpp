@@ -92,10 +92,10 @@ struct SimdViscous {
                 const PatchFace face = faces[first + lane];
                 const int other = is_left ? face.right() : face.left();
                 if (other < own_sides()) continue;
-                viscous.one_sided_fluxes.face(
-                    slot_at(other))[is_left ? point : face.right_point(point, plan.n)] = {
-                    {one_sided_fluxes[0][lane], one_sided_fluxes[1][lane],
-                     one_sided_fluxes[2][lane], one_sided_fluxes[3][lane]}};
+                viscous.one_sided_fluxes.store(
+                    slot_at(other), is_left ? point : face.right_point(point, plan.n),
+                    {{one_sided_fluxes[0][lane], one_sided_fluxes[1][lane],
+                      one_sided_fluxes[2][lane], one_sided_fluxes[3][lane]}});
               }
             });
       };

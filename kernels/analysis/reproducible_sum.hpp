@@ -30,8 +30,8 @@ struct ReproducibleSum {
     const Index sign = term < 0 ? -1 : 1;
     const auto piece = [&](auto word) { return sign * static_cast<Index>(word & 0xffffffff); };
     return {exponent / place_bits + 2,
-         {piece(high >> place_bits), piece(high), piece(digits << shift), 0},
-         abs(term)};
+            {piece(high >> place_bits), piece(high), piece(digits << shift), 0},
+            abs(term)};
   }
 
   SQUALL_INLINE void add(double term) { add(of(term)); }
@@ -79,7 +79,9 @@ struct SumItems {
   Index parts;
   ReproducibleSum* totals;
 
-  SQUALL_INLINE void operator()(Index i) const { totals[i] = sum_part(items + i / parts * count, i % parts); }
+  SQUALL_INLINE void operator()(Index i) const {
+    totals[i] = sum_part(items + i / parts * count, i % parts);
+  }
 
   SQUALL_INLINE ReproducibleSum sum_part(const Item* series, Index part) const {
     constexpr int batch = sizeof(Item) == sizeof(double) ? 8 : 2;  // This many loads overlap.

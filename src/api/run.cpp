@@ -73,10 +73,8 @@ struct Runner {
   }
 
   void leave_checkpoint() {
-    RestartData kept = prepare_to_save(simulation, observers);
     has_tried_checkpoint = true;
-    const std::filesystem::path checkpoint =
-        write_checkpoint(simulation, observers, std::move(kept), outputs);
+    const std::filesystem::path checkpoint = write_checkpoint(simulation, observers, outputs);
     if (simulation.at_end()) {
       return log::info(fmt::format(
           "No writer has saved the whole of the last state, so it is in {}.", checkpoint.string()));

@@ -11,7 +11,7 @@
 #include "io/mesh_input.hpp"
 #include "io/output/outputs.hpp"
 #include "io/pyfr/pyfrm_writer.hpp"
-#include "io/series/csv_text.hpp"
+#include "io/series/time_series.hpp"
 
 namespace squall {
 namespace {

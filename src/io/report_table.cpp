@@ -6,7 +6,7 @@
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
-#include "io/series/csv_text.hpp"
+#include "io/series/time_series.hpp"
 
 namespace squall {
 namespace {

@@ -40,8 +40,8 @@ void claim_checkpoint(const SimulationView& simulation, const Observers& observe
 }
 
 std::filesystem::path write_checkpoint(SimulationView& simulation, const Observers& observers,
-                                       RestartData kept, Outputs& outputs) {
-  FileContents contents = restart_contents(simulation, std::move(kept));
+                                       Outputs& outputs) {
+  FileContents contents = restart_contents(simulation, prepare_to_save(simulation, observers));
   const Region region = whole_region(simulation.mesh());
   const PreparedFile file(simulation, region, std::move(contents),
                           run_statistics(simulation, measure_performance(simulation), {}));

@@ -13,8 +13,8 @@ void claim_checkpoint(const SimulationView& simulation, const Observers& observe
                       Outputs& outputs);
 
 // Writes a checkpoint, named after the first writer's files or else after the mesh. Only the root
-// gets its path. `kept` comes from `prepare_to_save`. Collective.
+// gets its path. Collective.
 std::filesystem::path write_checkpoint(SimulationView& simulation, const Observers& observers,
-                                       RestartData kept, Outputs& outputs);
+                                       Outputs& outputs);
 
 }  // namespace squall

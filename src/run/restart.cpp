@@ -199,12 +199,6 @@ bool Restart::keeps(const Meanings& now, const std::string& section,
   });
 }
 
-std::string Restart::text(const std::string& name) const {
-  const Hdf5Reader file(path_);
-  constexpr std::size_t max_mebibytes = 256;
-  return file.has("restart/" + name) ? file.text("restart/" + name, max_mebibytes) : "";
-}
-
 bool Restart::read(ElementArray& array, const ElementLists& rows,
                    const PerShape<int>& counts) const {
   const Hdf5Reader file(path_);

@@ -27,7 +27,6 @@ struct RestartData {
   Ini stats = {};
   std::vector<SmallArray> small = {};
   std::vector<ElementArray> by_element = {};
-  std::vector<Named<std::string>> texts = {};  // Each is stored as /restart/<name>.
 };
 
 RestartData restart_data(const RunState& state, const Settings& settings, const MeshPart& mesh);
@@ -62,9 +61,6 @@ class Restart {
   // Reads `fields` fields at the solution points as `read` does, and interpolates as `fill` does.
   bool read_fields(ElementArray& array, std::size_t fields, const PerShape<RowOrder>& rows,
                    const Discretisation& discretisation) const;
-
-  // Returns one of the file's `texts`, or an empty one if there is none.
-  std::string text(const std::string& name) const;
 
   Section settings(const std::string& name) const { return config_.section(name); }
   Section stats(const std::string& name) const { return stats_.section(name); }

@@ -184,41 +184,8 @@ def test_an_hdf5_table_stays_whole_on_a_full_disk(small):
     assert run.returncode == 4
     with h5py.File(small.folder / "s.h5") as file:
         assert len(file["s"]) == len(file["s_t"])
-        *_, last_file, checkpoint = small.solutions()
-        assert checkpoint.time > file["s_t"][-1] >= last_file.time > 0
+        assert file["s_t"][-1] >= small.solutions()[-1].time > 0
         np.testing.assert_allclose(file["s"][:, :, 3], 2)
-
-
-@pytest.mark.parametrize("name", ["s.csv", "s.h5", "steps.csv"])
-def test_a_checkpoint_holds_the_rows_that_a_table_could_not_take(small, name):
-    def times():
-        if name.endswith("h5"):
-            with h5py.File(small.folder / name) as file:
-                np.testing.assert_allclose(file["s"][:, :, 3], 2)
-                return file["s_t"][:]
-        table = np.genfromtxt(small.folder / name, delimiter=",", names=True)
-        return table["t"][:: 2 if name == "s.csv" else 1]
-
-    small.set(TABLE, nsteps=10**9)
-    keys = {"file_format": "hdf5", "file_dataset": "s"} if name.endswith("h5") else {}
-    if name == "steps.csv":
-        small.set("soln-plugin-dtstats", file=name)
-    else:
-        small.set("soln-plugin-sampler", nsteps=1, samp_pts=[(0, 1), (1, 1)], file=name, **keys)
-    make_endless(small)
-    with running(small, "vortex-0.00.pyfrs") as run:
-        limit = (small.folder / name).stat().st_size + 500_000
-        resource.prlimit(run.pid, resource.RLIMIT_FSIZE, (limit, limit))
-    assert run.returncode == 4
-    (checkpoint,) = small.folder.glob("*checkpoint*")
-    stop, dt = Solution(checkpoint).time, times()[1]
-    assert times()[-1] < stop - 1.5 * dt
-
-    small.set(CLOCK, tend=stop + 5 * dt)
-    for _ in range(2):
-        assert restart(small, checkpoint.name).returncode == 0
-        assert times()[0] == 0 and times()[-1] > stop
-        np.testing.assert_allclose(np.diff(times()), dt, rtol=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -269,23 +236,7 @@ def test_one_name_has_the_latest_solution_but_never_replaces_the_start(small):
     assert first.path.read_bytes() == before
 
 
-def test_a_killed_run_in_a_folder_without_locks_is_cleared_by_hand(small):
-    (small.folder / ".squall-lock").mkdir()
-    make_endless(small)
-    with running(small, "vortex-0.00.pyfrs") as run:
-        run.kill()
-    small.set(CLOCK, tend=0.1)
-    assert_error(small.launch(), 2, ".squall-lock-*")
-    for mark in small.folder.glob(".squall-lock-*"):
-        mark.unlink()
-    assert small.launch().returncode == 0
-    assert not list(small.folder.glob(".squall-lock-*"))
-
-
-@pytest.mark.parametrize("has_locks", [True, False])
-def test_two_live_runs_share_a_folder_but_no_file(small, has_locks):
-    if not has_locks:
-        (small.folder / ".squall-lock").mkdir()
+def test_two_live_runs_share_a_folder_but_no_file(small):
     make_endless(small)
     with running(small, "vortex-0.00.pyfrs") as run:
         small.set(CLOCK, tend=0.1)

@@ -115,21 +115,20 @@ bool Hdf5Reader::holds(const std::string& path, const Hdf5Type& record) const {
   return has_shape_of(Handle(check(H5Dget_type(open_dataset(path)))), record);
 }
 
-std::string Hdf5Reader::text(const std::string& path, std::size_t max_mebibytes) const {
-  std::vector<std::string> all = texts(path, max_mebibytes);
+std::string Hdf5Reader::text(const std::string& path) const {
+  std::vector<std::string> all = texts(path);
   if (all.size() != 1) throw error(path, "is not one piece of text");
   return std::move(all.front());
 }
 
-std::vector<std::string> Hdf5Reader::texts(const std::string& path,
-                                           std::size_t max_mebibytes) const {
-  const std::size_t max_bytes = max_mebibytes << 20;
+std::vector<std::string> Hdf5Reader::texts(const std::string& path) const {
+  constexpr std::size_t max_bytes = 16 << 20;
   const Handle dataset = open_dataset(path);
   const Handle type(check(H5Dget_type(dataset)));
   const std::size_t count = value_count(extents(path));
   const std::size_t width = H5Tget_size(type);
   if (H5Tget_class(type) != H5T_STRING || width == 0 || count > max_bytes / width)
-    throw error(path, fmt::format("is not text of up to {} MiB", max_mebibytes));
+    throw error(path, "is not text of up to 16 MiB");
   std::vector<std::byte> bytes(count * width + 1);
   check(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()));
 

@@ -36,8 +36,8 @@ class Hdf5Reader {
   // Says whether a dataset's records have the members of `record`, with arrays of the same lengths.
   bool holds(const std::string& path, const Hdf5Type& record) const;
 
-  std::string text(const std::string& path, std::size_t max_mebibytes = 16) const;
-  std::vector<std::string> texts(const std::string& path, std::size_t max_mebibytes = 16) const;
+  std::string text(const std::string& path) const;
+  std::vector<std::string> texts(const std::string& path) const;
 
   // Reads `count` rows of a dataset, from row `first` on. Each row must have `row_values` values.
   void read_range(const std::string& path, const Hdf5Type& type, std::size_t row_values,

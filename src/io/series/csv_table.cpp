@@ -4,15 +4,42 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <iomanip>
+#include <sstream>
 
 #include "base/errors.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "io/series/time_series.hpp"
 
 namespace squall {
 namespace {
 
-RowMark mark_of_cells(const Cells& cells) {
+std::vector<std::string> all_columns(const TableLayout& layout) {
+  std::vector<std::string> names{"t"};
+  if (!layout.points.empty()) names.insert(names.end(), {"x", "y"});
+  names.insert(names.end(), layout.columns.begin(), layout.columns.end());
+  return names;
+}
+
+std::vector<std::string> csv_cells(std::string_view line) {
+  std::vector<std::string> cells(1);
+  bool is_quoted = false;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == '"') {
+      if (!is_quoted && i > 0 && line[i - 1] == '"') cells.back() += '"';
+      is_quoted = !is_quoted;
+    } else if (line[i] == ',' && !is_quoted) {
+      cells.emplace_back();
+    } else {
+      cells.back() += line[i];
+    }
+  }
+  for (std::string& cell : cells) cell = std::string(trim(cell));
+  return cells;
+}
+
+RowMark mark_of_cells(const std::vector<std::string>& cells) {
   std::vector<double> numbers;
   for (const std::string& cell : cells) {
     if (const std::optional<double> number = parse_number<double>(cell)) numbers.push_back(*number);
@@ -20,31 +47,49 @@ RowMark mark_of_cells(const Cells& cells) {
   return mark_of(std::move(numbers));
 }
 
+std::size_t column_index(const std::string& name, const std::vector<std::string>& names) {
+  return std::find(names.begin(), names.end(), name) - names.begin();
+}
+
 class CsvTable final : public Table {
  public:
   CsvTable(const std::string& name, const TableLayout& layout, bool with_header)
-      : file_(name, layout.text_columns(), with_header), layout_(layout) {}
+      : file_(name, all_columns(layout), with_header), columns_(layout.columns.size()) {
+    for (const auto& [x, y] : layout.points)
+      coordinates_.push_back(',' + format_real(x) + ',' + format_real(y));
+    if (coordinates_.empty()) coordinates_.emplace_back();
+  }
 
   void claim(Outputs& outputs, const std::string& owner) override { file_.claim(outputs, owner); }
   void begin(Outputs& outputs, const std::optional<TableEnd>& end) override {
     file_.begin(outputs, end);
   }
   const RowMark& last_row() const override { return file_.last_row(); }
-  Cells columns() const override { return file_.columns(); }
-  void append_rows(const std::vector<Cells>& rows) override { file_.append_rows(rows); }
 
   void append(std::span<const double> times, std::span<const double> values) override {
-    file_.append(csv_lines(layout_, times, values));
+    std::string lines;
+    auto value = values.begin();
+    for (const double time : times) {
+      const std::string start = format_real(time);
+      for (const std::string& point : coordinates_) {
+        (lines += start) += point;
+        for (std::size_t i = 0; i < columns_; ++i) (lines += ',') += format_real(*value++);
+        lines += '\n';
+      }
+    }
+    file_.append(lines);
   }
 
  private:
   CsvFile file_;
-  TableLayout layout_;
+  std::size_t columns_;
+  std::vector<std::string>
+      coordinates_;  // Each point has its text between the time and the values.
 };
 
 }  // namespace
 
-CsvFile::CsvFile(const std::string& name, Cells columns, bool with_header)
+CsvFile::CsvFile(const std::string& name, std::vector<std::string> columns, bool with_header)
     : path_(name.ends_with(".csv") ? name : name + ".csv"),
       columns_(std::move(columns)),
       with_header_(with_header) {}
@@ -81,7 +126,7 @@ CsvFile::Earlier CsvFile::carry_over(const TableEnd& end,
   if (!std::getline(file, line))
     throw bad_environment("cannot read {}: {}", path_.string(), std::strerror(errno));
   if (line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
-  Cells names = csv_cells(line);
+  std::vector<std::string> names = csv_cells(line);
   const bool has_header = !parse_number<double>(names.front());
   if (!has_header && with_header_) return Earlier::is_foreign;  // The columns are unknown.
   if (!has_header) {
@@ -89,22 +134,26 @@ CsvFile::Earlier CsvFile::carry_over(const TableEnd& end,
     file.clear();
     file.seekg(0);
   }
-  const ColumnPicker pick(names, columns_);
-  if (!pick.finds_all()) return Earlier::is_foreign;
+  std::vector<std::size_t> column_indices;
+  column_indices.reserve(columns_.size());
+  for (const std::string& column : columns_) column_indices.push_back(column_index(column, names));
+  if (contains(column_indices, names.size())) return Earlier::is_foreign;
 
   bool is_unchanged = names == columns_ && has_header == with_header_;
   bool has_met_end = end.is_met_by({});
-  const auto time_column = std::find(names.begin(), names.end(), "t") - names.begin();
+  const std::size_t time_column = column_index("t", names);
   while (std::getline(file, line)) {
     if (trim(line).empty()) continue;
-    const Cells cells = csv_cells(line);
+    const std::vector<std::string> cells = csv_cells(line);
     const std::optional<double> time =
         cells.size() == names.size() ? parse_number<double>(cells[time_column]) : std::nullopt;
     if (!time || *time > end.time) {
       is_unchanged = false;
       continue;
     }
-    const Cells row = pick(cells);
+    std::vector<std::string> row;
+    row.reserve(column_indices.size());
+    for (const std::size_t index : column_indices) row.push_back(cells[index]);
     has_met_end = has_met_end || end.is_met_by(mark_of_cells(row));
     const bool is_plain = names == columns_ && line.find_first_of("\"\r") == std::string::npos;
     is_unchanged = is_unchanged && is_plain;
@@ -127,10 +176,16 @@ void CsvFile::append(const std::string& lines) {
   throw cannot_write(path_, reason);
 }
 
-void CsvFile::append_rows(const std::vector<Cells>& rows) {
-  std::string lines;
-  for (const Cells& row : rows) (lines += csv_line(row)) += '\n';
-  append(lines);
+std::string csv_line(const std::vector<std::string>& cells) {
+  std::ostringstream line;
+  for (const std::string& cell : cells) {
+    if (&cell != &cells.front()) line << ',';
+    const bool is_formula = trim(cell).find_first_of("=+-@") == 0 && !parse_number<double>(cell);
+    const std::string text = is_formula ? '\'' + cell : cell;
+    text.find_first_of(",;\"\t\r\n") == std::string::npos ? line << text
+                                                          : line << std::quoted(text, '"', '"');
+  }
+  return line.str();
 }
 
 std::unique_ptr<Table> make_csv_table(const std::string& name, const TableLayout& layout,

@@ -1,7 +1,6 @@
 // Tables as HDF5 datasets, in PyFR's forms. The file is open only while rows are added.
 #include <fmt/ranges.h>
 
-#include "base/text.hpp"
 #include "io/hdf5/writer.hpp"
 #include "io/series/time_series.hpp"
 
@@ -59,22 +58,6 @@ class Hdf5Table final : public Table {
   }
 
   const RowMark& last_row() const override { return last_row_; }
-  Cells columns() const override { return layout_.text_columns(); }
-
-  void append_rows(const std::vector<Cells>& rows) override {
-    const auto number = [](const std::string& cell) {
-      return parse_number<double>(cell).value_or(std::numeric_limits<double>::quiet_NaN());
-    };
-    const std::size_t points = std::max<std::size_t>(layout_.points.size(), 1);
-    std::vector<double> times;
-    std::vector<double> values;
-    for (std::size_t i = 0; i < rows.size() / points * points; ++i) {
-      if (i % points == 0) times.push_back(number(rows[i].front()));
-      std::transform(rows[i].end() - std::ssize(layout_.columns), rows[i].end(),
-                     std::back_inserter(values), number);
-    }
-    if (!times.empty()) append(times, values);
-  }
 
  private:
   struct EarlierRows {

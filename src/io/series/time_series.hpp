@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "element/shape.hpp"
 #include "io/output/outputs.hpp"
-#include "io/series/csv_text.hpp"
 #include "io/series/table_end.hpp"
 
 namespace squall {
@@ -24,17 +24,13 @@ class GrowingFile {
   virtual void begin(Outputs& outputs, const std::optional<TableEnd>& end) = 0;
 
   virtual const RowMark& last_row() const = 0;
-
-  // A table's rows can also be given as text, in these columns.
-  virtual Cells columns() const = 0;
-  virtual void append_rows(const std::vector<Cells>& rows) = 0;
 };
 
 class CsvFile final : public GrowingFile {
  public:
   // `.csv` is added to a name that lacks it. The file starts with the columns' names if it is
   // `with_header`.
-  CsvFile(const std::string& name, Cells columns, bool with_header);
+  CsvFile(const std::string& name, std::vector<std::string> columns, bool with_header);
 
   void claim(Outputs& outputs, const std::string& owner) override;
   void begin(Outputs& outputs, const std::optional<TableEnd>& end) override;
@@ -43,8 +39,6 @@ class CsvFile final : public GrowingFile {
   void append(const std::string& lines);
 
   const RowMark& last_row() const override { return last_row_; }
-  Cells columns() const override { return columns_; }
-  void append_rows(const std::vector<Cells>& rows) override;
 
  private:
   enum class Earlier { is_foreign, must_change, can_stay };
@@ -54,9 +48,15 @@ class CsvFile final : public GrowingFile {
                      const std::function<void(const std::string&)>& keep) const;
 
   std::filesystem::path path_;
-  Cells columns_;
+  std::vector<std::string> columns_;
   bool with_header_;
   RowMark last_row_;
+};
+
+// A table holds values at a series of times and, if there are points, at each of them.
+struct TableLayout {
+  std::vector<std::string> columns;
+  std::vector<Point> points = {};
 };
 
 class Table : public GrowingFile {
@@ -69,5 +69,9 @@ std::unique_ptr<Table> make_csv_table(const std::string& name, const TableLayout
                                       bool with_header);
 std::unique_ptr<Table> make_hdf5_table(const std::filesystem::path& path, std::string dataset,
                                        TableLayout layout);
+
+// Joins cells, quoted where they must be, with no newline. A cell that a spreadsheet would take for
+// a formula gets an apostrophe in front.
+std::string csv_line(const std::vector<std::string>& cells);
 
 }  // namespace squall

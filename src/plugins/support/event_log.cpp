@@ -13,15 +13,15 @@ EventLog::EventLog(const Section& section, const SimulationView& simulation,
 }
 
 void EventLog::observe(SimulationView& simulation) {
-  require_writable();
   if (rows_ >= flush_rows_) flush(simulation);
 }
 
 void EventLog::flush(SimulationView& simulation) {
+  require_no_gap();
   if (std::exchange(rows_, 0) == 0) return;
-  const std::string lines = std::exchange(lines_, {});
-  write(
-      simulation, [&] { file_->append(lines); }, [&] { return std::string(lines); });
+  write(simulation, [&] {
+    if (file_) file_->append(std::exchange(lines_, {}));
+  });
 }
 
 void EventLog::add(const std::vector<std::string>& cells) {

@@ -25,7 +25,6 @@ Series::Series(const Section& section, SimulationView& simulation, Index row_val
 
 void Series::open_table(const Section& section, const SimulationView& simulation,
                         const TableLayout& layout, bool may_be_hdf5) {
-  layout_ = layout;
   const std::string name = file_name();
   const bool is_root = simulation.job().world().is_root();
   if (!may_be_hdf5) section.refuse("file-format", "csv");
@@ -54,13 +53,13 @@ void Series::observe(SimulationView& simulation) {
     record(simulation, {nullptr, {{simulation.time(), 0}, std::ssize(times_)}});
     note_row(steps, simulation.time());
   }
-  require_writable();
   const bool needs_room = task_ != nullptr ? !is_task_on || steps % step_interval() == 0
                                            : std::ssize(times_) == capacity_;
   if (needs_room || (!times_.empty() && steps - first_step_ >= max_delay_steps_)) flush(simulation);
 }
 
 void Series::flush(SimulationView& simulation) {
+  require_no_gap();
   if (task_ != nullptr) {
     simulation.synchronize();
     task_->resume(simulation.step_count(), {{simulation.time(), 0}, -1});
@@ -72,26 +71,23 @@ void Series::write_rows(SimulationView& simulation) {
   simulation.synchronize();
   const std::vector<double> times = std::exchange(times_, {});
   const std::vector<double> values = collect(static_cast<int>(times.size()));
-  const std::size_t width = values.size() / times.size();
-  const auto append = [&](std::size_t rows) {
-    if (rows == 0) return;
-    const std::span first_times = std::span(times).first(rows);
-    const std::span first_values = std::span(values).first(rows * width);
-    write(
-        simulation, [&] { table_->append(first_times, first_values); },
-        [&] { return csv_lines(layout_, first_times, first_values); });
+  const auto append = [&](std::size_t first, std::size_t last) {
+    write(simulation, [&] {
+      const std::size_t width = values.size() / times.size();
+      if (table_ && first < last)
+        table_->append(std::span(times).subspan(first, last - first),
+                       std::span(values).subspan(first * width, (last - first) * width));
+    });
   };
 
   // Rows from the first non-finite value on are written only if the solution itself is finite.
   const auto bad =
       std::find_if(values.begin(), values.end(), [](double x) { return !std::isfinite(x); });
-  try {
-    if (bad != values.end()) simulation.require_finite();
-  } catch (const SharedError&) {
-    append((bad - values.begin()) / width);
-    throw;
-  }
-  append(times.size());
+  const std::size_t sound = (bad - values.begin()) / (values.size() / times.size());
+  append(0, sound);
+  if (sound == times.size()) return;
+  simulation.require_finite();
+  append(sound, times.size());
 }
 
 Norm read_norm(const Section& section, const Section::Default& fallback) {

@@ -44,7 +44,6 @@ class Series : public TableObserver {
   Index first_step_ = 0;
   std::vector<double> times_;
   StepTask* task_;  // If there is a task, the steps record the rows by themselves.
-  TableLayout layout_;
   std::unique_ptr<Table> table_;  // Only the root has the table.
 };
 

@@ -33,7 +33,6 @@ FileContents restart_contents(SimulationView& simulation, RestartData kept) {
   add(contents.extras.stats, kept.stats);
   add(contents.extras.small, kept.small);
   add(contents.extras.by_element, kept.by_element);
-  add(contents.extras.texts, kept.texts);
   return contents;
 }
 
@@ -98,8 +97,6 @@ void PreparedFile::write(const Communicator& ranks, const Destination& target) c
                   });
     }
   }
-  for (const Named<std::string>& text : contents_.extras.texts)
-    attempt([&] { file->file().write_text("restart/" + text.name, text.value); });
   attempt([&] { file->commit(); });
   if (failure) std::rethrow_exception(failure);
 }

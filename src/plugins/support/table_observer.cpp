@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "base/digest.hpp"
 #include "base/text.hpp"
 
 namespace squall {
@@ -35,23 +34,7 @@ void TableObserver::claim(Outputs& outputs) {
 }
 
 void TableObserver::begin(const SimulationView& simulation, Outputs& outputs) {
-  std::optional<TableEnd> end = earlier_end(simulation);
-  if (!end) return file()->begin(outputs, end);
-  const std::string text = simulation.restart()->text(unwritten_name());
-  const std::vector<Cells> unwritten = read_csv(text, file()->columns());
-
-  // An earlier restart may have added these rows already.
-  if (!unwritten.empty()) {
-    const double first =
-        parse_number<double>(read_csv(text, {"t"}).at(0).at(0)).value_or(end->time);
-    end->time = std::nextafter(first, -std::numeric_limits<double>::infinity());
-  }
-  file()->begin(outputs, end);
-  if (!unwritten.empty()) file()->append_rows(unwritten);
-}
-
-std::string TableObserver::unwritten_name() const {
-  return "unwritten-" + digest(section_.name()).substr(0, 16);
+  file()->begin(outputs, earlier_end(simulation));
 }
 
 std::optional<TableEnd> TableObserver::earlier_end(const SimulationView& simulation) const {
@@ -66,8 +49,6 @@ std::optional<TableEnd> TableObserver::earlier_end(const SimulationView& simulat
 }
 
 void TableObserver::keep(const SimulationView& /*simulation*/, RestartData& data) const {
-  if (!unwritten_.empty())
-    data.texts.push_back({unwritten_name(), csv_line(file()->columns()) + '\n' + unwritten_});
   if (file() == nullptr || file()->last_row().empty()) return;
   const RowMark& last_row = file()->last_row();
   data.stats.push_back({section_.name(), {{"last-row", fmt::to_string(fmt::join(last_row, ","))}}});
@@ -85,24 +66,17 @@ bool TableObserver::means_the_same(const Config& config, const Restart& restart)
   });
 }
 
-void TableObserver::write(const SimulationView& simulation, const std::function<void()>& append,
-                          const std::function<std::string()>& lines) {
-  const auto keep_lines = [&] {
-    if (file() != nullptr) unwritten_ += lines();
-  };
-  if (failure_) return keep_lines();
+void TableObserver::write(const SimulationView& simulation, const std::function<void()>& append) {
+  require_no_gap();
   try {
-    simulation.job().world().collective_try([&] {
-      if (file() != nullptr) append();
-    });
+    simulation.job().world().collective_try(append);
   } catch (const SharedError& error) {
     failure_ = error;
-    keep_lines();
     throw;
   }
 }
 
-void TableObserver::require_writable() const {
+void TableObserver::require_no_gap() const {
   if (failure_) throw SharedError(*failure_);
 }
 

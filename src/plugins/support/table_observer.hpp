@@ -19,13 +19,10 @@ class TableObserver : public Observer {
   // Reads `file`, which may not be empty.
   std::string file_name() const;
 
-  // Runs `append` on the root. If that fails, it throws, and from then on the rows are kept, as the
-  // text that `lines` gives, for the next solution file. A restart adds them. Collective.
-  void write(const SimulationView& simulation, const std::function<void()>& append,
-             const std::function<std::string()>& lines);
-
-  // Throws again if a write has failed, for the run must not go on.
-  void require_writable() const;
+  // Once rows have failed to be written, `write` and `require_no_gap` throw that error again, so
+  // that no later rows or solution hide the gap. Collective.
+  void write(const SimulationView& simulation, const std::function<void()>& append);
+  void require_no_gap() const;
 
  private:
   // Only the root has the file. On other ranks this is null.
@@ -36,12 +33,10 @@ class TableObserver : public Observer {
 
   // Returns where the table ended, if this restarts a run that put the same quantities in the file.
   std::optional<TableEnd> earlier_end(const SimulationView& simulation) const;
-  std::string unwritten_name() const;
   bool means_the_same(const Config& config, const Restart& restart) const;
 
   Section section_;
   std::optional<Error> failure_;
-  std::string unwritten_;
 };
 
 }  // namespace squall

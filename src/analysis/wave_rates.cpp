@@ -53,7 +53,7 @@ WaveRates::Block WaveRates::make_block(Shape shape,
                        discretisation_.geometry(shape).straight_map(
                            discretisation_.part().blocks[shape].nodes_of(element))};
     // A GPU is short of memory bandwidth, but a CPU would spend longer on the divisions.
-    if (discretisation_.has_curved_metric(shape, element) || !device_.is_asynchronous()) {
+    if (discretisation_.has_curved_metric(shape, element) || !device_.is_gpu()) {
       rated.first_gradient = static_cast<int>(gradients.size());
       discretisation_.metrics(shape, element, metrics);
       for (const auto& [xi, eta, jacobian] : metrics)

@@ -123,6 +123,9 @@ class Device {
   // Says whether calls return before their work is done.
   virtual bool is_asynchronous() const = 0;
 
+  // Says whether tables should be laid out for a GPU.
+  virtual bool is_gpu() const { return is_asynchronous(); }
+
   // A CPU calls the progress callbacks between the patches of a fused kernel, on the thread that
   // launched it.
   using ProgressCallbacks = std::list<std::function<void()>>;

@@ -10,6 +10,8 @@ class DryRunGpu final : public CpuDevice {
  public:
   DryRunGpu() { set_capacity(0); }
 
+  bool is_gpu() const override { return true; }
+
   using CpuDevice::build;
   std::unique_ptr<Kernel> build(const PatchKernelSpec& /*spec*/) override { return nullptr; }
 

@@ -43,7 +43,7 @@ class Series : public TableObserver {
   Index max_delay_steps_;  // A row waits about this number of steps at most to be written.
   Index first_step_ = 0;
   std::vector<double> times_;
-  StepTask* task_;  // If there is a task, the steps record the rows by themselves.
+  StepTask* task_;                // If there is a task, the steps record the rows by themselves.
   std::unique_ptr<Table> table_;  // Only the root has the table.
 };
 

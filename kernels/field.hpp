@@ -41,17 +41,4 @@ struct FieldArguments {
   }
 };
 
-// Sets the pressure at a boundary's points to a + b t.
-template <class T>
-struct SetPressure {
-  T* values;  // [point][rho, u, v, p]
-  double a;
-  double b;
-  Instant instant;
-
-  SQUALL_INLINE void operator()(Index i) const {
-    values[variable_count * i + 3] = static_cast<T>(a + b * instant.time());
-  }
-};
-
 }  // namespace squall

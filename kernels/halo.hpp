@@ -41,7 +41,7 @@ struct CollectHalo {
   int pairs_per_slot;
   SlotMark mark;
   const int* gives_up;
-  Word* timers;
+  Word* timers;  // Each is a sum of times, which may wrap around.
 
   SQUALL_INLINE void operator()(Index thread) const {
     int timer = thread == 0 ? 0 : Delivery::untimed;
@@ -63,7 +63,7 @@ struct CollectHalo {
       if (at == pairs_per_slot - 1) timer = delivery.timer;
     }
     await_previous_kernel();
-    if (timer != Delivery::untimed) add_time_to(timers + timer);
+    if (timer != Delivery::untimed) atomic_add(timers + timer, nanoseconds());
   }
 };
 
@@ -83,14 +83,14 @@ struct MeetNeighbours {
 
 // Fills the messages of a trial exchange, each with the same numbers.
 struct FillTrialSlots {
-  double* values;
+  Word* values;
   Index message_values;
   double first;
 
   SQUALL_INLINE double value(Index i) const {
     return first + static_cast<double>(i % message_values);
   }
-  SQUALL_INLINE void operator()(Index i) const { values[i] = value(i); }
+  SQUALL_INLINE void operator()(Index i) const { store_fresh(values + i, bits_of(value(i))); }
 };
 
 }  // namespace squall

@@ -62,16 +62,27 @@ SQUALL_INLINE void store_fresh(WordPair* address, WordPair pair) {
                : "memory");
 }
 
-// Adds the time in nanoseconds to a total, which may wrap around.
-SQUALL_INLINE void add_time_to(Word* total) {
+SQUALL_INLINE void atomic_add(Word* address, Word word) {
+  atomicAdd(address, word);
+}
+
+SQUALL_INLINE void atomic_max(Word* address, Word word) {
+  atomicMax(address, word);
+}
+
+SQUALL_INLINE Word nanoseconds() {
   Word now;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now)::"memory");
-  atomicAdd(total, now);
+  return now;
 }
 
 SQUALL_INLINE void pause_polling() {}
 
 inline constexpr int warp_size = 32;
+
+SQUALL_INLINE void sync_warp() {
+  __syncwarp();
+}
 
 // Joins the values of each `Lanes` consecutive threads, all of which get the result.
 template <int Lanes, class Value, class Join>
@@ -112,8 +123,18 @@ SQUALL_INLINE void store_fresh(WordPair* address, WordPair pair) {
   store_fresh(&address->second, pair.second);
 }
 
-SQUALL_INLINE void add_time_to(Word* total) {
-  *total += std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+SQUALL_INLINE void atomic_add(Word* address, Word word) {
+  std::atomic_ref(*address).fetch_add(word, std::memory_order_relaxed);
+}
+
+SQUALL_INLINE void atomic_max(Word* address, Word word) {
+  for (Word seen = load_fresh(address); seen < word;) {
+    if (std::atomic_ref(*address).compare_exchange_weak(seen, word)) return;
+  }
+}
+
+SQUALL_INLINE Word nanoseconds() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 SQUALL_INLINE void pause_polling() {
@@ -123,12 +144,46 @@ SQUALL_INLINE void pause_polling() {
 // On the host, every thread of a kernel is alone.
 inline constexpr int warp_size = 1;
 
+SQUALL_INLINE void sync_warp() {}
+
 template <int Lanes, class Value, class Join>
 SQUALL_INLINE Value join_lanes(const Value& value, const Join& /*join*/) {
   static_assert(Lanes == 1);
   return value;
 }
 
+#endif
+
+// The active lanes are the threads of a warp that happen to construct this together. They can join
+// their words in a few instructions from Ampere on. Elsewhere each thread counts as the only one.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+struct ActiveLanes {
+  unsigned mask = __activemask();
+
+  SQUALL_INLINE bool is_first() const { return threadIdx.x % warp_size == __ffs(mask) - 1; }
+
+  SQUALL_INLINE Word max(Word word) const {
+    const unsigned high = __reduce_max_sync(mask, static_cast<unsigned>(word >> 32));
+    return Word{high} << 32 |
+           __reduce_max_sync(mask, word >> 32 == high ? static_cast<unsigned>(word) : 0);
+  }
+
+  // The hardware adds 32 bits, so a word is cut into pieces that leave room for the carries.
+  SQUALL_INLINE Word sum(Word word) const {
+    Word total = 0;
+    SQUALL_UNROLL
+    for (int shift = 0; shift < 64; shift += 24)
+      total += Word{__reduce_add_sync(mask, static_cast<unsigned>(word >> shift) & 0xffffff)}
+               << shift;
+    return total;
+  }
+};
+#else
+struct ActiveLanes {
+  SQUALL_INLINE bool is_first() const { return true; }
+  SQUALL_INLINE Word max(Word word) const { return word; }
+  SQUALL_INLINE Word sum(Word word) const { return word; }
+};
 #endif
 
 // A launch that has a guard does nothing unless the flag there is set.

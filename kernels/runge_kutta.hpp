@@ -4,6 +4,7 @@
 // and would leak mass at every step.
 #pragma once
 
+#include "kernels/analysis/accumulator.hpp"
 #include "kernels/clock.hpp"
 
 namespace squall {
@@ -57,7 +58,7 @@ struct ErrorEstimate {
   T absolute_tolerance;
   T relative_tolerance;
   bool is_uniform;
-  double* parts;  // Each worker on each element stores its part of the error here.
+  Accumulator* squares;  // Each worker on each element adds its part of the error here.
 };
 
 // Describes one stage on the elements of one shape. Any of the registers may be the same array.

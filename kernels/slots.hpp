@@ -25,7 +25,8 @@ struct SlotSet {
                              : halo + Index{slot - first_halo} * width;
   }
 
-  // A GPU may repeat a plain store, which would then overwrite the mark that the reader has left.
+  // Nothing promises that a plain store is made only once, and a second would overwrite the mark
+  // that the reader has left.
   SQUALL_INLINE void store(int slot, int point, const State<T>& state) const {
     if (!is_polled || slot < first_halo) {
       face(slot)[point] = state;

@@ -91,7 +91,6 @@ enum SurfaceTerm : int {
   force_x,
   force_y,
   force_moment,
-  mass_flow,
   friction_x,
   friction_y,
   friction_moment,
@@ -103,6 +102,14 @@ struct SurfacePoint {
   Vec2<double> arm;   // The arm starts at the origin of moments.
 };
 
+// Stores a force and its moment, `stride` apart.
+SQUALL_INLINE void store_load(double* terms, Index stride, const SurfacePoint& point,
+                              Vec2<double> force) {
+  terms[0] = force.x;
+  terms[stride] = force.y;
+  terms[2 * stride] = cross(point.arm, force);
+}
+
 struct SampleSurface {
   ProbeView probe;
   Gas<double> gas;
@@ -112,10 +119,8 @@ struct SampleSurface {
 
   SQUALL_INLINE void operator()(Index i) const {
     const SurfacePoint point = points[i];
-    const State<double> u = probe.state(i);
-    const Vec2<double> force = gas.primitive(u).pressure * point.area;
-    store_state(terms.get() + i, count,
-                {{force.x, force.y, cross(point.arm, force), dot(u.momentum(), point.area)}});
+    store_load(terms.get() + force_x * count + i, count, point,
+               gas.primitive(probe.state(i)).pressure * point.area);
   }
 };
 
@@ -128,11 +133,8 @@ struct SampleFriction {
 
   SQUALL_INLINE void operator()(Index i) const {
     const SurfacePoint point = points[i];
-    const Vec2<double> force = viscosity.flux(probe.flow(i)).along(point.area).momentum();
-    double* const row = terms.get();
-    row[friction_x * count + i] = force.x;
-    row[friction_y * count + i] = force.y;
-    row[friction_moment * count + i] = cross(point.arm, force);
+    store_load(terms.get() + friction_x * count + i, count, point,
+               viscosity.flux(probe.flow(i)).along(point.area).momentum());
   }
 };
 

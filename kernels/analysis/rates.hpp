@@ -1,7 +1,7 @@
 // The kernel that finds the dt that each element allows.
 #pragma once
 
-#include "kernels/intrinsics.hpp"
+#include "kernels/analysis/accumulator.hpp"
 #include "kernels/metric.hpp"
 #include "kernels/physics/viscous_rate.hpp"
 #include "kernels/physics/wave_rate.hpp"
@@ -42,73 +42,103 @@ struct RatedElement {
   StraightMap<double> map;
 };
 
+constexpr int lanes_per_element(int warp) {
+  return warp < 4 ? 1 : 4;
+}
+
 // Finds the maximum wave rate in each element and in the states that flow into it, and the dt that
-// this rate allows. The kernel takes `lanes` consecutive threads for each of the `elements`.
+// this rate allows. The kernel takes `groups` of `lanes` consecutive threads, and a group takes
+// every `groups`-th element.
 struct ElementRates {
-  static constexpr int lanes_for(int warp) { return warp < 4 ? 1 : 4; }
+  static constexpr int lanes = lanes_per_element(warp_size);
 
   SolutionView solution;
   const RatedElement* elements;
+  int count;
+  int groups;
   const Vec2<double>* reference_points;
   const Tensor<double, 2>* gradients;  // The rows are grad xi and grad eta.
   GhostView ghosts;
   const GhostPoint* ghost_points;
   Gas<double> gas;
   ViscousRate viscous;
-  double* rates;
-
   double courant;
-  double* local_dt;  // [storage index], or null
 
-  // Viscosity is tested outside the loop, where a branch would keep the loads from overlapping.
+  Accumulator* max_rate;  // Either output may be null.
+  double* local_dt;       // [storage index]
+
+  // An element's offset is loaded a round early, so that its values need not wait for it.
   SQUALL_INLINE void operator()(Index thread) const {
-    constexpr int lanes = lanes_for(warp_size);
     const auto lane = static_cast<int>(thread % lanes);
-    const RatedElement element = elements[thread / lanes];
-    const int share = (solution.points + lanes - 1) / lanes;
-    double rate = viscous.is_on ? interior_rate(element, lane * share, share, viscous)
-                                : interior_rate(element, lane * share, share, {});
-    for (int k = element.first_ghost_point + lane; k < element.last_ghost_point; k += lanes) {
-      const auto [slot, flux_point, nearest] = ghost_points[k];
-      rate = greater(rate, rate_at(element, nearest, ghosts.at(slot, flux_point), viscous));
+    auto i = static_cast<int>(thread / lanes);
+    double fastest = 0;
+    for (Index next_offset = elements[i].offset; i < count; i += groups) {
+      const RatedElement& element = elements[i];
+      const Index offset = next_offset;
+      next_offset = elements[min(i + groups, count - 1)].offset;
+      const double rate = greater(interior_rate(element, offset, lane), inflow_rate(element, lane));
+      fastest = greater(fastest, rate);
+      if (local_dt == nullptr) continue;
+      const double joined =
+          join_lanes<lanes>(rate, [](double a, double b) { return greater(a, b); });
+      if (lane == 0) local_dt[element.storage_index] = courant / joined;
     }
-    rate = join_lanes<lanes>(rate, [](double a, double b) { return greater(a, b); });
-    if (lane > 0) return;
-    rates[thread / lanes] = rate;
-    if (local_dt != nullptr) local_dt[element.storage_index] = courant / rate;
+    if (max_rate != nullptr) max_rate->raise(fastest);
   }
 
   // A batch of loads waits only once. A point that is taken twice does not change the maximum.
-  SQUALL_INLINE double interior_rate(const RatedElement& element, int first, int count,
-                                     const ViscousRate& diffusion) const {
-    constexpr int batch = lanes_for(warp_size);
+  SQUALL_INLINE double interior_rate(const RatedElement& element, Index offset, int lane) const {
+    constexpr int batch = lanes;
+    const int share = (solution.points + lanes - 1) / lanes;
     double rate = 0;
-    solution.read_at(element.offset, [&](const auto& state) {
-      for (int start = first; start < first + count; start += batch) {
-        State<double> states[batch];
+    for (int first = lane * share; first < (lane + 1) * share; first += batch) {
+      int points[batch];
+      State<double> states[batch];
+      SQUALL_UNROLL
+      for (int k = 0; k < batch; ++k) points[k] = min(first + k, solution.points - 1);
+      solution.read_at(offset, [&](const auto& state) {
         SQUALL_UNROLL
-        for (int k = 0; k < batch; ++k) states[k] = state(min(start + k, solution.points - 1));
-        SQUALL_UNROLL
-        for (int k = 0; k < batch; ++k) {
-          const int point = min(start + k, solution.points - 1);
-          rate = greater(rate, rate_at(element, point, states[k], diffusion));
-        }
-      }
-    });
+        for (int k = 0; k < batch; ++k) states[k] = state(points[k]);
+      });
+      rate = greater(rate, rate_at(element, points, states));
+    }
     return rate;
   }
 
-  SQUALL_INLINE double rate_at(const RatedElement& element, int point, const State<double>& u,
-                               const ViscousRate& diffusion) const {
-    const Tensor<double, 2> rows = gradients_at(element, point);
-    return wave_rate(gas, u, rows) + diffusion.at(u, rows);
+  SQUALL_INLINE double inflow_rate(const RatedElement& element, int lane) const {
+    double rate = 0;
+    for (int k = element.first_ghost_point + lane; k < element.last_ghost_point; k += lanes) {
+      const auto [slot, flux_point, nearest] = ghost_points[k];
+      rate = greater(rate, rate_at(element, {nearest}, {ghosts.at(slot, flux_point)}));
+    }
+    return rate;
   }
 
-  SQUALL_INLINE Tensor<double, 2> gradients_at(const RatedElement& element, int point) const {
-    if (element.first_gradient != RatedElement::straight)
-      return gradients[element.first_gradient + point];
-    const auto [xi, eta] = reference_points[point];
-    const Metric<double> metric = metric_of(element.map.along_xi(eta), element.map.along_eta(xi));
+  // No loop has a branch inside, which would keep a GPU from working on its points side by side.
+  template <int Count>
+  SQUALL_INLINE double rate_at(const RatedElement& element, const int (&points)[Count],
+                               const State<double> (&states)[Count]) const {
+    const auto each = [](const auto& work) {
+      SQUALL_UNROLL
+      for (int k = 0; k < Count; ++k) work(k);
+    };
+    Tensor<double, 2> rows[Count];
+    if (element.first_gradient == RatedElement::straight) {
+      each([&](int k) { rows[k] = straight_gradients(element.map, reference_points[points[k]]); });
+    } else {
+      each([&](int k) { rows[k] = gradients[element.first_gradient + points[k]]; });
+    }
+    double rates[Count];
+    each([&](int k) { rates[k] = wave_rate(gas, states[k], rows[k]); });
+    if (viscous.is_on) each([&](int k) { rates[k] += viscous.at(states[k], rows[k]); });
+    double rate = 0;
+    each([&](int k) { rate = greater(rate, rates[k]); });
+    return rate;
+  }
+
+  SQUALL_INLINE static Tensor<double, 2> straight_gradients(const StraightMap<double>& map,
+                                                            Vec2<double> point) {
+    const Metric<double> metric = metric_of(map.along_xi(point.y), map.along_eta(point.x));
     return {metric.inverse_jacobian * metric.xi(), metric.inverse_jacobian * metric.eta()};
   }
 };

@@ -13,6 +13,7 @@ struct ReproducibleSum {
   static constexpr int places = 4;
   static constexpr int place_bits = 32;
   static constexpr int min_exponent = -1075;  // Place 0 has this exponent.
+  static constexpr int max_top = 0x7ff / place_bits + 2;
 
   int top = 0;  // sums[0] belongs to this binary place.
   Index sums[places] = {};
@@ -70,8 +71,33 @@ struct ReproducibleSum {
   }
 };
 
-// Reduces each of several series to `parts` partial sums. An item is a term or a ReproducibleSum.
-// The kernel takes the index series * parts + part.
+// Sums every `parts`-th item from `part` on. An item is a term or a ReproducibleSum.
+template <class Item>
+SQUALL_INLINE ReproducibleSum sum_part(const Item* items, Index count, Index part, Index parts) {
+  constexpr int batch = sizeof(Item) <= sizeof(double) ? 8 : 2;  // This many loads overlap.
+  ReproducibleSum total;
+  SQUALL_UNROLL_BY(1)
+  for (Index first = part; first < count; first += batch * parts) {
+    Item loaded[batch];
+    SQUALL_UNROLL
+    for (int k = 0; k < batch; ++k)
+      loaded[k] = first + k * parts < count ? items[first + k * parts] : Item{};
+    int top = 0;
+    SQUALL_UNROLL
+    for (const Item& item : loaded) top = max(top, ReproducibleSum::of(item).top);
+    total.raise_to(top);
+    SQUALL_UNROLL
+    for (const Item& item : loaded) {
+      ReproducibleSum sum = ReproducibleSum::of(item);
+      sum.raise_to(total.top);
+      total.add_aligned(sum);
+    }
+  }
+  return total;
+}
+
+// Reduces each of several series to `parts` partial sums. The kernel takes the index
+// series * parts + part.
 template <class Item>
 struct SumItems {
   const Item* items;  // [series][item]
@@ -80,30 +106,7 @@ struct SumItems {
   ReproducibleSum* totals;
 
   SQUALL_INLINE void operator()(Index i) const {
-    totals[i] = sum_part(items + i / parts * count, i % parts);
-  }
-
-  SQUALL_INLINE ReproducibleSum sum_part(const Item* series, Index part) const {
-    constexpr int batch = sizeof(Item) == sizeof(double) ? 8 : 2;  // This many loads overlap.
-    ReproducibleSum total;
-    SQUALL_UNROLL_BY(1)
-    for (Index first = part; first < count; first += batch * parts) {
-      Item loaded[batch];
-      SQUALL_UNROLL
-      for (int k = 0; k < batch; ++k)
-        loaded[k] = first + k * parts < count ? series[first + k * parts] : Item{};
-      int top = 0;
-      SQUALL_UNROLL
-      for (const Item& item : loaded) top = max(top, ReproducibleSum::of(item).top);
-      total.raise_to(top);
-      SQUALL_UNROLL
-      for (const Item& item : loaded) {
-        ReproducibleSum sum = ReproducibleSum::of(item);
-        sum.raise_to(total.top);
-        total.add_aligned(sum);
-      }
-    }
-    return total;
+    totals[i] = sum_part(items + i / parts * count, count, i % parts, parts);
   }
 };
 

@@ -1,30 +1,9 @@
 // A sum over all the ranks that is left on the device, for a controller's kernel to read.
 #pragma once
 
-#include "kernels/analysis/reproducible_sum.hpp"
-#include "kernels/intrinsics.hpp"
+#include "kernels/analysis/accumulator.hpp"
 
 namespace squall {
-
-SQUALL_INLINE ReproducibleSum sum_over_warp(ReproducibleSum own) {
-  own.raise_to(join_lanes<warp_size>(own.top, [](int a, int b) { return max(a, b); }));
-  return join_lanes<warp_size>(own, [](ReproducibleSum sum, const ReproducibleSum& other) {
-    sum.add_aligned(other);
-    return sum;
-  });
-}
-
-// Leaves a partial sum for each warp. `items.parts` counts the threads.
-struct SumByWarps {
-  static constexpr bool is_brief = true;
-
-  SumItems<double> items;
-
-  SQUALL_INLINE void operator()(Index i) const {
-    const ReproducibleSum sum = sum_over_warp(items.sum_part(items.items, i));
-    if (i % warp_size == 0) items.totals[i / warp_size] = sum;
-  }
-};
 
 // Ranks post their sums in shared host memory. Each word holds 32 bits of a sum and the number of
 // the round, so a reader knows what is new without a fence. Successive rounds use two notices.
@@ -67,16 +46,15 @@ struct NoticeBoard {
   const int* gives_up;
 };
 
-// One whole warp must take a total together.
 struct Total {
-  const ReproducibleSum* partial_sums;
-  Index count;
-  NoticeBoard board = {};  // Without notices, the partial sums are those of all the ranks.
+  Accumulator* accumulator;
+  NoticeBoard board = {};  // Without notices, the accumulator holds the terms of all the ranks.
 
+  // Returns the total, and empties the accumulator. One whole warp must take it together.
   SQUALL_INLINE ReproducibleSum take(int lane) const {
     const unsigned round = board.notices != nullptr ? *board.rounds + 1 : 0;
-    const SumItems<ReproducibleSum> items{partial_sums, count, warp_size, nullptr};
-    const ReproducibleSum own = sum_over_warp(items.sum_part(partial_sums, lane));
+    const ReproducibleSum own = accumulator->read();
+    accumulator->clear(lane);
     if (board.notices == nullptr) return own;
 
     if (lane == 0) board.notices[2 * board.rank + round % 2].post(own, round);
@@ -88,7 +66,10 @@ struct Total {
              [&] { return board.notices[2 * rank + round % 2].read(theirs, round); });
       sum.add(theirs);
     }
-    sum = sum_over_warp(sum);
+    sum = join_lanes<warp_size>(sum, [](ReproducibleSum a, const ReproducibleSum& b) {
+      a.add(b);
+      return a;
+    });
     if (lane == 0) *board.rounds = round;
     return sum;
   }

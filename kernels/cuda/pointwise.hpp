@@ -7,6 +7,7 @@
 #include "kernels/analysis/reproducible_sum.hpp"
 #include "kernels/analysis/terms.hpp"
 #include "kernels/control/cfl.hpp"
+#include "kernels/control/mass_flow.hpp"
 #include "kernels/control/pi.hpp"
 #include "kernels/field.hpp"
 #include "kernels/halo.hpp"

@@ -71,6 +71,7 @@ class SimdPatch {
                   is_filtered() ? every_face : perimeter_faces_[pack]);
       if (is_filtered()) filter(pack);
     }
+    if (stage.registers.measures_error()) stage.registers.error.squares->add(error_squares_);
     publish_traces();
   }
 
@@ -178,10 +179,10 @@ class SimdPatch {
                        increment.values, error);
       if (point % 2 == 0) prefetcher_.tick();
     }
-    for (int lane = 0; lane < lanes && registers.measures_error(); ++lane) {
-      arguments_.store_error(patch_, plan_.limits.elements, pack * lanes + lane, 0, 1,
-                             error.result(registers.error.is_uniform)[lane]);
-    }
+    if (!registers.measures_error()) return;
+    const int elements = std::min(lanes, arguments_.tables.sizes[patch_] - pack * lanes);
+    for (int lane = 0; lane < elements; ++lane)
+      error_squares_.add(error.result(registers.error.is_uniform)[lane]);
   }
 
   const SimdPlan<T>& plan_;
@@ -193,6 +194,7 @@ class SimdPatch {
   unsigned perimeter_faces_[max_simd_elements / lanes] = {};  // [pack], with a bit for each face
   alignas(V) T bounds_[max_simd_elements];
   Prefetcher prefetcher_;
+  ReproducibleSum error_squares_;
 };
 
 }  // namespace squall

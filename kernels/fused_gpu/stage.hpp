@@ -162,12 +162,9 @@ class BlockStage {
       ErrorNorm<T> error;
       update_registers(registers, first_value() + thread.index, threads, dt, thread.solution,
                        thread.divergence, error);
-      if (registers.measures_error()) {
-        arguments_.store_error(patch_, elements, thread.element(), thread.thread_in_element(),
-                               Element::layout.workers_per_element(),
-                               error.result(registers.error.is_uniform));
-      }
       element_.store_output(thread);
+      if (registers.measures_error() && thread.element() < arguments_.tables.sizes[patch_])
+        registers.error.squares->add(ReproducibleSum::of(error.result(registers.error.is_uniform)));
     });
   }
 

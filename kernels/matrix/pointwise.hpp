@@ -92,24 +92,25 @@ struct CommonFlux {
   }
 };
 
-// Applies the Runge-Kutta update with dU/dt = -divergence/J.
+// Applies the Runge-Kutta update with dU/dt = -divergence/J, or restores the solution.
 template <class T>
 struct UpdateSolution {
   StageRegisters<T> registers;
   Index elements;
   const T* divergence;
   const T* metrics;
+  T* error_squares;
 
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, elements);
+    State<T> u = load_state(registers.input + at, elements);
+    if (registers.restores()) return store_state(registers.output + at, elements, u);
     const Metric<T> metric = stored_metric(metrics, i, elements);
     const T dt = registers.dt(i % elements);
-    State<T> u = load_state(registers.input + at, elements);
     State<T> increment = (-dt * metric.inverse_jacobian) * load_state(divergence + at, elements);
     ErrorNorm<T> error;
     update_registers(registers, at, elements, dt, u.values, increment.values, error);
-    if (registers.measures_error())
-      registers.error.parts[i] = error.result(registers.error.is_uniform);
+    if (registers.measures_error()) error_squares[i] = error.result(registers.error.is_uniform);
   }
 };
 

@@ -29,13 +29,6 @@ struct PatchArguments {
     return stage.viscous.pass == ViscousPass::one_sided ? tables.pass_extents[patch]
                                                         : PassExtent{0, all, all, all};
   }
-
-  // Stores the error that one of an element's `parts` workers has found.
-  SQUALL_INLINE void store_error(Index patch, int capacity, int element, int part, int parts,
-                                 T error) const {
-    stage.registers.error.parts[(patch * capacity + element) * parts + part] =
-        element < tables.sizes[patch] ? error : 0;
-  }
 };
 
 }  // namespace squall

@@ -93,6 +93,10 @@ SQUALL_INLINE unsigned long long bits_of(double x) {
   return __double_as_longlong(x);
 }
 
+SQUALL_INLINE double from_bits(unsigned long long bits) {
+  return __longlong_as_double(bits);
+}
+
 #else
 
 using std::abs;
@@ -140,6 +144,10 @@ SQUALL_INLINE T positive_pow(T x, T y) {
 
 SQUALL_INLINE unsigned long long bits_of(double x) {
   return std::bit_cast<unsigned long long>(x);
+}
+
+SQUALL_INLINE double from_bits(unsigned long long bits) {
+  return std::bit_cast<double>(bits);
 }
 
 #endif

@@ -1,24 +1,17 @@
-// The forces on a boundary, their moments, and the mass that flows through.
+// The forces on a boundary, and their moments.
 #pragma once
 
-#include "analysis/probe.hpp"
-#include "discretisation/discretisation.hpp"
+#include "analysis/surface.hpp"
 #include "parallel/device_reduction.hpp"
 
 namespace squall {
 
 class SurfaceIntegrals {
  public:
-  struct Surface {
-    int boundary;
-    Rule rule;
-    Point origin;                                     // Moments are taken about this point.
-    std::optional<Viscosity<double>> viscosity = {};  // With a viscosity, friction is included.
-  };
-
-  // Reserves room for `rows` rows, each of which holds the integrals at one time.
-  SurfaceIntegrals(const Job& job, const Discretisation& discretisation, double gamma,
-                   const Surface& surface, int rows);
+  // Reserves room for `rows` rows, each of which holds the integrals at one time. With a viscosity,
+  // friction is included.
+  SurfaceIntegrals(const Job& job, Surface surface, double gamma,
+                   const std::optional<Viscosity<double>>& viscosity, int rows);
 
   void record(const SolutionViews& solution, const Moment& moment) const;
   void record_friction(const SolutionViews& solution, const Gradient<SolutionViews>& gradient,
@@ -39,15 +32,9 @@ class SurfaceIntegrals {
   std::vector<double> collect(int rows) const;
 
  private:
-  struct Plan;
-  SurfaceIntegrals(const Job& job, double gamma, const std::optional<Viscosity<double>>& viscosity,
-                   const Plan& plan, int rows);
-
+  Surface surface_;
   Gas<double> gas_;
   std::optional<Viscosity<double>> viscosity_;
-  Probe probe_;
-  std::vector<SurfacePoint> host_points_;
-  Buffer<SurfacePoint> points_;
   DeviceReduction reduction_;
   Pointwise<SampleSurface> sample_;
   std::optional<Pointwise<SampleFriction>> sample_friction_;

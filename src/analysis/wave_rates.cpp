@@ -1,8 +1,28 @@
 #include "analysis/wave_rates.hpp"
 
 #include "analysis/stable_dt.hpp"
+#include "base/parallel_for.hpp"
 
 namespace squall {
+namespace {
+
+// Returns grad xi and grad eta at each solution point of these elements.
+std::vector<Tensor<double, 2>> gradient_table(const Discretisation& discretisation, Shape shape,
+                                              const std::vector<int>& elements) {
+  const int points = discretisation.reference(shape).point_count();
+  std::vector<Tensor<double, 2>> table(elements.size() * points);
+  parallel_for(std::ssize(elements), 1024, [&](Index first, Index last) {
+    std::vector<PointMetric> metrics;
+    for (Index i = first, at = first * points; i < last; ++i) {
+      discretisation.metrics(shape, elements[i], metrics);
+      for (const auto& [xi, eta, jacobian] : metrics)
+        table[at++] = {(1 / jacobian) * xi, (1 / jacobian) * eta};
+    }
+  });
+  return table;
+}
+
+}  // namespace
 
 WaveRates::WaveRates(const Job& job, const Discretisation& discretisation, const Settings& settings,
                      const std::vector<BoundaryCondition>& conditions, const PatchLayout& patches,
@@ -10,29 +30,31 @@ WaveRates::WaveRates(const Job& job, const Discretisation& discretisation, const
     : device_(job.device()),
       discretisation_(discretisation),
       settings_(settings),
-      rates_(job, discretisation.part().size()),
       kernel_(device_) {
   for (const Shape shape : discretisation.shapes())
     blocks_.push_back(make_block(shape, conditions, patches.blocks[shape], layout[shape]));
 }
 
-void WaveRates::update(const SolutionViews& solution, GhostView ghosts,
+void WaveRates::update(const SolutionViews& solution, GhostView ghosts, Accumulator* max_rate,
                        ElementScalars* local_dt) const {
-  double* rates = rates_.terms();
   for (const Block& block : blocks_) {
+    // On a large mesh a GPU thread takes several elements, and so waits less for each.
+    const int rounds = device_.is_gpu() ? std::clamp(block.count / 50'000, 1, 4) : 1;
+    const int groups = (block.count + rounds - 1) / rounds;
     kernel_({solution[block.shape],
              block.elements.data(),
+             block.count,
+             groups,
              block.reference_points.data(),
              block.gradients.data(),
              ghosts,
              block.ghost_points.data(),
              {settings_.physics.gamma},
              viscous_rate(settings_, block.shape),
-             rates,
              courant(),
+             max_rate,
              local_dt != nullptr ? local_dt->data<double>(block.shape) : nullptr},
-            block.count * ElementRates::lanes_for(device_.warp_size()));
-    rates += block.count;
+            Index{groups} * lanes_per_element(device_.warp_size()));
   }
 }
 
@@ -41,9 +63,9 @@ WaveRates::Block WaveRates::make_block(Shape shape,
                                        const BlockLayout& patches,
                                        const ShapeStorage& storage) const {
   std::vector<RatedElement> elements;
-  std::vector<Tensor<double, 2>> gradients;
+  std::vector<int> with_gradients;
   std::vector<GhostPoint> ghost_points;
-  std::vector<PointMetric> metrics;
+  const int points = discretisation_.reference(shape).point_count();
   for (const int element : storage.elements()) {
     RatedElement rated{storage.element_offsets[element],
                        storage.storage_indices[element],
@@ -54,10 +76,8 @@ WaveRates::Block WaveRates::make_block(Shape shape,
                            discretisation_.part().blocks[shape].nodes_of(element))};
     // A GPU is short of memory bandwidth, but a CPU would spend longer on the divisions.
     if (discretisation_.has_curved_metric(shape, element) || !device_.is_gpu()) {
-      rated.first_gradient = static_cast<int>(gradients.size());
-      discretisation_.metrics(shape, element, metrics);
-      for (const auto& [xi, eta, jacobian] : metrics)
-        gradients.push_back({(1 / jacobian) * xi, (1 / jacobian) * eta});
+      rated.first_gradient = static_cast<int>(with_gradients.size()) * points;
+      with_gradients.push_back(element);
     }
     for (const InflowPoint& point : inflow_points(discretisation_, conditions, shape, element))
       ghost_points.push_back(
@@ -66,10 +86,10 @@ WaveRates::Block WaveRates::make_block(Shape shape,
     elements.push_back(rated);
   }
   return {shape,
-          std::ssize(elements),
+          static_cast<int>(elements.size()),
           {device_, elements},
           {device_, discretisation_.reference(shape).solution_points},
-          {device_, gradients},
+          {device_, gradient_table(discretisation_, shape, with_gradients)},
           {device_, ghost_points}};
 }
 

@@ -6,7 +6,7 @@
 #include "discretisation/element_scalars.hpp"
 #include "discretisation/register.hpp"
 #include "kernels/analysis/rates.hpp"
-#include "parallel/device_total.hpp"
+#include "parallel/job.hpp"
 #include "settings/boundary_settings.hpp"
 
 namespace squall {
@@ -17,17 +17,17 @@ class WaveRates {
             const std::vector<BoundaryCondition>& conditions, const PatchLayout& patches,
             const FieldLayout& layout);
 
-  // Computes the rates and, if `local_dt` is given, stores each element's own dt in it.
-  void update(const SolutionViews& solution, GhostView ghosts, ElementScalars* local_dt) const;
+  // Computes the rates. It raises `max_rate` to them, and stores each element's own dt in
+  // `local_dt`. Either may be null.
+  void update(const SolutionViews& solution, GhostView ghosts, Accumulator* max_rate,
+              ElementScalars* local_dt) const;
 
-  // The rates are the terms of this sum, whose maximum is the rate of the whole mesh.
-  DeviceTotal& sum() { return rates_; }
   double courant() const { return settings_.time.cfl.number / (2 * settings_.order + 1); }
 
  private:
   struct Block {
     Shape shape;
-    Index count;
+    int count;
     Buffer<RatedElement> elements;
     Buffer<Point> reference_points;
     Buffer<Tensor<double, 2>> gradients;
@@ -41,7 +41,6 @@ class WaveRates {
   const Discretisation& discretisation_;
   const Settings& settings_;
   std::vector<Block> blocks_;
-  DeviceTotal rates_;
   Pointwise<ElementRates> kernel_;
 };
 

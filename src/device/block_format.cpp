@@ -19,8 +19,7 @@ PatchFormat format_of(Layout layout) {
           },
           [=](int index_in_patch, int component, int point) {
             return index_in_patch * layout.element_stride() + layout.metric(component, point);
-          },
-          layout.workers_per_element()};
+          }};
 }
 
 // Returns the shared memory of a block with the entropy filter and the longest perimeter allowed.

@@ -43,7 +43,6 @@ struct PatchFormat {
   PatchLimits limits{1, max_faces};
   Offset state;
   Offset metric;
-  int workers_per_element = 1;
 };
 
 // The kernel takes PatchArguments, and may assume that their values agree with this specification.

@@ -15,7 +15,6 @@ struct ShapeStorage {
   std::vector<Index> element_offsets;
   std::vector<Index> point_offsets;
   Index block_length = 0;  // The field is stored in blocks of this many points; see field_offset.
-  int workers_per_element = 0;
 
   Index size() const { return storage_count * variable_count * std::ssize(point_offsets); }
 

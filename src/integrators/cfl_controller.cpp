@@ -1,6 +1,7 @@
 // controller = cfl, whose law is in kernels/control/cfl.hpp.
 #include "integrators/controller.hpp"
 #include "kernels/control/cfl.hpp"
+#include "parallel/device_total.hpp"
 
 namespace squall {
 namespace {
@@ -13,20 +14,21 @@ class CflController final : public Controller {
       : context_(context),
         time_(context.settings.time),
         rates_(context.make_wave_rates()),
+        max_rate_(context.job),
         law_{rates_.courant(), time_.dt_min, time_.dt_max, time_.landing()} {
     if (!may_steer_on_device(time_) || !context.stepper.runs_ahead()) return;
     plan_.emplace(context.job.device());
     Progress* const progress = context.stepper.progress();
     Steering steering{.chooses_dt = true};
-    steering.before.add([this] { add_up_rates(); }, &progress->is_estimate_due);
+    steering.before.add([this] { find_max_rate(); }, &progress->is_estimate_due);
     steering.before.add([this, progress] {
-      (*plan_)({law_, rates_.sum().total(), progress}, context_.job.device().warp_size());
+      (*plan_)({law_, max_rate_.total(), progress}, context_.job.device().warp_size());
     });
     context.stepper.steer(std::move(steering));
   }
 
   void begin(IntegratorState& /*integrator*/) override {
-    if (plan_) rates_.sum().connect();
+    if (plan_) max_rate_.connect();
   }
 
   void advance(IntegratorState& integrator, double target, Index max_steps) override {
@@ -40,8 +42,8 @@ class CflController final : public Controller {
     if (plan_) {
       now = context_.stepper.let_device_steer(now, max_steps, integrator);
     } else if (is_due) {
-      add_up_rates();
-      law_.estimate(now, rates_.sum().collect());
+      find_max_rate();
+      law_.estimate(now, max_rate_.take());
     }
     integrator.next_dt = now.next_dt;
     if (now.has_failed) throw breakdown(now.failed_dt);
@@ -50,10 +52,7 @@ class CflController final : public Controller {
   }
 
  private:
-  void add_up_rates() {
-    context_.update(rates_);
-    rates_.sum().add_up();
-  }
+  void find_max_rate() const { context_.update(rates_, max_rate_.accumulator()); }
 
   Breakdown breakdown(double dt) const {
     if (std::isnan(dt)) return Breakdown("a density or a pressure is not positive");
@@ -64,6 +63,7 @@ class CflController final : public Controller {
   ControllerContext context_;
   const TimeSettings& time_;
   WaveRates rates_;
+  DeviceTotal max_rate_;
   CflLaw law_;
   std::optional<Pointwise<PlanCflStep>> plan_;
 };

@@ -41,8 +41,8 @@ struct ControllerContext {
   WaveRates make_wave_rates() const {
     return {job, discretisation, settings, conditions, flow().patches(), flow().layout()};
   }
-  void update(const WaveRates& rates) const {
-    rates.update(flow().solution(), flow().ghosts(), stepper.local_dt());
+  void update(const WaveRates& rates, Accumulator* max_rate = nullptr) const {
+    rates.update(flow().solution(), flow().ghosts(), max_rate, stepper.local_dt());
   }
 
   // Takes steps of `dt`, but stops short of the landing's margin before the target. From there,

@@ -1,5 +1,6 @@
 // controller = pi, whose law is in kernels/control/pi.hpp.
 #include "integrators/controller.hpp"
+#include "parallel/device_total.hpp"
 
 namespace squall {
 namespace {
@@ -11,13 +12,12 @@ class PiController final : public Controller {
         time_(context.settings.time),
         law_{time_.pi, time_.dt_min, time_.dt_max,
              static_cast<double>(context.discretisation.degrees_of_freedom()), time_.landing()},
-        squares_(context.job, error_term_count(context.flow().layout())),
+        squares_(context.job),
         judge_(context.job.device()) {
     const auto judge = [this](const Ledger& ledger) {
-      squares_.add_up();
       judge_({law_, squares_.total(), ledger}, context_.job.device().warp_size());
     };
-    context.stepper.steer({.errors = squares_.terms(), .judge = judge, .chooses_dt = true});
+    context.stepper.steer({.errors = squares_.accumulator(), .judge = judge, .chooses_dt = true});
   }
 
   void begin(IntegratorState& /*integrator*/) override { squares_.connect(); }

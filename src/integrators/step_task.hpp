@@ -15,6 +15,9 @@ class StepTask {
   // The work may only queue kernels. It is recorded once, and replayed for many moments.
   using Work = std::function<void(const Moment&)>;
 
+  // The host tells a listener of each step that the work has followed, or will follow.
+  using Listener = std::function<void(Index step_count, double time)>;
+
   StepTask(Device& device, Cue* cue, Index interval, Work work)
       : device_(device), cue_(cue), interval_(interval), work_(std::move(work)) {}
 

@@ -9,10 +9,9 @@ Stepper::Stepper(const Job& job, const Discretisation& discretisation, const Set
       spatial_(*solution.spatial),
       field_(solution.field),
       workspace_(solution.workspace),
-      is_recordable_(device_.is_asynchronous() && spatial_.mass_flow_bcs().empty() &&
-                     field_.traces.exchange().is_recordable() &&
-                     (job.world().size() == 1 || job.mpi_type() == MpiType::direct)),
-      runs_ahead_(is_recordable_ && spatial_.is_fused()),
+      runs_ahead_(device_.is_asynchronous() &&
+                  (job.mpi_type() == MpiType::direct ||
+                   (job.world().size() == 1 && spatial_.patches().halo_slots == 0))),
       ledger_(device_),
       end_step_(device_),
       graphs_(device_) {
@@ -82,10 +81,13 @@ void Stepper::list_stages(LaunchList& step, FilterPass at_end, const int* guard)
   for (const Stage& stage : settings_.time.scheme) {
     if (&stage == &settings_.time.scheme.back()) context.filter = at_end;
     for (MassFlowBc& bc : spatial_.mass_flow_bcs()) {
-      step.add([this, &bc, &stage, fraction = context.time.value] {
-        bc.observe(now_.time + fraction * now_.dt,
-                   numbered_register(field_, workspace_, stage.input).view());
-      });
+      step.add(
+          [this, &bc, &stage, time = context.time] {
+            const SolutionViews input = numbered_register(field_, workspace_, stage.input).view();
+            runs_ahead_ ? bc.observe_on_device(time, input)
+                        : bc.observe(Instant{&now_, time.value}.time(), input);
+          },
+          guard);
     }
     step.add([this, &stage, context] { spatial_.stage(stage, field_, workspace_, context); },
              guard);
@@ -134,6 +136,7 @@ Progress Stepper::let_device_steer(const Progress& first, Index max_attempts,
   take_steps(count);
   const Progress last = ledger_.read(count, integrator);
   set_phase(start, last.attempts);
+  if (last.attempts < count) spatial_.recover(field_);
   step_count_ = integrator.step_count;
   if (last.attempts > 1) recent_dt_ = (last.clock.time - first.clock.time) / last.attempts;
   return last;
@@ -169,18 +172,20 @@ Index Stepper::attempts_to_queue(const Progress& first, Index max_attempts) cons
 // The steps are counted as if none were rejected or called off.
 void Stepper::take_steps(Index steps) {
   if (tasks_listed_ != ledger_.tasks_on()) list_steps();
-  if (lists_modal_filter_always()) return repeat(step_with_modal_filter_, steps);
-  while (modal_filter_ && steps >= steps_until_filter()) {
+  const bool is_always_filtered = lists_modal_filter_always();
+  while (modal_filter_ && !is_always_filtered && steps >= steps_until_filter()) {
     steps -= steps_until_filter();
     repeat(step_, steps_until_filter() - 1);
     repeat(step_with_modal_filter_, 1);
   }
-  repeat(step_, steps);
+  repeat(is_always_filtered ? step_with_modal_filter_ : step_, steps);
+  if (!runs_ahead_) return;
+  for (MassFlowBc& bc : spatial_.mass_flow_bcs()) bc.catch_up();
 }
 
 void Stepper::repeat(const LaunchList& step, Index times) {
   step_count_ += times;
-  for (; !is_recordable_ && times > 0; --times) {
+  for (; !runs_ahead_ && times > 0; --times) {
     step.run(device_);
     now_.time += now_.dt;
   }

@@ -13,8 +13,8 @@ namespace squall {
 struct Steering {
   LaunchList before = {};
 
-  // With an error estimate, the last stage leaves its terms in `errors`, and `judge` ends the step.
-  double* errors = nullptr;
+  // With an error estimate, the last stage adds its terms to `errors`, and `judge` ends the step.
+  Accumulator* errors = nullptr;
   std::function<void(const Ledger&)> judge = {};
 
   bool chooses_dt = false;  // If set, the steps are taken by `let_device_steer`.
@@ -30,7 +30,7 @@ class Stepper {
   Stepper& operator=(const Stepper&) = delete;
 
   // Says whether the device can take many steps on its own, and call off those that it must not
-  // take. That needs a GPU's fused kernels, and no MPI or mass-flow boundary within a step.
+  // take. That needs a GPU, and no MPI within a step.
   bool runs_ahead() const { return runs_ahead_; }
 
   // `steer` and then `attach` are called during set-up. `attach` returns null if the work must be
@@ -86,7 +86,6 @@ class Stepper {
   Workspace& workspace_;
   std::optional<ModalFilter> modal_filter_;
   std::optional<ElementScalars> local_dt_;
-  bool is_recordable_;
   bool runs_ahead_;
 
   Steering steering_;

@@ -1,4 +1,4 @@
-// The sum and the maximum of terms that lie on the ranks' devices, for a controller's kernel.
+// The sum and the maximum of terms that kernels find on the ranks' devices, for a controller.
 #pragma once
 
 #include "device/buffer.hpp"
@@ -10,32 +10,28 @@ namespace squall {
 // A lone rank, and ranks with a direct transport, take the total without the host.
 class DeviceTotal {
  public:
-  // This rank has `count` terms, which start as zeros.
-  DeviceTotal(const Job& job, Index count);
+  explicit DeviceTotal(const Job& job)
+      : job_(job), accumulator_(job.device(), 1), rounds_(job.device(), 1) {}
 
   // Must precede `total`, and does nothing a second time. Collective.
   void connect();
 
-  double* terms() const { return terms_.data(); }
+  // Kernels add this rank's terms here.
+  Accumulator* accumulator() const { return accumulator_.data(); }
 
-  // Queues the sums of this rank's terms.
-  void add_up() const;
-
-  // Returns the total of those sums for the next kernel to take. Collective.
+  // Returns the total for the next kernel to take. Collective.
   Total total() const;
 
-  // Returns that total on the host, and waits for the device. Collective.
-  ReproducibleSum collect() const;
+  // Takes the total on the host, and waits for the device. Collective.
+  ReproducibleSum take() const;
 
  private:
+  ReproducibleSum read() const;
+
   const Job& job_;
-  Index count_;
-  Index warps_;
-  Buffer<double> terms_;
-  Buffer<ReproducibleSum> partial_sums_;
+  Buffer<Accumulator> accumulator_;
   Buffer<unsigned> rounds_;
-  Pointwise<SumByWarps> add_;
-  std::optional<SharedWindow> notices_;
+  std::unique_ptr<SharedWindow> notices_;
 };
 
 }  // namespace squall

@@ -47,7 +47,7 @@ struct PatchLayout {
   std::vector<bool> gets_no_flux;  // [halo slot], or empty if each gets a one-sided flux
 };
 
-// With `periodic_halo`, periodic faces go through MPI even where one rank owns both sides.
+// With `periodic_halo`, periodic faces are halo faces even where one rank owns both sides.
 PatchLayout make_layout(const MeshPart& part, const PerShape<PatchLimits>& limits,
                         bool periodic_halo);
 

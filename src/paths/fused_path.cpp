@@ -62,14 +62,12 @@ class FusedPath final : public KernelPath<T> {
     is_long_ = values * sizeof(T) > long_stage_bytes;
   }
 
-  Index element_trace_values(Shape /*shape*/) const override { return 0; }
-
   ShapeStorage storage(Shape shape) const override {
     const BlockLayout& block = layout_.blocks[shape];
     const PatchFormat::Offset& offset = formats_[shape].state;
     const Index patch_values = Index{block.capacity} * discretisation_.element_values(shape);
-    ShapeStorage storage{block.storage_indices, std::ssize(block.elements),         {}, {},
-                         offset(0, 1, 0),       formats_[shape].workers_per_element};
+    ShapeStorage storage{
+        block.storage_indices, std::ssize(block.elements), {}, {}, offset(0, 1, 0)};
     for (const int storage_index : block.storage_indices) {
       storage.element_offsets.push_back(storage_index / block.capacity * patch_values +
                                         offset(storage_index % block.capacity, 0, 0));

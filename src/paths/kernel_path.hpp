@@ -41,7 +41,10 @@ class KernelPath {
   virtual ShapeStorage storage(Shape shape) const = 0;
 
   // Returns how many values a field must keep, besides its slots, for the elements' own traces.
-  virtual Index element_trace_values(Shape shape) const = 0;
+  virtual Index element_trace_values(Shape /*shape*/) const { return 0; }
+
+  // Makes those traces the ones of the pass's output, and does nothing else.
+  virtual void find_element_traces(const PassArguments<T>& /*pass*/) {}
 
   // Does the work that needs nothing from other ranks.
   virtual void run_local_part(const PassArguments<T>& pass) = 0;

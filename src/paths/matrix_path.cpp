@@ -13,6 +13,7 @@ class MatrixPath final : public KernelPath<T> {
   explicit MatrixPath(const PathInputs& inputs)
       : device_(inputs.device), discretisation_(inputs.discretisation) {
     if (inputs.physics.entropy_filter) filter_.emplace(device_);
+    if (inputs.features.has_error_estimate) add_errors_.emplace(device_);
     for (const Shape shape : discretisation_.shapes()) {
       if (discretisation_.part().blocks[shape].size() == 0) continue;
       const MatrixBlock<T>& block = blocks_.emplace_back(
@@ -31,7 +32,7 @@ class MatrixPath final : public KernelPath<T> {
   ShapeStorage storage(Shape shape) const override {
     const Index elements = discretisation_.part().blocks[shape].size();
     const int points = discretisation_.reference(shape).point_count();
-    ShapeStorage storage{{}, elements, {}, {}, elements, points};
+    ShapeStorage storage{{}, elements, {}, {}, elements};
     for (int element = 0; element < elements; ++element) {
       storage.storage_indices.push_back(element);
       storage.element_offsets.push_back(element);
@@ -64,13 +65,20 @@ class MatrixPath final : public KernelPath<T> {
       }
       if (stage.registers.update != Update::none) {
         find_common_fluxes(block, stage, traces);
-        update_solution(block, stage, traces);
+        block.multiply(block.lift, traces, block.flux_divergence.data(), true);
       }
+      if (stage.registers.update != Update::none || stage.registers.restores())
+        update_solution(block, stage.registers);
       extrapolate_output(block, stage, traces);
       if (stage.filter.pass != FilterPass::skip) filter_solution(block, stage, traces);
       publish_({stage, block.face_view(), traces}, block.elements * block.flux_points);
     }
     return Queue::main;
+  }
+
+  void find_element_traces(const PassArguments<T>& pass) override {
+    for (const MatrixBlock<T>& block : blocks_)
+      extrapolate_output(block, pass.stages[block.shape], pass.element_traces[block.shape]);
   }
 
  private:
@@ -97,11 +105,16 @@ class MatrixPath final : public KernelPath<T> {
     if (const auto& viscous = viscous_[block.shape]) viscous->add_to_common_flux(stage, traces);
   }
 
-  void update_solution(const MatrixBlock<T>& block, const StageArguments<T>& stage,
-                       const T* common_fluxes) const {
-    block.multiply(block.lift, common_fluxes, block.flux_divergence.data(), true);
-    update_({stage.registers, block.elements, block.flux_divergence.data(), block.metrics.data()},
-            block.elements * block.points);
+  // The errors take the place of the volume fluxes, which have been used by now. CPU threads take
+  // many errors each, because they are slow to share an accumulator.
+  void update_solution(const MatrixBlock<T>& block, const StageRegisters<T>& registers) const {
+    const Index points = block.elements * block.points;
+    T* const errors = block.flux.data();
+    update_({registers, block.elements, block.flux_divergence.data(), block.metrics.data(), errors},
+            points);
+    if (!registers.measures_error()) return;
+    const Index threads = 1 + points / (device_.is_gpu() ? 8 : 256);
+    add_errors_.value()({errors, points, threads, registers.error.squares}, threads);
   }
 
   // A stage that only stores dU/dt must leave the traces of its input.
@@ -127,6 +140,7 @@ class MatrixPath final : public KernelPath<T> {
   Pointwise<VolumeFlux<T>> volume_flux_{device_};
   Pointwise<CommonFlux<T>> common_flux_{device_};
   Pointwise<UpdateSolution<T>> update_{device_};
+  std::optional<Pointwise<AddTerms<T>>> add_errors_;
   std::optional<Pointwise<FilterElements<T>>> filter_;
   Pointwise<PublishTraces<T>> publish_{device_};
 };

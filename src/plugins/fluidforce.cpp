@@ -41,6 +41,13 @@ int read_boundary(const Section& section, const MeshPart& mesh) {
                        section.has("boundary") ? "boundary" : "");
 }
 
+Surface read_surface(const Section& section, const SimulationView& simulation) {
+  return {simulation.job().device(), simulation.discretisation(),
+          read_boundary(section, simulation.mesh().part),
+          read_surface_rule(section, simulation.settings()),
+          section.has("morigin") ? section.parse("morigin", parse_point) : Point{0, 0}};
+}
+
 class FluidForce final : public Series {
  public:
   // Boundaries are short, so their rows are taken to be small.
@@ -49,13 +56,10 @@ class FluidForce final : public Series {
         has_moment_(section.has("morigin")),
         is_viscous_(simulation.settings().physics.viscous.has_value()),
         reference_(read_reference(section, simulation)),
-        integrals_(simulation.job(), simulation.discretisation(),
+        integrals_(simulation.job(), read_surface(section, simulation),
                    simulation.settings().physics.gamma,
-                   {read_boundary(section, simulation.mesh().part),
-                    read_surface_rule(section, simulation.settings()),
-                    has_moment_ ? section.parse("morigin", parse_point) : Point{0, 0},
-                    is_viscous_ ? std::optional(simulation.settings().physics.viscous->viscosity)
-                                : std::nullopt},
+                   is_viscous_ ? std::optional(simulation.settings().physics.viscous->viscosity)
+                               : std::nullopt,
                    capacity()) {
     std::vector<std::string> columns{"px", "py"};
     if (has_moment_) columns.emplace_back("mpz");

@@ -72,17 +72,14 @@ class TimeAverage final : public Observer {
                region_points(simulation.discretisation(), files_->region())),
         size_(std::ssize(fields_.averaged()) * field_.size()),
         accumulate_(simulation.job().device()),
-        task_(simulation.attach(interval_, [this, &simulation](const Moment& moment) {
-          add_sample(simulation, moment);
-        })) {
+        task_(simulation.attach(
+            interval_,
+            [this, &simulation](const Moment& moment) { add_sample(simulation, moment); },
+            [this](Index /*step_count*/, double time) { last_time_ = time; })) {
     for (Buffer<double>* buffer : {&earlier_, &later_, &origins_, &sums_, &square_sums_})
       *buffer = Buffer<double>(simulation.job().device(), size_);
     if (const auto window = find_open_window(section, simulation, fields_.averaged(), start))
       resume(*window, section, simulation);
-    if (task_ == nullptr) return;
-    simulation.listen([this, &simulation](const Attempt& attempt) {
-      if (task_->follows(attempt, simulation.step_count())) last_time_ = attempt.end_time;
-    });
   }
 
   void claim(Outputs& outputs) override { files_->claim(outputs); }

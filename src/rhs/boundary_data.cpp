@@ -5,8 +5,7 @@ namespace squall {
 template <class T>
 BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisation,
                               const PatchLayout& layout,
-                              const std::vector<BoundaryCondition>& conditions, double gamma,
-                              double start_time)
+                              const std::vector<BoundaryCondition>& conditions, double start_time)
     : faces_(static_cast<int>(layout.boundary_faces.size())) {
   Device& device = job.device();
   std::vector<BoundaryPoint<T>> points;
@@ -24,7 +23,7 @@ BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisati
   for (int boundary = 0; boundary < std::ssize(conditions); ++boundary) {
     const auto& [type, given, mass_flow] = conditions[boundary];
     first_points_.push_back(first_points_.back() + std::ssize(positions[boundary]));
-    if (mass_flow) mass_flow_bcs_.emplace_back(job, discretisation, gamma, boundary, *mass_flow);
+    if (mass_flow) mass_flow_bcs_.emplace_back(job, discretisation, boundary, *mass_flow);
     if (mass_flow || (given && !given->is_steady())) is_steady_ = false;
     if (!given || positions[boundary].empty()) continue;
     const std::vector<double> flow = given->evaluate(positions[boundary], start_time);
@@ -45,7 +44,7 @@ void BoundaryData<T>::update(Instant instant) const {
     kernel->launch(Queue::main, &field, points_of(boundary));
   }
   for (const MassFlowBc& bc : mass_flow_bcs_) {
-    (*set_pressure_)({values_of(bc.boundary()), bc.state().intercept, bc.state().dp_dt, instant},
+    (*set_pressure_)({values_of(bc.boundary()), bc.search_on_device(), instant},
                      points_of(bc.boundary()));
   }
 }

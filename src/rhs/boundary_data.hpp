@@ -15,7 +15,7 @@ template <class T>
 class BoundaryData {
  public:
   BoundaryData(const Job& job, const Discretisation& discretisation, const PatchLayout& layout,
-               const std::vector<BoundaryCondition>& conditions, double gamma, double start_time);
+               const std::vector<BoundaryCondition>& conditions, double start_time);
 
   // The answer is for the whole mesh, so every rank gives the same.
   bool is_steady() const { return is_steady_; }

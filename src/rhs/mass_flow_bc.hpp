@@ -1,41 +1,38 @@
-// Steers the pressure of a char-riem-inv-mass-flow boundary towards a rate of flow.
+// A char-riem-inv-mass-flow boundary, whose law is in kernels/control/mass_flow.hpp.
 #pragma once
 
-#include <optional>
-
 #include <map>
-#include "analysis/surface_integrals.hpp"
+
+#include "analysis/surface.hpp"
+#include "parallel/device_total.hpp"
 #include "settings/boundary_settings.hpp"
 
 namespace squall {
 
-// The members are in the order of the state's record in a solution file.
-struct MassFlowState {
-  double intercept = 0;
-  double dp_dt = 0;
-  double mean_flow = 0;
-  double last_time = 0;  // This is 0 until there has been a measurement at a time other than 0.
-  std::int64_t calls = 0;
-};
-
-// The pressure is a + b t. Every `interval` evaluations the line is bent, but keeps its value
-// there, so ghost states that have been made for that evaluation still hold.
+// The host and the device each have a copy of the search, and either of them may steer it.
 class MassFlowBc {
  public:
   using Listener = std::function<void(double time, double mean_flow, double pressure)>;
 
-  MassFlowBc(const Job& job, const Discretisation& discretisation, double gamma, int boundary,
+  MassFlowBc(const Job& job, const Discretisation& discretisation, int boundary,
              const MassFlowSettings& settings);
 
   int boundary() const { return boundary_; }
-  const Section& section() const { return settings_.section; }
-  const MassFlowState& state() const { return state_; }
-  void restore(const MassFlowState& state) { state_ = state; }
+  const Section& section() const { return section_; }
+  const MassFlowState& state() const { return search_.state; }
+  const PressureSearch* search_on_device() const { return on_device_.data(); }
   void listen(Listener listener) { listener_ = std::move(listener); }
 
-  // Call `begin` at a fresh start, and `observe` before each evaluation. Collective.
-  void begin(double time, const SolutionViews& input);
+  // Goes on from a saved state, or else begins afresh. Collective.
+  void begin(const MassFlowState* saved, double time, const SolutionViews& input);
+
+  // One of these must precede each evaluation. Collective.
   void observe(double time, const SolutionViews& input);
+  void observe_on_device(Instant time, const SolutionViews& input) const;
+
+  // Waits for the device, and learns what it has observed in at most `max_evaluations`.
+  void catch_up();
+  Index max_evaluations() const { return Index{PressureSearch::log_rows - 1} * law_.interval; }
 
   // Returns a line for the report of a blow-up if the pressure had moved far, and otherwise "".
   std::string blow_up_advice() const;
@@ -44,12 +41,21 @@ class MassFlowBc {
   void require_reachable() const;
 
  private:
+  void measure(const Evaluation& evaluation, const SolutionViews& input) const;
+  void report_rows();
+
+  Device& device_;
   int boundary_;
-  MassFlowSettings settings_;
-  SurfaceIntegrals integrals_;
-  MassFlowState state_;
-  std::optional<double> lost_pressure_;  // The search was given up at this pressure.
+  Section section_;
+  MassFlowLaw law_;
+  Surface surface_;
+  DeviceTotal flow_;
+  PressureSearch search_;
+  Buffer<PressureSearch> on_device_;
+  Pointwise<MeasureMassFlow> measure_;
+  Pointwise<SteerPressure> steer_;
   Listener listener_;
+  Index reported_rows_ = 0;
 };
 
 // Each boundary goes on from the state that was saved under its number, or else begins afresh.

@@ -7,10 +7,6 @@
 namespace squall {
 namespace {
 
-Index error_terms_of(const ShapeStorage& storage) {
-  return storage.storage_count * storage.workers_per_element;
-}
-
 template <class T>
 class TypedOperator final : public SpatialOperator {
  public:
@@ -21,9 +17,8 @@ class TypedOperator final : public SpatialOperator {
         discretisation_(discretisation),
         physics_(physics),
         has_error_estimate_(options.has_error_estimate),
-        is_fused_(options.fused_formats.has_value()),
         patches_(lay_out_patches(discretisation.part(), physics, options)),
-        boundaries_(job, discretisation, patches_, conditions, physics.gamma, start_time),
+        boundaries_(job, discretisation, patches_, conditions, start_time),
         path_(make_path<T>(path_inputs(job, discretisation, physics, conditions, patches_, options),
                            options)),
         layout_(job.device(), precision_of<T>, storage()) {
@@ -82,6 +77,11 @@ class TypedOperator final : public SpatialOperator {
     replace_traces(field, from, {time});
   }
 
+  void recover(Field& field) override {
+    path_->find_element_traces(
+        bind({Update::none}, field, Operands::of(field.values, field.values), {}));
+  }
+
   void rhs_of_published(Instant time, Field& in, Register& out, RhsScale scale) override {
     set_clock_({clock_.data(), time, scale.dt}, 1);
     const Instant now{clock_.data(), 0};
@@ -99,8 +99,6 @@ class TypedOperator final : public SpatialOperator {
         bind({Update::rhs}, in, {in.values, in.values, y, x, x}, {{}, FilterPass::skip});
     run_pass(pass, ViscousPass::gradients, in.traces.exchange(), {});
   }
-
-  bool is_fused() const override { return is_fused_; }
 
   bool reads_time() const override {
     return !boundaries_.is_steady() ||
@@ -190,12 +188,11 @@ class TypedOperator final : public SpatialOperator {
   PassArguments<T> bind(const Stage& stage, Field& field, const Operands& operands,
                         const StageContext& context) const {
     PassArguments<T> pass{};
-    Index first_error_term = 0;
     for (const Shape shape : discretisation_.shapes()) {
       StageArguments<T>& arguments = pass.stages[shape];
       arguments.gas = {static_cast<T>(physics_.gamma)};
       arguments.riemann = physics_.riemann;
-      arguments.registers = bind_registers(stage, shape, operands, context, first_error_term);
+      arguments.registers = bind_registers(stage, shape, operands, context);
       arguments.inbox = field.traces.to_read<T>(field.inbox);
       arguments.outbox = boundaries_.outbox(field.traces.to_write<T>(1 - field.inbox));
       if (const auto& minima = field.entropy_minima)
@@ -205,13 +202,12 @@ class TypedOperator final : public SpatialOperator {
                              one_sided_fluxes_->to_read<T>(0)};
       }
       pass.element_traces[shape] = reinterpret_cast<T*>(field.element_traces[shape].data());
-      first_error_term += error_terms_of(layout_[shape]);
     }
     return pass;
   }
 
   StageRegisters<T> bind_registers(const Stage& stage, Shape shape, const Operands& operands,
-                                   const StageContext& context, Index first_error_term) const {
+                                   const StageContext& context) const {
     const auto data = [&](Register& values) { return values.data<T>(shape); };
     // A kernel that has an error estimate counts on the array, even where it leaves it alone.
     ErrorEstimate<T> error{};
@@ -224,7 +220,7 @@ class TypedOperator final : public SpatialOperator {
                static_cast<T>(tolerances.absolute_tolerance),
                static_cast<T>(tolerances.relative_tolerance),
                tolerances.is_uniform,
-               context.error->terms + first_error_term};
+               context.error->squares};
     }
     return {.update = stage.update,
             .weight = static_cast<T>(stage.weight),
@@ -249,7 +245,6 @@ class TypedOperator final : public SpatialOperator {
   const Discretisation& discretisation_;
   const Physics& physics_;
   bool has_error_estimate_;
-  bool is_fused_;
   PatchLayout patches_;
   BoundaryData<T> boundaries_;
   std::unique_ptr<KernelPath<T>> path_;
@@ -262,10 +257,6 @@ class TypedOperator final : public SpatialOperator {
 };
 
 }  // namespace
-
-Index error_term_count(const FieldLayout& layout) {
-  return sum_over(per_shape([&](Shape shape) { return error_terms_of(layout[shape]); }));
-}
 
 std::unique_ptr<SpatialOperator> make_spatial_operator(
     const Job& job, const Discretisation& discretisation, const Physics& physics,

@@ -9,10 +9,10 @@
 
 namespace squall {
 
-// The last stage of an adaptive scheme leaves `error_term_count` squared errors in `terms`.
+// The last stage of an adaptive scheme adds its squared errors to `squares`.
 struct ErrorMeasure {
   PiSettings tolerances;
-  double* terms;
+  Accumulator* squares;
 };
 
 struct StageContext {
@@ -46,9 +46,13 @@ class SpatialOperator {
   // Makes the field's traces those of its values, with the ghost states of this time.
   virtual void publish(Field& field, Instant time, FilterPass filter) = 0;
 
-  // Copies `from` into the field and publishes it, in one pass of a GPU's fused kernels with an
-  // error estimate. The ranks must have heard from each other since the last stage.
+  // Copies `from` into the field and publishes it, in one pass. That needs a GPU and an error
+  // estimate. The ranks must have heard from each other since the last stage.
   virtual void restore(Field& field, Register& from, Instant time) = 0;
+
+  // Must follow stages that were called off. The matrix path's products have no guard, and so have
+  // overwritten the elements' traces. It is not collective.
+  virtual void recover(Field& field) = 0;
 
   // Sets out = R(time, in). `out` may be the field's own values, whose traces are then stale.
   void rhs(double time, Field& in, Register& out, RhsScale scale = {}) {
@@ -62,8 +66,6 @@ class SpatialOperator {
   // Finds the corrected gradient of a published field in a viscous flow. It is not collective.
   virtual void gradient(Field& in, Register& x, Register& y) = 0;
 
-  virtual bool is_fused() const = 0;
-
   // Says whether any boundary or source depends on the time.
   virtual bool reads_time() const = 0;
   virtual std::vector<MassFlowBc>& mass_flow_bcs() = 0;
@@ -75,8 +77,6 @@ class SpatialOperator {
   // Returns the time spent waiting for one-sided fluxes. A field times the exchange of its traces.
   virtual double halo_seconds() const = 0;
 };
-
-Index error_term_count(const FieldLayout& layout);
 
 // The order is the discretisation's. The boundaries' values are first checked at `start_time`. The
 // operator keeps the references.

@@ -134,6 +134,8 @@ void Simulation::advance(double target, Index max_steps) {
   if ((step_count() - copied_step_count_) * stages >= copy_interval) copy_to_host();
   if (instabilities_->steps_left(integrator_) == 0) require_stable();
   max_steps = std::min(max_steps, instabilities_->steps_left(integrator_));
+  for (const MassFlowBc& bc : flow().mass_flow_bcs())
+    max_steps = std::min(max_steps, bc.max_evaluations() / stages);
 
   const ProfileRange range("steps");
   if (!stepping_) stepping_.emplace();
@@ -151,6 +153,15 @@ void Simulation::listen(int boundary, MassFlowBc::Listener listener) {
   for (MassFlowBc& bc : solution_->spatial->mass_flow_bcs()) {
     if (bc.boundary() == boundary) return bc.listen(std::move(listener));
   }
+}
+
+StepTask* Simulation::attach(Index interval, StepTask::Work work, StepTask::Listener listener) {
+  StepTask* const task = stepper_->attach(interval, std::move(work));
+  if (task == nullptr) return nullptr;
+  listen([this, task, listener = std::move(listener)](const Attempt& attempt) {
+    if (task->follows(attempt, step_count())) listener(step_count() + 1, attempt.end_time);
+  });
+  return task;
 }
 
 void Simulation::synchronize() {

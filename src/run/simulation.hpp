@@ -37,9 +37,7 @@ class Simulation final : public SimulationView {
 
   void listen(std::function<void(const Attempt&)> listener) override;
   void listen(int boundary, MassFlowBc::Listener listener) override;
-  StepTask* attach(Index interval, StepTask::Work work) override {
-    return stepper_->attach(interval, std::move(work));
-  }
+  StepTask* attach(Index interval, StepTask::Work work, StepTask::Listener listener) override;
   void synchronize() override;
   void require_finite() override;
   std::shared_ptr<const HostSolution> host_solution() override;

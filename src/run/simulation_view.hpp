@@ -66,7 +66,7 @@ class SimulationView {
   // Lets an observer queue its kernels after every `interval`-th step, with no pause. This is
   // called during set-up. It returns null, on every rank, if the observer must ask for pauses
   // instead.
-  virtual StepTask* attach(Index interval, StepTask::Work work) = 0;
+  virtual StepTask* attach(Index interval, StepTask::Work work, StepTask::Listener listener) = 0;
 
   // Waits for the device and stops the stepping timer. Any other wait for it must follow this call.
   virtual void synchronize() = 0;

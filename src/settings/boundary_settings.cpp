@@ -108,17 +108,17 @@ std::string stray_sections(const std::map<std::string, std::string>& sections,
 
 MassFlowSettings::MassFlowSettings(const Section& section, const Settings& settings)
     : section(section),
-      pressure(evaluate_constant(section, "p")),
-      target(evaluate_constant(section, "mass-flow-rate")),
-      smoothing(evaluate_constant(section, "alpha")),
-      gain(evaluate_constant(section, "eta")),
-      start(section.real("tstart", "0.0")),
-      interval(section.count("nsteps", "100")),
+      law{.pressure = evaluate_constant(section, "p"),
+          .target = evaluate_constant(section, "mass-flow-rate"),
+          .smoothing = evaluate_constant(section, "alpha"),
+          .gain = evaluate_constant(section, "eta"),
+          .start = section.real("tstart", "0.0"),
+          .interval = section.count("nsteps", "100")},
       rule(read_surface_rule(section, settings)) {
-  if (smoothing <= 0 || smoothing > 1) {
+  if (law.smoothing <= 0 || law.smoothing > 1) {
     throw section.error("alpha", "is the weight of each new measurement, above 0 and at most 1");
   }
-  if (target == 0)
+  if (law.target == 0)
     throw section.error("mass-flow-rate",
                         "may not be 0; a boundary that no mass crosses is a wall");
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "kernels/control/mass_flow.hpp"
 #include "kernels/physics/choices.hpp"
 #include "partition/mesh_part.hpp"
 #include "settings/flow_expressions.hpp"
@@ -17,12 +18,7 @@ struct MassFlowSettings {
   MassFlowSettings(const Section& section, const Settings& settings);
 
   Section section;
-  double pressure;  // The boundary starts with this pressure.
-  double target;
-  double smoothing;
-  double gain;
-  double start;
-  int interval;  // The flow is measured once in this number of evaluations.
+  MassFlowLaw law;
   Rule rule;
 };
 

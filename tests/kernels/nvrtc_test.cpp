@@ -12,6 +12,7 @@
 #include "kernels/analysis/reproducible_sum.hpp"
 #include "kernels/analysis/terms.hpp"
 #include "kernels/control/cfl.hpp"
+#include "kernels/control/mass_flow.hpp"
 #include "kernels/control/pi.hpp"
 #include "kernels/halo.hpp"
 #include "kernels/matrix/viscous.hpp"
@@ -76,7 +77,9 @@ TEST(Nvrtc, CompilesPointwiseKernels) {
   for (const std::type_info* type : {&typeid(SetClock),
                                      &typeid(SetProgress),
                                      &typeid(EndStep),
-                                     &typeid(SumByWarps),
+                                     &typeid(AddTerms<float>),
+                                     &typeid(MeasureMassFlow),
+                                     &typeid(SteerPressure),
                                      &typeid(JudgeAttempt),
                                      &typeid(PlanCflStep),
                                      &typeid(CollectHalo),

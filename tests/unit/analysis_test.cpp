@@ -4,9 +4,10 @@
 #include <numeric>
 #include <random>
 
+#include "base/parallel_for.hpp"
 #include "config/literal.hpp"
 #include "element/quadrature.hpp"
-#include "kernels/analysis/reproducible_sum.hpp"
+#include "kernels/analysis/accumulator.hpp"
 #include "mesh/region_shape.hpp"
 #include "os/child_process.hpp"
 #include "partition/locate.hpp"
@@ -85,6 +86,32 @@ TEST(ReproducibleSum, LosesNothingToCancellationOrAtTheEndsOfTheRange) {
   EXPECT_EQ(sum_of(std::array{2.0, -3.0}).max_abs, 3);
   EXPECT_EQ(ReproducibleSum().sum(), 0);
   EXPECT_TRUE(std::isnan(sum_of(std::array{1.0, std::nan(""), 2.0}).sum()));
+}
+
+TEST(Accumulator, HasTheBitsOfOneSumWhicheverThreadsAddToIt) {
+  std::mt19937 random(2);
+  std::normal_distribution<double> normal;
+  for (const double scale : {1e-320, 1.0, 1e280}) {
+    std::vector<double> terms(5000);
+    for (double& term : terms) term = scale * normal(random) * std::exp(10 * normal(random));
+    Accumulator accumulator;
+    parallel_for(std::ssize(terms), 7, [&](Index first, Index last) {
+      accumulator.add(sum_of(std::span(terms).subspan(first, last - first)));
+    });
+    EXPECT_EQ(accumulator.read().sum(), sum_of(terms).sum());
+    EXPECT_EQ(accumulator.read().max_abs, sum_of(terms).max_abs);
+  }
+}
+
+TEST(Accumulator, KeepsANanUntilItIsCleared) {
+  Accumulator accumulator;
+  accumulator.add(ReproducibleSum::of(3));
+  accumulator.raise(-std::nan(""));
+  accumulator.raise(std::numeric_limits<double>::infinity());
+  EXPECT_TRUE(std::isnan(accumulator.read().max_abs));
+  accumulator.clear(0);
+  accumulator.add(ReproducibleSum::of(2));
+  EXPECT_EQ(accumulator.read().sum(), 2);
 }
 
 TEST(RegionShape, JoinsShapesFromLeftToRight) {

@@ -22,13 +22,33 @@ struct SteeredCase {
   int modal_interval = 0;
   const char* solver_keys = "system = euler";
   bool has_rejections = false;
+  const char* kernels = "fused";
+  int mass_flow_interval = 0;
 };
 
 std::string steered_text(const SteeredCase& c, const std::string& mpi_type,
                          const std::filesystem::path& folder) {
-  std::string text =
-      fmt::format(R"([backend]
+  const std::string flow = R"(
+rho = 1 + 0.2*sin(2*pi*x)*cos(3*y + 40*t)
+u = 0.4 + 0.3*y
+v = 0.2*cos(2*pi*x)
+p = 1 + 0.1*sin(2*pi*x + y))";
+  const std::string mass_flow = fmt::format(R"(-mass-flow
+rho = 1
+u = 0.7
+v = 0
+p = 1
+mass-flow-rate = 0.05
+alpha = 0.5
+eta = 1
+tstart = 0.002
+nsteps = {}
+file = {}/outflow)",
+                                            c.mass_flow_interval, folder.string());
+  std::string text = fmt::format(
+      R"([backend]
 periodic-halo = true
+kernels = {kernels}
 [backend-cuda]
 mpi-type = {mpi_type}
 [constants]
@@ -54,7 +74,7 @@ soln-pts = williams-shunn
 [soln-bcs-bottom]
 type = slp-adia-wall
 [soln-bcs-top]
-type = char-riem-inv{flow}
+type = char-riem-inv{top}
 [soln-ics]{flow}
 [soln-plugin-dtstats]
 file = {folder}/steps
@@ -82,13 +102,10 @@ basedir = {folder}
 basename = mean-{{n}}
 avg-p = p*t
 )",
-                  fmt::arg("mpi_type", mpi_type), fmt::arg("solver_keys", c.solver_keys),
-                  fmt::arg("clock_keys", c.clock_keys), fmt::arg("folder", folder.string()),
-                  fmt::arg("interval", c.sample_interval), fmt::arg("flow", R"(
-rho = 1 + 0.2*sin(2*pi*x)*cos(3*y + 40*t)
-u = 0.4 + 0.3*y
-v = 0.2*cos(2*pi*x)
-p = 1 + 0.1*sin(2*pi*x + y))"));
+      fmt::arg("mpi_type", mpi_type), fmt::arg("solver_keys", c.solver_keys),
+      fmt::arg("clock_keys", c.clock_keys), fmt::arg("folder", folder.string()),
+      fmt::arg("interval", c.sample_interval), fmt::arg("flow", flow),
+      fmt::arg("kernels", c.kernels), fmt::arg("top", c.mass_flow_interval > 0 ? mass_flow : flow));
   if (c.modal_interval > 0)
     text += fmt::format("[soln-filter]\nnsteps = {}\nalpha = 1\norder = 4\ncutoff = 1",
                         c.modal_interval);
@@ -134,7 +151,9 @@ class SteeredSteps : public InScratchFolder, public testing::WithParamInterface<
       for (const ElementArray& array : kept.by_element)
         std::ranges::copy(array.values[shape], std::back_inserter(result.values));
     }
-    for (const char* name : {"steps", "residual", "forces", "samples", "sums"}) {
+    std::vector names{"steps", "residual", "forces", "samples", "sums"};
+    if (GetParam().mass_flow_interval > 0) names.push_back("outflow");
+    for (const char* name : names) {
       if (world.is_root())
         result.tables.push_back(read_text_file((folder / name).replace_extension("csv"), 1 << 20));
     }
@@ -176,6 +195,10 @@ INSTANTIATE_TEST_SUITE_P(
         SteeredCase{"pi", by_error, 1, 0, "system = euler", true},
         SteeredCase{"pi_viscous", by_error, 3, 2, with_viscosity, true},
         SteeredCase{"pi_with_pauses", by_error, 11, 9, "system = euler", true},
+        SteeredCase{"pi_matrix", by_error, 3, 2, with_viscosity, true, "matrix"},
+        SteeredCase{"pi_mass_flow", by_error, 2, 0, "system = euler", true, "fused", 3},
+        SteeredCase{"fixed_mass_flow", fixed_dt, 5, 0, "system = euler", false, "fused", 1},
+        SteeredCase{"cfl_matrix", by_waves, 2, 3, with_shocks, false, "matrix", 7},
         SteeredCase{"cfl", by_waves}, SteeredCase{"cfl_filtered", by_waves, 2, 3, with_shocks},
         SteeredCase{"cfl_viscous", "scheme = rk4\ncontroller = cfl\ncfl = 0.5\ncfl-nsteps = 3", 1,
                     0, with_viscosity},

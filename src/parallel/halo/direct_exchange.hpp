@@ -19,7 +19,6 @@ class DirectExchange final : public Exchange {
   void* sent(int set) const override { return sent_by(transport_.world.rank(), set, 0); }
   void start(int set, Queue filled_by) override;
   void drain() override;
-  bool is_recordable() const override { return true; }
   double seconds_waited() const override;
 
  private:

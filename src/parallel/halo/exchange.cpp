@@ -12,7 +12,6 @@ class NoExchange final : public Exchange {
   void* received(int /*set*/) const override { return nullptr; }
   void* sent(int /*set*/) const override { return nullptr; }
   void start(int /*set*/, Queue /*filled_by*/) override {}
-  bool is_recordable() const override { return true; }
   double seconds_waited() const override { return 0; }
 };
 

@@ -35,9 +35,6 @@ class Exchange {
   // before it is filled again, unless the ranks have heard from each other in between.
   virtual void drain() {}
 
-  // Says whether the exchange needs nothing of the host, so that it can be recorded in a graph.
-  virtual bool is_recordable() const = 0;
-
   // It may wait for the device.
   virtual double seconds_waited() const = 0;
 };

@@ -23,7 +23,6 @@ class MpiExchange final : public Exchange {
   void start(int set, Queue filled_by) override;
   bool has_arrived() override;
   void finish() override;
-  bool is_recordable() const override { return false; }
   double seconds_waited() const override { return seconds_waited_; }
 
  private:

@@ -29,7 +29,7 @@ class Trial {
       for (int round = 0; round < rounds; ++round) pass(round);
     };
     const std::function<void()> work =
-        exchange_->is_recordable() ? transport_.device.record(pass_all) : pass_all;
+        transport_.type == MpiType::direct ? transport_.device.record(pass_all) : pass_all;
     transport_.world.allgather(0);
     const Stopwatch stopwatch;
     work();
@@ -51,7 +51,7 @@ class Trial {
   static constexpr Index message_values = Index{faces} * slot_values;
 
   FillTrialSlots message(int rank, int round, void* slots) const {
-    return {static_cast<double*>(slots), message_values,
+    return {static_cast<Word*>(slots), message_values,
             1e6 * (round * transport_.world.size() + rank)};
   }
 

@@ -10,17 +10,13 @@ Series::Series(const Section& section, SimulationView& simulation, Index row_val
       interval_(section.count("nsteps")),
       max_delay_steps_(10 * steps_per_poll(simulation)),
       task_(simulation.attach(
-          interval_, [this, &simulation](const Moment& moment) { record(simulation, moment); })) {
+          interval_, [this, &simulation](const Moment& moment) { record(simulation, moment); },
+          [this](Index step_count, double time) { note_row(step_count, time); })) {
   constexpr Index max_rows = 256;
   constexpr Index max_values = 1 << 20;
   const Index wanted = section.has("flushsteps") ? section.count("flushsteps") : max_rows;
   capacity_ = static_cast<int>(std::clamp<Index>(max_values / std::max<Index>(row_values, 1), 1,
                                                  std::min(wanted, max_rows)));
-  if (task_ == nullptr) return;
-  simulation.listen([this, &simulation](const Attempt& attempt) {
-    if (task_->follows(attempt, simulation.step_count()))
-      note_row(simulation.step_count() + 1, attempt.end_time);
-  });
 }
 
 void Series::open_table(const Section& section, const SimulationView& simulation,
@@ -60,15 +56,13 @@ void Series::observe(SimulationView& simulation) {
 
 void Series::flush(SimulationView& simulation) {
   require_no_gap();
-  if (task_ != nullptr) {
-    simulation.synchronize();
-    task_->resume(simulation.step_count(), {{simulation.time(), 0}, -1});
-  }
+  if (task_ == nullptr && times_.empty()) return;
+  simulation.synchronize();
+  if (task_ != nullptr) task_->resume(simulation.step_count(), {{simulation.time(), 0}, -1});
   if (!times_.empty()) write_rows(simulation);
 }
 
 void Series::write_rows(SimulationView& simulation) {
-  simulation.synchronize();
   const std::vector<double> times = std::exchange(times_, {});
   const std::vector<double> values = collect(static_cast<int>(times.size()));
   const auto append = [&](std::size_t first, std::size_t last) {

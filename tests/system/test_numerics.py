@@ -111,15 +111,34 @@ def test_inlet_with_total_conditions(case):
     assert u > 0.4
 
 
-def test_an_outlet_reaches_its_mass_flow_on_any_ranks(case):
-    channel(case, controller="none", dt=0.02, tend=150)
-    outlet = {"mass_flow_rate": 0.36, "alpha": 0.5, "eta": 0.05, "nsteps": 50, "file": "flow"}
+def steer_outlet(case, nsteps):
+    outlet = {"mass_flow_rate": 0.36, "alpha": 0.5, "eta": 0.05, "nsteps": nsteps, "file": "flow"}
     case.set("soln-bcs-outlet", type="char-riem-inv-mass-flow", **outlet)
-    one = case.run(mesh=CHANNEL)[-1].states()
+
+
+def test_an_outlet_reaches_its_mass_flow(case):
+    channel(case, controller="none", dt=0.02, tend=150)
+    steer_outlet(case, 50)
+    case.run(mesh=CHANNEL)
     log = case.table("flow.csv")
     assert log["mf"][0] > 0.39
     assert log["mf"][-1] == pytest.approx(0.36, rel=1e-3)
-    assert np.array_equal(one, case.run(mesh=CHANNEL, ranks=2)[-1].states())
+
+
+def test_an_outlet_steers_alike_on_any_ranks(case):
+    """There are more measurements than the device's log of them can hold."""
+    channel(case, controller="none", dt=0.02, tend=1.6)
+    steer_outlet(case, 1)
+
+    def answers(mpi_type, ranks):
+        case.set("backend-cuda", mpi_type=mpi_type)
+        states = case.run(mesh=CHANNEL, ranks=ranks)[-1].states()
+        return states.tobytes(), (case.folder / "flow.csv").read_text()
+
+    alone = answers("auto", 1)
+    assert len(case.table("flow.csv")["t"]) > 300
+    assert answers("standard", 2) == alone
+    assert answers("direct", 2) == alone
 
 
 def test_high_norms_neither_overflow_nor_vanish(case):

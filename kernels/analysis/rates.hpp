@@ -32,14 +32,14 @@ struct GhostPoint {
 
 // An element's own data lie together, so that its thread need not follow a chain of tables.
 struct RatedElement {
+  static constexpr Index idle = -1;
   static constexpr int straight = -1;
 
-  Index offset;  // The element's values start here.
-  int storage_index;
-  int first_gradient;  // Stored gradients, one at each point, replace the map.
-  int first_ghost_point;
-  int last_ghost_point;
-  StraightMap<double> map;
+  Index offset = idle;            // The element's values start here.
+  int first_gradient = straight;  // Stored gradients, one at each point, replace the map.
+  int first_ghost_point = 0;
+  int last_ghost_point = 0;
+  StraightMap<double> map = {};
 };
 
 constexpr int lanes_per_element(int warp) {
@@ -47,13 +47,12 @@ constexpr int lanes_per_element(int warp) {
 }
 
 // Finds the maximum wave rate in each element and in the states that flow into it, and the dt that
-// this rate allows. The kernel takes `groups` of `lanes` consecutive threads, and a group takes
-// every `groups`-th element.
+// this rate allows. The kernel takes `groups` of `lanes` consecutive threads.
 struct ElementRates {
   static constexpr int lanes = lanes_per_element(warp_size);
 
   SolutionView solution;
-  const RatedElement* elements;
+  const RatedElement* elements;  // [storage index]
   int count;
   int groups;
   const Vec2<double>* reference_points;
@@ -67,38 +66,46 @@ struct ElementRates {
   Accumulator* max_rate;  // Either output may be null.
   double* local_dt;       // [storage index]
 
-  // An element's offset is loaded a round early, so that its values need not wait for it.
   SQUALL_INLINE void operator()(Index thread) const {
-    const auto lane = static_cast<int>(thread % lanes);
-    auto i = static_cast<int>(thread / lanes);
+    find<lanes>(static_cast<int>(thread), 0, count, groups);
+  }
+
+  // Shares the elements from `first` to `last` among `step` groups. A thread loads `Batch` points
+  // at a time, and an element's offset a round early, so that its values need not wait for it.
+  template <int Batch>
+  SQUALL_INLINE void find(int thread, int first, int last, int step) const {
+    const int lane = thread % lanes;
+    int i = first + thread / lanes;
     double fastest = 0;
-    for (Index next_offset = elements[i].offset; i < count; i += groups) {
+    for (Index next_offset = elements[min(i, last - 1)].offset; i < last; i += step) {
       const RatedElement& element = elements[i];
       const Index offset = next_offset;
-      next_offset = elements[min(i + groups, count - 1)].offset;
-      const double rate = greater(interior_rate(element, offset, lane), inflow_rate(element, lane));
+      next_offset = elements[min(i + step, last - 1)].offset;
+      if (offset == RatedElement::idle) continue;
+      const double rate =
+          greater(interior_rate<Batch>(element, offset, lane), inflow_rate(element, lane));
       fastest = greater(fastest, rate);
       if (local_dt == nullptr) continue;
       const double joined =
           join_lanes<lanes>(rate, [](double a, double b) { return greater(a, b); });
-      if (lane == 0) local_dt[element.storage_index] = courant / joined;
+      if (lane == 0) local_dt[i] = courant / joined;
     }
     if (max_rate != nullptr) max_rate->raise(fastest);
   }
 
-  // A batch of loads waits only once. A point that is taken twice does not change the maximum.
+  // A point that is taken twice does not change the maximum.
+  template <int Batch>
   SQUALL_INLINE double interior_rate(const RatedElement& element, Index offset, int lane) const {
-    constexpr int batch = lanes;
     const int share = (solution.points + lanes - 1) / lanes;
     double rate = 0;
-    for (int first = lane * share; first < (lane + 1) * share; first += batch) {
-      int points[batch];
-      State<double> states[batch];
+    for (int first = lane * share; first < (lane + 1) * share; first += Batch) {
+      int points[Batch];
+      State<double> states[Batch];
       SQUALL_UNROLL
-      for (int k = 0; k < batch; ++k) points[k] = min(first + k, solution.points - 1);
+      for (int k = 0; k < Batch; ++k) points[k] = min(first + k, solution.points - 1);
       solution.read_at(offset, [&](const auto& state) {
         SQUALL_UNROLL
-        for (int k = 0; k < batch; ++k) states[k] = state(points[k]);
+        for (int k = 0; k < Batch; ++k) states[k] = state(points[k]);
       });
       rate = greater(rate, rate_at(element, points, states));
     }

@@ -47,6 +47,7 @@ class BlockStage {
 
     filter_solution(block);
     publish_traces(block);
+    if (arguments_.rates.max_rate != nullptr) find_rates(block);
   }
 
  private:
@@ -195,6 +196,18 @@ class BlockStage {
       filter().store_minimum(thread);
       Faces::publish(stage(), thread.index, thread.work, filter(),
                      [this](int side, int point) { return element_.output_trace(side, point); });
+    });
+  }
+
+  // The output and its ghost states are still in the cache, which spares the next step a pass over
+  // memory. A thread takes as many points at a time as its registers can hold.
+  template <class Block>
+  SQUALL_INLINE void find_rates(Block& block) const {
+    block.sync();
+    block.each([this](const Thread& thread) {
+      const auto first = static_cast<int>(patch_) * elements;
+      arguments_.rates.template find<sizeof(T) / 4>(thread.index, first, first + elements,
+                                                    threads / ElementRates::lanes);
     });
   }
 

@@ -1,6 +1,7 @@
 // The arguments of a fused kernel.
 #pragma once
 
+#include "kernels/analysis/rates.hpp"
 #include "kernels/patch/tables.hpp"
 #include "kernels/stage.hpp"
 
@@ -23,6 +24,7 @@ struct PatchArguments {
   StageArguments<T> stage;
   PatchTables<T> tables;
   PatchOrder order;
+  ElementRates rates = {};  // With a `max_rate`, a GPU also finds the wave rates of the output.
 
   SQUALL_INLINE PassExtent extent(Index patch) const {
     constexpr int all = 1 << 20;

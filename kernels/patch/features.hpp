@@ -14,6 +14,7 @@ struct KernelFeatures {
   bool has_source = false;
   bool has_error_estimate = false;
   bool has_local_dt = false;
+  bool has_rates = false;
   bool has_direct_halo = false;
 
   bool is_viscous = false;

@@ -32,48 +32,52 @@ WaveRates::WaveRates(const Job& job, const Discretisation& discretisation, const
       settings_(settings),
       kernel_(device_) {
   for (const Shape shape : discretisation.shapes())
-    blocks_.push_back(make_block(shape, conditions, patches.blocks[shape], layout[shape]));
+    blocks_[shape] = make_block(shape, conditions, patches.blocks[shape], layout[shape]);
 }
 
-void WaveRates::update(const SolutionViews& solution, GhostView ghosts, Accumulator* max_rate,
-                       ElementScalars* local_dt) const {
-  for (const Block& block : blocks_) {
+PerShape<ElementRates> WaveRates::arguments(const SolutionViews& solution, GhostView ghosts,
+                                            Accumulator* max_rate, ElementScalars* local_dt) const {
+  PerShape<ElementRates> rates{};
+  for (const Shape shape : discretisation_.shapes()) {
+    const Block& block = blocks_[shape];
     // On a large mesh a GPU thread takes several elements, and so waits less for each.
     const int rounds = device_.is_gpu() ? std::clamp(block.count / 50'000, 1, 4) : 1;
-    const int groups = (block.count + rounds - 1) / rounds;
-    kernel_({solution[block.shape],
-             block.elements.data(),
-             block.count,
-             groups,
-             block.reference_points.data(),
-             block.gradients.data(),
-             ghosts,
-             block.ghost_points.data(),
-             {settings_.physics.gamma},
-             viscous_rate(settings_, block.shape),
-             courant(),
-             max_rate,
-             local_dt != nullptr ? local_dt->data<double>(block.shape) : nullptr},
-            Index{groups} * lanes_per_element(device_.warp_size()));
+    rates[shape] = {solution[shape],
+                    block.elements.data(),
+                    block.count,
+                    (block.count + rounds - 1) / rounds,
+                    block.reference_points.data(),
+                    block.gradients.data(),
+                    ghosts,
+                    block.ghost_points.data(),
+                    {settings_.physics.gamma},
+                    viscous_rate(settings_, shape),
+                    courant(),
+                    max_rate,
+                    local_dt != nullptr ? local_dt->data<double>(shape) : nullptr};
   }
+  return rates;
+}
+
+void WaveRates::launch(const PerShape<ElementRates>& arguments) const {
+  for (const ElementRates& rates : arguments.values)
+    kernel_(rates, Index{rates.groups} * lanes_per_element(device_.warp_size()));
 }
 
 WaveRates::Block WaveRates::make_block(Shape shape,
                                        const std::vector<BoundaryCondition>& conditions,
                                        const BlockLayout& patches,
                                        const ShapeStorage& storage) const {
-  std::vector<RatedElement> elements;
+  std::vector<RatedElement> elements(storage.storage_count);
   std::vector<int> with_gradients;
   std::vector<GhostPoint> ghost_points;
   const int points = discretisation_.reference(shape).point_count();
   for (const int element : storage.elements()) {
-    RatedElement rated{storage.element_offsets[element],
-                       storage.storage_indices[element],
-                       RatedElement::straight,
-                       static_cast<int>(ghost_points.size()),
-                       0,
-                       discretisation_.geometry(shape).straight_map(
-                           discretisation_.part().blocks[shape].nodes_of(element))};
+    RatedElement& rated = elements[storage.storage_indices[element]];
+    rated = {storage.element_offsets[element], RatedElement::straight,
+             static_cast<int>(ghost_points.size()), 0,
+             discretisation_.geometry(shape).straight_map(
+                 discretisation_.part().blocks[shape].nodes_of(element))};
     // A GPU is short of memory bandwidth, but a CPU would spend longer on the divisions.
     if (discretisation_.has_curved_metric(shape, element) || !device_.is_gpu()) {
       rated.first_gradient = static_cast<int>(with_gradients.size()) * points;
@@ -83,10 +87,8 @@ WaveRates::Block WaveRates::make_block(Shape shape,
       ghost_points.push_back(
           {patches.slots[element][point.face].read, point.flux_point, point.nearest});
     rated.last_ghost_point = static_cast<int>(ghost_points.size());
-    elements.push_back(rated);
   }
-  return {shape,
-          static_cast<int>(elements.size()),
+  return {static_cast<int>(elements.size()),
           {device_, elements},
           {device_, discretisation_.reference(shape).solution_points},
           {device_, gradient_table(discretisation_, shape, with_gradients)},

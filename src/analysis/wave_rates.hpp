@@ -17,17 +17,17 @@ class WaveRates {
             const std::vector<BoundaryCondition>& conditions, const PatchLayout& patches,
             const FieldLayout& layout);
 
-  // Computes the rates. It raises `max_rate` to them, and stores each element's own dt in
-  // `local_dt`. Either may be null.
-  void update(const SolutionViews& solution, GhostView ghosts, Accumulator* max_rate,
-              ElementScalars* local_dt) const;
+  // Returns the arguments with which a kernel raises `max_rate` to the rates, and stores each
+  // element's own dt in `local_dt`. Either may be null. `launch` runs that as a kernel of its own.
+  PerShape<ElementRates> arguments(const SolutionViews& solution, GhostView ghosts,
+                                   Accumulator* max_rate, ElementScalars* local_dt) const;
+  void launch(const PerShape<ElementRates>& arguments) const;
 
   double courant() const { return settings_.time.cfl.number / (2 * settings_.order + 1); }
 
  private:
   struct Block {
-    Shape shape;
-    int count;
+    int count = 0;
     Buffer<RatedElement> elements;
     Buffer<Point> reference_points;
     Buffer<Tensor<double, 2>> gradients;
@@ -40,7 +40,7 @@ class WaveRates {
   Device& device_;
   const Discretisation& discretisation_;
   const Settings& settings_;
-  std::vector<Block> blocks_;
+  PerShape<Block> blocks_;
   Pointwise<ElementRates> kernel_;
 };
 

@@ -20,7 +20,11 @@ class CflController final : public Controller {
     plan_.emplace(context.job.device());
     Progress* const progress = context.stepper.progress();
     Steering steering{.chooses_dt = true};
-    steering.before.add([this] { find_max_rate(); }, &progress->is_estimate_due);
+    if (is_found_by_stages()) {
+      steering.rates = {&rates_, max_rate_.accumulator()};
+    } else {
+      steering.before.add([this] { find_max_rate(); }, &progress->is_estimate_due);
+    }
     steering.before.add([this, progress] {
       (*plan_)({law_, max_rate_.total(), progress}, context_.job.device().warp_size());
     });
@@ -40,6 +44,11 @@ class CflController final : public Controller {
                  .is_estimate_due = is_due ? 1 : 0,
                  .steps_to_estimate = static_cast<int>(steps_to_estimate)};
     if (plan_) {
+      // What the last stage found may not have outlasted the pause.
+      if (is_found_by_stages()) {
+        max_rate_.clear();
+        find_max_rate();
+      }
       now = context_.stepper.let_device_steer(now, max_steps, integrator);
     } else if (is_due) {
       find_max_rate();
@@ -52,6 +61,7 @@ class CflController final : public Controller {
   }
 
  private:
+  bool is_found_by_stages() const { return context_.solution.spatial->can_find_rates(); }
   void find_max_rate() const { context_.update(rates_, max_rate_.accumulator()); }
 
   Breakdown breakdown(double dt) const {

@@ -42,7 +42,7 @@ struct ControllerContext {
     return {job, discretisation, settings, conditions, flow().patches(), flow().layout()};
   }
   void update(const WaveRates& rates, Accumulator* max_rate = nullptr) const {
-    rates.update(flow().solution(), flow().ghosts(), max_rate, stepper.local_dt());
+    rates.launch(rates.arguments(flow().solution(), flow().ghosts(), max_rate, stepper.local_dt()));
   }
 
   // Takes steps of `dt`, but stops short of the landing's margin before the target. From there,

@@ -79,7 +79,10 @@ void Stepper::list_stages(LaunchList& step, FilterPass at_end, const int* guard)
   StageContext context{.time = {ledger_.clock(), 0}, .local_dt = local_dt()};
   if (steering_.judge) context.error = {settings_.time.pi, steering_.errors};
   for (const Stage& stage : settings_.time.scheme) {
-    if (&stage == &settings_.time.scheme.back()) context.filter = at_end;
+    if (&stage == &settings_.time.scheme.back()) {
+      context.filter = at_end;
+      context.rates = steering_.rates;
+    }
     for (MassFlowBc& bc : spatial_.mass_flow_bcs()) {
       step.add(
           [this, &bc, &stage, time = context.time] {
@@ -242,6 +245,8 @@ PathOptions path_options(const Settings& settings,
           .periodic_halo = settings.periodic_halo,
           .has_error_estimate = time.controller == ControllerKind::pi,
           .has_local_dt = time.controller == ControllerKind::local_cfl,
+          .has_rates = time.controller == ControllerKind::cfl && time.cfl.interval == 1 &&
+                       fused_formats && !settings.modal_filter,
           .is_guarded = may_steer_on_device(time)};
 }
 

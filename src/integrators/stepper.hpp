@@ -17,6 +17,8 @@ struct Steering {
   Accumulator* errors = nullptr;
   std::function<void(const Ledger&)> judge = {};
 
+  std::optional<RateMeasure> rates = {};  // The last stage takes this measure.
+
   bool chooses_dt = false;  // If set, the steps are taken by `let_device_steer`.
 };
 

@@ -28,7 +28,7 @@ Total DeviceTotal::total() const {
 
 ReproducibleSum DeviceTotal::take() const {
   const ReproducibleSum total = read();
-  accumulator_.upload(std::vector<Accumulator>(1));
+  clear();
   return total;
 }
 

@@ -25,6 +25,9 @@ class DeviceTotal {
   // Takes the total on the host, and waits for the device. Collective.
   ReproducibleSum take() const;
 
+  // Drops this rank's terms, and waits for the device.
+  void clear() const { accumulator_.upload(std::vector<Accumulator>(1)); }
+
  private:
   ReproducibleSum read() const;
 

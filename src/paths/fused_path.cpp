@@ -154,7 +154,8 @@ class FusedPath final : public KernelPath<T> {
   void launch(const Block& block, const PassArguments<T>& pass, Queue queue,
               PatchOrder order) const {
     if (order.count == 0) return;
-    const PatchArguments<T> arguments{pass.stages[block.shape], block.tables.view(), order};
+    const PatchArguments<T> arguments{pass.stages[block.shape], block.tables.view(), order,
+                                      pass.rates[block.shape]};
     (arguments.stage.viscous.is_gradient_pass() ? block.gradient_kernel : block.kernel)
         ->launch(queue, &arguments, order.count);
   }

@@ -5,6 +5,7 @@
 
 #include "discretisation/discretisation.hpp"
 #include "discretisation/field_layout.hpp"
+#include "kernels/analysis/rates.hpp"
 #include "kernels/stage.hpp"
 #include "settings/physics.hpp"
 
@@ -29,6 +30,7 @@ template <class T>
 struct PassArguments {
   PerShape<StageArguments<T>> stages;
   PerShape<T*> element_traces;  // These belong to the field; see `element_trace_values`.
+  PerShape<ElementRates> rates;
 };
 
 // A stage, or a pass of a viscous one, comes in two parts, so that a halo can travel during the

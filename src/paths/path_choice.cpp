@@ -48,6 +48,7 @@ PathInputs path_inputs(const Job& job, const Discretisation& discretisation, con
       .has_source = physics.source.has_value(),
       .has_error_estimate = options.has_error_estimate,
       .has_local_dt = options.has_local_dt,
+      .has_rates = options.has_rates,
       .has_direct_halo = job.mpi_type() == MpiType::direct && patches.halo_slots > 0};
   if (const auto& viscous = physics.viscous) {
     features.is_viscous = true;

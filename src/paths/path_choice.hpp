@@ -18,6 +18,7 @@ struct PathOptions {
   bool periodic_halo = false;
   bool has_error_estimate = false;  // If set, a stage may be asked for an error estimate.
   bool has_local_dt = false;
+  bool has_rates = false;   // If set, a GPU's stage may be asked for its wave rates.
   bool is_guarded = false;  // If set, the launches of fused kernels may have guards.
 };
 

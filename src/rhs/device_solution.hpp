@@ -1,7 +1,6 @@
 // A rank's solution on its device, and the view of it that observers are given.
 #pragma once
 
-#include "kernels/analysis/rates.hpp"
 #include "rhs/spatial_operator.hpp"
 
 namespace squall {
@@ -29,10 +28,7 @@ class FlowView {
 
   SolutionViews solution() const { return field().values.view(); }
 
-  GhostView ghosts() const {
-    return {field().traces.local(field().inbox), layout().precision() == Precision::single,
-            field().traces.width()};
-  }
+  GhostView ghosts() const { return field().traces.ghosts(field().inbox); }
 
   // Room for dU/dt must be reserved during set-up. `rhs` is collective.
   void reserve_rhs() const { workspace().reserve(1); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/buffer.hpp"
+#include "kernels/analysis/rates.hpp"
 #include "kernels/slots.hpp"
 #include "parallel/job.hpp"
 
@@ -14,6 +15,7 @@ class Slots {
         const std::vector<bool>& idle = {})
       : first_halo_(patches.local_slots),
         width_(width),
+        is_single_(precision == Precision::single),
         is_polled_(job.mpi_type() == MpiType::direct) {
     const HaloShape halo{patches.neighbours, precision, width * variable_count, sets, idle};
     exchange_ = make_exchange(job.transport(), halo);
@@ -32,8 +34,7 @@ class Slots {
     return slots;
   }
 
-  const void* local(int set) const { return local_[set].data(); }
-  int width() const { return width_; }
+  GhostView ghosts(int set) const { return {local_[set].data(), is_single_, width_}; }
   Exchange& exchange() const { return *exchange_; }
 
  private:
@@ -45,6 +46,7 @@ class Slots {
 
   int first_halo_;
   int width_;
+  bool is_single_;
   bool is_polled_;
   std::unique_ptr<Exchange> exchange_;
   std::vector<Buffer<std::byte>> local_;

@@ -17,6 +17,7 @@ class TypedOperator final : public SpatialOperator {
         discretisation_(discretisation),
         physics_(physics),
         has_error_estimate_(options.has_error_estimate),
+        can_find_rates_(options.has_rates),
         patches_(lay_out_patches(discretisation.part(), physics, options)),
         boundaries_(job, discretisation, patches_, conditions, start_time),
         path_(make_path<T>(path_inputs(job, discretisation, physics, conditions, patches_, options),
@@ -61,6 +62,11 @@ class TypedOperator final : public SpatialOperator {
                                  {at(stage.input), at(stage.base), at(stage.extra),
                                   at(stage.output), at(context.error ? error_register : 0)},
                                  context);
+    if (const auto& measure = context.rates) {
+      pass.rates =
+          measure->rates->arguments(at(stage.output).view(), field.traces.ghosts(1 - field.inbox),
+                                    measure->max_rate, nullptr);
+    }
     evaluate_sources(pass, context.time);
     boundaries_.update({context.time.clock, stage.next_time});
     take_rhs(pass, field, next_inbox(field));
@@ -99,6 +105,8 @@ class TypedOperator final : public SpatialOperator {
         bind({Update::rhs}, in, {in.values, in.values, y, x, x}, {{}, FilterPass::skip});
     run_pass(pass, ViscousPass::gradients, in.traces.exchange(), {});
   }
+
+  bool can_find_rates() const override { return can_find_rates_; }
 
   bool reads_time() const override {
     return !boundaries_.is_steady() ||
@@ -245,6 +253,7 @@ class TypedOperator final : public SpatialOperator {
   const Discretisation& discretisation_;
   const Physics& physics_;
   bool has_error_estimate_;
+  bool can_find_rates_;
   PatchLayout patches_;
   BoundaryData<T> boundaries_;
   std::unique_ptr<KernelPath<T>> path_;

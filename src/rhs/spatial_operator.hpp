@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "analysis/wave_rates.hpp"
 #include "paths/path_choice.hpp"
 #include "rhs/field.hpp"
 #include "rhs/mass_flow_bc.hpp"
@@ -15,11 +16,19 @@ struct ErrorMeasure {
   Accumulator* squares;
 };
 
+// If the operator `can_find_rates`, a GPU's stage raises `max_rate` to the wave rates of its
+// output.
+struct RateMeasure {
+  const WaveRates* rates;
+  Accumulator* max_rate;
+};
+
 struct StageContext {
   Instant time;  // This is the time of the stage's input, and its clock gives dt.
   FilterPass filter = FilterPass::apply;
   const ElementScalars* local_dt = nullptr;  // If given, the elements' own dt replace the clock's.
   std::optional<ErrorMeasure> error = {};
+  std::optional<RateMeasure> rates = {};
 };
 
 // dU/dt is multiplied by `dt` or, if `local_dt` is given, by each element's own dt.
@@ -65,6 +74,8 @@ class SpatialOperator {
 
   // Finds the corrected gradient of a published field in a viscous flow. It is not collective.
   virtual void gradient(Field& in, Register& x, Register& y) = 0;
+
+  virtual bool can_find_rates() const = 0;
 
   // Says whether any boundary or source depends on the time.
   virtual bool reads_time() const = 0;

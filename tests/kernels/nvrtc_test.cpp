@@ -38,7 +38,7 @@ PatchKernelSpec fused_spec(Shape shape, int order, Precision precision, PointFam
           block_limits({shape, order, precision, 1 << 20, false}, h100_shared_bytes).value(),
           operator_table(element),
           flux_points_aligned(element),
-          {solver, general, general, general, general, general, adaptive, general},
+          {solver, general, general, general, general, general, adaptive, general, general},
           adaptive};
 }
 

@@ -28,10 +28,10 @@ std::string expression(const Program::Instruction& instruction, Precision precis
 }
 
 std::string initialiser(const KernelFeatures& features) {
-  const auto& [solver, boundaries, isothermal, curved, filter, source, error, local_dt, direct,
-               viscous, gradient_pass, sutherland, left_weight, right_weight] = features;
-  const std::array flags{boundaries, isothermal, curved,  filter,        source,    error,
-                         local_dt,   direct,     viscous, gradient_pass, sutherland};
+  const auto& [solver, boundaries, isothermal, curved, filter, source, error, local_dt, rates,
+               direct, viscous, gradient_pass, sutherland, left_weight, right_weight] = features;
+  const std::array flags{boundaries, isothermal, curved, filter,  source,        error,
+                         local_dt,   rates,      direct, viscous, gradient_pass, sutherland};
   return fmt::format("{{RiemannSolver{{{}}}, {}, {:a}, {:a}}}", static_cast<int>(solver),
                      fmt::join(flags, ", "), left_weight, right_weight);
 }

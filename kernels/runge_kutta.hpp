@@ -27,6 +27,7 @@ enum class Update : int {
   embedded_set,    // The stage sets the error.
   embedded_add,    // The stage adds to the error.
   embedded_last,   // The stage adds to the error, and measures it against `base` and the output.
+                   // With dt = 0 it only publishes its input, which undoes a rejected step.
 };
 
 constexpr bool reads_base(Update update) {
@@ -78,11 +79,6 @@ struct StageRegisters {
 
   SQUALL_INLINE T dt(Index storage_index) const {
     return static_cast<T>(local_dt != nullptr ? local_dt[storage_index] : clock->dt);
-  }
-
-  // After a rejected step, a GPU's stage without an update also copies its input to its output.
-  SQUALL_INLINE bool restores() const {
-    return error.values != nullptr && update == Update::none && output != input;
   }
 
   SQUALL_INLINE bool measures_error() const {

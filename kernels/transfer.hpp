@@ -20,6 +20,11 @@ SQUALL_INLINE void store_real(void* array, Index at, bool is_single, double valu
   }
 }
 
+template <class T>
+SQUALL_INLINE State<double> in_double(const State<T>& u) {
+  return {{u[0], u[1], u[2], u[3]}};
+}
+
 // Views one register of one shape in either precision, so that its readers are compiled only once.
 struct SolutionView {
   const void* values;
@@ -53,8 +58,7 @@ struct SolutionView {
   SQUALL_INLINE void read_at(Index at, const Work& work) const {
     const auto from = [&](const auto* first) {
       work([&](int point) {
-        const auto u = load_state(first + point_offsets[point], variable_stride);
-        return State<double>{{u[0], u[1], u[2], u[3]}};
+        return in_double(load_state(first + point_offsets[point], variable_stride));
       });
     };
     is_single ? from(static_cast<const float*>(values) + at)

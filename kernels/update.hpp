@@ -96,6 +96,7 @@ struct RegisterValues {
   template <Update Form>
   SQUALL_INLINE void embedded_update_as(ErrorNorm<V>& norm) const {
     const ErrorEstimate<T>& estimate = stage.error;
+    if (Form == Update::embedded_last && stage.clock->dt == 0) return;
     V error[Count];
     SQUALL_UNROLL
     for (int i = 0; i < Count; ++i) {

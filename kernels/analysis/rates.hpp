@@ -17,9 +17,8 @@ struct GhostView {
 
   SQUALL_INLINE State<double> at(int slot, int point) const {
     const Index first = variable_count * (Index{slot} * width + point);
-    if (!is_single) return load_state(static_cast<const double*>(slots) + first, 1);
-    const State<float> u = load_state(static_cast<const float*>(slots) + first, 1);
-    return {{u[0], u[1], u[2], u[3]}};
+    return is_single ? in_double(load_state(static_cast<const float*>(slots) + first, 1))
+                     : load_state(static_cast<const double*>(slots) + first, 1);
   }
 };
 
@@ -47,7 +46,8 @@ constexpr int lanes_per_element(int warp) {
 }
 
 // Finds the maximum wave rate in each element and in the states that flow into it, and the dt that
-// this rate allows. The kernel takes `groups` of `lanes` consecutive threads.
+// this rate allows. The kernel takes `groups` of `lanes` consecutive threads, and a group takes
+// every `groups`-th element.
 struct ElementRates {
   static constexpr int lanes = lanes_per_element(warp_size);
 
@@ -66,24 +66,17 @@ struct ElementRates {
   Accumulator* max_rate;  // Either output may be null.
   double* local_dt;       // [storage index]
 
+  // An element's offset is loaded a round early, so that its values need not wait for it.
   SQUALL_INLINE void operator()(Index thread) const {
-    find<lanes>(static_cast<int>(thread), 0, count, groups);
-  }
-
-  // Shares the elements from `first` to `last` among `step` groups. A thread loads `Batch` points
-  // at a time, and an element's offset a round early, so that its values need not wait for it.
-  template <int Batch>
-  SQUALL_INLINE void find(int thread, int first, int last, int step) const {
-    const int lane = thread % lanes;
-    int i = first + thread / lanes;
+    const auto lane = static_cast<int>(thread % lanes);
+    auto i = static_cast<int>(thread / lanes);
     double fastest = 0;
-    for (Index next_offset = elements[min(i, last - 1)].offset; i < last; i += step) {
-      const RatedElement& element = elements[i];
+    for (Index next_offset = elements[i].offset; i < count; i += groups) {
       const Index offset = next_offset;
-      next_offset = elements[min(i + step, last - 1)].offset;
+      next_offset = elements[min(i + groups, count - 1)].offset;
       if (offset == RatedElement::idle) continue;
-      const double rate =
-          greater(interior_rate<Batch>(element, offset, lane), inflow_rate(element, lane));
+      const double rate = part_of_rate<lanes, lanes>(
+          elements[i], lane, [&](const auto& work) { solution.read_at(offset, work); });
       fastest = greater(fastest, rate);
       if (local_dt == nullptr) continue;
       const double joined =
@@ -93,28 +86,24 @@ struct ElementRates {
     if (max_rate != nullptr) max_rate->raise(fastest);
   }
 
-  // A point that is taken twice does not change the maximum.
-  template <int Batch>
-  SQUALL_INLINE double interior_rate(const RatedElement& element, Index offset, int lane) const {
-    const int share = (solution.points + lanes - 1) / lanes;
+  // Returns the maximum over one of an element's `Parts`, whose points it takes `Batch` at a time.
+  // `read` acts as SolutionView's does. A point that is taken twice does not change the maximum.
+  template <int Parts, int Batch, class Read>
+  SQUALL_INLINE double part_of_rate(const RatedElement& element, int part, const Read& read) const {
+    const int share = (solution.points + Parts - 1) / Parts;
     double rate = 0;
-    for (int first = lane * share; first < (lane + 1) * share; first += Batch) {
+    for (int first = part * share; first < (part + 1) * share; first += Batch) {
       int points[Batch];
       State<double> states[Batch];
       SQUALL_UNROLL
       for (int k = 0; k < Batch; ++k) points[k] = min(first + k, solution.points - 1);
-      solution.read_at(offset, [&](const auto& state) {
+      read([&](const auto& state) {
         SQUALL_UNROLL
         for (int k = 0; k < Batch; ++k) states[k] = state(points[k]);
       });
       rate = greater(rate, rate_at(element, points, states));
     }
-    return rate;
-  }
-
-  SQUALL_INLINE double inflow_rate(const RatedElement& element, int lane) const {
-    double rate = 0;
-    for (int k = element.first_ghost_point + lane; k < element.last_ghost_point; k += lanes) {
+    for (int k = element.first_ghost_point + part; k < element.last_ghost_point; k += Parts) {
       const auto [slot, flux_point, nearest] = ghost_points[k];
       rate = greater(rate, rate_at(element, {nearest}, {ghosts.at(slot, flux_point)}));
     }

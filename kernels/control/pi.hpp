@@ -43,6 +43,10 @@ struct PiLaw {
 };
 
 // Accepts or rejects an attempt, and plans the next. The kernel takes one warp.
+//
+// A graph's addresses cannot depend on the verdict, so the proposal always changes places with the
+// solution. The step after a rejection undoes that. It has dt = 0 and runs only its last stage,
+// which finds the old solution as its own proposal, and publishes it.
 struct JudgeAttempt {
   static constexpr bool is_brief = true;
 
@@ -52,10 +56,24 @@ struct JudgeAttempt {
 
   SQUALL_INLINE void operator()(Index lane) const {
     Progress now = *ledger.progress;
-    if (now.is_running == 0) return lane == 0 ? ledger.skip() : void();
-    const double error = law.error(squares.take(static_cast<int>(lane)));
+    if (now.is_running == 0) return lane == 0 ? ledger.clear_cues() : void();
+    const double error = now.is_rejected ? 0 : law.error(squares.take(static_cast<int>(lane)));
+    sync_warp();
     if (lane > 0) return;
 
+    if (now.is_rejected) {
+      now.is_rejected = false;
+      ++now.undoings;
+    } else {
+      judge(now, error);
+    }
+    law.plan(now);
+    if (now.is_rejected) now.clock.dt = 0;
+    now.is_advancing = now.is_rejected ? 0 : now.is_running;
+    *ledger.progress = now;
+  }
+
+  SQUALL_INLINE void judge(Progress& now, double error) const {
     // This floor keeps a flow at rest from dividing by zero.
     const double floored = max(error, 1e-100);
     // As in PyFR, the next dt grows from this one, even if this one was cut to land on the target.
@@ -67,8 +85,6 @@ struct JudgeAttempt {
     } else if (dt <= law.dt_min || time + now.next_dt == time) {
       now.fail(dt);
     }
-    law.plan(now);
-    *ledger.progress = now;
   }
 };
 

@@ -20,10 +20,12 @@ struct Attempt {
 struct Progress {
   Clock clock;
   double target = 0;
-  bool lands = false;  // The step at hand ends at the target.
-  int is_running = 1;  // The steps stop at the target, or when the controller fails.
-  int is_rejected = 0;
+  bool lands = false;    // The step at hand ends at the target.
+  int is_running = 1;    // The steps stop at the target, or when the controller fails.
+  int is_advancing = 1;  // The steps are running, and the one at hand undoes no rejection.
+  bool is_rejected = false;
   int attempts = 0;
+  int undoings = 0;
 
   double next_dt = 0;
   double last_error = 0;
@@ -78,7 +80,7 @@ struct Ledger {
     const auto [time, dt] = now.clock;
     const double end_time = now.lands ? now.target : time + dt;
     if (attempts != nullptr) attempts[now.attempts++] = {time, dt, end_time, is_accepted, error};
-    now.is_rejected = is_accepted ? 0 : 1;
+    now.is_rejected = !is_accepted;
     if (!is_accepted) return clear_cues();
     now.clock.time = end_time;
     if (now.lands) now.is_running = 0;
@@ -86,12 +88,7 @@ struct Ledger {
     for (int i = 0; i < cue_count; ++i) cues[i].count_step(end_time);
   }
 
-  // Nothing follows a step that has been called off.
-  SQUALL_INLINE void skip() const {
-    progress->is_rejected = 0;
-    clear_cues();
-  }
-
+  // Nothing follows a step that has been rejected or called off.
   SQUALL_INLINE void clear_cues() const {
     SQUALL_UNROLL_BY(1)
     for (int i = 0; i < cue_count; ++i) cues[i].is_due = 0;
@@ -107,7 +104,7 @@ struct EndStep {
 
   SQUALL_INLINE void operator()(Index /*unused*/) const {
     Progress now = *ledger.progress;
-    if (now.is_running == 0) return ledger.skip();
+    if (now.is_running == 0) return ledger.clear_cues();
     ledger.record(now, true, Attempt::no_error);
     now.is_estimate_due = --now.steps_to_estimate == 0 ? now.is_running : 0;
     if (now.steps_to_estimate <= 0) now.steps_to_estimate = estimate_interval;

@@ -16,6 +16,14 @@
 
 namespace squall {
 
+// The compiler leaves room for this many blocks on a multiprocessor. Without any such bound, it
+// saves registers by waiting for each load in turn.
+template <class Kernel>
+constexpr int resident_blocks() {
+  if constexpr (requires { Kernel::resident_blocks; }) return Kernel::resident_blocks;
+  return 2;
+}
+
 // A kernel that has the member `overlaps_previous_kernel` waits for that kernel by itself. One that
 // `is_brief` admits the next at once, for it would end before the next could be launched.
 template <class Kernel>

@@ -74,8 +74,7 @@ class ThreadBlock {
     if (thread_.index < teams * Team::size) work(Team{}, thread_.index / Team::size, teams);
   }
 
-  SQUALL_INLINE void await_previous_stage(bool is_brief) {
-    if (is_brief) admit_next_kernel();
+  SQUALL_INLINE void await_previous_stage() {
     await_previous_kernel();
     admit_next_kernel();
     if (guard_ != nullptr) is_wanted_ = *guard_;

@@ -27,6 +27,16 @@ SQUALL_INLINE Value load_once(const Value* address) {
 #endif
 }
 
+// Starts to bring a value into the GPU's cache.
+template <class Value>
+SQUALL_INLINE void prefetch([[maybe_unused]] const Value* address) {
+#ifdef __CUDACC_RTC__
+  SQUALL_UNROLL
+  for (int byte = 0; byte < sizeof(Value); byte += 32)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(reinterpret_cast<const char*>(address) + byte));
+#endif
+}
+
 // Copies a state into shared memory, with its variables `stride` apart. From Ampere on the copy is
 // asynchronous, so the thread must call await_copies before the barrier that hands it over.
 template <class T>

@@ -24,8 +24,7 @@ SQUALL_INLINE void specialise(PatchArguments<T>& arguments, int face_points,
   if (!features.has_error_estimate) registers.error.values = nullptr;
   if (features.has_error_estimate) SQUALL_ASSUME(registers.error.values != nullptr);
   if (!features.has_rates) arguments.rates.max_rate = nullptr;
-  arguments.rates.local_dt = nullptr;
-  arguments.rates.solution.is_single = arguments.rates.ghosts.is_single = sizeof(T) == 4;
+  arguments.rates.ghosts.is_single = sizeof(T) == 4;
   arguments.rates.viscous.is_on = features.is_viscous;
   if (!features.has_direct_halo)
     stage.outbox.slots.is_polled = stage.viscous.one_sided_fluxes.is_polled = false;

@@ -47,7 +47,7 @@ class BlockStage {
 
     filter_solution(block);
     publish_traces(block);
-    if (arguments_.rates.max_rate != nullptr) find_rates(block);
+    if (arguments_.finds_rates()) find_rates(block);
   }
 
  private:
@@ -70,38 +70,21 @@ class BlockStage {
     block.each([this](Thread& thread) {
       Faces::load_before_solution(arguments_, patch_, thread);
       filter().load_links(thread);
+      if (arguments_.finds_rates()) prefetch(rated(thread));
       if constexpr (Element::is_viscous) thread.extent = arguments_.extent(patch_);
     });
   }
 
-  // A stage of a step is seldom called off, so its loads do not wait for the guard's. A pass that
-  // restores mostly is, so it loads nothing first, and admits the next kernel at once. But
-  // CollectHalo must not start before the pass that it follows has waited.
+  // A stage of a step is seldom called off, so its loads do not wait for the guard's.
   template <class Block>
   SQUALL_INLINE bool load_if_wanted(Block& block) const {
-    if (stage().registers.restores()) {
-      block.await_previous_stage(!stage().outbox.slots.is_polled);
-      if (block.is_called_off()) return false;
-    }
     load_tables(block);
-    block.await_previous_stage(false);
+    block.await_previous_stage();
     if (stage().registers.update <= Update::rhs && block.is_called_off()) return false;
     load_solution(block);
-    if (block.is_called_off()) {
-      await_copies();
-      return false;
-    }
-    if (stage().registers.restores()) restore_solution(block);
-    return true;
-  }
-
-  template <class Block>
-  SQUALL_INLINE void restore_solution(Block& block) const {
-    block.each([this](const Thread& thread) {
-      T* output = stage().registers.output + first_value() + thread.index;
-      SQUALL_UNROLL
-      for (int i = 0; i < Element::values; ++i) output[i * threads] = thread.solution[i];
-    });
+    if (!block.is_called_off()) return true;
+    await_copies();
+    return false;
   }
 
   // Every load is issued before any value is used, so that the waits overlap.
@@ -199,16 +182,26 @@ class BlockStage {
     });
   }
 
-  // The output and its ghost states are still in the cache, which spares the next step a pass over
-  // memory. A thread takes as many points at a time as its registers can hold.
+  // The output is still in shared memory, which spares the next step a pass over the solution. A
+  // thread takes as many points at a time as its registers can hold.
   template <class Block>
   SQUALL_INLINE void find_rates(Block& block) const {
-    block.sync();
+    if (stage().outbox.boundary_faces > 0) block.sync();  // The ghost states count too.
     block.each([this](const Thread& thread) {
-      const auto first = static_cast<int>(patch_) * elements;
-      arguments_.rates.template find<sizeof(T) / 4>(thread.index, first, first + elements,
-                                                    threads / ElementRates::lanes);
+      if (thread.element() >= arguments_.tables.sizes[patch_]) return;
+      const auto state = [&](int point) {
+        return in_double(element_.state(thread.element(), point));
+      };
+      arguments_.rates.max_rate->raise(
+          arguments_.rates
+              .template part_of_rate<Element::layout.workers_per_element(), sizeof(T) / 4>(
+                  *rated(thread), thread.thread_in_element(),
+                  [&](const auto& work) { work(state); }));
     });
+  }
+
+  SQUALL_INLINE const RatedElement* rated(const Thread& thread) const {
+    return arguments_.rates.elements + patch_ * elements + thread.element();
   }
 
   const PatchArguments<T>& arguments_;

@@ -113,7 +113,8 @@ class TriElement {
   }
 
   SQUALL_INLINE void store_output(const Thread& thread) const {
-    if (by_quarters || arguments_.stage.filter.pass != FilterPass::skip) store_input(thread);
+    if (by_quarters || arguments_.stage.filter.pass != FilterPass::skip || arguments_.finds_rates())
+      store_input(thread);
   }
 
   template <class Block>

@@ -79,6 +79,8 @@ struct VolumeFlux {
 // Replaces each trace by the common flux out of its element.
 template <class T>
 struct CommonFlux {
+  static constexpr int resident_blocks = 3;
+
   StageArguments<T> stage;
   MatrixFaces<T> faces;
   T* traces;
@@ -92,9 +94,11 @@ struct CommonFlux {
   }
 };
 
-// Applies the Runge-Kutta update with dU/dt = -divergence/J, or restores the solution.
+// Applies the Runge-Kutta update with dU/dt = -divergence/J.
 template <class T>
 struct UpdateSolution {
+  static constexpr int resident_blocks = 4;
+
   StageRegisters<T> registers;
   Index elements;
   const T* divergence;
@@ -103,10 +107,9 @@ struct UpdateSolution {
 
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, elements);
-    State<T> u = load_state(registers.input + at, elements);
-    if (registers.restores()) return store_state(registers.output + at, elements, u);
     const Metric<T> metric = stored_metric(metrics, i, elements);
     const T dt = registers.dt(i % elements);
+    State<T> u = load_state(registers.input + at, elements);
     State<T> increment = (-dt * metric.inverse_jacobian) * load_state(divergence + at, elements);
     ErrorNorm<T> error;
     update_registers(registers, at, elements, dt, u.values, increment.values, error);

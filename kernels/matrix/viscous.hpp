@@ -116,6 +116,8 @@ struct PublishOneSidedFluxes {
 // Adds the viscous flux to the result of VolumeFlux.
 template <class T>
 struct AddViscousVolumeFlux {
+  static constexpr int resident_blocks = 3;
+
   Viscosity<T> viscosity;
   GradientField<T> field;
   const T* metrics;

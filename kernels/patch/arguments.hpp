@@ -26,6 +26,8 @@ struct PatchArguments {
   PatchOrder order;
   ElementRates rates = {};  // With a `max_rate`, a GPU also finds the wave rates of the output.
 
+  SQUALL_INLINE bool finds_rates() const { return rates.max_rate != nullptr; }
+
   SQUALL_INLINE PassExtent extent(Index patch) const {
     constexpr int all = 1 << 20;
     return stage.viscous.pass == ViscousPass::one_sided ? tables.pass_extents[patch]

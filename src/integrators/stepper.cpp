@@ -44,42 +44,34 @@ void Stepper::list_steps() {
 }
 
 LaunchList Stepper::list_step(bool has_modal_filter) {
-  const bool is_guarded = steering_.chooses_dt && runs_ahead_;
   LaunchList step = steering_.before;
-  list_stages(step, has_modal_filter ? FilterPass::defer : FilterPass::apply,
-              is_guarded ? &progress()->is_running : nullptr);
+  list_stages(step, has_modal_filter ? FilterPass::defer : FilterPass::apply);
 
   const Ledger ledger = ledger_.view(steering_.chooses_dt);
   if (steering_.judge) {
     step.add([this, ledger] { steering_.judge(ledger); });
+    step.add([this] { swap_with_proposal(); });
   } else if (keeps_time()) {
     step.add([this, ledger] { end_step_({ledger, settings_.time.cfl.interval}, 1); });
-  }
-
-  // A graph's addresses cannot depend on the verdict, so the proposal always becomes the solution.
-  if (steering_.judge && runs_ahead_) {
-    step.add([this] { swap_with_proposal(); });
-    step.add(
-        [this] {
-          spatial_.restore(field_, proposal(), {ledger_.clock(), 0});
-        },
-        &progress()->is_rejected);
   }
 
   if (has_modal_filter && modal_task_ == nullptr) step.add([this] { apply_modal_filter(); });
   for (const StepTask& task : ledger_.tasks()) {
     if (&task == modal_task_ ? has_modal_filter : task.is_on())
-      step.add([&task] { task.queue(); }, is_guarded ? task.is_due() : nullptr);
+      step.add([&task] { task.queue(); }, guard(task.is_due()));
   }
   return step;
 }
 
 // `at_end` says what the entropy filter does after the last stage.
-void Stepper::list_stages(LaunchList& step, FilterPass at_end, const int* guard) {
+void Stepper::list_stages(LaunchList& step, FilterPass at_end) {
+  const int* const is_running = guard(&progress()->is_running);
+  const int* const is_advancing = steering_.judge ? guard(&progress()->is_advancing) : is_running;
   StageContext context{.time = {ledger_.clock(), 0}, .local_dt = local_dt()};
   if (steering_.judge) context.error = {settings_.time.pi, steering_.errors};
   for (const Stage& stage : settings_.time.scheme) {
-    if (&stage == &settings_.time.scheme.back()) {
+    const bool is_last = &stage == &settings_.time.scheme.back();
+    if (is_last) {
       context.filter = at_end;
       context.rates = steering_.rates;
     }
@@ -90,10 +82,10 @@ void Stepper::list_stages(LaunchList& step, FilterPass at_end, const int* guard)
             runs_ahead_ ? bc.observe_on_device(time, input)
                         : bc.observe(Instant{&now_, time.value}.time(), input);
           },
-          guard);
+          is_advancing);
     }
     step.add([this, &stage, context] { spatial_.stage(stage, field_, workspace_, context); },
-             guard);
+             is_last ? is_running : is_advancing);
     context.time.value = stage.next_time;
   }
 }
@@ -132,31 +124,35 @@ Progress Stepper::let_device_steer(const Progress& first, Index max_attempts,
                                    IntegratorState& integrator) {
   ledger_.set(first);
   now_ = first.clock;
-  if (!runs_ahead_) return attempt_one_step(integrator);
+  const Progress last =
+      runs_ahead_ ? attempt_steps(first, max_attempts, integrator) : attempt_one_step(integrator);
+  step_count_ = integrator.step_count;
+  if (last.is_rejected) {
+    swap_with_proposal();
+    publish();
+  }
+  return last;
+}
 
+Progress Stepper::attempt_steps(const Progress& first, Index max_attempts,
+                                IntegratorState& integrator) {
   const Phase start = phase();
   const Index count = attempts_to_queue(first, max_attempts);
   take_steps(count);
   const Progress last = ledger_.read(count, integrator);
-  set_phase(start, last.attempts);
-  if (last.attempts < count) spatial_.recover(field_);
-  step_count_ = integrator.step_count;
+  const Index steps_run = last.attempts + last.undoings;
+  set_phase(start, steps_run);
+  if (steps_run < count) spatial_.recover(field_);
   if (last.attempts > 1) recent_dt_ = (last.clock.time - first.clock.time) / last.attempts;
   return last;
 }
 
-// The host acts on the verdict.
+// Without guards, the modal filter must wait for the verdict.
 Progress Stepper::attempt_one_step(IntegratorState& integrator) {
   step_.run(device_);
   field_.traces.exchange().finish();
   const Progress last = ledger_.read(1, integrator);
-  if (last.is_rejected != 0) {
-    publish();
-    return last;
-  }
-  swap_with_proposal();
-  if (modal_filter_ && steps_until_filter() == 1) apply_modal_filter();
-  ++step_count_;
+  if (!last.is_rejected && modal_filter_ && steps_until_filter() == 1) apply_modal_filter();
   return last;
 }
 
@@ -213,6 +209,11 @@ void Stepper::set_phase(Phase start, Index steps_later) {
 void Stepper::swap_with_proposal() {
   std::swap(field_.values, proposal());
   is_swapped_ = !is_swapped_;
+}
+
+// Launches need guards only if the device chooses the steps.
+const int* Stepper::guard(const int* flag) const {
+  return steering_.chooses_dt && runs_ahead_ ? flag : nullptr;
 }
 
 bool Stepper::keeps_time() const {

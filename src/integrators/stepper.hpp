@@ -65,8 +65,9 @@ class Stepper {
   using Phase = std::pair<int, bool>;
 
   void list_steps();
-  void list_stages(LaunchList& step, FilterPass at_end, const int* guard);
+  void list_stages(LaunchList& step, FilterPass at_end);
   LaunchList list_step(bool has_modal_filter);
+  Progress attempt_steps(const Progress& first, Index max_attempts, IntegratorState& integrator);
   Progress attempt_one_step(IntegratorState& integrator);
   void take_steps(Index steps);
   void repeat(const LaunchList& step, Index times);
@@ -75,6 +76,7 @@ class Stepper {
   void set_phase(Phase start, Index steps_later);
   Register& proposal() { return numbered_register(field_, workspace_, proposal_register); }
   void swap_with_proposal();
+  const int* guard(const int* flag) const;
   bool keeps_time() const;
   bool lists_modal_filter_always() const;
   Index steps_until_filter() const;

@@ -85,10 +85,7 @@ class FusedPath final : public KernelPath<T> {
   // kind's last stage, but not for this one.
   void run_local_part(const PassArguments<T>& pass) override {
     if (has_halo_queue_) order_queues(Queue::main, Queue::halo);
-    // A pass that restores is mostly called off, so the next stage must still find the cache as it
-    // is.
-    if (!pass.stages[discretisation_.shapes().front()].registers.restores())
-      backwards_ = !backwards_;
+    backwards_ = !backwards_;
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
       const Block& block = blocks_[backwards_ ? blocks_.size() - 1 - i : i];
       const BlockLayout& patches = layout_.blocks[block.shape];

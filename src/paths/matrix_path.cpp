@@ -65,10 +65,8 @@ class MatrixPath final : public KernelPath<T> {
       }
       if (stage.registers.update != Update::none) {
         find_common_fluxes(block, stage, traces);
-        block.multiply(block.lift, traces, block.flux_divergence.data(), true);
+        update_solution(block, stage.registers, traces);
       }
-      if (stage.registers.update != Update::none || stage.registers.restores())
-        update_solution(block, stage.registers);
       extrapolate_output(block, stage, traces);
       if (stage.filter.pass != FilterPass::skip) filter_solution(block, stage, traces);
       publish_({stage, block.face_view(), traces}, block.elements * block.flux_points);
@@ -107,7 +105,9 @@ class MatrixPath final : public KernelPath<T> {
 
   // The errors take the place of the volume fluxes, which have been used by now. CPU threads take
   // many errors each, because they are slow to share an accumulator.
-  void update_solution(const MatrixBlock<T>& block, const StageRegisters<T>& registers) const {
+  void update_solution(const MatrixBlock<T>& block, const StageRegisters<T>& registers,
+                       const T* common_fluxes) const {
+    block.multiply(block.lift, common_fluxes, block.flux_divergence.data(), true);
     const Index points = block.elements * block.points;
     T* const errors = block.flux.data();
     update_({registers, block.elements, block.flux_divergence.data(), block.metrics.data(), errors},

@@ -73,14 +73,17 @@ class TypedOperator final : public SpatialOperator {
   }
 
   void publish(Field& field, Instant time, FilterPass filter) override {
-    field.traces.exchange().connect();
+    Exchange& traces = field.traces.exchange();
+    traces.connect();
     if (one_sided_fluxes_) one_sided_fluxes_->exchange().connect();
-    field.traces.exchange().drain();
-    replace_traces(field, field.values, {time, filter});
-  }
-
-  void restore(Field& field, Register& from, Instant time) override {
-    replace_traces(field, from, {time});
+    traces.drain();
+    PassArguments<T> pass =
+        bind({Update::none}, field, Operands::of(field.values, field.values), {time, filter});
+    // The new traces go into the same set of slots, so that a guard may call the pass off.
+    send_to(pass, field.traces.to_write<T>(field.inbox));
+    boundaries_.update(time);
+    run_pass(pass, ViscousPass::none, traces, {&traces, field.inbox});
+    traces.finish();
   }
 
   void recover(Field& field) override {
@@ -148,16 +151,6 @@ class TypedOperator final : public SpatialOperator {
 
   static void send_to(PassArguments<T>& pass, const SlotSet<T>& slots) {
     for (StageArguments<T>& stage : pass.stages.values) stage.outbox.slots = slots;
-  }
-
-  // The new traces go into the same set of slots, so that a guard may call the pass off.
-  void replace_traces(Field& field, Register& input, const StageContext& context) {
-    PassArguments<T> pass = bind({Update::none}, field, Operands::of(input, field.values), context);
-    send_to(pass, field.traces.to_write<T>(field.inbox));
-    boundaries_.update(context.time);
-    Exchange& traces = field.traces.exchange();
-    run_pass(pass, ViscousPass::none, traces, {&traces, field.inbox});
-    traces.finish();
   }
 
   // The viscous fluxes need the neighbours' gradients, which takes a pass and an exchange more.

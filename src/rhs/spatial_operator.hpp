@@ -55,10 +55,6 @@ class SpatialOperator {
   // Makes the field's traces those of its values, with the ghost states of this time.
   virtual void publish(Field& field, Instant time, FilterPass filter) = 0;
 
-  // Copies `from` into the field and publishes it, in one pass. That needs a GPU and an error
-  // estimate. The ranks must have heard from each other since the last stage.
-  virtual void restore(Field& field, Register& from, Instant time) = 0;
-
   // Must follow stages that were called off. The matrix path's products have no guard, and so have
   // overwritten the elements' traces. It is not collective.
   virtual void recover(Field& field) = 0;

@@ -72,7 +72,7 @@ class EmulatedBlock {
     for (const int team : shuffled(2)) work(LoneTeam<typename Fused::Real>{}, team, 2);
   }
 
-  void await_previous_stage(bool /*is_brief*/) const {}
+  void await_previous_stage() const {}
   bool is_called_off() const { return false; }  // A LazyKernel looks at the guard.
 
  private:

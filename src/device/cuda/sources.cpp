@@ -38,17 +38,17 @@ std::string initialiser(const KernelFeatures& features) {
 
 }  // namespace
 
-// Without launch bounds, the compiler saves registers by waiting for each load in turn.
 std::string pointwise_source(const std::type_info& type) {
   const std::unique_ptr<char, void (*)(void*)> name(
       abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr), std::free);
   return fmt::format(R"(#include "kernels/cuda/pointwise.hpp"
-extern "C" __global__ void __launch_bounds__({}, 2) {}(const {} kernel, squall::Index count,
-                                                        const int* guard) {{
+using Kernel = {};
+extern "C" __global__ void __launch_bounds__({}, squall::resident_blocks<Kernel>())
+{}(const Kernel kernel, squall::Index count, const int* guard) {{
   squall::run_pointwise(kernel, count, guard);
 }}
 )",
-                     pointwise_threads, entry_name, name.get());
+                     name.get(), pointwise_threads, entry_name);
 }
 
 std::string field_source(const Program& program, Precision precision) {

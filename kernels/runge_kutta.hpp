@@ -4,7 +4,7 @@
 // and would leak mass at every step.
 #pragma once
 
-#include "kernels/analysis/accumulator.hpp"
+#include "kernels/accumulator.hpp"
 #include "kernels/clock.hpp"
 
 namespace squall {

@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # the one above it.
 LAYERS = [
     "squall",
-    *("kernels/physics", "kernels/filter", "kernels", "kernels/patch", "kernels/analysis"),
+    *("kernels/physics", "kernels/filter", "kernels", "kernels/analysis", "kernels/patch"),
     *("kernels/control", "kernels/matrix", "kernels/simd", "kernels/fused_cpu"),
     *("kernels/fused_gpu", "kernels/cuda"),
     *("base", "os", "config", "element", "mesh", "partition"),

@@ -1,7 +1,7 @@
 // The kernel that finds the dt that each element allows.
 #pragma once
 
-#include "kernels/analysis/accumulator.hpp"
+#include "kernels/accumulator.hpp"
 #include "kernels/metric.hpp"
 #include "kernels/physics/viscous_rate.hpp"
 #include "kernels/physics/wave_rate.hpp"

@@ -1,7 +1,7 @@
 // A sum over all the ranks that is left on the device, for a controller's kernel to read.
 #pragma once
 
-#include "kernels/analysis/accumulator.hpp"
+#include "kernels/accumulator.hpp"
 
 namespace squall {
 

@@ -4,7 +4,6 @@
 #include "kernels/analysis/changes.hpp"
 #include "kernels/analysis/probe.hpp"
 #include "kernels/analysis/rates.hpp"
-#include "kernels/analysis/reproducible_sum.hpp"
 #include "kernels/analysis/terms.hpp"
 #include "kernels/control/cfl.hpp"
 #include "kernels/control/mass_flow.hpp"
@@ -12,6 +11,7 @@
 #include "kernels/field.hpp"
 #include "kernels/halo.hpp"
 #include "kernels/matrix/viscous.hpp"
+#include "kernels/reproducible_sum.hpp"
 #include "kernels/transfer.hpp"
 
 namespace squall {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "device/buffer.hpp"
-#include "kernels/analysis/reproducible_sum.hpp"
 #include "kernels/clock.hpp"
+#include "kernels/reproducible_sum.hpp"
 #include "parallel/job.hpp"
 
 namespace squall {

@@ -9,13 +9,13 @@
 #include "kernels/analysis/changes.hpp"
 #include "kernels/analysis/probe.hpp"
 #include "kernels/analysis/rates.hpp"
-#include "kernels/analysis/reproducible_sum.hpp"
 #include "kernels/analysis/terms.hpp"
 #include "kernels/control/cfl.hpp"
 #include "kernels/control/mass_flow.hpp"
 #include "kernels/control/pi.hpp"
 #include "kernels/halo.hpp"
 #include "kernels/matrix/viscous.hpp"
+#include "kernels/reproducible_sum.hpp"
 #include "kernels/transfer.hpp"
 
 namespace squall::test {

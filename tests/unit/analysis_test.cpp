@@ -7,7 +7,7 @@
 #include "base/parallel_for.hpp"
 #include "config/literal.hpp"
 #include "element/quadrature.hpp"
-#include "kernels/analysis/accumulator.hpp"
+#include "kernels/accumulator.hpp"
 #include "mesh/region_shape.hpp"
 #include "os/child_process.hpp"
 #include "partition/locate.hpp"

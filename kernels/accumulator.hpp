@@ -1,8 +1,8 @@
 // A reproducible sum in device memory, to which any number of threads may add at once.
 #pragma once
 
-#include "kernels/analysis/reproducible_sum.hpp"
 #include "kernels/intrinsics.hpp"
+#include "kernels/reproducible_sum.hpp"
 
 namespace squall {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/filter/arguments.hpp"
+#include "kernels/physics/artificial_viscosity.hpp"
 #include "kernels/physics/ldg.hpp"
 #include "kernels/runge_kutta.hpp"
 #include "kernels/slots.hpp"
@@ -19,9 +20,10 @@ enum class ViscousPass : int {
 template <class T>
 struct ViscousArguments {
   ViscousPass pass;
-  Viscosity<T> viscosity;
+  Diffusion<T> diffusion;
   Ldg<T> ldg;
   SlotSet<T> one_sided_fluxes;  // These slots are numbered as those of the traces are.
+  ArtificialViscosity artificial;
 
   SQUALL_INLINE bool is_gradient_pass() const {
     return pass == ViscousPass::one_sided || pass == ViscousPass::gradients;

@@ -17,12 +17,21 @@ struct ErrorNorm {
   }
 };
 
-// Addresses each register at first, first + stride, ... V is T, or a pack of neighbouring Ts.
-template <class V, class T, int Count>
-struct RegisterValues {
-  const StageRegisters<T>& stage;
+// A worker's *places* say where its values lie in a register. A value that it does not own only
+// fills up its array: it may be read, but is neither stored nor counted.
+struct EvenPlaces {
   Index first;
   Index stride;
+
+  SQUALL_INLINE Index operator[](int i) const { return first + i * stride; }
+  SQUALL_INLINE static bool owns(int /*i*/) { return true; }
+};
+
+// V is T, or a pack of neighbouring Ts.
+template <class V, class T, int Count, class Places>
+struct RegisterValues {
+  const StageRegisters<T>& stage;
+  Places places;
   V (&value)[Count];  // This holds the input on entry, and the output on return.
   V (&increment)[Count];
 
@@ -54,13 +63,15 @@ struct RegisterValues {
   }
 
   SQUALL_INLINE const V& at(const T* values, int i) const {
-    return *reinterpret_cast<const V*>(values + first + i * stride);
+    return *reinterpret_cast<const V*>(values + places[i]);
   }
 
   // Registers may alias, so a store would hold back every later load: stores come last.
   SQUALL_INLINE void store(T* values, const V (&results)[Count]) const {
     SQUALL_UNROLL
-    for (int i = 0; i < Count; ++i) *reinterpret_cast<V*>(values + first + i * stride) = results[i];
+    for (int i = 0; i < Count; ++i) {
+      if (places.owns(i)) *reinterpret_cast<V*>(values + places[i]) = results[i];
+    }
   }
 
   template <Update Form>
@@ -105,6 +116,7 @@ struct RegisterValues {
       error[i] = madd(V(estimate.weight), increment[i], V(estimate.extra_weight) * last);
       if constexpr (Form > Update::embedded_set) error[i] = error[i] + at(estimate.values, i);
       if constexpr (Form == Update::embedded_last) {
+        if (!places.owns(i)) error[i] = V(0);
         const V size = max(abs(at(stage.base, i)), abs(value[i]));
         const V ratio = error[i] * reciprocal(madd(V(estimate.relative_tolerance), size,
                                                    V(estimate.absolute_tolerance)));
@@ -118,11 +130,11 @@ struct RegisterValues {
   }
 };
 
-template <class V, class T, int Count>
-SQUALL_INLINE void update_registers(const StageRegisters<T>& stage, Index first, Index stride,
+template <class V, class T, int Count, class Places>
+SQUALL_INLINE void update_registers(const StageRegisters<T>& stage, const Places& places,
                                     const V& dt, V (&value)[Count], V (&increment)[Count],
                                     ErrorNorm<V>& norm) {
-  RegisterValues<V, T, Count>{stage, first, stride, value, increment}.update(dt, norm);
+  RegisterValues<V, T, Count, Places>{stage, places, value, increment}.update(dt, norm);
 }
 
 }  // namespace squall

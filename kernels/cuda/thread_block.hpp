@@ -1,6 +1,7 @@
 // Runs a fused kernel on a real thread block. Only NVRTC compiles this file; tests use an emulator.
 #pragma once
 
+#include "kernels/cuda/warp_product.hpp"
 #include "kernels/intrinsics.hpp"
 #include "kernels/patch/arguments.hpp"
 
@@ -47,6 +48,18 @@ class ThreadBlock {
   template <class Phase>
   SQUALL_INLINE void each(const Phase& phase) {
     phase(thread_);
+  }
+
+  // Runs phases, without barriers between warps, on the warps that pass a test as a whole.
+  template <class Test, class Phases>
+  SQUALL_INLINE void for_warps(const Test& test, const Phases& phases) {
+    if (test(thread_)) phases();
+  }
+
+  // Adds a column of tiles times the states `operand(thread)` to each thread's member `sums`.
+  template <class T, class Operand, class Sums>
+  SQUALL_INLINE void add_product(const T* tiles, const Operand& operand, Sums sums) {
+    add_warp_product(tiles, operand(thread_), thread_.*sums);
   }
 
   SQUALL_INLINE void sync() const { __syncthreads(); }

@@ -58,8 +58,8 @@ template <class V, int MaxPoints, class T>
 
   const typename V::Lanes fails = found.is_below(stage.filter.floor(bounds));
   State<T> modes[MaxPoints];
-  const ElementFilter<T, LaneTeam<V>> filter(stage.filter, stage.gas,
-                                             mode_counts(plan.element_faces, plan.n - 1), modes);
+  const ElementFilter<T, LaneTeam<V>> filter(
+      stage.filter, stage.gas, mode_counts(plan.element_faces, plan.form.order), modes);
   bool changed = false;
   for (int lane = 0; lane < elements && lane < V::lanes; ++lane) {
     if (fails[lane] == 0) continue;

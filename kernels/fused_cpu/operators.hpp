@@ -2,8 +2,8 @@
 // CPU's kernel depends on the order.
 #pragma once
 
-#include "kernels/fused_cpu/geometry.hpp"
 #include "kernels/fused_cpu/links.hpp"
+#include "kernels/physics/artificial_viscosity.hpp"
 #include "kernels/physics/euler_flux.hpp"
 #include "kernels/simd/prefetcher.hpp"
 
@@ -23,11 +23,13 @@ struct PackElements {
   }
 };
 
-// Holds the inputs to the flux divergence of one pack of elements, in an inviscid flow.
+// Holds the inputs to the flux divergence of one pack of elements, in an inviscid flow. The
+// solution and the metric terms are those at the volume points.
 template <class V>
 struct PackFluxes : PackElements<V> {
   Gas<V> gas;
   const Metric<V>* metrics;
+  State<V>* volume_fluxes;  // This has room for both fluxes at every point.
 
   // Returns the xi flux at a point, and stores the eta flux.
   SQUALL_INLINE State<V> volume(int point, State<V>* eta_fluxes) const {
@@ -60,11 +62,16 @@ struct PackOperators {
   // Finds the solution's corrected derivatives: every point's along xi, then along eta.
   void (*differentiate)(const Plan& plan, const PackElements<V>& pack, State<V>* derivatives,
                         Prefetcher& prefetcher);
+
+  ModeSquares<V> (*square_modes)(const Plan& plan, const State<V>* solution);
+
+  // Takes values from the solution points to the rule's. Only dense operators have a rule.
+  void (*interpolate)(const Plan& plan, const State<V>* values, State<V>* result) = nullptr;
 };
 
-// Returns the operators of a shape with n flux points to a face. They are compiled in a unit of
+// Returns the operators of a form. They are compiled in a unit of
 // their own, which has every order but no Riemann solver or boundary condition.
 template <class V>
-PackOperators<V> pack_operators(int element_faces, int n);
+PackOperators<V> pack_operators(const ElementForm& form);
 
 }  // namespace squall

@@ -19,21 +19,26 @@ struct ScratchLayout {
     links = take(plan.side_packs(lanes));
     lefts = take(plan.face_packs(lanes));
     rights = take(plan.face_packs(lanes));
+    volume_fluxes = take(2 * variable_count * plan.form.volume_points() *
+                         (plan.is_viscous ? plan.limits.elements / lanes : 1));
+    rule_states = take(3 * variable_count * plan.form.rule_points + element_states);
+    rule_metrics = take(metric_components * plan.form.rule_points);
     if (!plan.is_viscous) return;
-    gradient = take(2 * element_states);
+    gradient = take(2 * element_states + variable_count * plan.n);
     gradient_x = take(side_states);
     gradient_y = take(side_states);
     common_solutions = take(variable_count * face_points);
     sides = take((2 * variable_count + 2) * face_points);
-    volume_fluxes = take(2 * element_states * (plan.limits.elements / lanes));
+    epsilons = take(plan.side_packs(lanes));
   }
 
   SQUALL_INLINE int take(int packs) { return (size += packs) - packs; }
 
   int size = 0;
   int traces, face_fluxes, divergence, metrics, links, lefts, rights;
+  int volume_fluxes, rule_states, rule_metrics;
   int gradient = 0, gradient_x = 0, gradient_y = 0, common_solutions = 0, sides = 0;
-  int volume_fluxes = 0;
+  int epsilons = 0;
 };
 
 // Points to the arrays in a thread's working memory, for packs of type V.
@@ -59,13 +64,16 @@ struct SimdScratch {
     links = reinterpret_cast<Lane*>(packs + at.links);
     lefts = reinterpret_cast<Lane*>(packs + at.lefts);
     rights = reinterpret_cast<Lane*>(packs + at.rights);
+    volume_fluxes = reinterpret_cast<State<V>*>(packs + at.volume_fluxes);
+    rule_states = reinterpret_cast<State<V>*>(packs + at.rule_states);
+    rule_metrics = reinterpret_cast<Metric<V>*>(packs + at.rule_metrics);
     if (!plan.is_viscous) return;
     gradient = reinterpret_cast<State<V>*>(packs + at.gradient);
     gradient_x = by_side(at.gradient_x);
     gradient_y = by_side(at.gradient_y);
     common_solutions = by_face(at.common_solutions);
     sides = reinterpret_cast<FaceSides<V>*>(packs + at.sides);
-    volume_fluxes = reinterpret_cast<State<V>*>(packs + at.volume_fluxes);
+    epsilons = packs + at.epsilons;
   }
 
   FaceValues<V> traces;  // The traces go by side: first the input's, then the output's.
@@ -79,13 +87,17 @@ struct SimdScratch {
   Lane* lefts;  // `lefts` and `rights` lead from each face to its sides.
   Lane* rights;
 
+  State<V>* volume_fluxes;  // [xi, eta][volume point]; a viscous stage keeps those of every pack.
+  State<V>* rule_states;    // This has room for a pack's states and gradients at the rule's points.
+  Metric<V>* rule_metrics;
+
   // Only the Navier-Stokes equations use the remaining arrays.
-  State<V>* gradient = nullptr;  // [component][point], for one pack
+  State<V>* gradient = nullptr;  // [component][point], for one pack, and room for a face
   FaceValues<V> gradient_x{};    // [side]
   FaceValues<V> gradient_y{};
-  FaceValues<V> common_solutions{};   // [face]
-  FaceSides<V>* sides = nullptr;      // [pack of faces][point]
-  State<V>* volume_fluxes = nullptr;  // [pack][xi, eta][point]
+  FaceValues<V> common_solutions{};  // [face]
+  FaceSides<V>* sides = nullptr;     // [pack of faces][point]
+  V* epsilons = nullptr;             // [side]: the artificial viscosity
 };
 
 }  // namespace squall

@@ -14,7 +14,7 @@
 
 namespace squall {
 
-template <class V, int MaxFacePoints>
+template <class V, int MaxOrder>
 class SimdPatch {
  public:
   using T = typename V::Scalar;
@@ -29,13 +29,13 @@ class SimdPatch {
 
  private:
   static constexpr int lanes = V::lanes;
-  static_assert(2 * 4 * max_simd_elements * variable_count * MaxFacePoints <= 1 << 16,
+  static_assert(2 * 4 * max_simd_elements * variable_count * max_face_points <= 1 << 16,
                 "a Walk's offsets must reach the traces on both sides of every element's faces");
 
   SimdPatch(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int patch, T* scratch)
       : plan_(plan),
         arguments_(arguments),
-        operators_(pack_operators<V>(plan.element_faces, plan.n)),
+        operators_(pack_operators<V>(plan.form)),
         patch_(patch),
         packs_(packs_for(arguments.extent(patch).read_elements)),
         scratch_(plan, scratch) {}
@@ -63,9 +63,9 @@ class SimdPatch {
     }
     operators_.align(plan_, scratch_.face_fluxes, face_packs);
     for (int pack = 0; pack < packs_; ++pack) {
-      const Metric<V>* metrics =
-          pack_metrics(plan_, arguments_.tables, patch_, pack, scratch_.metrics);
-      take_divergence(metrics, pack);
+      const PackGeometry<V> geometry(plan_, arguments_.tables, patch_, pack);
+      const Metric<V>* metrics = geometry.at_points(scratch_.metrics);
+      take_divergence(geometry, metrics, pack);
       update_solution(metrics, pack);
       extrapolate(stage.registers.output, pack,
                   is_filtered() ? every_face : perimeter_faces_[pack]);
@@ -92,15 +92,20 @@ class SimdPatch {
             scratch_.links + pack * lanes, plan_.limits.elements};
   }
 
-  void take_divergence(const Metric<V>* metrics, int pack) {
+  void take_divergence(const PackGeometry<V>& geometry, const Metric<V>* metrics, int pack) {
     if (plan_.is_viscous) {
-      operators_.take_stored_divergence(plan_, elements(pack),
-                                        scratch_.volume_fluxes + 2 * plan_.points * pack,
-                                        scratch_.divergence, prefetcher_);
-    } else {
-      operators_.take_divergence(plan_, {elements(pack), {V(arguments_.stage.gas.gamma)}, metrics},
-                                 scratch_.divergence, prefetcher_);
+      return operators_.take_stored_divergence(
+          plan_, elements(pack), scratch_.volume_fluxes + 2 * plan_.form.volume_points() * pack,
+          scratch_.divergence, prefetcher_);
     }
+    PackFluxes<V> fluxes{
+        elements(pack), {V(arguments_.stage.gas.gamma)}, metrics, scratch_.volume_fluxes};
+    if (plan_.form.has_rule()) {
+      fluxes.metrics = geometry.at_rule(operators_, scratch_);
+      operators_.interpolate(plan_, fluxes.solution, scratch_.rule_states);
+      fluxes.solution = scratch_.rule_states;
+    }
+    operators_.take_divergence(plan_, fluxes, scratch_.divergence, prefetcher_);
   }
 
   Index first_value(int pack) const {
@@ -133,7 +138,7 @@ class SimdPatch {
 
   void filter(int pack) {
     T* const output = arguments_.stage.registers.output;
-    if (filter_pack<V, MaxFacePoints * MaxFacePoints>(
+    if (filter_pack<V, (MaxOrder + 1) * (MaxOrder + 1)>(
             plan_, arguments_.stage, first_storage_index(pack),
             arguments_.tables.sizes[patch_] - pack * lanes, *V::at(bounds_ + pack * lanes),
             reinterpret_cast<State<V>*>(output + first_value(pack)), traces_of(pack))) {
@@ -175,8 +180,8 @@ class SimdPatch {
     for (int point = 0; point < points; ++point) {
       State<V> u = input[point];
       State<V> increment = (-dt * metrics[point].inverse_jacobian) * divergence[point];
-      update_registers(registers, first + point * variable_count * lanes, lanes, dt, u.values,
-                       increment.values, error);
+      update_registers(registers, EvenPlaces{first + point * variable_count * lanes, lanes}, dt,
+                       u.values, increment.values, error);
       if (point % 2 == 0) prefetcher_.tick();
     }
     if (!registers.measures_error()) return;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/fused_cpu/faces.hpp"
-#include "kernels/fused_cpu/operators.hpp"
+#include "kernels/fused_cpu/geometry.hpp"
 
 namespace squall {
 
@@ -40,8 +40,9 @@ struct SimdViscous {
     const int points = plan.points;
     const Index first = (patch * plan.limits.elements + pack * lanes) * variable_count * points;
     const auto* const solution = reinterpret_cast<const State<V>*>(stage.registers.input + first);
-    const Metric<V>* const metrics =
-        pack_metrics(plan, arguments.tables, patch, pack, scratch.metrics);
+    const PackGeometry<V> geometry(plan, arguments.tables, patch, pack);
+    const Metric<V>* const metrics = geometry.at_points(scratch.metrics);
+    if (stage.viscous.diffusion.has_artificial) sense_shocks(solution, pack);
     State<V>* x = scratch.gradient;
     State<V>* y = x + points;
     operators.differentiate(
@@ -49,26 +50,22 @@ struct SimdViscous {
         {solution, scratch.common_solutions, scratch.links + pack * lanes, plan.limits.elements}, x,
         prefetcher);
 
-    const Viscosity<V> viscosity = stage.viscous.viscosity.template as<V>();
-    const Gas<V> gas{V(stage.gas.gamma)};
     const ViscousPass pass = stage.viscous.pass;
-    State<V>* const fluxes = scratch.volume_fluxes + 2 * points * pack;
+    const bool has_rule = plan.form.has_rule();
+    const VolumeFluxes fluxes = volume_fluxes(pack);
     for (int point = 0; point < points; ++point) {
       const Metric<V>& metric = metrics[point];
       const Gradient<State<V>> gradient = metric.gradient(Vec2<State<V>>{x[point], y[point]});
       x[point] = gradient.x;
       y[point] = gradient.y;
-      if (pass == ViscousPass::fluxes) {
-        const State<V> u = solution[point];
-        const ViscousFlux<V> flux = viscosity.flux({u, gradient});
-        const Primitive<V> w = gas.primitive(u);
-        fluxes[point] = flux.added_to(euler_flux(u, w, metric.xi()), metric.xi());
-        fluxes[points + point] = flux.added_to(euler_flux(u, w, metric.eta()), metric.eta());
+      if (pass == ViscousPass::fluxes && !has_rule) {
+        fluxes.set(point, {solution[point], gradient}, metric);
       } else if (pass == ViscousPass::gradients) {
         reinterpret_cast<State<V>*>(stage.registers.output + first)[point] = gradient.x;
         reinterpret_cast<State<V>*>(stage.registers.extra + first)[point] = gradient.y;
       }
     }
+    if (pass == ViscousPass::fluxes && has_rule) find_rule_fluxes(geometry, solution, pack);
     const unsigned wanted = pass == ViscousPass::fluxes ? weighted_faces(pack) : perimeter_faces;
     operators.extrapolate(plan, x, wanted, scratch.gradient_x.of_pack(pack, plan.limits.elements),
                           prefetcher);
@@ -139,6 +136,60 @@ struct SimdViscous {
     }
   }
 
+  // Gives every side of a pack's elements their artificial viscosity.
+  [[gnu::noinline]] void sense_shocks(const State<V>* solution, int pack) const {
+    const ModeSquares<V> squares = operators.square_modes(plan, solution);
+    const V epsilon = V::from_lanes([&](int lane) {
+      return arguments.stage.viscous.artificial.of(
+          ModeSquares<T>{squares.highest[lane], squares.all[lane]});
+    });
+    for (int face = 0; face < plan.element_faces; ++face)
+      scratch.epsilons[face * plan.limits.elements / lanes + pack] = epsilon;
+  }
+
+  // Holds what the fluxes at a pack's volume points have in common.
+  struct VolumeFluxes {
+    Gas<V> gas;
+    Diffusion<V> diffusion;
+    const V* epsilon;
+    State<V>* xi;
+    State<V>* eta;
+
+    SQUALL_INLINE void set(int point, const StateAndGradient<V>& flow,
+                           const Metric<V>& metric) const {
+      const DiffusiveFlux<V> diffusive = diffusion.flux(flow, epsilon);
+      const Primitive<V> w = gas.primitive(flow.state);
+      xi[point] = diffusive.added_to(euler_flux(flow.state, w, metric.xi()), metric.xi());
+      eta[point] = diffusive.added_to(euler_flux(flow.state, w, metric.eta()), metric.eta());
+    }
+  };
+
+  SQUALL_INLINE VolumeFluxes volume_fluxes(int pack) const {
+    const int points = plan.form.volume_points();
+    State<V>* const xi = scratch.volume_fluxes + 2 * points * pack;
+    return {{V(arguments.stage.gas.gamma)},
+            arguments.stage.viscous.diffusion.template as<V>(),
+            scratch.epsilons + pack,
+            xi,
+            xi + points};
+  }
+
+  [[gnu::noinline, gnu::flatten]] void find_rule_fluxes(const PackGeometry<V>& geometry,
+                                                        const State<V>* solution, int pack) const {
+    const int count = plan.form.rule_points;
+    const Metric<V>* const metrics = geometry.at_rule(operators, scratch);
+    State<V>* const u = scratch.rule_states;
+    State<V>* const x = u + count;
+    State<V>* const y = x + count;
+    operators.interpolate(plan, solution, u);
+    operators.interpolate(plan, scratch.gradient, x);
+    operators.interpolate(plan, scratch.gradient + plan.points, y);
+    const VolumeFluxes fluxes = volume_fluxes(pack);
+    for (int point = 0; point < count; ++point)
+      fluxes.set(point, {u[point], {x[point], y[point]}}, metrics[point]);
+  }
+
+  const T* side_epsilons() const { return reinterpret_cast<const T*>(scratch.epsilons); }
   T weight(bool is_left) const { return arguments.stage.viscous.ldg.weight(is_left); }
   int own_sides() const { return plan.element_faces * plan.limits.elements; }
 
@@ -170,9 +221,10 @@ struct SimdViscous {
   SQUALL_INLINE void each_one_sided_flux(int pack, bool is_left, const Take& take) const {
     const int n = plan.n;
     const auto* const links = (is_left ? scratch.lefts : scratch.rights) + pack * lanes;
-    const Lanes is_outer =
-        (*reinterpret_cast<const Lanes*>(links) >> Link::flag_bits) >= own_sides();
-    const Viscosity<V> viscosity = arguments.stage.viscous.viscosity.template as<V>();
+    const Lanes side = *reinterpret_cast<const Lanes*>(links) >> Link::flag_bits;
+    const Lanes is_outer = side >= own_sides();
+    const Diffusion<V> diffusion = arguments.stage.viscous.diffusion.template as<V>();
+    const V epsilon = diffusion.has_artificial ? V::gather(side_epsilons(), side) : V(0);
     const V side_weight(weight(is_left));
     Walk<V> xs(scratch.gradient_x, links, n);
     Walk<V> ys(scratch.gradient_y, links, n);
@@ -180,7 +232,7 @@ struct SimdViscous {
       const FaceSides<V>& sides = scratch.sides[pack * n + point];
       const StateAndGradient<V> flow{is_left ? sides.left : sides.right, {xs.next(), ys.next()}};
       take(point, select(is_outer, flow.gradient.x,
-                         viscosity.flux(flow).along(side_weight * sides.normal)));
+                         diffusion.flux(flow, &epsilon).along(side_weight * sides.normal)));
       prefetcher.tick();
     }
   }
@@ -197,8 +249,9 @@ struct SimdViscous {
       const StateAndGradient<T> flow = stage.boundary_side(
           slot, point, common,
           {scratch.gradient_x.at(face.left(), point), scratch.gradient_y.at(face.left(), point)});
-      stage.viscous.one_sided_fluxes.face(slot)[point] = stage.viscous.viscosity.flux(flow).along(
-          normals[curved_patch < 0 ? number : number * plan.n + point]);
+      stage.viscous.one_sided_fluxes.face(slot)[point] =
+          stage.viscous.diffusion.flux(flow, side_epsilons() + face.left())
+              .along(normals[curved_patch < 0 ? number : number * plan.n + point]);
     }
   }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/fused_gpu/layouts.hpp"
-#include "kernels/fused_gpu/load_once.hpp"
+#include "kernels/fused_gpu/loads.hpp"
 #include "kernels/patch/arguments.hpp"
 #include "kernels/physics/riemann.hpp"
 

@@ -6,8 +6,7 @@
 
 namespace squall {
 
-// A face has N flux points.
-template <class T, int N, int ElementFaces, int Elements, int ThreadsPerElement>
+template <class T, int Order, int ElementFaces, int Elements, int ThreadsPerElement>
 struct BlockFilter {
   static constexpr int rounds = (ElementFaces + ThreadsPerElement - 1) / ThreadsPerElement;
 
@@ -94,7 +93,7 @@ struct BlockFilter {
     if (!block.sync_any([](const auto& thread) { return thread.filter_work.has_failed; }))
       return false;
     block.each_team([&]<class Team>(Team, int team, int teams) {
-      constexpr ModeCounts counts = mode_counts(ElementFaces, N - 1);
+      constexpr ModeCounts counts = mode_counts(ElementFaces, Order);
       const ElementFilter<T, Team> filter(arguments.stage.filter, arguments.stage.gas, counts,
                                           reinterpret_cast<State<T>*>(room) + team * counts.all());
       for (int element = team; element < Elements; element += teams) {

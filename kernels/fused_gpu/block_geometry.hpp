@@ -1,7 +1,7 @@
 // The geometry of the element that a GPU thread works on.
 #pragma once
 
-#include "kernels/fused_gpu/load_once.hpp"
+#include "kernels/fused_gpu/loads.hpp"
 #include "kernels/patch/tables.hpp"
 
 namespace squall {
@@ -38,18 +38,7 @@ struct BlockGeometry {
   template <class Offset>
   SQUALL_INLINE Metric<T> metric(const PatchTables<T>& tables, T xi, T eta,
                                  const Offset& offset) const {
-    return is_curved() ? stored(tables, offset) : metric_of(map.along_xi(eta), map.along_eta(xi));
-  }
-
-  // Returns the metric at a point of a triangle. Stored terms are at `offset(component)`.
-  template <class Offset>
-  SQUALL_INLINE Metric<T> metric(const PatchTables<T>& tables, const Offset& offset) const {
-    return is_curved() ? stored(tables, offset) : metric_of(map.a, map.b);
-  }
-
- private:
-  template <class Offset>
-  SQUALL_INLINE Metric<T> stored(const PatchTables<T>& tables, const Offset& offset) const {
+    if (!is_curved()) return metric_of(map.along_xi(eta), map.along_eta(xi));
     return load_metric([&](int component) { return stored_metric(tables, offset(component)); });
   }
 };

@@ -13,7 +13,7 @@ template <class Base>
 struct IfViscous<true, Base> : Base {};
 
 // Threads take the same flux points as in BlockFaces. `gradient(side, point)` gives the trace of
-// the solution's gradient.
+// the solution's gradient, and `epsilons` has each element's artificial viscosity.
 template <class T, int N, int ElementFaces, PatchLimits Limits, int Threads>
 struct BlockViscous {
   using Faces = BlockFaces<T, N, ElementFaces, Limits, Threads>;
@@ -74,10 +74,12 @@ struct BlockViscous {
   template <class Thread, class GradientTrace>
   SQUALL_INLINE static void finish(const PatchArguments<T>& arguments, Index patch,
                                    const Thread& thread, Traces& traces, const OuterFluxes& outer,
-                                   const GradientTrace& gradient) {
+                                   const T* epsilons, const GradientTrace& gradient) {
     const ViscousPass pass = arguments.stage.viscous.pass;
-    if (pass == ViscousPass::one_sided) publish(arguments, patch, thread, traces, gradient);
-    if (pass == ViscousPass::fluxes) solve(arguments.stage, thread, traces, outer, gradient);
+    if (pass == ViscousPass::one_sided)
+      publish(arguments, patch, thread, traces, epsilons, gradient);
+    if (pass == ViscousPass::fluxes)
+      solve(arguments.stage, thread, traces, outer, epsilons, gradient);
   }
 
  private:
@@ -85,7 +87,7 @@ struct BlockViscous {
 
   template <class Thread, class GradientTrace>
   SQUALL_INLINE static void publish(const PatchArguments<T>& arguments, Index patch,
-                                    const Thread& thread, Traces& traces,
+                                    const Thread& thread, Traces& traces, const T* epsilons,
                                     const GradientTrace& gradient) {
     const ViscousArguments<T>& viscous = arguments.stage.viscous;
     const PerimeterFace* perimeter = arguments.tables.perimeter + patch * Limits.perimeter;
@@ -93,12 +95,13 @@ struct BlockViscous {
       const bool is_left = face.left() < own_sides;
       const int point = is_left ? left_point : right_point;
       const int slot = perimeter[(is_left ? face.right() : face.left()) - own_sides].write_slot;
+      const int side = is_left ? face.left() : face.right();
       const auto [own, weight] = arguments.stage.one_side(
-          {select(is_left, thread.left[round], thread.right[round]),
-           gradient(is_left ? face.left() : face.right(), point)},
+          {select(is_left, thread.left[round], thread.right[round]), gradient(side, point)},
           is_left, face.kind(), slot, point, [&] { return traces.get(face.left(), point); });
-      viscous.one_sided_fluxes.store(
-          slot, point, viscous.viscosity.flux(own).along(weight * thread.work.normals[round]));
+      viscous.one_sided_fluxes.store(slot, point,
+                                     viscous.diffusion.flux(own, epsilons + side % Limits.elements)
+                                         .along(weight * thread.work.normals[round]));
     };
     Faces::template each_point<Faces::perimeter_rounds>(
         thread.index, thread.work, thread.extent.publishing_faces, publish_point);
@@ -106,7 +109,7 @@ struct BlockViscous {
 
   template <class Thread, class GradientTrace>
   SQUALL_INLINE static void solve(const StageArguments<T>& stage, const Thread& thread,
-                                  Traces& traces, const OuterFluxes& outer,
+                                  Traces& traces, const OuterFluxes& outer, const T* epsilons,
                                   const GradientTrace& gradient) {
     const ViscousArguments<T>& viscous = stage.viscous;
     const auto received = [&](int side, int point) {
@@ -119,7 +122,9 @@ struct BlockViscous {
       const auto one_sided_flux = [&](const State<T>& trace, int side, int at, T weight) {
         if (weight == 0) return State<T>{};
         if (side >= own_sides) return received(side, at);
-        return viscous.viscosity.flux({trace, gradient(side, at)}).along(weight * normal);
+        return viscous.diffusion
+            .flux({trace, gradient(side, at)}, epsilons + side % Limits.elements)
+            .along(weight * normal);
       };
       const State<T> one_sided_fluxes =
           face.kind() != FaceKind::interior

@@ -1,10 +1,9 @@
-// Where a GPU thread block keeps a patch of each shape, and how much shared memory that takes.
+// Where a GPU thread block keeps a patch under each policy, and how much shared memory that takes.
 #pragma once
 
+#include "kernels/fused_gpu/dense_products.hpp"
 #include "kernels/metric.hpp"
 #include "kernels/patch/limits.hpp"
-#include "kernels/patch/operators.hpp"
-#include "kernels/physics/state.hpp"
 
 namespace squall {
 
@@ -42,21 +41,20 @@ constexpr int filter_shared_values(int elements, int workers_per_element) {
   return 2 * workers_per_element * elements;
 }
 
-struct QuadBlockLayout {
+struct LineLayout {
   int n;
   PatchLimits limits;
 
   constexpr int workers_per_element() const { return n; }
   constexpr int threads() const { return limits.elements * workers_per_element(); }
-  constexpr int element_stride() const { return n; }
 
   // The offsets of the point xi + n eta within a patch let adjacent threads read adjacent values.
-  constexpr int state(int variable, int point) const {
-    return (variable * n + point % n) * threads() + point / n;
+  constexpr int state(int element, int variable, int point) const {
+    return (variable * n + point % n) * threads() + element * n + point / n;
   }
-  constexpr int metric(int component, int point) const {
+  constexpr int metric(int element, int component, int point) const {
     const bool by_column = component == eta_x || component == eta_y;
-    return state(component, by_column ? point / n + n * (point % n) : point);
+    return state(element, component, by_column ? point / n + n * (point % n) : point);
   }
 
   constexpr int field_values() const { return variable_count * n * (threads() + 1); }
@@ -64,49 +62,57 @@ struct QuadBlockLayout {
   constexpr int shared_bytes(int value_bytes, bool filtered, bool viscous) const {
     return value_bytes *
            (field_values() + variable_count * n * trace_stride(limits, 4, n, value_bytes) +
-            (viscous ? 2 * field_values() + outer_flux_values(limits, n) : 0) +
+            (viscous ? limits.elements + 2 * field_values() + outer_flux_values(limits, n) : 0) +
             (filtered ? filter_shared_values(limits.elements, workers_per_element()) : 0));
   }
 
   constexpr int gradient_pass_shared_bytes(int value_bytes) const {
-    return shared_bytes(value_bytes, false, false) + value_bytes * field_values();
+    return shared_bytes(value_bytes, false, false) +
+           value_bytes * (limits.elements + field_values());
   }
 };
 
-struct TriBlockLayout {
-  int n;
+struct DenseLayout {
+  static constexpr int warp_elements = 32 / dense_threads;
+
+  ElementForm form;
   PatchLimits limits;
 
-  constexpr int points() const { return TriOperators{n}.points(); }
-  constexpr int workers_per_element() const { return variable_count; }
+  static constexpr int workers_per_element() { return dense_threads; }
   constexpr int threads() const { return limits.elements * workers_per_element(); }
-  static constexpr int element_stride() { return 1; }
 
-  // The offsets within a patch let adjacent threads read adjacent values.
-  constexpr int state(int variable, int point) const {
-    return point * threads() + variable * limits.elements;
+  // Values lie as [warp][component][point][element], so a warp reads 32 adjacent ones in a round.
+  constexpr int state(int element, int variable, int point) const {
+    return offset(element, variable_count, variable, point);
   }
-  constexpr int metric(int component, int point) const {
-    return (component * points() + point) * limits.elements;
+  constexpr int metric(int element, int component, int point) const {
+    return offset(element, metric_components, component, point);
   }
 
-  // A component of the gradient has a row for each solution point, and later for each flux point.
-  constexpr int gradient_rows() const { return points() > 3 * n ? points() : 3 * n; }
-  constexpr int gradient_stride(int value_bytes) const {
-    return conflict_free_stride(threads(), n, value_bytes);
+  constexpr int field_values(int points) const {
+    return variable_count * rounds_for(points) * threads();
   }
 
   constexpr int shared_bytes(int value_bytes, bool filtered, bool viscous) const {
-    const int field = points() * threads();
-    const int gradient = 2 * gradient_rows() * gradient_stride(value_bytes);
+    const int n = form.face_points;
     return value_bytes *
-           (2 * field + variable_count * n * trace_stride(limits, 3, n, value_bytes) +
-            (viscous ? gradient + outer_flux_values(limits, n) : 0) +
+           (field_values(form.points()) +
+            variable_count * n * trace_stride(limits, form.faces, n, value_bytes) +
+            (viscous ? limits.elements + 2 * field_values(form.flux_points()) +
+                           outer_flux_values(limits, n)
+                     : 0) +
             (filtered ? filter_shared_values(limits.elements, workers_per_element()) : 0));
   }
 
   constexpr int gradient_pass_shared_bytes(int value_bytes) const {
     return shared_bytes(value_bytes, false, true);
+  }
+
+ private:
+  constexpr int offset(int element, int components, int component, int point) const {
+    return ((element / warp_elements * components + component) * form.points() + point) *
+               warp_elements +
+           element % warp_elements;
   }
 };
 

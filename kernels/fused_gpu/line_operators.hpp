@@ -25,6 +25,15 @@ struct LineOperators {
     return sum;
   }
 
+  // Returns one mode of the values along a line.
+  SQUALL_INLINE T mode(int degree, const T* first, int point_stride) const {
+    T sum = 0;
+    SQUALL_UNROLL
+    for (int i = 0; i < N; ++i)
+      sum = madd(operators[op().to_mode(degree, i)], first[i * point_stride], sum);
+    return sum;
+  }
+
   // Finds the corrected derivative of `value(point)` along a line, given the flux out of each end.
   template <class Value>
   SQUALL_INLINE void differentiate(const State<T, Dim>& near, const State<T, Dim>& far,

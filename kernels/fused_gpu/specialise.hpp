@@ -31,7 +31,8 @@ SQUALL_INLINE void specialise(PatchArguments<T>& arguments, int face_points,
   if (!features.is_viscous) return;
 
   ViscousArguments<T>& viscous = stage.viscous;
-  viscous.viscosity.follows_sutherland = features.follows_sutherland;
+  viscous.diffusion.viscosity.follows_sutherland = features.follows_sutherland;
+  viscous.diffusion.has_artificial = features.has_artificial_viscosity;
   viscous.ldg.left_weight = static_cast<T>(features.left_weight);
   viscous.ldg.right_weight = static_cast<T>(features.right_weight);
   viscous.one_sided_fluxes.width = face_points;

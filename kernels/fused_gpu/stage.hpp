@@ -1,7 +1,7 @@
 // A whole Runge-Kutta stage for one patch, on one GPU thread block.
 //
-// `Element` is the policy of a shape, such as QuadElement. It says which values each thread holds,
-// and applies the shape's operators. Everything else about a stage is here.
+// `Element` is the policy, LineElement or DenseElement. It says which values each thread holds,
+// and applies the element's operators. Everything else about a stage is here.
 #pragma once
 
 #include "kernels/fused_gpu/block_filter.hpp"
@@ -33,8 +33,9 @@ class BlockStage {
     if (stage().registers.update != Update::none) {
       element_.complete_traces(block);
       if constexpr (Element::is_viscous) {
+        if (stage().viscous.diffusion.has_artificial) element_.gradients().sense_shocks(block);
         find_common_solutions(block);
-        element_.find_gradient(block);
+        element_.gradients().find(block);
         find_viscous_fluxes(block);
         if (stage().viscous.is_gradient_pass()) return;
       } else {
@@ -60,9 +61,6 @@ class BlockStage {
   SQUALL_INLINE typename Element::Filter filter() const {
     return {arguments_, patch_, shared_.filter};
   }
-
-  // A thread's values lie `threads` apart, from this offset plus its index.
-  SQUALL_INLINE Index first_value() const { return patch_ * Element::values * threads; }
 
   // The tables never change, so they are loaded while the previous stage is still running.
   template <class Block>
@@ -91,10 +89,11 @@ class BlockStage {
   template <class Block>
   SQUALL_INLINE void load_solution(Block& block) const {
     block.each([this](Thread& thread) {
-      const T* input = stage().registers.input + first_value() + thread.index;
+      const auto places = element_.places(thread);
       if (Element::is_read(thread)) {
         SQUALL_UNROLL
-        for (int i = 0; i < Element::values; ++i) thread.solution[i] = input[i * threads];
+        for (int i = 0; i < Element::values; ++i)
+          thread.solution[i] = stage().registers.input[places[i]];
       }
       filter().load_entropies(thread);
       if constexpr (Element::is_viscous) {
@@ -130,7 +129,7 @@ class BlockStage {
     block.sync();
     block.each([this](const Thread& thread) {
       Viscous::finish(arguments_, patch_, thread, shared_.traces, shared_.viscous.outer_fluxes,
-                      [this](int side, int point) {
+                      shared_.viscous.epsilons, [this](int side, int point) {
                         return element_.gradients().trace(side % elements, side / elements, point);
                       });
     });
@@ -144,8 +143,8 @@ class BlockStage {
       Faces::load_destinations(arguments_.tables, patch_, thread.index, thread.work);
       element_.divergence_to_increment(thread, dt);
       ErrorNorm<T> error;
-      update_registers(registers, first_value() + thread.index, threads, dt, thread.solution,
-                       thread.divergence, error);
+      update_registers(registers, element_.places(thread), dt, thread.solution, thread.divergence,
+                       error);
       element_.store_output(thread);
       if (registers.measures_error() && thread.element() < arguments_.tables.sizes[patch_])
         registers.error.squares->add(ReproducibleSum::of(error.result(registers.error.is_uniform)));
@@ -166,9 +165,9 @@ class BlockStage {
         [this](int element, int point, const State<T>& u) {
           constexpr auto layout = Element::layout;
           element_.set_state(element, point, u);
-          const Index at =
-              first_value() + element * layout.element_stride() + layout.state(0, point);
-          store_state(stage().registers.output + at, layout.state(1, 0), u);
+          const Index at = patch_ * (variable_count * Element::points * elements) +
+                           layout.state(element, 0, point);
+          store_state(stage().registers.output + at, layout.state(0, 1, 0), u);
         });
     if (has_changed) element_.extrapolate_filtered(block);
   }

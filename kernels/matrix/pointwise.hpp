@@ -112,7 +112,7 @@ struct UpdateSolution {
     State<T> u = load_state(registers.input + at, elements);
     State<T> increment = (-dt * metric.inverse_jacobian) * load_state(divergence + at, elements);
     ErrorNorm<T> error;
-    update_registers(registers, at, elements, dt, u.values, increment.values, error);
+    update_registers(registers, EvenPlaces{at, elements}, dt, u.values, increment.values, error);
     if (registers.measures_error()) error_squares[i] = error.result(registers.error.is_uniform);
   }
 };

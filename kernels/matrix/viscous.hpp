@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/matrix/pointwise.hpp"
-#include "kernels/physics/artificial_viscosity.hpp"
 
 namespace squall {
 
@@ -21,12 +20,8 @@ struct GradientField {
             {load_state(x + first, elements), load_state(y + first, elements)}};
   }
 
-  SQUALL_INLINE State<T> flux(const Viscosity<T>& viscosity, Index i,
-                              const StateAndGradient<T>& flow, const Vec2<T>& n) const {
-    const State<T> physical = viscosity.flux(flow).along(n);
-    return artificial == nullptr
-               ? physical
-               : physical + artificial_flux(artificial[i % elements], flow.gradient, n);
+  SQUALL_INLINE const T* epsilon(Index i) const {
+    return artificial == nullptr ? nullptr : artificial + i % elements;
   }
 };
 
@@ -42,17 +37,15 @@ struct SenseShocks {
   T* viscosities;
 
   SQUALL_INLINE void operator()(Index element) const {
-    double highest = 0;
-    double all = 0;
+    ModeSquares<T> squares;
     for (int mode = 0; mode < points; ++mode) {
       T value = 0;
       for (int point = 0; point < points; ++point)
         value = madd(to_modes[mode * points + point],
                      solution[point * variable_count * elements + element], value);
-      all += value * value;
-      if (mode >= lower_modes) highest += value * value;
+      squares.add(value, mode >= lower_modes);
     }
-    viscosities[element] = static_cast<T>(model.of(highest, all));
+    viscosities[element] = model.of(squares);
   }
 };
 
@@ -107,7 +100,8 @@ struct PublishOneSidedFluxes {
     const auto [flow, weight] =
         stage.one_side(traces.at(i), face.is_left, face.kind, face.write_slot, faces.point(i),
                        [&] { return load_state(own, faces.elements); });
-    const State<T> flux = traces.flux(viscous.viscosity, i, flow, weight * faces.normals[i]);
+    const State<T> flux =
+        viscous.diffusion.flux(flow, traces.epsilon(i)).along(weight * faces.normals[i]);
     viscous.one_sided_fluxes.store(face.write_slot, faces.point(i), flux);
     store_state(own, faces.elements, flux);
   }
@@ -118,7 +112,7 @@ template <class T>
 struct AddViscousVolumeFlux {
   static constexpr int resident_blocks = 3;
 
-  Viscosity<T> viscosity;
+  Diffusion<T> diffusion;
   GradientField<T> field;
   const T* metrics;
   T* xi_flux;
@@ -127,10 +121,9 @@ struct AddViscousVolumeFlux {
   SQUALL_INLINE void operator()(Index i) const {
     const Index at = field_offset(i, field.elements);
     const Metric<T> metric = stored_metric(metrics, i, field.elements);
-    const StateAndGradient<T> flow = field.at(i);
+    const DiffusiveFlux<T> diffusive = diffusion.flux(field.at(i), field.epsilon(i));
     const auto add = [&](T* flux, const Vec2<T>& n) {
-      store_state(flux, field.elements,
-                  load_state(flux, field.elements) + field.flux(viscosity, i, flow, n));
+      store_state(flux, field.elements, diffusive.added_to(load_state(flux, field.elements), n));
     };
     add(xi_flux + at, metric.xi());
     add(eta_flux + at, metric.eta());

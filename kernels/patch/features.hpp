@@ -21,6 +21,7 @@ struct KernelFeatures {
   // A gradient pass has a kernel of its own.
   bool is_gradient_pass = false;
   bool follows_sutherland = false;
+  bool has_artificial_viscosity = false;
   double left_weight = 0;  // The weights are those of Ldg.
   double right_weight = 0;
 };

@@ -67,6 +67,8 @@ struct PatchTables {
 
   const PassExtent* pass_extents;  // [patch], for the Navier-Stokes equations
 
+  const T* operators;  // A GPU reads dense operators here, as they are too large to be constants.
+
   SQUALL_INLINE int curved_patch(Index patch) const {
     return curved_patches != nullptr ? curved_patches[patch] : -1;
   }

@@ -30,20 +30,39 @@ struct Term {
 template <class Coefficient, class Input>
 Term(int, Coefficient, Input) -> Term<Coefficient, Input>;
 
-// Calls output(to, the sum of the terms), taking as many outputs at a time as the registers hold.
+// Calls output(to, the sum of the terms) for `Count` outputs, from `first` on.
+template <class V, int Count, class Output, class... Terms>
+SQUALL_INLINE void sum_pass(int first, const Output& output, const Terms&... terms) {
+  State<V> sums[Count];
+#pragma GCC unroll 6
+  for (State<V>& sum : sums) sum = {{V(0), V(0), V(0), V(0)}};
+  (terms.add_to(sums, first), ...);
+#pragma GCC unroll 6
+  for (int i = 0; i < Count; ++i) output(first + i, sums[i]);
+}
+
+// Sums the outputs from `first` to `last` in as few passes as the registers allow, and in passes of
+// about equal size.
+template <class V, int Count = max_sums<V>, class Output, class... Terms>
+SQUALL_INLINE void sum_rows(int first, int last, const Output& output, const Terms&... terms) {
+  const auto passes_left = [&] {
+    return static_cast<unsigned>(last - first + max_sums<V> - 1) / max_sums<V>;
+  };
+  for (; last - first > (Count - 1) * static_cast<int>(passes_left()); first += Count)
+    sum_pass<V, Count>(first, output, terms...);
+  if constexpr (Count > 1) {
+    if (first < last) sum_rows<V, Count - 1>(first, last, output, terms...);
+  }
+}
+
+// Does the same for a number of outputs that is known when compiling.
 template <class V, int Outputs, int First = 0, class Output, class... Terms>
 SQUALL_INLINE void sum_terms(const Output& output, const Terms&... terms) {
   constexpr int max_count = max_sums<V>;
   constexpr int count = (Outputs - First) / ((Outputs - First + max_count - 1) / max_count);
   constexpr int passes = (Outputs - First) / count;
-  for (int first = First; first < First + passes * count; first += count) {
-    State<V> sums[count];
-#pragma GCC unroll 6
-    for (State<V>& sum : sums) sum = {{V(0), V(0), V(0), V(0)}};
-    (terms.add_to(sums, first), ...);
-#pragma GCC unroll 6
-    for (int i = 0; i < count; ++i) output(first + i, sums[i]);
-  }
+  for (int first = First; first < First + passes * count; first += count)
+    sum_pass<V, count>(first, output, terms...);
   if constexpr (First + passes * count < Outputs) {
     sum_terms<V, Outputs, First + passes * count>(output, terms...);
   }

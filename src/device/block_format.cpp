@@ -6,34 +6,23 @@ namespace squall {
 namespace {
 
 template <class Work>
-auto with_layout(Shape shape, int order, PatchLimits limits, const Work& work) {
-  return shape == Shape::quad ? work(QuadBlockLayout{order + 1, limits})
-                              : work(TriBlockLayout{order + 1, limits});
-}
-
-template <class Layout>
-PatchFormat format_of(Layout layout) {
-  return {layout.limits,
-          [=](int index_in_patch, int variable, int point) {
-            return index_in_patch * layout.element_stride() + layout.state(variable, point);
-          },
-          [=](int index_in_patch, int component, int point) {
-            return index_in_patch * layout.element_stride() + layout.metric(component, point);
-          }};
+auto with_layout(const ElementForm& form, PatchLimits limits, const Work& work) {
+  return form.is_dense() ? work(DenseLayout{form, limits})
+                         : work(LineLayout{form.face_points, limits});
 }
 
 // Returns the shared memory of a block with the entropy filter and the longest perimeter allowed.
 int max_shared_bytes(const PatchRequest& request, int elements) {
   const PatchLimits limits = patch_limits(request.shape, elements);
-  return with_layout(request.shape, request.order, limits, [&](auto layout) {
+  return with_layout(request.form, limits, [&](auto layout) {
     return layout.shared_bytes(value_bytes(request.precision), true, request.is_viscous);
   });
 }
 
 int fastest_patch_size(const PatchRequest& request, int shared_bytes) {
-  const auto& [shape, order, precision, elements, is_viscous] = request;
+  const auto& [shape, form, precision, elements, is_viscous] = request;
   // At higher orders, several blocks must still fit on a multiprocessor.
-  if (order > 3) return shape == Shape::quad && (is_viscous || order > 4) ? 16 : 32;
+  if (form.order > 3) return !form.is_dense() && (is_viscous || form.order > 4) ? 16 : 32;
   // Large patches have less perimeter, but a short launch ends more evenly with small ones.
   const bool do_two_fit = 2 * max_shared_bytes(request, 64) <= shared_bytes;
   return elements >= 100'000 && !is_viscous && do_two_fit ? 64 : 32;
@@ -53,14 +42,18 @@ std::optional<PatchLimits> block_limits(const PatchRequest& request, int shared_
   return std::nullopt;
 }
 
-PatchFormat block_format(Shape shape, int order, PatchLimits limits) {
-  return with_layout(shape, order, limits, [](auto layout) { return format_of(layout); });
+PatchFormat block_format(const ElementForm& form, PatchLimits limits) {
+  return with_layout(form, limits, [&](auto layout) {
+    using Layout = decltype(layout);
+    return PatchFormat{limits, std::bind_front(&Layout::state, layout),
+                       std::bind_front(&Layout::metric, layout), true};
+  });
 }
 
 BlockShape block_shape(const PatchKernelSpec& spec) {
   const int bytes = value_bytes(spec.precision);
   const KernelFeatures& has = spec.features;
-  return with_layout(spec.shape, spec.order, spec.limits, [&](auto layout) {
+  return with_layout(spec.form, spec.limits, [&](auto layout) {
     return BlockShape{layout.threads(),
                       spec.features.is_gradient_pass
                           ? layout.gradient_pass_shared_bytes(bytes)
@@ -70,15 +63,15 @@ BlockShape block_shape(const PatchKernelSpec& spec) {
 
 int block_registers(const PatchKernelSpec& spec) {
   const int words = value_bytes(spec.precision) / 4;
-  const bool is_quad = spec.shape == Shape::quad;
-  const int held =
-      is_quad ? variable_count * (spec.order + 1) : point_count(spec.shape, spec.order);
-  const int inviscid =
-      is_quad ? (2 * held + 24) * words : std::max(3 * held * words + 20, 32 * words);
-  const int viscous = !spec.features.is_viscous                   ? 0
-                      : spec.features.is_gradient_pass && is_quad ? 8
-                                                                  : 28;
-  return std::min(255, inviscid + viscous * words);
+  const KernelFeatures& has = spec.features;
+  if (!spec.form.is_dense()) {
+    const int held = variable_count * spec.form.face_points;
+    const int viscous = !has.is_viscous ? 0 : has.is_gradient_pass ? 8 : 28;
+    return std::min(255, (2 * held + 24 + viscous) * words);
+  }
+  const int held = variable_count * rounds_for(spec.form.points());
+  const int viscous = !has.is_viscous ? 0 : has.is_gradient_pass ? 8 : held + 20;
+  return std::min(255, (2 * held + 24 + viscous + (spec.form.has_rule() ? 8 : 0)) * words);
 }
 
 }  // namespace squall

@@ -15,7 +15,7 @@ inline constexpr int h100_shared_bytes = 227 << 10;
 // Returns the patch size that runs fastest where a block may have `shared_bytes`, if any fits.
 std::optional<PatchLimits> block_limits(const PatchRequest& request, int shared_bytes);
 
-PatchFormat block_format(Shape shape, int order, PatchLimits limits);
+PatchFormat block_format(const ElementForm& form, PatchLimits limits);
 BlockShape block_shape(const PatchKernelSpec& spec);
 
 // Returns the number of hardware registers that a thread needs so as not to spill.

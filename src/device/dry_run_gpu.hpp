@@ -18,7 +18,7 @@ class DryRunGpu final : public CpuDevice {
   std::optional<PatchFormat> patch_format(const PatchRequest& request) const override {
     const std::optional<PatchLimits> limits = block_limits(request, h100_shared_bytes);
     if (!limits) return std::nullopt;
-    return block_format(request.shape, request.order, *limits);
+    return block_format(request.form, *limits);
   }
 };
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "element/shape.hpp"
+#include "kernels/patch/element_form.hpp"
 #include "kernels/patch/features.hpp"
 #include "kernels/patch/limits.hpp"
 
@@ -30,7 +31,7 @@ inline PatchLimits patch_limits(Shape shape, int elements) {
 // A request describes a rank's elements of one shape.
 struct PatchRequest {
   Shape shape;
-  int order;
+  ElementForm form;
   Precision precision;
   int elements;
   bool is_viscous;
@@ -43,16 +44,15 @@ struct PatchFormat {
   PatchLimits limits{1, max_faces};
   Offset state;
   Offset metric;
+  bool has_tiles = false;  // If set, dense operators are stored as tiles.
 };
 
 // The kernel takes PatchArguments, and may assume that their values agree with this specification.
 struct PatchKernelSpec {
-  Shape shape;
-  int order;
+  ElementForm form;
   Precision precision;
   PatchLimits limits;
   std::vector<double> operators;
-  bool aligned;  // If set, a quadrilateral's flux points are the ends of its lines of points.
   KernelFeatures features;
   bool is_guarded = false;  // Only then may a launch have a guard.
 };

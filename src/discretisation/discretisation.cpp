@@ -26,18 +26,14 @@ void require_untangled(const MeshPart& part, Shape shape, const Geometry& geomet
 }  // namespace
 
 Discretisation::Discretisation(const MeshPart& part, const ElementSettings& settings)
-    : part_(part),
-      order_(settings.order),
-      suits_fused_kernels_(!settings.face_rule && !settings.flux_points.is_listed) {
+    : part_(part), order_(settings.order) {
   for (const Shape shape : all_shapes) {
     if (!settings.shapes[shape]) continue;
     shapes_.push_back(shape);
     const auto& [solution_points, flux_rule] = *settings.shapes[shape];
     const ReferenceElement& element = references_[shape].emplace(
-        shape, order_, solution_points, settings.flux_points, settings.face_rule);
+        shape, order_, solution_points, settings.flux_points, settings.face_rule, flux_rule);
     geometries_[shape] = geometry_at(shape, element.solution_points, element.face_abscissae);
-    flux_rules_[shape] = flux_rule;
-    suits_fused_kernels_ &= !flux_rule && !element.has_listed_points;
     require_untangled(part, shape, geometry(shape));
   }
 }

@@ -19,9 +19,6 @@ class Discretisation {
   int order() const { return order_; }
   int face_points() const { return reference(shapes_.front()).face_points(); }
 
-  // The fused kernels have no anti-aliasing, and count on the symmetries of the families of points.
-  bool suits_fused_kernels() const { return suits_fused_kernels_; }
-
   // Returns the shapes of the whole mesh. This rank may have no elements of one of them.
   const std::vector<Shape>& shapes() const { return shapes_; }
 
@@ -31,9 +28,6 @@ class Discretisation {
   // Returns the geometry at points other than the solution points and flux points.
   Geometry geometry_at(Shape shape, std::span<const Point> points,
                        std::span<const double> abscissae = {}) const;
-
-  // Returns the rule at whose points the volume flux is taken, if there is flux anti-aliasing.
-  const std::optional<Rule>& flux_rule(Shape shape) const { return flux_rules_[shape]; }
 
   // Both counts are variables times solution points: in one element, and in the whole mesh.
   int element_values(Shape shape) const { return variable_count * point_count(shape, order_); }
@@ -54,11 +48,9 @@ class Discretisation {
  private:
   const MeshPart& part_;
   int order_;
-  bool suits_fused_kernels_;
   std::vector<Shape> shapes_;
   PerShape<std::optional<ReferenceElement>> references_;
   PerShape<std::optional<Geometry>> geometries_;
-  PerShape<std::optional<Rule>> flux_rules_;
 };
 
 // A mesh that comes without a case is judged at this order.

@@ -1,16 +1,16 @@
-// A reference element's operators as the table of constants that the fused kernels take.
+// Lays out a reference element's operators as kernels/patch/operators.hpp describes.
 #pragma once
 
 #include <vector>
 
 #include "element/reference_element.hpp"
+#include "kernels/patch/element_form.hpp"
 
 namespace squall {
 
-// Returns the table in the layout of QuadOperators or TriOperators.
-std::vector<double> operator_table(const ReferenceElement& element);
+ElementForm form_of(const ReferenceElement& element);
 
-// Says whether a quadrilateral's flux points lie at the ends of its lines of solution points.
-bool flux_points_aligned(const ReferenceElement& element);
+// `is_tiled` is that of a DenseMatrix.
+std::vector<double> operator_table(const ReferenceElement& element, bool is_tiled);
 
 }  // namespace squall

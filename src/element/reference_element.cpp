@@ -1,5 +1,7 @@
 #include "element/reference_element.hpp"
 
+#include <algorithm>
+
 namespace squall {
 namespace {
 
@@ -33,6 +35,15 @@ Matrix divergence_matrix(const ReferenceElement& element) {
           [&](int i, int j) { return j < xi.columns() ? xi(i, j) : eta(i, j - xi.columns()); }};
 }
 
+Matrix divergence_of_projection(const ReferenceElement& element, const Rule& rule) {
+  const Matrix projection = element.basis.projection(rule.points, rule.weights);
+  const int rows = projection.rows();
+  const int columns = projection.columns();
+  return element.divergence * Matrix(2 * rows, 2 * columns, [&](int row, int column) {
+           return row / rows == column / columns ? projection(row % rows, column % columns) : 0;
+         });
+}
+
 }  // namespace
 
 std::vector<Point> points_on_faces(Shape shape, std::span<const double> abscissae) {
@@ -44,19 +55,37 @@ std::vector<Point> points_on_faces(Shape shape, std::span<const double> abscissa
 }
 
 ReferenceElement::ReferenceElement(Shape shape, int order, const PointSet& solution,
-                                   const PointSet& flux, const std::optional<Rule>& face_rule)
+                                   const PointSet& flux, const std::optional<Rule>& face_rule,
+                                   const std::optional<Rule>& volume_rule)
     : shape(shape),
       order(order),
       quadrature_family(solution.family),
       listed_weights(solution.rule.weights),
       has_listed_points(solution.is_listed),
+      has_line_operators(is_tensor_product(shape) && !solution.is_listed && !flux.is_listed &&
+                         !face_rule && !volume_rule),
       solution_points(solution.rule.points),
       face_abscissae(face_rule.value_or(flux.rule).abscissae()),
       flux_points(points_on_faces(shape, face_abscissae)),
+      rule_points(volume_rule.value_or(Rule{}).points),
       basis(shape, order, solution_points),
       extrapolate(basis.values(flux_points)),
       lift(lifting_matrix(*this,
                           face_rule.value_or(line_rule(PointFamily::gauss_legendre, order + 1)))),
-      divergence(divergence_matrix(*this)) {}
+      divergence(divergence_matrix(*this)),
+      interpolate(volume_rule ? basis.values(rule_points) : Matrix()),
+      volume_divergence(volume_rule ? divergence_of_projection(*this, *volume_rule) : divergence) {}
+
+Matrix highest_modes_last(const ReferenceElement& element) {
+  const std::vector<std::array<int, 2>> degrees = mode_degrees(element.shape, element.order);
+  std::vector<int> modes(degrees.size());
+  std::iota(modes.begin(), modes.end(), 0);
+  std::stable_partition(modes.begin(), modes.end(), [&](int mode) {
+    const auto [i, j] = degrees[mode];
+    return (is_tensor_product(element.shape) ? std::max(i, j) : i + j) < element.order;
+  });
+  return {modes.size(), modes.size(),
+          [&](int row, int point) { return element.basis.to_modes()(modes[row], point); }};
+}
 
 }  // namespace squall

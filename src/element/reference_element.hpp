@@ -13,8 +13,10 @@ namespace squall {
 //   du/dt = -(divergence F + lift Phi)/J.
 struct ReferenceElement {
   // A `face_rule` supplies the flux points, and its quadrature replaces the exact face integrals.
+  // With a `volume_rule`, the volume flux is taken at its points, and projected.
   ReferenceElement(Shape shape, int order, const PointSet& solution, const PointSet& flux,
-                   const std::optional<Rule>& face_rule = {});
+                   const std::optional<Rule>& face_rule = {},
+                   const std::optional<Rule>& volume_rule = {});
 
   int point_count() const { return static_cast<int>(solution_points.size()); }
   int face_points() const { return static_cast<int>(face_abscissae.size()); }
@@ -25,15 +27,22 @@ struct ReferenceElement {
   PointFamily quadrature_family;
   std::vector<double> listed_weights;
   bool has_listed_points;
+  bool has_line_operators;  // If set, each operator is a tensor product of symmetric ones.
   std::vector<Point> solution_points;
   std::vector<double> face_abscissae;  // These are the flux points' s along a face.
   std::vector<Point> flux_points;      // [face][point]
+  std::vector<Point> rule_points;      // These are the volume rule's, if there is one.
   NodalBasis basis;
 
   Matrix extrapolate;  // I: from solution points to flux points
   Matrix lift;         // L = M^-1 B, with B the exact face integrals of the two bases' products
   Matrix divergence;   // [D_xi - L n_xi I, D_eta - L n_eta I]
+  Matrix interpolate;  // from solution points to the volume rule's
+  Matrix volume_divergence;  // `divergence`, after any projection from the volume rule's points
 };
+
+// Returns the matrix from values to modes, with those that the order below lacks in the last rows.
+Matrix highest_modes_last(const ReferenceElement& element);
 
 // Returns the reference positions of the abscissae on every face, as [face][point].
 std::vector<Point> points_on_faces(Shape shape, std::span<const double> abscissae);

@@ -20,13 +20,14 @@ class DevicePatchTables {
         is_curved_(device, host.is_curved),
         curved_normals_(device, host.curved_normals),
         curved_metrics_(device, host.curved_metrics),
-        pass_extents_(device, host.pass_extents) {}
+        pass_extents_(device, host.pass_extents),
+        operators_(device, host.operators) {}
 
   PatchTables<T> view() const {
-    return {sizes_.data(),       faces_.data(),          perimeter_.data(),
-            normals_.data(),     straight_maps_.data(),  curved_patches_.data(),
-            is_curved_.data(),   curved_normals_.data(), curved_metrics_.data(),
-            pass_extents_.data()};
+    return {sizes_.data(),        faces_.data(),          perimeter_.data(),
+            normals_.data(),      straight_maps_.data(),  curved_patches_.data(),
+            is_curved_.data(),    curved_normals_.data(), curved_metrics_.data(),
+            pass_extents_.data(), operators_.data()};
   }
 
  private:
@@ -40,6 +41,7 @@ class DevicePatchTables {
   Buffer<Vec2<T>> curved_normals_;
   Buffer<T> curved_metrics_;
   Buffer<PassExtent> pass_extents_;
+  Buffer<T> operators_;
 };
 
 template <class T>
@@ -127,12 +129,10 @@ class FusedPath final : public KernelPath<T> {
                 nullptr,
                 nullptr};
     const ReferenceElement& reference = discretisation_.reference(shape);
-    PatchKernelSpec spec{.shape = shape,
-                         .order = reference.order,
+    PatchKernelSpec spec{.form = form_of(reference),
                          .precision = precision_of<T>,
                          .limits = formats_[shape].limits,
-                         .operators = operator_table(reference),
-                         .aligned = flux_points_aligned(reference),
+                         .operators = operator_table(reference, formats_[shape].has_tiles),
                          .features = inputs.features,
                          .is_guarded = inputs.is_guarded};
     spec.features.has_curved_patches = block.tables.view().curved_patches != nullptr;

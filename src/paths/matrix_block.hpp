@@ -41,10 +41,10 @@ std::vector<T> metric_table(const Geometry& geometry, const PartBlock& block, in
 // With flux anti-aliasing, the volume flux is taken at a rule's points, and projected.
 template <class T>
 struct OverIntegration {
-  OverIntegration(Device& device, const Discretisation& discretisation, Shape shape,
-                  const Rule& rule)
-      : interpolate(device, discretisation.reference(shape).basis.values(rule.points)),
-        metrics(device, metric_table<T>(discretisation.geometry_at(shape, rule.points),
+  OverIntegration(Device& device, const Discretisation& discretisation, Shape shape)
+      : interpolate(device, discretisation.reference(shape).interpolate),
+        metrics(device, metric_table<T>(discretisation.geometry_at(
+                                            shape, discretisation.reference(shape).rule_points),
                                         discretisation.part().blocks[shape], interpolate.rows)),
         solution(device, Index{discretisation.part().blocks[shape].size()} * variable_count *
                              interpolate.rows) {}
@@ -53,17 +53,6 @@ struct OverIntegration {
   Buffer<T> metrics;
   Buffer<T> solution;
 };
-
-inline Matrix divergence_of_projection(const ReferenceElement& element,
-                                       const std::optional<Rule>& rule) {
-  if (!rule) return element.divergence;
-  const Matrix projection = element.basis.projection(rule->points, rule->weights);
-  const int rows = projection.rows();
-  const int columns = projection.columns();
-  return element.divergence * Matrix(2 * rows, 2 * columns, [&](int row, int column) {
-           return row / rows == column / columns ? projection(row % rows, column % columns) : 0;
-         });
-}
 
 // A block holds the elements of one shape, in the part's order.
 template <class T>
@@ -79,17 +68,15 @@ struct MatrixBlock {
         flux_points(discretisation.reference(shape).flux_point_count()),
         extrapolate(device, discretisation.reference(shape).extrapolate),
         lift(device, discretisation.reference(shape).lift),
-        divergence(device, divergence_of_projection(discretisation.reference(shape),
-                                                    discretisation.flux_rule(shape))),
+        divergence(device, discretisation.reference(shape).volume_divergence),
         metrics(device, metric_table<T>(discretisation.geometry(shape),
                                         discretisation.part().blocks[shape], points)),
         normals(device, normal_table(discretisation)),
         faces(device, face_table(discretisation, layout, boundaries)),
         flux(device, values(divergence.columns)),
         flux_divergence(device, values(points)) {
-    if (const std::optional<Rule>& rule = discretisation.flux_rule(shape)) {
-      over_integration.emplace(device, discretisation, shape, *rule);
-    }
+    if (!discretisation.reference(shape).rule_points.empty())
+      over_integration.emplace(device, discretisation, shape);
   }
 
   std::vector<Vec2<T>> normal_table(const Discretisation& discretisation) const {

@@ -93,7 +93,7 @@ class MatrixPath final : public KernelPath<T> {
       flux.metrics = finer->metrics.data();
     }
     volume_flux_(flux, block.elements * flux.points);
-    if (const auto& viscous = viscous_[block.shape]) viscous->add_to(flux, stage.viscous.viscosity);
+    if (const auto& viscous = viscous_[block.shape]) viscous->add_to(flux, stage.viscous.diffusion);
     block.multiply(block.divergence, block.flux.data(), block.flux_divergence.data(), false);
   }
 

@@ -13,7 +13,6 @@ class MatrixViscous {
                 const ViscousSettings& settings)
       : device_(device),
         block_(block),
-        artificial_(settings.artificial),
         differentiate_(device, stacked(
                                    element,
                                    [&](int axis, int to, int from) {
@@ -33,7 +32,7 @@ class MatrixViscous {
         at_faces_(device, block, block.flux_points),
         at_rule_(device, block,
                  block.over_integration ? block.over_integration->interpolate.rows : 0) {
-    if (!artificial_) return;
+    if (!settings.artificial) return;
     to_modes_.emplace(device, highest_modes_last(element));
     viscosities_ = Buffer<T>(device, block.elements);
     sense_.emplace(device);
@@ -42,11 +41,11 @@ class MatrixViscous {
   // `begin_gradient` and `finish_gradient` are the local and halo parts of a gradient pass.
   void begin_gradient(const StageArguments<T>& stage) const {
     block_.multiply(differentiate_, stage.registers.input, at_points_.x(), false);
-    if (!artificial_) return;
-    (*sense_)(
-        {*artificial_, block_.elements, block_.points, point_count(block_.shape, block_.order - 1),
-         to_modes_->values.data(), stage.registers.input, viscosities_.data()},
-        block_.elements);
+    if (!sense_) return;
+    (*sense_)({stage.viscous.artificial, block_.elements, block_.points,
+               point_count(block_.shape, block_.order - 1), to_modes_->values.data(),
+               stage.registers.input, viscosities_.data()},
+              block_.elements);
   }
 
   void finish_gradient(const StageArguments<T>& stage, const T* traces) const {
@@ -65,9 +64,9 @@ class MatrixViscous {
              face_count);
   }
 
-  void add_to(const VolumeFlux<T>& inviscid, const Viscosity<T>& viscosity) const {
+  void add_to(const VolumeFlux<T>& inviscid, const Diffusion<T>& diffusion) const {
     const auto& finer = block_.over_integration;
-    add_volume_({viscosity,
+    add_volume_({diffusion,
                  field(inviscid.solution, finer ? carry(finer->interpolate, at_rule_) : at_points_),
                  inviscid.metrics, inviscid.flux, inviscid.flux + block_.values(inviscid.points)},
                 block_.elements * inviscid.points);
@@ -100,18 +99,6 @@ class MatrixViscous {
                   [&](int row, int column) { return entry(row / points, row % points, column); });
   }
 
-  static Matrix highest_modes_last(const ReferenceElement& element) {
-    const std::vector<std::array<int, 2>> degrees = mode_degrees(element.shape, element.order);
-    std::vector<int> modes(degrees.size());
-    std::iota(modes.begin(), modes.end(), 0);
-    std::stable_partition(modes.begin(), modes.end(), [&](int mode) {
-      const auto [i, j] = degrees[mode];
-      return (is_tensor_product(element.shape) ? std::max(i, j) : i + j) < element.order;
-    });
-    return Matrix(modes.size(), modes.size(),
-                  [&](int row, int point) { return element.basis.to_modes()(modes[row], point); });
-  }
-
   const Components& carry(const MatrixOperator<T>& matrix, const Components& to) const {
     block_.multiply(matrix, at_points_.x(), to.x(), false);
     block_.multiply(matrix, at_points_.y(), to.y(), false);
@@ -124,7 +111,6 @@ class MatrixViscous {
 
   Device& device_;
   const MatrixBlock<T>& block_;
-  std::optional<ArtificialViscosity> artificial_;
   MatrixOperator<T> differentiate_;
   MatrixOperator<T> lift_;
   std::optional<MatrixOperator<T>> to_modes_;

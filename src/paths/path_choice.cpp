@@ -1,6 +1,7 @@
 #include "paths/path_choice.hpp"
 
 #include "base/ranges.hpp"
+#include "element/operator_table.hpp"
 #include "paths/viscous_ordering.hpp"
 
 namespace squall {
@@ -8,13 +9,12 @@ namespace squall {
 std::optional<PerShape<PatchFormat>> fused_formats(const Device& device,
                                                    const Discretisation& discretisation,
                                                    const Physics& physics, Precision precision) {
-  if (!discretisation.suits_fused_kernels() || physics.has_artificial_viscosity())
-    return std::nullopt;
+  if (discretisation.face_points() > max_face_points) return std::nullopt;
   PerShape<PatchFormat> formats;
   for (const Shape shape : discretisation.shapes()) {
     const std::optional<PatchFormat> format = device.patch_format(
-        {shape, discretisation.order(), precision, discretisation.part().blocks[shape].size(),
-         physics.viscous.has_value()});
+        {shape, form_of(discretisation.reference(shape)), precision,
+         discretisation.part().blocks[shape].size(), physics.viscous.has_value()});
     if (!format) return std::nullopt;
     formats[shape] = *format;
   }
@@ -53,6 +53,7 @@ PathInputs path_inputs(const Job& job, const Discretisation& discretisation, con
   if (const auto& viscous = physics.viscous) {
     features.is_viscous = true;
     features.follows_sutherland = viscous->viscosity.follows_sutherland;
+    features.has_artificial_viscosity = viscous->artificial.has_value();
     features.left_weight = viscous->ldg.left_weight;
     features.right_weight = viscous->ldg.right_weight;
   }

@@ -199,8 +199,11 @@ class TypedOperator final : public SpatialOperator {
       if (const auto& minima = field.entropy_minima)
         arguments.filter = filters_[shape].arguments(context.filter, minima->data<T>(shape));
       if (const auto& viscous = physics_.viscous) {
-        arguments.viscous = {ViscousPass::none, viscous->viscosity.as<T>(), viscous->ldg.as<T>(),
-                             one_sided_fluxes_->to_read<T>(0)};
+        arguments.viscous = {ViscousPass::none,
+                             {viscous->viscosity.as<T>(), viscous->artificial.has_value()},
+                             viscous->ldg.as<T>(),
+                             one_sided_fluxes_->to_read<T>(0),
+                             viscous->artificial.value_or(ArtificialViscosity{})};
       }
       pass.element_traces[shape] = reinterpret_cast<T*>(field.element_traces[shape].data());
     }

@@ -8,8 +8,6 @@
 namespace squall {
 
 struct Physics {
-  bool has_artificial_viscosity() const { return viscous && viscous->artificial; }
-
   double gamma = 0;
   RiemannSettings riemann = {};
   std::optional<ViscousSettings> viscous = {};

@@ -87,11 +87,6 @@ Settings read_settings(Config& config, std::optional<double> restart_time) {
 
   settings.anti_aliasing = read_anti_aliasing(solver);
   read_shock_capturing(config, settings);
-  if (settings.needs_matrices() && settings.kernels == KernelChoice::fused) {
-    throw backend.error(
-        "kernels",
-        "the fused kernels have no anti-aliasing or artificial viscosity; use auto or matrix");
-  }
   settings.modal_filter = read_modal_filter(config.section("soln-filter"));
   settings.physics.source = read_source(config);
   settings.time = read_time_settings(config.section("solver-time-integrator"), epsilon,

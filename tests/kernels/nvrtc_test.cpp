@@ -32,12 +32,11 @@ PatchKernelSpec fused_spec(Shape shape, int order, Precision precision, PointFam
                            RiemannSolver solver, bool general, bool adaptive = false) {
   const ReferenceElement element(shape, order, family_points(shape, family, order),
                                  family_points(on_line, PointFamily::gauss_legendre, order));
-  return {shape,
-          order,
+  const ElementForm form = form_of(element);
+  return {form,
           precision,
-          block_limits({shape, order, precision, 1 << 20, false}, h100_shared_bytes).value(),
-          operator_table(element),
-          flux_points_aligned(element),
+          block_limits({shape, form, precision, 1 << 20, false}, h100_shared_bytes).value(),
+          operator_table(element, true),
           {solver, general, general, general, general, general, adaptive, general, general},
           adaptive};
 }
@@ -54,6 +53,7 @@ TEST(Nvrtc, CompilesFusedKernels) {
   expect_compiles(fused_spec(Shape::quad, 2, single, gauss_legendre_lobatto, hllc, true), ampere);
   expect_compiles(fused_spec(Shape::quad, 0, double_, gauss_legendre, exact, false));
   expect_compiles(fused_spec(Shape::tri, 3, double_, williams_shunn, roem, true));
+  expect_compiles(fused_spec(Shape::tri, 2, double_, williams_shunn, rusanov, false), ampere);
   expect_compiles(fused_spec(Shape::tri, 4, single, williams_shunn, roe, false, true));
   expect_compiles(fused_spec(Shape::tri, 1, single, alpha_opt, hll, false), ampere);
 }
@@ -67,6 +67,8 @@ TEST(Nvrtc, CompilesViscousKernels) {
     spec.features.follows_sutherland = !is_quad;
     spec.features.left_weight = is_quad ? 1 : 0.6;
     spec.features.right_weight = 1 - spec.features.left_weight;
+    spec.features.has_artificial_viscosity = true;
+    spec.form.rule_points = is_quad ? 0 : 12;
     expect_compiles(spec);
     spec.features.is_gradient_pass = true;
     expect_compiles(spec);

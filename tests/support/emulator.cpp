@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "device/block_format.hpp"
-#include "kernels/fused_gpu/quad_element.hpp"
+#include "kernels/fused_gpu/dense_element.hpp"
+#include "kernels/fused_gpu/line_element.hpp"
 #include "kernels/fused_gpu/specialise.hpp"
 #include "kernels/fused_gpu/stage.hpp"
-#include "kernels/fused_gpu/tri_element.hpp"
 
 namespace squall::test {
 namespace {
@@ -40,14 +40,39 @@ class StoredPhase {
 
 template <class Fused>
 class EmulatedBlock {
+  struct Thread : Fused::Thread {
+    State<typename Fused::Real> operand;
+    bool is_active;
+  };
+
  public:
   explicit EmulatedBlock(std::mt19937& random) : random_(random), threads_(Fused::threads) {
     for (int i = 0; i < Fused::threads; ++i) threads_[i].index = i;
   }
 
-  template <class Phase>
-  void each(const Phase& phase) {
-    phases_.push_back(StoredPhase(threads_.data(), phase));
+  template <class Work>
+  void each(const Work& phase) {
+    phases_.push_back({StoredPhase(threads_.data(), phase), is_masked_});
+  }
+
+  template <class Test, class Work>
+  void for_warps(const Test& test, const Work& phases) {
+    each([test](Thread& thread) { thread.is_active = test(thread); });
+    is_masked_ = true;
+    phases();
+    is_masked_ = false;
+  }
+
+  template <class T, class Operand, class Sums>
+  void add_product(const T* tiles, const Operand& operand, Sums sums) {
+    each([operand](Thread& thread) { thread.operand = operand(thread); });
+    sync_groups_of(dense_threads);
+    each([tiles, sums](Thread& thread) {
+      const Thread* first = &thread - thread.thread_in_element();
+      add_tiles(
+          tiles, thread.thread_in_element(), [=](int i) { return first[i].operand; }, thread.*sums);
+    });
+    sync_groups_of(dense_threads);
   }
 
   void sync() {
@@ -76,14 +101,21 @@ class EmulatedBlock {
   bool is_called_off() const { return false; }  // A LazyKernel looks at the guard.
 
  private:
-  using Phases = std::vector<StoredPhase>;
+  struct Phase {
+    StoredPhase run;
+    bool is_masked;
+  };
+  using Phases = std::vector<Phase>;
 
   // Each thread runs as far ahead of the others as the barriers allow.
   void run_groups() {
     for (const int group : shuffled(Fused::threads / group_size_)) {
       for (const Phases& span : spans_) {
         for (const int member : shuffled(group_size_)) {
-          for (const auto& phase : span) phase(&threads_[group * group_size_ + member]);
+          Thread& thread = threads_[group * group_size_ + member];
+          for (const Phase& phase : span) {
+            if (!phase.is_masked || thread.is_active) phase.run(&thread);
+          }
         }
       }
     }
@@ -99,10 +131,11 @@ class EmulatedBlock {
   }
 
   std::mt19937& random_;
-  std::vector<typename Fused::Thread> threads_;
+  std::vector<Thread> threads_;
   Phases phases_;              // The phases since the last barrier of any kind wait here.
   std::vector<Phases> spans_;  // Group barriers since the last full one end each span.
   int group_size_ = Fused::threads;
+  bool is_masked_ = false;
 };
 
 template <class Fused>
@@ -115,7 +148,7 @@ class EmulatedKernel final : public Kernel {
 
   void launch(Queue /*queue*/, const void* untyped, Index count) override {
     auto arguments = *static_cast<const PatchArguments<T>*>(untyped);
-    specialise(arguments, spec_.order + 1, spec_.features);
+    specialise(arguments, spec_.form.face_points, spec_.features);
     const auto shared = std::make_unique<typename Fused::Shared>();
     for (Index i = 0; i < count; ++i) {
       std::memset(shared.get(), 0xff, sizeof(*shared));
@@ -133,25 +166,68 @@ class EmulatedKernel final : public Kernel {
   std::mt19937 random_{1};
 };
 
-template <class T, int N, bool Viscous = false>
-std::unique_ptr<Kernel> emulate(const PatchKernelSpec& spec) {
-  if (spec.shape == Shape::tri)
-    return std::make_unique<EmulatedKernel<BlockStage<TriElement<T, N, limits, Viscous>>>>(spec);
-  if (spec.aligned)
-    return std::make_unique<EmulatedKernel<BlockStage<QuadElement<T, N, limits, Viscous, true>>>>(
-        spec);
-  return std::make_unique<EmulatedKernel<BlockStage<QuadElement<T, N, limits, Viscous, false>>>>(
-      spec);
+using enum OperatorKind;
+
+struct Emulation {
+  ElementForm form;
+  Precision precision;
+  bool is_viscous;
+  std::unique_ptr<Kernel> (*build)(const PatchKernelSpec& spec);
+};
+
+template <ElementForm Form, bool IsViscous = false, class T = double>
+constexpr Emulation emulation() {
+  using Element = std::conditional_t<Form.is_dense(), DenseElement<T, Form, limits, IsViscous>,
+                                     LineElement<T, Form, limits, IsViscous>>;
+  return {Form, precision_of<T>, IsViscous,
+          [](const PatchKernelSpec& spec) -> std::unique_ptr<Kernel> {
+            return std::make_unique<EmulatedKernel<BlockStage<Element>>>(spec);
+          }};
 }
 
-std::unique_ptr<Kernel> emulate_any(const PatchKernelSpec& spec) {
+constexpr ElementForm quads(int order, OperatorKind kind = aligned_lines) {
+  return {4, order, order + 1, 0, kind};
+}
+constexpr ElementForm triangles(int order) {
+  return {3, order, order + 1, 0, dense};
+}
+
+// These are the forms of both kinds of anti-aliasing at order 2, with the default rules.
+constexpr ElementForm anti_aliased_quads{4, 2, 4, 16, dense};
+constexpr ElementForm anti_aliased_triangles{3, 2, 4, 12, dense};
+
+constexpr std::array emulations{emulation<quads(0)>(),
+                                emulation<triangles(0)>(),
+                                emulation<quads(2)>(),
+                                emulation<quads(2, lines)>(),
+                                emulation<triangles(2)>(),
+                                emulation<quads(3)>(),
+                                emulation<quads(3, lines)>(),
+                                emulation<triangles(3)>(),
+                                emulation<quads(4)>(),
+                                emulation<triangles(4)>(),
+                                emulation<quads(3), false, float>(),
+                                emulation<triangles(3), false, float>(),
+                                emulation<quads(3), true>(),
+                                emulation<quads(3, lines), true>(),
+                                emulation<triangles(3), true>(),
+                                emulation<quads(4), true>(),
+                                emulation<triangles(4), true>(),
+                                emulation<ElementForm{4, 4, 5, 36, dense}>(),
+                                emulation<ElementForm{3, 4, 5, 25, dense}>(),
+                                emulation<anti_aliased_quads, true>(),
+                                emulation<anti_aliased_triangles, true>()};
+
+const Emulation* find_emulation(const ElementForm& form, Precision precision, bool is_viscous) {
+  const auto* found = std::find_if(emulations.begin(), emulations.end(), [&](const Emulation& one) {
+    return one.form == form && one.precision == precision && one.is_viscous == is_viscous;
+  });
+  return found == emulations.end() ? nullptr : found;
+}
+
+std::unique_ptr<Kernel> emulate(const PatchKernelSpec& spec) {
   if (spec.limits.perimeter != limits.perimeter) throw std::logic_error("the mesh is too regular");
-  if (spec.features.is_viscous)
-    return spec.order == 4 ? emulate<double, 5, true>(spec) : emulate<double, 4, true>(spec);
-  if (spec.precision == Precision::single) return emulate<float, 4>(spec);
-  if (spec.order == 0) return emulate<double, 1>(spec);
-  if (spec.order == 4) return emulate<double, 5>(spec);
-  return spec.order == 2 ? emulate<double, 3>(spec) : emulate<double, 4>(spec);
+  return find_emulation(spec.form, spec.precision, spec.features.is_viscous)->build(spec);
 }
 
 }  // namespace
@@ -163,7 +239,7 @@ std::unique_ptr<Kernel> EmulatedGpu::build(const PointwiseSpec& spec) {
 std::unique_ptr<Kernel> EmulatedGpu::build(const PatchKernelSpec& spec) {
   const bool is_single = spec.precision == Precision::single;
   return std::make_unique<LazyKernel>(
-      queues_, emulate_any(spec),
+      queues_, emulate(spec),
       is_single ? sizeof(PatchArguments<float>) : sizeof(PatchArguments<double>),
       spec.is_guarded ? present_guard() : no_guard);
 }
@@ -197,12 +273,9 @@ std::function<void()> EmulatedGpu::record(const std::function<void()>& work) {
 }
 
 std::optional<PatchFormat> EmulatedGpu::patch_format(const PatchRequest& request) const {
-  const auto& [shape, order, precision, elements, is_viscous] = request;
-  const bool built = precision == Precision::single
-                         ? order == 3 && !is_viscous
-                         : order <= 4 && (is_viscous ? order >= 3 : order != 1);
-  if (!built) return std::nullopt;
-  return block_format(shape, order, limits);
+  if (find_emulation(request.form, request.precision, request.is_viscous) == nullptr)
+    return std::nullopt;
+  return block_format(request.form, limits);
 }
 
 }  // namespace squall::test

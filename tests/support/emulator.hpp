@@ -11,8 +11,7 @@
 
 namespace squall::test {
 
-// The emulator has kernels for orders 0, 2, 3 and 4 in double precision, and for order 3 in single
-// precision. It has viscous ones only for orders 3 and 4 in double precision.
+// The emulator has fused kernels only for the forms that emulator.cpp lists.
 class EmulatedGpu : public CpuDevice {
  public:
   std::unique_ptr<Kernel> build(const PointwiseSpec& spec) override;

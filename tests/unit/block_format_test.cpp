@@ -8,8 +8,14 @@ namespace {
 constexpr int t4_shared_bytes = 64 << 10;
 constexpr int v100_shared_bytes = 96 << 10;
 
+ElementForm plain_form(Shape shape, int order) {
+  return {face_count(shape), order, order + 1, 0,
+          shape == Shape::quad ? OperatorKind::aligned_lines : OperatorKind::dense};
+}
+
 TEST(BlockLimits, LargePatchesNeedRoomForTwoBlocks) {
-  const PatchRequest request{Shape::quad, 3, Precision::double_, 1 << 20, false};
+  const PatchRequest request{Shape::quad, plain_form(Shape::quad, 3), Precision::double_, 1 << 20,
+                             false};
   EXPECT_EQ(block_limits(request, h100_shared_bytes).value().elements, 64);
   EXPECT_EQ(block_limits(request, v100_shared_bytes).value().elements, 32);
   EXPECT_EQ(block_limits(request, t4_shared_bytes).value().elements, 32);
@@ -20,10 +26,13 @@ TEST(BlockLimits, EveryOrderUpToFiveFitsASmallGpuWithAWholeWarp) {
   for (const Shape shape : all_shapes) {
     for (const bool is_viscous : {false, true}) {
       for (int order = 0; order <= 5; ++order) {
-        const PatchRequest request{shape, order, Precision::double_, 1 << 20, is_viscous};
-        PatchKernelSpec spec{
-            shape, order, request.precision, block_limits(request, t4_shared_bytes).value(), {},
-            true,  {}};
+        const PatchRequest request{shape, plain_form(shape, order), Precision::double_, 1 << 20,
+                                   is_viscous};
+        PatchKernelSpec spec{request.form,
+                             request.precision,
+                             block_limits(request, t4_shared_bytes).value(),
+                             {},
+                             {}};
         spec.features.has_filter = true;
         spec.features.is_viscous = is_viscous;
         EXPECT_LE(block_shape(spec).shared_bytes, t4_shared_bytes);

@@ -128,6 +128,9 @@ constexpr Box curved{.columns = 9, .rows = 8, .cells = Cells::mixed, .order = 3,
 constexpr const char* lobatto = "gauss-legendre-lobatto";
 
 constexpr const char* filtered = "shock-capturing = entropy-filter";
+constexpr const char* artificial = "shock-capturing = artificial-viscosity";
+constexpr const char* keen_sensor =
+    "[solver-artificial-viscosity]\nmax-artvisc = 0.003\ns0 = 1e-7\nkappa = 4";
 constexpr const char* high_floors = "[solver-entropy-filter]\nd-min = 0.83\np-min = 0.92";
 
 // The boundary reads the time, which the graph must advance by itself. An odd count of stages
@@ -215,7 +218,32 @@ INSTANTIATE_TEST_SUITE_P(
         Case{.name = "viscous_local_steps",
              .box = curved,
              .clock_keys = "controller = local-cfl",
-             .ldg_beta = "0"}),
+             .ldg_beta = "0"},
+        Case{.name = "flux_anti_aliasing",
+             .box = curved,
+             .order = 4,
+             .scheme = "rk45",
+             .solver_keys = "anti-alias = flux",
+             .clock_keys = "controller = pi\natol = 1e-5\nrtol = 1e-5"},
+        Case{.name = "artificial_viscosity",
+             .box = curved,
+             .solver_keys = artificial,
+             .sections = keen_sensor,
+             .ldg_beta = "0.5",
+             .wall = "no-slp-adia-wall"},
+        Case{.name = "artificial_viscosity_order_4",
+             .box = curved,
+             .order = 4,
+             .solver_keys = artificial,
+             .sections = keen_sensor,
+             .ldg_beta = "0.2"},
+        Case{.name = "viscous_anti_aliasing",
+             .box = curved,
+             .order = 2,
+             .solver_keys = "anti-alias = flux, surf-flux\nshock-capturing = artificial-viscosity",
+             .sections = keen_sensor,
+             .ldg_beta = "0.5",
+             .wall = "no-slp-adia-wall"}),
     [](const auto& info) { return info.param.name; });
 
 }  // namespace

@@ -126,7 +126,7 @@ std::unique_ptr<Kernel> CpuDevice::build(const Program& field, Precision precisi
 }
 
 std::optional<PatchFormat> CpuDevice::patch_format(const PatchRequest& request) const {
-  if (request.order > max_simd_order) return std::nullopt;
+  if (request.form.order > max_simd_order) return std::nullopt;
   return simd_format(instructions_, request);
 }
 

@@ -44,9 +44,7 @@ class SimdKernel final : public Kernel {
         governor_(governor),
         stage_(stage),
         operators_(spec.operators.begin(), spec.operators.end()),
-        plan_{face_count(spec.shape), spec.order + 1,           point_count(spec.shape, spec.order),
-              spec.aligned,           spec.features.is_viscous, spec.limits,
-              operators_.data()} {
+        plan_{spec.form, spec.features.is_viscous, spec.limits, operators_.data()} {
     for (int thread = 0; thread < omp_get_max_threads(); ++thread) {
       scratch_.emplace_back(device, ScratchLayout(plan_, lanes).size * lanes);
     }
@@ -92,13 +90,13 @@ class SimdKernel final : public Kernel {
 }  // namespace
 
 PatchFormat simd_format(const InstructionSet& instructions, const PatchRequest& request) {
-  const auto& [shape, order, precision, elements, is_viscous] = request;
+  const auto& [shape, form, precision, elements, is_viscous] = request;
   // Large patches have less perimeter, but every thread should have several.
   int size = max_simd_elements;
   while (size > 16 && elements < 4 * size * omp_get_max_threads()) size /= 2;
 
   const int lanes = instructions.pack_bytes / value_bytes(precision);
-  const auto offsets = [lanes, points = point_count(shape, order)](int components) {
+  const auto offsets = [lanes, points = form.points()](int components) {
     return [=](int index_in_patch, int component, int point) {
       return ((index_in_patch / lanes * points + point) * components + component) * lanes +
              index_in_patch % lanes;

@@ -105,7 +105,7 @@ class CudaDevice final : public Device {
     const std::optional<PatchLimits> limits =
         block_limits(request, static_cast<int>(properties_.sharedMemPerBlockOptin));
     if (!limits) return std::nullopt;
-    return block_format(request.shape, request.order, *limits);
+    return block_format(request.form, *limits);
   }
 
   void multiply(const Product& product) override {

@@ -29,9 +29,11 @@ std::string expression(const Program::Instruction& instruction, Precision precis
 
 std::string initialiser(const KernelFeatures& features) {
   const auto& [solver, boundaries, isothermal, curved, filter, source, error, local_dt, rates,
-               direct, viscous, gradient_pass, sutherland, left_weight, right_weight] = features;
-  const std::array flags{boundaries, isothermal, curved, filter,  source,        error,
-                         local_dt,   rates,      direct, viscous, gradient_pass, sutherland};
+               direct, viscous, gradient_pass, sutherland, artificial, left_weight, right_weight] =
+      features;
+  const std::array flags{boundaries,    isothermal, curved,    filter, source,
+                         error,         local_dt,   rates,     direct, viscous,
+                         gradient_pass, sutherland, artificial};
   return fmt::format("{{RiemannSolver{{{}}}, {}, {:a}, {:a}}}", static_cast<int>(solver),
                      fmt::join(flags, ", "), left_weight, right_weight);
 }
@@ -72,30 +74,34 @@ extern "C" __global__ void {}(const FieldArguments field, Index count, const int
 }
 
 std::string patch_source(const PatchKernelSpec& spec, int blocks) {
-  const bool quad = spec.shape == Shape::quad;
+  const auto [faces, order, face_points, rule_points, kind] = spec.form;
+  const bool is_dense = spec.form.is_dense();
   return fmt::format(
       R"(#include "kernels/cuda/thread_block.hpp"
-#include "kernels/fused_gpu/{shape}_element.hpp"
+#include "kernels/fused_gpu/{policy}_element.hpp"
 #include "kernels/fused_gpu/specialise.hpp"
 #include "kernels/fused_gpu/stage.hpp"
 using namespace squall;
-using Element = {element}<{real}, {n}, PatchLimits{{{elements}, {perimeter}}}, {is_viscous}{aligned}>;
-__constant__ {real} operators[] = {{{operators:.17e}}};
+using Element = {element}<{real}, ElementForm{{{form}}}, PatchLimits{{{elements}, {perimeter}}}, {is_viscous}>;
+__constant__ {real} line_operators[] = {{{operators:.17e}}};
 extern "C" __global__ void __launch_bounds__(Element::threads, {blocks})
 {entry}(PatchArguments<{real}> arguments, Index, const int* guard) {{
   specialise(arguments, {n}, {features});
-  run_patch<BlockStage<Element>>(arguments, operators, {guard});
+  run_patch<BlockStage<Element>>(arguments, line_operators, {guard});
 }}
 )",
-      fmt::arg("shape", shape_name(spec.shape)),
-      fmt::arg("element", quad ? "QuadElement" : "TriElement"),
-      fmt::arg("real", type_name(spec.precision)), fmt::arg("n", spec.order + 1),
+      fmt::arg("policy", is_dense ? "dense" : "line"),
+      fmt::arg("element", is_dense ? "DenseElement" : "LineElement"),
+      fmt::arg("form", fmt::format("{}, {}, {}, {}, OperatorKind{{{}}}", faces, order, face_points,
+                                   rule_points, static_cast<int>(kind))),
+      fmt::arg("real", type_name(spec.precision)), fmt::arg("n", face_points),
       fmt::arg("elements", spec.limits.elements), fmt::arg("perimeter", spec.limits.perimeter),
       fmt::arg("is_viscous", spec.features.is_viscous),
-      fmt::arg("aligned", quad ? fmt::format(", {}", spec.aligned) : ""),
-      fmt::arg("operators", fmt::join(spec.operators, ", ")), fmt::arg("blocks", blocks),
-      fmt::arg("guard", spec.is_guarded ? "guard" : "nullptr"), fmt::arg("entry", entry_name),
-      fmt::arg("features", initialiser(spec.features)));
+      fmt::arg(
+          "operators",
+          fmt::join(std::span(spec.operators).first(is_dense ? 1 : spec.operators.size()), ", ")),
+      fmt::arg("blocks", blocks), fmt::arg("guard", spec.is_guarded ? "guard" : "nullptr"),
+      fmt::arg("entry", entry_name), fmt::arg("features", initialiser(spec.features)));
 }
 
 }  // namespace squall::cuda

@@ -10,8 +10,8 @@ namespace squall {
 
 template <int PackBytes>
 InstructionSet simd_instructions(const char* name) {
-  return {name, PackBytes, SimdPatch<Pack<float, PackBytes>, max_simd_order + 1>::run,
-          SimdPatch<Pack<double, PackBytes>, max_simd_order + 1>::run};
+  return {name, PackBytes, SimdPatch<Pack<float, PackBytes>, max_simd_order>::run,
+          SimdPatch<Pack<double, PackBytes>, max_simd_order>::run};
 }
 
 template InstructionSet simd_instructions<SQUALL_PACK_BYTES>(const char* name);

@@ -1,30 +1,43 @@
-// Loads of values that will not be read again soon, which the GPU's cache should evict first.
+// The kinds of load by which a fused kernel tells the GPU's caches what to keep.
 #pragma once
 
 #include "kernels/physics/state.hpp"
 
 namespace squall {
 
-template <class Value>
-SQUALL_INLINE Value load_once(const Value* address) {
+// Loads a value in the widest pieces that its alignment allows, each by `load(address)`.
+template <class Value, class Load>
+SQUALL_INLINE Value load_pieces(const Value* address, [[maybe_unused]] const Load& load) {
 #ifdef __CUDACC_RTC__
   Value value;
   if constexpr (alignof(Value) >= sizeof(int4)) {
     SQUALL_UNROLL
     for (int i = 0; i < sizeof(Value) / sizeof(int4); ++i) {
-      const int4 piece = __ldcs(reinterpret_cast<const int4*>(address) + i);
+      const int4 piece = load(reinterpret_cast<const int4*>(address) + i);
       memcpy(reinterpret_cast<int4*>(&value) + i, &piece, sizeof(piece));
     }
   } else if constexpr (sizeof(Value) == sizeof(double)) {
-    const double piece = __ldcs(reinterpret_cast<const double*>(address));
+    const double piece = load(reinterpret_cast<const double*>(address));
     memcpy(&value, &piece, sizeof(piece));
   } else {
-    value = __ldcs(address);
+    value = load(address);
   }
   return value;
 #else
   return *address;
 #endif
+}
+
+// Loads a value that will not be read again soon, which the cache should evict first.
+template <class Value>
+SQUALL_INLINE Value load_once(const Value* address) {
+  return load_pieces(address, [](const auto* piece) { return __ldcs(piece); });
+}
+
+// Loads a value that no kernel changes, so that the compiler may move the load past any store.
+template <class Value>
+SQUALL_INLINE Value load_constant(const Value* address) {
+  return load_pieces(address, [](const auto* piece) { return __ldg(piece); });
 }
 
 // Starts to bring a value into the GPU's cache.

@@ -1,18 +1,20 @@
-// The gradient of the solution on a patch of quadrilaterals.
+// The gradient of the solution, and the shock sensor, along the lines of a patch of quadrilaterals.
 #pragma once
 
 #include "kernels/fused_gpu/block_geometry.hpp"
+#include "kernels/fused_gpu/block_sensor.hpp"
 #include "kernels/fused_gpu/block_viscous.hpp"
 #include "kernels/fused_gpu/quad_lines.hpp"
 
 namespace squall {
 
 template <class T, int N, PatchLimits Limits, bool Aligned>
-struct QuadGradients {
+struct LineGradients {
   using Lines = QuadLines<T, N, Limits, Aligned>;
   using Viscous = BlockViscous<T, N, 4, Limits, Lines::threads>;
 
   struct Shared {
+    T epsilons[Limits.elements];
     typename Lines::Field gradient_y;  // This first holds the derivative along eta.
     typename Lines::Field gradient_x;  // A gradient pass leaves out this member and the next.
     typename Viscous::OuterFluxes outer_fluxes;
@@ -21,6 +23,35 @@ struct QuadGradients {
   struct Work : Viscous::Work {
     Metric<T> row_metrics[N];
   };
+
+  // Takes the density to its modes along the columns, which the threads must hold, and then along
+  // the rows. The gradient's room holds what passes between the threads.
+  template <class Block>
+  SQUALL_INLINE void sense_shocks(Block& block) const {
+    const BlockSensor<T, N> sensor{&shared.gradient_y[0][0] + Lines::variable_stride,
+                                   shared.epsilons};
+    block.each([*this](const auto& thread) {
+      if (thread.element() >= thread.extent.elements) return;
+      SQUALL_UNROLL
+      for (int j = 0; j < N; ++j) {
+        *Lines::point(shared.gradient_y, thread.element(), thread.thread_in_element(), j) =
+            lines.mode(j, thread.solution, 1);
+      }
+    });
+    block.sync_groups_of(N);
+    block.each([line = lines, field = &shared.gradient_y, sensor](const auto& thread) {
+      if (thread.element() >= thread.extent.elements) return;
+      const int j = thread.thread_in_element();
+      ModeSquares<T> squares;
+      SQUALL_UNROLL
+      for (int i = 0; i < N; ++i) {
+        squares.add(line.mode(i, Lines::point(*field, thread.element(), 0, j), Lines::xi_stride),
+                    max(i, j) == N - 1);
+      }
+      sensor.store(thread, squares);
+    });
+    sensor.judge(block, arguments.stage.viscous.artificial);
+  }
 
   // Finds the gradient at the solution points from the common solution. Each thread must hold its
   // column on entry.
@@ -76,7 +107,7 @@ struct QuadGradients {
     for (int i = 0; i < N; ++i) {
       thread.row_metrics[i] = thread.geometry.metric(
           arguments.tables, lines.abscissa(i), lines.abscissa(row), [&](int component) {
-            return element * N + QuadBlockLayout{N, Limits}.metric(component, i + N * row);
+            return LineLayout{N, Limits}.metric(element, component, i + N * row);
           });
     }
   }

@@ -7,7 +7,7 @@
 namespace squall {
 
 template <class V, int N>
-struct QuadPacks {
+struct LinePacks {
   using T = typename V::Scalar;
   static constexpr QuadOperators op{N};
 
@@ -45,11 +45,12 @@ struct QuadPacks {
     };
     ends_of(rows);
     ends_of(columns);
-    if (!plan.aligned) along_faces(table + op.to_flux_point(0, 0), traces, 4);
+    if (!plan.form.is_aligned()) along_faces(table + op.to_flux_point(0, 0), traces, 4);
   }
 
   static void align(const SimdPlan<T>& plan, FaceValues<V> fluxes, int packs) {
-    if (!plan.aligned) along_faces(plan.operators + op.from_flux_point(0, 0), fluxes, packs);
+    if (!plan.form.is_aligned())
+      along_faces(plan.operators + op.from_flux_point(0, 0), fluxes, packs);
   }
 
   // Gathers, fluxes and sums each wait on a different part of the core, so one loop does all three.
@@ -115,6 +116,24 @@ struct QuadPacks {
           [&](int point, const State<V>& sum) { derivatives[axis * N * N + point] = sum; },
           prefetcher);
     }
+  }
+
+  static ModeSquares<V> square_modes(const SimdPlan<T>& plan, const State<V>* solution) {
+    const auto mode = [&](int degree, const auto& value) {
+      V sum(0);
+      for (int i = 0; i < N; ++i)
+        sum = madd(V(plan.operators[op.to_mode(degree, i)]), value(i), sum);
+      return sum;
+    };
+    ModeSquares<V> squares;
+    for (int j = 0; j < N; ++j) {
+      V row[N];
+      for (int line = 0; line < N; ++line)
+        row[line] = mode(j, [&](int i) { return solution[columns.point(line, i)].density(); });
+      for (int i = 0; i < N; ++i)
+        squares.add(mode(i, [&](int line) { return row[line]; }), i == N - 1 || j == N - 1);
+    }
+    return squares;
   }
 
   [[gnu::noinline]] static void along_faces(const T* matrix, FaceValues<V> values, int faces) {

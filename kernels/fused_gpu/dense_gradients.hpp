@@ -1,0 +1,144 @@
+// The gradient of the solution, and the shock sensor, on a patch of dense elements.
+#pragma once
+
+#include "kernels/fused_gpu/block_sensor.hpp"
+#include "kernels/fused_gpu/block_viscous.hpp"
+#include "kernels/fused_gpu/dense_points.hpp"
+
+namespace squall {
+
+template <class T, ElementForm Form, PatchLimits Limits>
+struct DenseGradients {
+  using Points = DensePoints<T, Form, Limits>;
+  using Viscous = BlockViscous<T, Form.face_points, Form.faces, Limits, Points::threads>;
+  static constexpr int points = Points::points;
+  static constexpr int flux_points = Form.flux_points();
+  using Solution = typename Points::template Field<points>;
+  using TraceField = typename Points::template Field<flux_points>;
+
+  struct Shared {
+    T epsilons[Limits.elements];
+    TraceField traces_x;
+    TraceField traces_y;
+    typename Viscous::OuterFluxes outer_fluxes;
+  };
+
+  struct Work : Viscous::Work {
+    Quarter<T, points> gradient_x;  // These first hold the derivatives along xi and eta.
+    Quarter<T, points> gradient_y;
+    Quarter<T, flux_points> gradient_traces;
+  };
+
+  // The sums of squares pass through the room of the gradient's traces.
+  template <class Block>
+  SQUALL_INLINE void sense_shocks(Block& block) const {
+    const BlockSensor<T, dense_threads> sensor{shared.traces_x.values[0], shared.epsilons};
+    for_needed_warps(block, [&] {
+      at.products().template set<points>(block, Points::op().to_modes(), states(),
+                                         &Work::gradient_x);
+      block.each([sensor](const auto& thread) {
+        ModeSquares<T> squares;
+        SQUALL_UNROLL
+        for (int round = 0; round < Points::rounds; ++round) {
+          if (!thread.has_point(round, points)) continue;
+          squares.add(thread.gradient_x.rounds[round].density(),
+                      thread.point(round, points) >= Form.modes_up_to(Form.order - 1));
+        }
+        sensor.store(thread, squares);
+      });
+    });
+    sensor.judge(block, arguments.stage.viscous.artificial);
+  }
+
+  // Finds the gradient from the common solution. The threads keep it at the solution points, and
+  // store its traces.
+  template <class Block>
+  SQUALL_INLINE void find(Block& block) const {
+    block.sync();
+    for_needed_warps(block, [&] {
+      differentiate<0>(block, &Work::gradient_x);
+      differentiate<1>(block, &Work::gradient_y);
+      block.each([*this](auto& thread) { this->to_physical(thread); });
+      if (arguments.stage.viscous.pass == ViscousPass::gradients) return;
+      extrapolate(block, &Work::gradient_x, shared.traces_x);
+      extrapolate(block, &Work::gradient_y, shared.traces_y);
+    });
+  }
+
+  SQUALL_INLINE Gradient<State<T>> trace(int element, int face, int point) const {
+    return {shared.traces_x.get(element, face * Form.face_points + point),
+            shared.traces_y.get(element, face * Form.face_points + point)};
+  }
+
+  // Returns the operand of a product that takes one component of the gradient.
+  SQUALL_INLINE static auto component(Quarter<T, points> Work::*member) {
+    return [member](const Work& thread, int round) { return (thread.*member).rounds[round]; };
+  }
+
+  const PatchArguments<T>& arguments;
+  Points at;
+  const Solution& solution;
+  typename Viscous::Traces& traces;
+  Shared& shared;
+
+ private:
+  template <class Block, class Phases>
+  SQUALL_INLINE static void for_needed_warps(Block& block, const Phases& phases) {
+    block.for_warps([](const auto& thread) { return thread.is_among(thread.extent.elements); },
+                    phases);
+  }
+
+  SQUALL_INLINE auto states() const {
+    return [field = &solution](const auto& thread, int round) {
+      return field->own(thread.index, round);
+    };
+  }
+
+  template <int Axis, class Block>
+  SQUALL_INLINE void differentiate(Block& block, Quarter<T, points> Work::*derivatives) const {
+    const auto common_solution = [common = &traces](const auto& thread, int round) {
+      State<T> u{};
+      Points::with_face_point(
+          thread, round, 2,
+          [](int i) { return i == 0 ? Form.entry_face(Axis) : Form.exit_face(Axis); },
+          [&](int side, int point) { u = common->get(side, point); });
+      return u;
+    };
+    at.products().template set<points>(block, Points::op().derivative(Axis), states(), derivatives);
+    at.products().template add<2 * Form.face_points>(block, Points::op().lift_along(Axis),
+                                                     common_solution, derivatives);
+  }
+
+  template <class Thread>
+  SQUALL_INLINE void to_physical(Thread& thread) const {
+    const StageArguments<T>& stage = arguments.stage;
+    const auto places = at.places(thread);
+    SQUALL_UNROLL
+    for (int round = 0; round < Points::rounds; ++round) {
+      State<T>& x = thread.gradient_x.rounds[round];
+      State<T>& y = thread.gradient_y.rounds[round];
+      const Gradient<State<T>> gradient = at.metric(thread, round).gradient(Vec2<State<T>>{x, y});
+      x = gradient.x;
+      y = gradient.y;
+      if (stage.viscous.pass != ViscousPass::gradients || !thread.has_point(round, points))
+        continue;
+      const Index first = places[variable_count * round];
+      store_state(stage.registers.output + first, Points::layout().state(0, 1, 0), x);
+      store_state(stage.registers.extra + first, Points::layout().state(0, 1, 0), y);
+    }
+  }
+
+  template <class Block>
+  SQUALL_INLINE void extrapolate(Block& block, Quarter<T, points> Work::*from,
+                                 TraceField& to) const {
+    at.products().template set<points>(block, Points::op().extrapolate(), component(from),
+                                       &Work::gradient_traces);
+    block.each([field = &to](const auto& thread) {
+      SQUALL_UNROLL
+      for (int round = 0; round < rounds_for(flux_points); ++round)
+        field->set_own(thread.index, round, thread.gradient_traces.rounds[round]);
+    });
+  }
+};
+
+}  // namespace squall

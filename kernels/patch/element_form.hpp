@@ -1,0 +1,42 @@
+// What a fused kernel must know about the elements of one shape.
+#pragma once
+
+namespace squall {
+
+// A quadrilateral's operators act along its lines of points, unless it has anti-aliasing or listed
+// points. The flux points of *aligned* lines are their ends.
+enum class OperatorKind : int { aligned_lines, lines, dense };
+
+struct ElementForm {
+  int faces;
+  int order;
+  int face_points;
+  int rule_points;  // With flux anti-aliasing, the quadrature rule has this many points.
+  OperatorKind operators;
+
+  bool operator==(const ElementForm&) const = default;
+
+  constexpr int modes_up_to(int degree) const {
+    return (degree + 1) * (faces == 4 ? 2 * degree + 2 : degree + 2) / 2;
+  }
+
+  constexpr int points() const { return modes_up_to(order); }
+  constexpr int flux_points() const { return faces * face_points; }
+
+  // The volume flux is taken at the *volume points*: the rule's, or else the solution points.
+  constexpr bool has_rule() const { return rule_points > 0; }
+  constexpr int volume_points() const { return has_rule() ? rule_points : points(); }
+
+  constexpr bool is_dense() const { return operators == OperatorKind::dense; }
+  constexpr bool is_aligned() const { return operators == OperatorKind::aligned_lines; }
+
+  // Along xi (axis 0) or eta, the normal's component is -1 on the entry face, +1 on the exit face,
+  // and zero on any other.
+  constexpr int entry_face(int axis) const { return axis == 0 ? faces - 1 : 0; }
+  constexpr int exit_face(int axis) const { return axis == 0 ? 1 : faces - 2; }
+};
+
+// A face rule with more points than this runs on the matrix path.
+inline constexpr int max_face_points = 16;
+
+}  // namespace squall

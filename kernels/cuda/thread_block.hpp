@@ -40,7 +40,8 @@ struct WarpTeam {
 template <class Kernel>
 class ThreadBlock {
  public:
-  SQUALL_INLINE explicit ThreadBlock(const int* guard) : guard_(guard) {
+  SQUALL_INLINE ThreadBlock(const int* guard, bool joins_previous)
+      : guard_(guard), joins_previous_(joins_previous) {
     thread_.index = threadIdx.x;
   }
 
@@ -87,8 +88,9 @@ class ThreadBlock {
     if (thread_.index < teams * Team::size) work(Team{}, thread_.index / Team::size, teams);
   }
 
+  // A kernel that joins the previous one is admitted only once that has done the waiting.
   SQUALL_INLINE void await_previous_stage() {
-    await_previous_kernel();
+    if (!joins_previous_) await_previous_kernel();
     admit_next_kernel();
     if (guard_ != nullptr) is_wanted_ = *guard_;
   }
@@ -97,6 +99,7 @@ class ThreadBlock {
 
  private:
   const int* guard_;
+  bool joins_previous_;
   int is_wanted_ = 1;
   typename Kernel::Thread thread_{};
 };
@@ -107,8 +110,10 @@ SQUALL_INLINE void run_patch(const PatchArguments<T>& arguments, const T* operat
   extern __shared__ __align__(16) unsigned char shared_memory[];
   auto& shared = *reinterpret_cast<typename Kernel::Shared*>(shared_memory);
   const int patch = arguments.order.patch(static_cast<int>(blockIdx.x));
-  ThreadBlock<Kernel> block(guard);
+  ThreadBlock<Kernel> block(guard, arguments.joins_previous);
   Kernel(arguments, operators, patch, shared).run(block);
+  // The next kernel waits only for this one, which must therefore outlast the one that it joined.
+  if (arguments.joins_previous && blockIdx.x == 0) await_previous_kernel();
 }
 
 }  // namespace squall

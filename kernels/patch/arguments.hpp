@@ -26,6 +26,9 @@ struct PatchArguments {
   PatchOrder order;
   ElementRates rates = {};  // With a `max_rate`, a GPU also finds the wave rates of the output.
 
+  // If set, the previous launch is the same pass on another shape, and a GPU runs the two together.
+  bool joins_previous = false;
+
   SQUALL_INLINE bool finds_rates() const { return rates.max_rate != nullptr; }
 
   SQUALL_INLINE PassExtent extent(Index patch) const {

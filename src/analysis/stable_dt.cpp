@@ -115,7 +115,7 @@ StableDt min_stable_dt(const Communicator& world, const Discretisation& discreti
 // second derivative is fitted as that of the first is.
 ViscousRate viscous_rate(const Settings& settings, Shape shape) {
   if (!settings.physics.viscous) return {};
-  const auto& [viscosity, ldg, artificial] = *settings.physics.viscous;
+  const auto& [viscosity, ldg, artificial, is_physical] = *settings.physics.viscous;
   const double square = std::pow(settings.order + 1, 2);
   const double bias = std::max(1.0, std::pow(ldg.left_weight - ldg.right_weight, 2));
   const double of_shape =

@@ -96,6 +96,10 @@ class Device {
   // The kernel takes FieldArguments, whose states and values have this precision.
   virtual std::unique_ptr<Kernel> build(const Program& field, Precision precision) = 0;
 
+  // A GPU compiles its kernels in the background. This waits for them, and counts their memory. A
+  // launch does so too.
+  virtual void load_kernels() {}
+
   // Returns the layout that the fused kernel needs, or nothing if the device has no such kernel.
   virtual std::optional<PatchFormat> patch_format(const PatchRequest& request) const = 0;
 

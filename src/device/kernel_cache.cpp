@@ -6,6 +6,7 @@
 #include "base/digest.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "os/file_lock.hpp"
 #include "os/pending_file.hpp"
 
 namespace squall {
@@ -23,8 +24,6 @@ std::optional<std::string> load(const std::filesystem::path& entry) {
 }
 
 void store(const std::filesystem::path& entry, const std::string& contents) {
-  std::error_code ignored;
-  std::filesystem::create_directories(entry.parent_path(), ignored);
   PendingFile pending(entry);
   std::ofstream(pending.path(), std::ios::binary) << digest(contents) << '\n' << contents;
   try {
@@ -50,6 +49,11 @@ std::string cached(const std::filesystem::path& directory, const std::string& re
                    const std::function<std::string()>& make) {
   if (directory.empty()) return make();
   const std::filesystem::path entry = directory / digest(recipe);
+  if (std::optional<std::string> contents = load(entry)) return std::move(*contents);
+
+  std::error_code ignored;
+  std::filesystem::create_directories(directory, ignored);
+  const FileLock turn(entry, std::chrono::minutes(1));
   if (std::optional<std::string> contents = load(entry)) return std::move(*contents);
   std::string contents = make();
   store(entry, contents);

@@ -11,7 +11,8 @@ namespace squall {
 std::filesystem::path kernel_cache_directory();
 
 // Returns the result of `make`, from the cache if it was stored whole under the same recipe. The
-// cache only saves time: no fault in it is an error, and any number of processes may use it.
+// cache only saves time: no fault in it is an error, and any number of processes may use it. If
+// several want the same entry at once, one makes it while the others wait.
 std::string cached(const std::filesystem::path& directory, const std::string& recipe,
                    const std::function<std::string()>& make);
 

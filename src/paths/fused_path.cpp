@@ -88,21 +88,23 @@ class FusedPath final : public KernelPath<T> {
   void run_local_part(const PassArguments<T>& pass) override {
     if (has_halo_queue_) order_queues(Queue::main, Queue::halo);
     backwards_ = !backwards_;
+    bool has_launched = false;
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
       const Block& block = blocks_[backwards_ ? blocks_.size() - 1 - i : i];
       const BlockLayout& patches = layout_.blocks[block.shape];
       const int first = has_halo_queue_ ? patches.halo_patches : 0;
       const int count = patches.patch_count() - first;
       launch(block, pass, Queue::main,
-             {first, count, backwards_ ? patches.halo_patches - first : count});
+             {first, count, backwards_ ? patches.halo_patches - first : count}, has_launched);
     }
   }
 
   Queue run_halo_part(const PassArguments<T>& pass) override {
     if (!has_halo_queue_) return Queue::main;
+    bool has_launched = false;
     for (const Block& block : blocks_) {
       const int count = layout_.blocks[block.shape].halo_patches;
-      launch(block, pass, Queue::halo, {0, count, backwards_ ? 0 : count});
+      launch(block, pass, Queue::halo, {0, count, backwards_ ? 0 : count}, has_launched);
     }
     // A wait between queues costs the GPU some 5 microseconds, and a wait on the host delays the
     // messages as much. A long stage hides the second; a short one is bound by its messages.
@@ -148,11 +150,12 @@ class FusedPath final : public KernelPath<T> {
     event_->enqueue_wait(second);
   }
 
-  void launch(const Block& block, const PassArguments<T>& pass, Queue queue,
-              PatchOrder order) const {
+  // `has_launched` says whether another shape has begun this part of the pass.
+  void launch(const Block& block, const PassArguments<T>& pass, Queue queue, PatchOrder order,
+              bool& has_launched) const {
     if (order.count == 0) return;
     const PatchArguments<T> arguments{pass.stages[block.shape], block.tables.view(), order,
-                                      pass.rates[block.shape]};
+                                      pass.rates[block.shape], std::exchange(has_launched, true)};
     (arguments.stage.viscous.is_gradient_pass() ? block.gradient_kernel : block.kernel)
         ->launch(queue, &arguments, order.count);
   }

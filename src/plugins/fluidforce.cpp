@@ -54,7 +54,7 @@ class FluidForce final : public Series {
   FluidForce(const Section& section, SimulationView& simulation)
       : Series(section, simulation, 0),
         has_moment_(section.has("morigin")),
-        is_viscous_(simulation.settings().physics.viscous.has_value()),
+        is_viscous_(simulation.settings().physics.is_navier_stokes()),
         reference_(read_reference(section, simulation)),
         integrals_(simulation.job(), read_surface(section, simulation),
                    simulation.settings().physics.gamma,

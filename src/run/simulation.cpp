@@ -54,6 +54,7 @@ Simulation::Simulation(const Job& job, Config& config, Settings settings, Distri
 }
 
 void Simulation::start() {
+  job_.world().collective_try([&] { job_.device().load_kernels(); });
   require_fit();
   host_solution_->write(solution_->field.values.writable());
   stepper_->start(first_);

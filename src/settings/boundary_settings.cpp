@@ -46,7 +46,7 @@ BoundaryCondition read_total_inflow(const Section& section, const Settings& sett
 }
 
 void require_viscosity(const Section& section, const Settings& settings) {
-  if (settings.physics.viscous) return;
+  if (settings.physics.is_navier_stokes()) return;
   throw section.error(
       "type",
       fmt::format(

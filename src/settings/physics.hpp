@@ -8,6 +8,8 @@
 namespace squall {
 
 struct Physics {
+  bool is_navier_stokes() const { return viscous && viscous->is_physical; }
+
   double gamma = 0;
   RiemannSettings riemann = {};
   std::optional<ViscousSettings> viscous = {};

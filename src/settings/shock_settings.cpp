@@ -46,13 +46,14 @@ void read_shock_capturing(Config& config, Settings& settings) {
   const bool is_named = solver.has("shock-capturing");
   const std::string choice = solver.word(
       "shock-capturing", {"none", "entropy-filter", "artificial-viscosity"}, {}, "none");
-  if (choice == "artificial-viscosity" && settings.physics.viscous) {
-    settings.physics.viscous->artificial =
+  if (choice == "artificial-viscosity") {
+    const auto artificial =
         read_artificial_viscosity(config.section("solver-artificial-viscosity"), settings.order);
-  } else if (choice == "artificial-viscosity") {
-    solver.reject("shock-capturing",
-                  "artificial-viscosity needs system = navier-stokes; for the Euler "
-                  "equations, use entropy-filter");
+    if (std::optional<ViscousSettings>& viscous = settings.physics.viscous) {
+      viscous->artificial = artificial;
+    } else if (artificial) {
+      viscous = artificial_terms(config.section("solver-interfaces"), *artificial);
+    }
   }
   if (choice != "entropy-filter" || settings.order == 0) {
     if (is_named) section.mark_used(section.keys());

@@ -3,6 +3,13 @@
 #include "config/expression.hpp"
 
 namespace squall {
+namespace {
+
+Ldg<double> ldg_of(double beta, double tau) {
+  return {0.5 + beta, 0.5 - beta, tau};
+}
+
+}  // namespace
 
 bool is_viscous(const Section& solver) {
   return solver.word("system", {"euler", "navier-stokes"}, {"ac-euler", "ac-navier-stokes"}) ==
@@ -26,8 +33,19 @@ std::optional<Viscosity<double>> read_viscosity(Config& config, double gamma) {
 }
 
 Ldg<double> read_ldg(const Section& interfaces) {
-  const double beta = interfaces.real("ldg-beta");
-  return {0.5 + beta, 0.5 - beta, interfaces.real("ldg-tau")};
+  return ldg_of(interfaces.real("ldg-beta"), interfaces.real("ldg-tau"));
+}
+
+// Without a penalty, smooth flow has the same answer as with no artificial viscosity.
+ViscousSettings artificial_terms(const Section& interfaces, const ArtificialViscosity& artificial) {
+  return {{.mu = 0,
+           .conduction = 0,
+           .follows_sutherland = false,
+           .reference_energy = 1,
+           .sutherland_energy = 0},
+          ldg_of(interfaces.real("ldg-beta", "0.5"), interfaces.real("ldg-tau", "0")),
+          artificial,
+          false};
 }
 
 std::optional<ArtificialViscosity> read_artificial_viscosity(const Section& section, int order) {

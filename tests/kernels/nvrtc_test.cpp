@@ -3,6 +3,7 @@
 
 #include "config/expression.hpp"
 #include "device/block_format.hpp"
+#include "device/cuda/compile_queue.hpp"
 #include "device/cuda/compiler.hpp"
 #include "device/cuda/sources.hpp"
 #include "element/operator_table.hpp"
@@ -17,6 +18,7 @@
 #include "kernels/matrix/viscous.hpp"
 #include "kernels/reproducible_sum.hpp"
 #include "kernels/transfer.hpp"
+#include "squall/error.hpp"
 
 namespace squall::test {
 namespace {
@@ -119,6 +121,19 @@ TEST(Nvrtc, CompilesPointwiseKernels) {
                                      &typeid(SumItems<ReproducibleSum>)}) {
     expect_compiles(cuda::pointwise_source(*type));
   }
+}
+
+TEST(Nvrtc, AQueueGivesEachImageAndKeepsEachFailureToItself) {
+  cuda::CompileQueue queue(hopper, {}, 1);
+  const std::string source = cuda::pointwise_source(typeid(SetClock));
+  const cuda::CompileQueue::Image broken = queue.request("no program");
+  const cuda::CompileQueue::Image first = queue.request(source);
+  const cuda::CompileQueue::Image other = queue.request(cuda::pointwise_source(typeid(EndStep)));
+  queue.await();
+  EXPECT_THROW(broken.get(), Error);
+  EXPECT_EQ(first.get(), cuda::compile(source, hopper));
+  EXPECT_NE(first.get(), other.get());
+  EXPECT_EQ(&queue.request(source).get(), &first.get());
 }
 
 TEST(Nvrtc, CompilesEveryOperationOfAnExpression) {

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 import meshgen
-from harness import CLOCK, squall
+from harness import CLOCK, assert_error, squall
 
 FAR = {"rho": "1 + 0.1*sin(3*t + y)", "u": 1, "v": 0, "p": "1 + 0.1*tanh(x*t)"}
+ARTIFICIAL = {"shock_capturing": "artificial-viscosity"}
 PI = {"scheme": "rk45", "controller": "pi", "dt": 0.3, "atol": 1e-7, "rtol": 1e-7}
 
 
@@ -51,6 +52,47 @@ def test_fused_against_matrix(
     case.set("solver-elements-tri", soln_pts=tri_points)
     case.set("solver-interfaces-line", flux_pts=flux_points)
     assert np.abs(solve(case, "fused") - solve(case, "matrix")).max() < 2e-12
+
+
+SYMMETRIC = {"quad_deg": 9}  # This is no tensor product.
+LISTED = "[(-0.5, -0.6), (0.7, -0.5), (-0.6, 0.4), (0.5, 0.6)]"
+
+
+@pytest.mark.parametrize(
+    ("order", "system", "solver_keys", "quad_keys", "precision"),
+    [
+        (3, "euler", {"anti_alias": "flux"}, SYMMETRIC, "double"),
+        (4, "euler", {"anti_alias": "flux, surf-flux"}, {}, "single"),
+        (1, "euler", {"shock_capturing": "entropy-filter"}, {"soln_pts": LISTED}, "double"),
+        (5, "euler", ARTIFICIAL, {}, "double"),
+        (2, "navier-stokes", {"anti_alias": "surf-flux"}, {}, "double"),
+        (3, "navier-stokes", {"anti_alias": "flux"} | ARTIFICIAL, {}, "double"),
+        (3, "navier-stokes", ARTIFICIAL, {}, "single"),
+    ],
+)
+def test_anti_aliasing_and_artificial_viscosity_are_fused(
+    case, order, system, solver_keys, quad_keys, precision
+):
+    general_case(case)
+    case.set("backend", precision=precision)
+    case.set("solver", order=order, system=system, **solver_keys)
+    case.set("solver-elements-quad", **quad_keys)
+    case.set("constants", mu=0.02, Pr=0.72)
+    case.set("solver-interfaces", ldg_beta=0.3, ldg_tau=0.1)
+    if solver_keys.items() >= ARTIFICIAL.items():
+        case.set("solver-artificial-viscosity", max_artvisc=0.02, s0=1e-3, kappa=3)
+    fused = solve(case, "fused")
+    tolerance = 2e-12 if precision == "double" else 1e-4
+    assert np.abs(fused - solve(case, "matrix")).max() < tolerance
+    assert np.array_equal(fused, solve(case, "fused", ranks=3))
+
+
+def test_a_very_long_face_rule_takes_the_matrix_path(cpu_case):
+    cpu_case.set("solver", anti_alias="surf-flux")
+    cpu_case.set("solver-interfaces-line", quad_deg=33, quad_pts="gauss-legendre")
+    assert cpu_case.run()[-1].performance["kernels"] == "matrix"
+    cpu_case.set("backend", kernels="fused")
+    assert_error(cpu_case.launch(), 2, "no fused kernel")
 
 
 @pytest.mark.parametrize("instructions", ["baseline", "avx2", "avx512"])

@@ -279,8 +279,10 @@ def test_the_stable_step_of_a_viscous_flow(cpu_case, shape):
         assert cpu_case.launch().returncode == code
 
 
-def test_artificial_viscosity_acts_only_at_a_jump(case):
-    viscous(case)
+@pytest.mark.parametrize("system", ["euler", "navier-stokes"])
+def test_artificial_viscosity_acts_only_at_a_jump(case, system):
+    if system == "navier-stokes":
+        viscous(case)
     case.use(meshgen.box(10, "mixed"))
     case.set("constants", mu=0)
     case.set("solver-artificial-viscosity", **{"max-artvisc": 0.5, "s0": 0.01, "kappa": 1})
@@ -296,6 +298,26 @@ def test_artificial_viscosity_acts_only_at_a_jump(case):
 
     assert abs(change_in_spread("1 + 0.01*sin(pi*x/10)")) < 1e-13
     assert change_in_spread("1.5 + 0.5*tanh(9*sin(x*pi/10 + 0.3))") < -0.01
+
+
+def test_artificial_viscosity_gives_the_euler_equations_nothing_else(cpu_case):
+    cpu_case.use(meshgen.box(10, "mixed", periodic=False))
+    cpu_case.set("soln-bcs-edge", type="slp-adia-wall")
+    cpu_case.set("soln-ics", rho="1.5 + 0.5*tanh(9*x)", u=0, v=0, p="1.5 + 0.5*tanh(9*x)")
+    cpu_case.set("solver", shock_capturing="artificial-viscosity")
+    cpu_case.set("solver-artificial-viscosity", max_artvisc=0.5, s0=0.01, kappa=1)
+    cpu_case.set("soln-plugin-fluidforce-edge", nsteps=5, file="forces")
+    euler = cpu_case.run()[-1].states()
+    assert list(cpu_case.table("forces.csv")) == ["t", "px", "py"]
+
+    cpu_case.set("soln-bcs-edge", type="no-slp-adia-wall")
+    assert_error(cpu_case.launch(), 2, "needs system = navier-stokes")
+
+    cpu_case.set("soln-bcs-edge", type="slp-adia-wall")
+    cpu_case.set("solver", system="navier-stokes")
+    cpu_case.set("constants", mu=0, Pr=0.72)
+    cpu_case.set("solver-interfaces", ldg_beta=0.5, ldg_tau=0)
+    assert np.array_equal(euler, cpu_case.run()[-1].states())
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@
 #include <fstream>
 #include <future>
 
+#include "os/file_lock.hpp"
+
 namespace squall::test {
 namespace {
 
@@ -16,6 +18,7 @@ class KernelCache : public testing::Test {
   std::string get(const std::string& recipe) {
     return cached(directory_ / "cache", recipe, [&] {
       ++made_;
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
       return image(recipe);
     });
   }
@@ -48,11 +51,20 @@ TEST_F(KernelCache, WorksWithoutAWritableDirectory) {
   EXPECT_EQ(get("a"), image("a"));
 }
 
-TEST_F(KernelCache, ServesConcurrentWriters) {
+TEST_F(KernelCache, MakesAnEntryOnceForAllWhoAskAtOnce) {
   std::vector<std::future<std::string>> results(8);
   for (auto& result : results) result = std::async(std::launch::async, [&] { return get("a"); });
   for (auto& result : results) EXPECT_EQ(result.get(), image("a"));
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(directory_ / "cache"), {}), 1);
+  EXPECT_EQ(made_, 1);
+}
+
+TEST_F(KernelCache, DoesNotWaitForeverForAStoppedHolder) {
+  const FileLock held(directory_, std::chrono::seconds(0));
+  auto second = std::async(std::launch::async,
+                           [&] { const FileLock lock(directory_, std::chrono::seconds(1)); });
+  EXPECT_EQ(second.wait_for(std::chrono::milliseconds(500)), std::future_status::timeout);
+  EXPECT_EQ(second.wait_for(std::chrono::minutes(1)), std::future_status::ready);
 }
 
 }  // namespace

@@ -8,7 +8,6 @@
 
 #include "base/errors.hpp"
 #include "device/cuda/sources.hpp"
-#include "device/kernel_cache.hpp"
 
 namespace squall::cuda {
 namespace {
@@ -88,11 +87,11 @@ std::string compile(const std::string& source, int architecture) {
                 : fetch(program, nvrtcGetPTXSize, nvrtcGetPTX);
 }
 
-std::string compile_cached(const std::string& source, int architecture) {
+std::string recipe_of(const std::string& source, int architecture) {
   std::string recipe = fmt::format("{} {} {}\n{}", nvrtc_version(), architecture,
                                    fmt::join(common_options, " "), source);
   for (const EmbeddedHeader& header : embedded_headers()) recipe += header.text;
-  return cached(kernel_cache_directory(), recipe, [&] { return compile(source, architecture); });
+  return recipe;
 }
 
 }  // namespace squall::cuda

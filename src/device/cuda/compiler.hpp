@@ -9,7 +9,7 @@ namespace squall::cuda {
 // that is newer than the toolkit.
 std::string compile(const std::string& source, int architecture);
 
-// Returns the result of `compile`, from the kernel cache if it is there.
-std::string compile_cached(const std::string& source, int architecture);
+// Returns everything that the result of `compile` depends on, as the kernel cache's recipe.
+std::string recipe_of(const std::string& source, int architecture);
 
 }  // namespace squall::cuda

@@ -1,18 +1,23 @@
 // An NVIDIA GPU as a device.
+#include <omp.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
 #include "device/block_format.hpp"
 #include "device/cuda/blas.hpp"
-#include "device/cuda/compiler.hpp"
-#include "device/cuda/module_kernel.hpp"
+#include "device/cuda/compile_queue.hpp"
+#include "device/cuda/module.hpp"
 #include "device/cuda/sources.hpp"
 #include "device/gpus.hpp"
+#include "device/kernel_cache.hpp"
 
 namespace squall {
 namespace cuda {
 namespace {
+
+using Streams = std::array<Owned<cudaStream_t>, 2>;  // [Queue]
 
 constexpr LaunchShape pointwise_shape{.threads = pointwise_threads,
                                       .items_per_block = pointwise_threads};
@@ -65,6 +70,8 @@ class CudaDevice final : public Device {
     check(cudaDriverGetVersion(&driver_version));
     // A dependent launch can be recorded in a graph from CUDA 12.3 on.
     launches_early_ = properties_.major >= 9 && std::min(driver_version, CUDART_VERSION) >= 12030;
+    compilers_.emplace(10 * properties_.major + properties_.minor, kernel_cache_directory(),
+                       omp_get_num_procs());
   }
 
   void release(void* address, Memory memory) noexcept override {
@@ -87,18 +94,27 @@ class CudaDevice final : public Device {
   }
 
   std::unique_ptr<Kernel> build(const PointwiseSpec& spec) override {
-    return load(pointwise_source(spec.type), pointwise_shape);
+    return request(pointwise_source(spec.type), pointwise_shape);
   }
 
   std::unique_ptr<Kernel> build(const Program& field, Precision precision) override {
-    return load(field_source(field, precision), pointwise_shape);
+    return request(field_source(field, precision), pointwise_shape);
   }
 
   std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) override {
     const BlockShape block = block_shape(spec);
     const int registers = block_registers(spec);
-    return load(patch_source(spec, resident_blocks(block, registers)),
-                {block.threads, 1, block.shared_bytes});
+    return request(patch_source(spec, resident_blocks(block, registers)),
+                   {block.threads, 1, block.shared_bytes});
+  }
+
+  void load_kernels() override {
+    if (unloaded_.empty()) return;
+    compilers_->await();
+    for (const auto& [module, image] : std::exchange(unloaded_, {})) {
+      module->load(image.get());
+      count_stack(module->stack_bytes());
+    }
   }
 
   std::optional<PatchFormat> patch_format(const PatchRequest& request) const override {
@@ -114,6 +130,7 @@ class CudaDevice final : public Device {
   }
 
   std::function<void()> record(const std::function<void()>& work) override {
+    load_kernels();
     check(cudaStreamBeginCapture(stream(Queue::main), cudaStreamCaptureModeRelaxed));
     work();
     cudaGraph_t graph = nullptr;
@@ -134,6 +151,23 @@ class CudaDevice final : public Device {
   void attach_thread() const override { check(cudaSetDevice(index_)); }
 
  private:
+  // Loading a module may wait for a kernel that is polling, so every module that has been asked for
+  // is loaded before any launch.
+  class ModuleKernel final : public Kernel {
+   public:
+    ModuleKernel(CudaDevice& device, std::shared_ptr<const Module> module)
+        : device_(device), module_(std::move(module)) {}
+
+    void launch(Queue queue, const void* arguments, Index count) override {
+      device_.load_kernels();
+      module_->launch(device_.stream(queue), arguments, count, device_.present_guard());
+    }
+
+   private:
+    CudaDevice& device_;
+    std::shared_ptr<const Module> module_;
+  };
+
   void* obtain(std::size_t bytes, Memory memory) override {
     void* address = nullptr;
     if (memory == Memory::pinned) {
@@ -162,13 +196,11 @@ class CudaDevice final : public Device {
                                  properties_.maxBlocksPerMultiProcessor}));
   }
 
-  std::unique_ptr<Kernel> load(const std::string& source, LaunchShape shape) {
+  std::unique_ptr<Kernel> request(const std::string& source, LaunchShape shape) {
     shape.starts_early = launches_early_;
-    const int architecture = 10 * properties_.major + properties_.minor;
-    auto kernel = std::make_unique<ModuleKernel>(compile_cached(source, architecture), shape,
-                                                 streams_, present_guard());
-    count_stack(kernel->stack_bytes());
-    return kernel;
+    const auto module = std::make_shared<Module>(shape);
+    unloaded_.emplace_back(module, compilers_->request(source));
+    return std::make_unique<ModuleKernel>(*this, module);
   }
 
   // At a kernel's first launch, the driver gives its stack to every thread that the GPU can hold.
@@ -182,6 +214,8 @@ class CudaDevice final : public Device {
   cudaDeviceProp properties_{};
   bool launches_early_ = false;
   std::size_t stack_bytes_ = 0;  // Each thread has a stack of this size.
+  std::optional<CompileQueue> compilers_;
+  std::vector<std::pair<std::shared_ptr<Module>, CompileQueue::Image>> unloaded_;
   Streams streams_;
   std::optional<Blas> blas_;  // This uses a stream, so it must be destroyed first.
 };

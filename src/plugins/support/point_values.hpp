@@ -9,7 +9,7 @@ namespace squall {
 // Reserves memory for the gradients that `key` asks for, or refuses it if the flow is inviscid.
 inline void require_gradients(SimulationView& simulation, const Section& section,
                               const std::string& key) {
-  if (!simulation.settings().physics.viscous)
+  if (!simulation.settings().physics.is_navier_stokes())
     throw section.error(key, "gradients need system = navier-stokes");
   simulation.flow().reserve_gradient();
 }

@@ -1,15 +1,12 @@
-// A compiled kernel, loaded on the current GPU.
+// A kernel on the current GPU, which is loaded once it has been compiled.
 #pragma once
 
-#include <array>
 #include <string>
 
 #include "device/cuda/runtime.hpp"
 #include "device/device.hpp"
 
 namespace squall::cuda {
-
-using Streams = std::array<Owned<cudaStream_t>, 2>;  // [Queue]
 
 struct LaunchShape {
   int threads;
@@ -18,13 +15,12 @@ struct LaunchShape {
   bool starts_early = false;  // If set, the kernel itself waits for the one before it.
 };
 
-class ModuleKernel final : public Kernel {
+class Module {
  public:
-  // Each launch takes the value that `guard` then has.
-  ModuleKernel(const std::string& image, LaunchShape shape, Streams streams,
-               const int* const& guard);
+  explicit Module(LaunchShape shape) : shape_(shape) {}
 
-  void launch(Queue queue, const void* arguments, Index count) override;
+  void load(const std::string& image);
+  void launch(cudaStream_t stream, const void* arguments, Index count, const int* guard) const;
 
   // Returns the local memory that each thread needs.
   std::size_t stack_bytes() const;
@@ -33,8 +29,6 @@ class ModuleKernel final : public Kernel {
   Owned<CUmodule> module_;
   CUfunction function_ = nullptr;
   LaunchShape shape_;
-  Streams streams_;
-  const int* const& guard_;
 };
 
 }  // namespace squall::cuda

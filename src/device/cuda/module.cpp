@@ -1,21 +1,22 @@
-#include "device/cuda/module_kernel.hpp"
+#include "device/cuda/module.hpp"
+
+#include <array>
 
 #include "device/cuda/sources.hpp"
 
 namespace squall::cuda {
 
-ModuleKernel::ModuleKernel(const std::string& image, LaunchShape shape, Streams streams,
-                           const int* const& guard)
-    : shape_(shape), streams_(std::move(streams)), guard_(guard) {
+void Module::load(const std::string& image) {
   CUmodule module = nullptr;
   check(driver().load_module(&module, image.c_str()));
   module_.reset(module, driver().unload_module);
   check(driver().get_function(&function_, module, entry_name));
   check(driver().set_attribute(function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                               shape.shared_bytes));
+                               shape_.shared_bytes));
 }
 
-void ModuleKernel::launch(Queue queue, const void* arguments, Index count) {
+void Module::launch(cudaStream_t stream, const void* arguments, Index count,
+                    const int* guard) const {
   if (count == 0) return;
   CUlaunchAttribute early{};
   early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
@@ -26,16 +27,15 @@ void ModuleKernel::launch(Queue queue, const void* arguments, Index count) {
   config.blockDimX = shape_.threads;
   config.gridDimY = config.gridDimZ = config.blockDimY = config.blockDimZ = 1;
   config.sharedMemBytes = shape_.shared_bytes;
-  config.hStream = streams_[static_cast<int>(queue)].get();
+  config.hStream = stream;
   config.attrs = &early;
   config.numAttrs = shape_.starts_early ? 1 : 0;
 
-  const int* guard = guard_;
   std::array<void*, 3> parameters{const_cast<void*>(arguments), &count, static_cast<void*>(&guard)};
   check(driver().launch(&config, function_, parameters.data(), nullptr));
 }
 
-std::size_t ModuleKernel::stack_bytes() const {
+std::size_t Module::stack_bytes() const {
   int bytes = 0;
   check(driver().get_attribute(&bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function_));
   return bytes;

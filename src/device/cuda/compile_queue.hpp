@@ -1,0 +1,34 @@
+// Compiles kernels side by side, while set-up goes on.
+#pragma once
+
+#include <filesystem>
+#include <future>
+#include <map>
+#include <semaphore>
+#include <string>
+
+namespace squall::cuda {
+
+class CompileQueue {
+ public:
+  using Image = std::shared_future<std::string>;
+
+  // At most `cores` compilers run at once.
+  CompileQueue(int architecture, std::filesystem::path cache, int cores);
+
+  // Starts to compile a source, unless the kernel cache has it or it has been asked for before.
+  Image request(const std::string& source);
+
+  // Waits for every image, and tells the user what it is waiting for if that takes long.
+  void await() const;
+
+ private:
+  std::string compile_in_turn(const std::string& source);
+
+  int architecture_;
+  std::filesystem::path cache_;
+  std::counting_semaphore<> idle_cores_;
+  std::map<std::string, Image> images_;  // Destroying these waits for their threads.
+};
+
+}  // namespace squall::cuda

@@ -14,13 +14,14 @@ struct WarpTeam {
   static constexpr int size = 32;
 
   SQUALL_INLINE static int lane() { return threadIdx.x % size; }
-  SQUALL_INLINE static T index_in_team() { return lane(); }
+  SQUALL_INLINE static bool is_first() { return lane() == 0; }
   SQUALL_INLINE static T load(const T* values) { return __ldg(values + lane()); }
+  SQUALL_INLINE static unsigned vote(bool condition) { return __ballot_sync(~0U, condition); }
   SQUALL_INLINE static void sync() { __syncwarp(); }
 
   // Unlike a load and a store, an atomic addition does not make the warp wait.
   SQUALL_INLINE static void count(unsigned* total) {
-    if (lane() == 0) atomicAdd(total, 1U);
+    if (is_first()) atomicAdd(total, 1U);
   }
 
   SQUALL_INLINE static T team_min(T value) {

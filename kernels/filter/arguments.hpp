@@ -14,21 +14,23 @@ struct ModeCounts {
 
   int order;
   int total_degree;  // This is the maximum of i + j.
+  int faces;
 
   constexpr int up_to(int level) const {
     const int excess = 2 * level > total_degree ? 2 * level - total_degree : 0;
     return (level + 1) * (level + 1) - excess * (excess + 1) / 2;
   }
   constexpr int all() const { return up_to(order); }
+  constexpr int max_check_points() const { return all() + faces * (order + 1); }
 
   // Returns the length of a table's rows, which are padded by repeating their last value.
   constexpr int stride() const {
-    return (all() + 4 * (order + 1) + alignment - 1) / alignment * alignment;
+    return (max_check_points() + alignment - 1) / alignment * alignment;
   }
 };
 
 constexpr ModeCounts mode_counts(int element_faces, int order) {
-  return {order, element_faces == 4 ? 2 * order : order};
+  return {order, element_faces == 4 ? 2 * order : order, element_faces};
 }
 
 // A floor is a lower limit, which is either absolute or scales with the flow.

@@ -14,9 +14,12 @@ struct LoneTeam {
   using Real = T;  // A Real holds one value for each thread of the team.
   static constexpr int size = 1;
 
-  SQUALL_INLINE static T index_in_team() { return 0; }
+  SQUALL_INLINE static bool is_first() { return true; }
   SQUALL_INLINE static T load(const T* values) { return *values; }
   SQUALL_INLINE static T team_min(T value) { return value; }
+
+  // Returns a bit for each thread whose condition holds.
+  SQUALL_INLINE static unsigned vote(bool condition) { return condition ? 1 : 0; }
 
   // Adds one to `total` for the whole team.
   SQUALL_INLINE static void count(unsigned* total) { ++*total; }
@@ -31,7 +34,10 @@ struct LoneTeam {
   }
 };
 
-template <class T, class Team>
+// The filter damps all the modes of a level alike. So a team first sums the modes of each level at
+// each check point, and every trial is then a short sum of those. A *chunk* is the check points
+// that a team takes at once. No element may have more modes or check points than `Largest`.
+template <class T, class Team, ModeCounts Largest>
 class ElementFilter {
  public:
   using Real = typename Team::Real;
@@ -45,173 +51,215 @@ class ElementFilter {
   // the minimum entropy of the result.
   template <class Load, class Store>
   SQUALL_INLINE T run(Index element, T bound, const Load& load, const Store& store) const {
-    each_point([&](int first) { return transform(first, load); },
+    each_point([&](int chunk) { return transform(chunk, load); },
                [&](int mode, const State<T>& u) { modes_[mode] = u; });
-    const T* means = filter_.means + element * counts_.all();
-    const auto mean_with = [&](T f) {
-      return sum_modes<T>([&](int mode) { return means[mode]; }, f);
-    };
-    const State<T> mean = mean_with(1);
+    Levels<T> of_mean{};
+    Chunks kept;
+    sum_levels(filter_.means + element * counts_.all(), of_mean, kept);
+    const State<T> mean = damped(of_mean, 1);
     const FilteredValues<T> target = FilteredValues<T>::of(gas_, mean);
     const FilteredValues<T> floor = filter_.floor(bound, target);
 
-    if (filter_.limits.is_nonlinear) {
-      const T f = find_damping(floor);
-      damp(f, mean - mean_with(f));
-    }
+    Change change{filter_.limits.is_nonlinear ? find_damping(floor, kept) : 1, {{1, 1, 1, 1}}, {}};
+    change.shift = mean - damped(of_mean, change.damping);
 
     // Each quantity that is still too low is raised to its floor, by a move towards the mean.
     FilteredValues<T> minima{};
     bool has_moved = true;
     SQUALL_UNROLL_BY(1)
     for (int quantity = 0; quantity <= 3; ++quantity) {
-      if (has_moved) minima = min_values();
+      if (has_moved) minima = min_values(change, kept);
       const auto of = [&](const FilteredValues<T>& values) {
         return quantity == 0 ? values.density : quantity == 1 ? values.pressure : values.entropy;
       };
       has_moved = quantity < 3 && of(minima) < of(floor);
       if (has_moved) {
         const T theta = (of(minima) - of(floor)) / (of(minima) - of(target));
-        blend(min(max(theta, T(0)), T(1)), mean, quantity == 0 ? 1 : variable_count);
+        change.blend(min(max(theta, T(0)), T(1)), mean, quantity == 0 ? 1 : variable_count);
       }
     }
 
-    each_point([&](int first) { return at_points(first, 1); }, store);
+    each_point([&](int chunk) { return changed(levels_at(chunk, kept), change); }, store);
     Team::count(filter_.uses + element);
     return minima.entropy;
   }
 
  private:
+  // Holds the sum of the modes of each level.
+  template <class V>
+  struct Levels {
+    State<V> sums[Largest.order + 1];
+  };
+
+  // The filtered solution is scale u(damping) + shift, variable by variable.
+  struct Change {
+    T damping;
+    State<T> scale;
+    State<T> shift;
+
+    // Sets u += theta (mean - u) in the first `variables` variables.
+    SQUALL_INLINE void blend(T theta, const State<T>& mean, int variables) {
+      SQUALL_UNROLL
+      for (int i = 0; i < variable_count; ++i) {
+        if (i >= variables) continue;
+        scale[i] *= 1 - theta;
+        shift[i] = madd(theta, mean[i] - shift[i], shift[i]);
+      }
+    }
+  };
+
+  // A thread that is alone would need too much memory to keep the sums of every point.
+  static constexpr bool keeps_levels = Team::size > 1;
+  using Chunks =
+      Levels<Real>[keeps_levels ? (Largest.max_check_points() + Team::size - 1) / Team::size : 1];
+
+  SQUALL_INLINE static constexpr int chunks(int points) {
+    return (points + Team::size - 1) / Team::size;
+  }
+
   template <class V = Real>
   SQUALL_INLINE static State<V> spread(const State<T>& u) {
     return {{V(u[0]), V(u[1]), V(u[2]), V(u[3])}};
   }
 
-  // Calls output(i, state) for each solution point or mode. values(i) gives one state per thread.
+  // Calls output(i, state) for each solution point or mode. values(chunk) gives one state per
+  // thread.
   template <class Values, class Output>
   SQUALL_INLINE void each_point(const Values& values, const Output& output) const {
-    for (int first = 0; first < counts_.all(); first += Team::size) {
-      Team::each(values(first), [&](int index_in_team, const State<T>& u) {
-        if (first + index_in_team < counts_.all()) output(first + index_in_team, u);
+    SQUALL_UNROLL
+    for (int chunk = 0; chunk < chunks(counts_.all()); ++chunk) {
+      Team::each(values(chunk), [&](int index_in_team, const State<T>& u) {
+        const int i = chunk * Team::size + index_in_team;
+        if (i < counts_.all()) output(i, u);
       });
     }
     Team::sync();
   }
 
+  template <class Visit>
+  SQUALL_INLINE void each_check_chunk(const Visit& visit) const {
+    SQUALL_UNROLL
+    for (int chunk = 0; chunk < chunks(counts_.max_check_points()); ++chunk) {
+      if (chunk < chunks(counts_.all()) || chunk * Team::size < filter_.check_points) visit(chunk);
+    }
+  }
+
   template <class Load>
-  SQUALL_INLINE State<Real> transform(int first, const Load& load) const {
+  SQUALL_INLINE State<Real> transform(int chunk, const Load& load) const {
     State<Real> sum = spread({});
     for (int point = 0; point < counts_.all(); ++point) {
-      const Real weight = Team::load(filter_.to_modes + point * counts_.stride() + first);
+      const Real weight =
+          Team::load(filter_.to_modes + point * counts_.stride() + chunk * Team::size);
       sum = madd(weight, spread(load(point)), sum);
     }
     return sum;
   }
 
-  // Calls visit(the level's first mode, the end of its modes, f^(level^2)).
-  template <class Visit>
-  SQUALL_INLINE void each_level(T f, const Visit& visit) const {
-    T damping = 1;
-    T ratio = f;
+  // Sums the modes of one level, at a point where they have the values `basis(mode)`.
+  template <class V, class Basis>
+  SQUALL_INLINE void sum_level(int level, const Basis& basis, Levels<V>& levels) const {
+    State<V> sum = spread<V>(level == 0 ? modes_[0] : State<T>{});  // The first mode is 1.
+    for (int mode = max(1, counts_.up_to(level - 1)); mode < counts_.up_to(level); ++mode)
+      sum = madd(basis(mode), spread<V>(modes_[mode]), sum);
+    levels.sums[level] = sum;
+  }
+
+  SQUALL_INLINE void sum_level_at(int level, int chunk, Levels<Real>& levels) const {
+    const T* values = filter_.at_points + chunk * Team::size;
+    sum_level(
+        level, [&](int mode) { return Team::load(values + mode * counts_.stride()); }, levels);
+  }
+
+  SQUALL_INLINE void sum_levels(const T* means, Levels<T>& of_mean, Chunks& kept) const {
     SQUALL_UNROLL
     for (int level = 0; level <= counts_.order; ++level) {
-      visit(counts_.up_to(level - 1), counts_.up_to(level), damping);
-      damping *= ratio;
-      ratio *= f * f;
+      sum_level(
+          level, [&](int mode) { return means[mode]; }, of_mean);
+      if constexpr (keeps_levels) {
+        SQUALL_UNROLL
+        for (int chunk = 0; chunk < chunks(counts_.max_check_points()); ++chunk)
+          sum_level_at(level, chunk, kept[chunk]);
+      }
     }
   }
 
-  // Returns the solution damped by f, at a point where the modes have the values `basis(mode)`.
-  template <class V, class Basis>
-  SQUALL_INLINE State<V> sum_modes(const Basis& basis, T f) const {
-    Team::sync();  // This stops the compiler keeping every mode in a register between calls.
-    State<V> sum = spread<V>({});
-    each_level(f, [&](int first, int last, T damping) {
-      for (int mode = first; mode < last; ++mode) {
-        sum = madd(V(damping) * basis(mode), spread<V>(modes_[mode]), sum);
-      }
-    });
+  SQUALL_INLINE const Levels<Real>& levels_at(int chunk, Chunks& kept) const {
+    if constexpr (keeps_levels) return kept[chunk];
+    for (int level = 0; level <= counts_.order; ++level) sum_level_at(level, chunk, kept[0]);
+    return kept[0];
+  }
+
+  // Returns u(f), in which each level is multiplied by f^(level^2).
+  template <class V>
+  SQUALL_INLINE State<V> damped(const Levels<V>& levels, T f) const {
+    State<V> sum = levels.sums[0];
+    T damping = 1;
+    T ratio = f;
+    SQUALL_UNROLL
+    for (int level = 1; level <= counts_.order; ++level) {
+      damping *= ratio;
+      ratio *= f * f;
+      sum = madd(V(damping), levels.sums[level], sum);
+    }
     return sum;
   }
 
-  SQUALL_INLINE State<Real> at_points(int first, T f) const {
-    const T* values = filter_.at_points + first;
-    return sum_modes<Real>([&](int mode) { return Team::load(values + mode * counts_.stride()); },
-                           f);
+  SQUALL_INLINE State<Real> changed(const Levels<Real>& levels, const Change& change) const {
+    State<Real> u = damped(levels, change.damping);
+    SQUALL_UNROLL
+    for (int i = 0; i < variable_count; ++i)
+      u[i] = madd(Real(change.scale[i]), u[i], Real(change.shift[i]));
+    return u;
   }
 
   SQUALL_INLINE FilteredValues<Real> values_of(const State<Real>& u) const {
     return FilteredValues<Real>::of({Real(gas_.gamma)}, u);
   }
 
-  SQUALL_INLINE FilteredValues<T> min_values() const {
+  SQUALL_INLINE FilteredValues<T> min_values(const Change& change, Chunks& kept) const {
     FilteredValues<Real> minima = FilteredValues<Real>::unbounded();
-    for (int first = 0; first < filter_.check_points; first += Team::size) {
-      minima.lower_to(values_of(at_points(first, 1)));
-    }
+    each_check_chunk(
+        [&](int chunk) { minima.lower_to(values_of(changed(levels_at(chunk, kept), change))); });
     return {Team::team_min(minima.density), Team::team_min(minima.pressure),
             Team::team_min(minima.entropy)};
   }
 
   // Returns the damping f. Each check point in turn, if it fails, lowers f by bisection.
-  SQUALL_INLINE T find_damping(const FilteredValues<T>& floor) const {
+  SQUALL_INLINE T find_damping(const FilteredValues<T>& floor, Chunks& kept) const {
     const FilteredValues<Real> floors{Real(floor.density), Real(floor.pressure),
                                       Real(floor.entropy)};
-    const int count = filter_.check_points;
     T f = 1;
-    for (int next = 0; next < count && f > 0;) {
-      const int first = next / Team::size * Team::size;
-      const Real point = Team::index_in_team() + Real(first);
-      const auto fails = values_of(at_points(first, f)).is_below(floors) && point >= Real(next);
-      const int failed = static_cast<int>(Team::team_min(select(fails, point, Real(count))));
-      if (failed < count) f = bisect(failed, f, floor);
-      next = failed < count ? failed + 1 : first + Team::size;
-    }
+    each_check_chunk([&](int chunk) {
+      if (f == 0) return;
+      const Levels<Real>& levels = levels_at(chunk, kept);
+      const int count = min(filter_.check_points - chunk * Team::size, Team::size);
+      f = bisect_chunk(f, ~0U >> (32 - count), [&](T trial) {
+        return Team::vote(values_of(damped(levels, trial)).is_below(floors));
+      });
+    });
     return f;
   }
 
-  SQUALL_INLINE T bisect(int point, T high, const FilteredValues<T>& floor) const {
-    const T* values = filter_.at_points + point;
-    T low = 0;
-    for (int i = 0; i < filter_.limits.bisections && high - low > filter_.limits.min_bracket; ++i) {
-      const T middle = T(0.5) * (low + high);
-      const State<T> u =
-          sum_modes<T>([&](int mode) { return values[mode * counts_.stride()]; }, middle);
-      const bool fails = FilteredValues<T>::of(gas_, u).is_below(floor);
-      low = fails ? low : middle;
-      high = fails ? middle : high;
-    }
-    return low;
-  }
-
-  // Calls change(mode) for each mode, on one thread of the team.
-  template <class Change>
-  SQUALL_INLINE void change_modes(const Change& change) const {
-    Team::sync();
-    each_point([](int /*first*/) { return spread({}); },
-               [&](int mode, const State<T>& /*unused*/) { change(mode); });
-  }
-
-  SQUALL_INLINE void damp(T f, const State<T>& shift) const {
-    change_modes([&](int mode) {
-      T factor = 1;
-      each_level(f, [&](int first, int /*last*/, T damping) {
-        factor = mode >= first ? damping : factor;
-      });
-      modes_[mode] = mode == 0 ? modes_[0] + shift : factor * modes_[mode];
-    });
-  }
-
-  // Sets u += theta (mean - u) in the first `variables` variables.
-  SQUALL_INLINE void blend(T theta, const State<T>& mean, int variables) const {
-    change_modes([&](int mode) {
-      State<T> u = modes_[mode];
-      SQUALL_UNROLL
-      for (int i = 0; i < variable_count; ++i) {
-        if (i < variables) u[i] = madd(theta, (mode == 0 ? mean[i] : T(0)) - u[i], u[i]);
+  // `failures(f)` has a bit for each point of the chunk that fails, as `points` has for each point.
+  template <class Failures>
+  SQUALL_INLINE T bisect_chunk(T f, unsigned points, const Failures& failures) const {
+    for (unsigned failed = failures(f) & points; failed != 0; failed &= points) {
+      const unsigned point = failed & -failed;
+      points &= ~(2 * point - 1);
+      T high = f;
+      f = 0;
+      failed = 0;
+      for (int i = 0; i < filter_.limits.bisections && high - f > filter_.limits.min_bracket; ++i) {
+        const T middle = T(0.5) * (f + high);
+        if (const unsigned at_middle = failures(middle); (at_middle & point) != 0) {
+          high = middle;
+        } else {
+          f = middle;
+          failed = at_middle;
+        }
       }
-      modes_[mode] = u;
-    });
+    }
+    return f;
   }
 
   const FilterArguments<T>& filter_;

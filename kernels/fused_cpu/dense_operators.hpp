@@ -6,10 +6,17 @@
 
 namespace squall {
 
-template <class V>
+// The sizes come from the plan, unless they are those of a `Known` form. Short loops run some 5%
+// faster if their lengths are known.
+template <class V, ElementForm... Known>
 struct DensePacks {
   using T = typename V::Scalar;
   using Plan = SimdPlan<T>;
+
+  SQUALL_INLINE static DenseOperators op(const Plan& plan) {
+    const ElementForm forms[] = {Known..., plan.form};
+    return {forms[0], false};
+  }
 
   // Returns the term that is a matrix, or `columns` columns from its start, times `input`.
   SQUALL_INLINE static auto times(const Plan& plan, DenseMatrix matrix, const State<V>* input,
@@ -33,22 +40,21 @@ struct DensePacks {
   [[gnu::flatten]] static void extrapolate(const Plan& plan, const State<V>* solution,
                                            unsigned wanted, FaceValues<V> traces,
                                            Prefetcher& prefetcher) {
-    const auto term = times(plan, plan.dense.extrapolate, solution);
-    for (int face = 0; face < plan.form.faces; ++face) {
-      if ((wanted >> face & 1) == 0) continue;
-      const int first = face * plan.n;
-      sum_rows<V>(
-          first, first + plan.n,
-          [&](int i, const State<V>& u) { traces(face, i - first).store(u); }, term);
-      prefetcher.tick();
-    }
+    if (wanted == 0) return;
+    const unsigned n = op(plan).form.face_points;
+    const auto store = [&](unsigned i, const State<V>& u) {
+      traces(static_cast<int>(i / n), static_cast<int>(i % n)).store(u);
+      if (i % 3 == 0) prefetcher.tick();
+    };
+    sum_rows<V>(0, op(plan).form.flux_points(), store,
+                times(plan, op(plan).extrapolate(), solution));
   }
 
   [[gnu::flatten]] static void interpolate(const Plan& plan, const State<V>* values,
                                            State<V>* result) {
     sum_rows<V>(
-        0, plan.form.rule_points, [=](int i, const State<V>& sum) { result[i] = sum; },
-        times(plan, plan.dense.interpolate, values));
+        0, op(plan).form.rule_points, [=](int i, const State<V>& sum) { result[i] = sum; },
+        times(plan, op(plan).interpolate(), values));
   }
 
   static void align(const Plan& /*plan*/, FaceValues<V> /*fluxes*/, int /*packs*/) {}
@@ -56,18 +62,17 @@ struct DensePacks {
   // Gathers and arithmetic take turns, so that the core does both at once.
   [[gnu::flatten]] static void take_divergence(const Plan& plan, const PackFluxes<V>& pack,
                                                State<V>* result, Prefetcher& prefetcher) {
-    const int points = plan.form.volume_points();
+    const int points = op(plan).form.volume_points();
     State<V>* const volume = pack.volume_fluxes;
-    int point = 0;
-    const auto take_point = [&] {
+    const auto take_point = [&](int point) {
       volume[point] = pack.volume(point, volume + points);
-      if (point++ % 2 == 0) prefetcher.tick();
+      if (point % 2 == 0) prefetcher.tick();
     };
     State<V> common[4 * max_face_points];
-    gather_fluxes(plan, pack, common, [&] {
-      if (point < points) take_point();
+    gather_fluxes(plan, pack, common, [&](int i) {
+      if (i < points) take_point(i);
     });
-    while (point < points) take_point();
+    for (int point = op(plan).form.flux_points(); point < points; ++point) take_point(point);
     sum_fluxes(plan, common, volume, result, prefetcher);
   }
 
@@ -75,50 +80,53 @@ struct DensePacks {
                                                       const State<V>* volume, State<V>* result,
                                                       Prefetcher& prefetcher) {
     State<V> common[4 * max_face_points];
-    gather_fluxes(plan, pack, common, [] {});
+    gather_fluxes(plan, pack, common, [](int /*i*/) {});
     sum_fluxes(plan, common, volume, result, prefetcher);
   }
 
   [[gnu::flatten]] static void differentiate(const Plan& plan, const PackElements<V>& pack,
                                              State<V>* derivatives, Prefetcher& prefetcher) {
-    const int n = plan.n;
+    const int n = op(plan).form.face_points;
 #pragma GCC unroll 1
     for (int axis = 0; axis < 2; ++axis) {
-      Walk<V> entry = pack.walk(plan.form.entry_face(axis), n);
-      Walk<V> exit = pack.walk(plan.form.exit_face(axis), n);
+      Walk<V> entry = pack.walk(op(plan).form.entry_face(axis), n);
+      Walk<V> exit = pack.walk(op(plan).form.exit_face(axis), n);
       State<V> common[2 * max_face_points];
       for (int i = 0; i < n; ++i) {
         common[i] = entry.next();
         common[n + i] = exit.next();
       }
-      sum_rows<V>(0, plan.points, store_in(derivatives + axis * plan.points, prefetcher),
-                  times(plan, plan.dense.lift_along[axis], common),
-                  times(plan, plan.dense.derivative[axis], pack.solution));
+      sum_rows<V>(0, op(plan).form.points(),
+                  store_in(derivatives + axis * op(plan).form.points(), prefetcher),
+                  times(plan, op(plan).lift_along(axis), common),
+                  times(plan, op(plan).derivative(axis), pack.solution));
     }
   }
 
   static ModeSquares<V> square_modes(const Plan& plan, const State<V>* solution) {
-    const int lower_modes = plan.form.modes_up_to(plan.form.order - 1);
+    const ElementForm form = op(plan).form;
+    const DenseMatrix to_modes = op(plan).to_modes();
+    const int lower_modes = form.modes_up_to(form.order - 1);
     ModeSquares<V> squares;
-    for (int mode = 0; mode < plan.points; ++mode) {
+    for (int mode = 0; mode < form.points(); ++mode) {
       V sum(0);
-      for (int i = 0; i < plan.points; ++i)
-        sum =
-            madd(V(plan.operators[plan.dense.to_modes.entry(mode, i)]), solution[i].density(), sum);
+      for (int i = 0; i < form.points(); ++i)
+        sum = madd(V(plan.operators[to_modes.entry(mode, i)]), solution[i].density(), sum);
       squares.add(sum, mode >= lower_modes);
     }
     return squares;
   }
 
+  // Calls between(flux point) after each gather.
   template <class Between>
   SQUALL_INLINE static void gather_fluxes(const Plan& plan, const PackElements<V>& pack,
                                           State<V>* common, const Between& between) {
-    const int n = plan.n;
-    for (int face = 0; face < plan.form.faces; ++face) {
+    const int n = op(plan).form.face_points;
+    for (int face = 0; face < op(plan).form.faces; ++face) {
       Walk<V> walk = pack.walk(face, n);
       for (int i = 0; i < n; ++i) {
-        *common++ = walk.next_outflow();
-        between();
+        common[face * n + i] = walk.next_outflow();
+        between(face * n + i);
       }
     }
   }
@@ -127,8 +135,9 @@ struct DensePacks {
   [[gnu::noinline, gnu::flatten]] static void sum_fluxes(const Plan& plan, const State<V>* common,
                                                          const State<V>* volume, State<V>* result,
                                                          Prefetcher& prefetcher) {
-    sum_rows<V>(0, plan.points, store_in(result, prefetcher), times(plan, plan.dense.lift, common),
-                times(plan, plan.dense.divergence, volume, 2 * plan.dense.divergence.columns));
+    sum_rows<V>(0, op(plan).form.points(), store_in(result, prefetcher),
+                times(plan, op(plan).lift(), common),
+                times(plan, op(plan).divergence(0), volume, 2 * op(plan).form.volume_points()));
   }
 };
 

@@ -14,12 +14,15 @@ struct LaneTeam {
   using T = typename V::Scalar;
   static constexpr int size = V::lanes;
 
-  SQUALL_INLINE static V index_in_team() {
-    return V::from_lanes([](int lane) { return lane; });
-  }
   SQUALL_INLINE static V load(const T* values) { return *V::at(values); }
   SQUALL_INLINE static void count(unsigned* total) { ++*total; }
   SQUALL_INLINE static void sync() {}
+
+  SQUALL_INLINE static unsigned vote(const typename V::Lanes& conditions) {
+    unsigned bits = 0;
+    for (int lane = 0; lane < size; ++lane) bits |= conditions[lane] & 1U << lane;
+    return bits;
+  }
 
   SQUALL_INLINE static T team_min(const V& values) {
     T minimum = values[0];
@@ -38,7 +41,7 @@ struct LaneTeam {
 
 // Filters the first `elements` elements of the pack that starts at `storage_index`, and stores
 // their minima. `traces` are those of `solution`. Returns whether any element changed.
-template <class V, int MaxPoints, class T>
+template <class V, int MaxOrder, class T>
 [[gnu::noinline, gnu::flatten]] bool filter_pack(const SimdPlan<T>& plan,
                                                  const StageArguments<T>& stage,
                                                  Index storage_index, int elements, const V& bounds,
@@ -57,8 +60,9 @@ template <class V, int MaxPoints, class T>
   minima = found.entropy;
 
   const typename V::Lanes fails = found.is_below(stage.filter.floor(bounds));
-  State<T> modes[MaxPoints];
-  const ElementFilter<T, LaneTeam<V>> filter(
+  constexpr ModeCounts largest = mode_counts(4, MaxOrder);
+  State<T> modes[largest.all()];
+  const ElementFilter<T, LaneTeam<V>, largest> filter(
       stage.filter, stage.gas, mode_counts(plan.element_faces, plan.form.order), modes);
   bool changed = false;
   for (int lane = 0; lane < elements && lane < V::lanes; ++lane) {

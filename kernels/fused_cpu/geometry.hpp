@@ -29,7 +29,7 @@ class PackGeometry {
   [[gnu::noinline, gnu::flatten]] const Metric<V>* at_points(Metric<V>* room) const {
     if (curved_ == V::lanes) return stored_;
     if (plan_.form.is_dense()) {
-      fill_straight(plan_.dense.positions, plan_.points, room);
+      fill_straight(op().position(0), plan_.points, room);
     } else {
       fill_lines(room);
     }
@@ -49,7 +49,7 @@ class PackGeometry {
                                                            const SimdScratch<V>& scratch) const {
     Metric<V>* const metrics = scratch.rule_metrics;
     const int count = plan_.form.rule_points;
-    if (curved_ < V::lanes) fill_straight(plan_.dense.volume_positions, count, metrics, false);
+    if (curved_ < V::lanes) fill_straight(op().volume_position(0), count, metrics, false);
     if (curved_ == 0) return metrics;
     State<V>* const terms = scratch.rule_states;
     for (int point = 0; point < plan_.points; ++point) {
@@ -67,6 +67,7 @@ class PackGeometry {
   }
 
  private:
+  SQUALL_INLINE DenseOperators op() const { return {plan_.form, false}; }
   SQUALL_INLINE int packs() const { return plan_.limits.elements / V::lanes; }
   SQUALL_INLINE StraightMap<V> load_map() const { return StraightMap<V>::load(maps_, packs()); }
 

@@ -10,23 +10,6 @@ namespace squall {
 constexpr int max_simd_elements = 128;
 constexpr unsigned every_face = 0xf;  // The mask has a bit for each face.
 
-// Says where the dense operators lie, which is worked out once.
-struct DensePlaces {
-  explicit constexpr DensePlaces(DenseOperators op)
-      : extrapolate(op.extrapolate()),
-        interpolate(op.interpolate()),
-        lift(op.lift()),
-        divergence(op.divergence(0)),
-        lift_along{op.lift_along(0), op.lift_along(1)},
-        derivative{op.derivative(0), op.derivative(1)},
-        to_modes(op.to_modes()),
-        positions(op.position(0)),
-        volume_positions(op.volume_position(0)) {}
-
-  DenseMatrix extrapolate, interpolate, lift, divergence, lift_along[2], derivative[2], to_modes;
-  int positions, volume_positions;
-};
-
 template <class T>
 struct SimdPlan {
   ElementForm form;
@@ -37,7 +20,6 @@ struct SimdPlan {
   int element_faces = form.faces;
   int n = form.face_points;
   int points = form.points();
-  DensePlaces dense{{form, false}};
 
   // A patch's sides and faces are counted in whole packs.
   SQUALL_INLINE int side_packs(int lanes) const {

@@ -138,7 +138,7 @@ class SimdPatch {
 
   void filter(int pack) {
     T* const output = arguments_.stage.registers.output;
-    if (filter_pack<V, (MaxOrder + 1) * (MaxOrder + 1)>(
+    if (filter_pack<V, MaxOrder>(
             plan_, arguments_.stage, first_storage_index(pack),
             arguments_.tables.sizes[patch_] - pack * lanes, *V::at(bounds_ + pack * lanes),
             reinterpret_cast<State<V>*>(output + first_value(pack)), traces_of(pack))) {

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "kernels/filter/element_filter.hpp"
+#include "kernels/fused_gpu/loads.hpp"
 #include "kernels/patch/arguments.hpp"
 
 namespace squall {
 
 template <class T, int Order, int ElementFaces, int Elements, int ThreadsPerElement>
 struct BlockFilter {
+  static constexpr ModeCounts counts = mode_counts(ElementFaces, Order);
   static constexpr int rounds = (ElementFaces + ThreadsPerElement - 1) / ThreadsPerElement;
 
   // Holds one value from each thread of each element.
@@ -84,6 +86,10 @@ struct BlockFilter {
                                                                                 ? minima.entropy
                                                                                 : bound;
     thread.filter_work.has_failed = fails;
+    using Means = T[counts.all()];
+    if (fails)
+      prefetch(reinterpret_cast<const Means*>(stage.filter.means) +
+               storage_index(thread.element()));
   }
 
   // Filters the elements that failed, through load(element, point) and store(element, point,
@@ -93,16 +99,16 @@ struct BlockFilter {
     if (!block.sync_any([](const auto& thread) { return thread.filter_work.has_failed; }))
       return false;
     block.each_team([&]<class Team>(Team, int team, int teams) {
-      constexpr ModeCounts counts = mode_counts(ElementFaces, Order);
-      const ElementFilter<T, Team> filter(arguments.stage.filter, arguments.stage.gas, counts,
-                                          reinterpret_cast<State<T>*>(room) + team * counts.all());
+      const ElementFilter<T, Team, counts> filter(
+          arguments.stage.filter, arguments.stage.gas, mode_counts(ElementFaces, Order),
+          reinterpret_cast<State<T>*>(room) + team * counts.all());
       for (int element = team; element < Elements; element += teams) {
         if (shared.entropies.min_of(element) >= 0) continue;
         const T entropy = filter.run(
             storage_index(element), shared.bounds.min_of(element),
             [&](int point) { return load(element, point); },
             [&](int point, const State<T>& u) { store(element, point, u); });
-        if (Team::index_in_team() > 0) continue;
+        if (!Team::is_first()) continue;
         for (T& value : shared.entropies.values[element]) value = entropy;
       }
     });

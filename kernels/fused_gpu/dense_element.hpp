@@ -110,8 +110,7 @@ class DenseElement {
     SQUALL_UNROLL
     for (int round = 0; round < Points::rounds; ++round) {
       const T scale = -dt * at_.metric(thread, round).inverse_jacobian;
-      store_state(thread.divergence + variable_count * round, 1,
-                  scale * thread.flux_sums.rounds[round]);
+      store_state(thread.divergence + variable_count * round, 1, scale * thread.flux_sums[round]);
     }
     if constexpr (!keeps_solution) load_solution(thread);
   }
@@ -161,7 +160,7 @@ class DenseElement {
 
  private:
   // A solution that would take too many registers waits in shared memory.
-  static constexpr bool keeps_solution = !IsViscous && Points::rounds <= 4;
+  static constexpr bool keeps_solution = !IsViscous && !Form.has_rule() && Points::rounds <= 4;
 
   SQUALL_INLINE static constexpr DenseOperators op() { return Points::op(); }
 
@@ -199,7 +198,7 @@ class DenseElement {
       SQUALL_UNROLL
       for (int round = 0; round < rounds_for(flux_points); ++round) {
         with_flux_point(thread, round, [&](int side, int point) {
-          shared_.traces.set(side, point, thread.traces.rounds[round]);
+          shared_.traces.set(side, point, thread.traces[round]);
         });
       }
     });
@@ -235,8 +234,7 @@ class DenseElement {
   SQUALL_INLINE void add_collocated_fluxes(Block& block, int round) const {
     const auto flow = [this, round](const Thread& thread) {
       StateAndGradient<T> here{input_state(thread, round), {}};
-      if constexpr (IsViscous)
-        here.gradient = {thread.gradient_x.rounds[round], thread.gradient_y.rounds[round]};
+      if constexpr (IsViscous) here.gradient = thread.gradient[round];
       return here;
     };
     add_fluxes(block, round, flow,
@@ -251,12 +249,11 @@ class DenseElement {
       const int round = 2 * tile + half;
       if (round == rounds_for(Form.rule_points)) break;
       const auto flow = [half](const Thread& thread) {
-        return StateAndGradient<T>{
-            thread.rule_states.rounds[half],
-            {thread.rule_gradient_x.rounds[half], thread.rule_gradient_y.rounds[half]}};
+        return StateAndGradient<T>{thread.rule_states[half],
+                                   {thread.rule_gradient_x[half], thread.rule_gradient_y[half]}};
       };
       add_fluxes(block, round, flow, [this, half, round](const Thread& thread) -> Tensor<T, 2> {
-        const State<T>& terms = thread.rule_metrics.rounds[half];
+        const State<T> terms = thread.rule_metrics[half];
         if (thread.geometry.is_curved())
           return {{terms[xi_x], terms[xi_y]}, {terms[eta_x], terms[eta_y]}};
         return at_
@@ -276,8 +273,8 @@ class DenseElement {
     carry([this](const Thread& thread, int round) { return input_state(thread, round); },
           &Thread::rule_states);
     if constexpr (IsViscous) {
-      carry(Gradients::component(&Thread::gradient_x), &Thread::rule_gradient_x);
-      carry(Gradients::component(&Thread::gradient_y), &Thread::rule_gradient_y);
+      carry(Gradients::component(0), &Thread::rule_gradient_x);
+      carry(Gradients::component(1), &Thread::rule_gradient_y);
     }
     const auto terms = [this](const Thread& thread, int round) {
       const auto term = [&](int component) { return at_.stored_metric(thread, component, round); };

@@ -24,8 +24,9 @@ struct DenseGradients {
   };
 
   struct Work : Viscous::Work {
-    Quarter<T, points> gradient_x;  // These first hold the derivatives along xi and eta.
-    Quarter<T, points> gradient_y;
+    Quarter<T, points> along_xi;  // The sensor borrows this for the modes.
+    Quarter<T, points> along_eta;
+    Gradient<State<T>> gradient[Points::rounds];
     Quarter<T, flux_points> gradient_traces;
   };
 
@@ -34,14 +35,13 @@ struct DenseGradients {
   SQUALL_INLINE void sense_shocks(Block& block) const {
     const BlockSensor<T, dense_threads> sensor{shared.traces_x.values[0], shared.epsilons};
     for_needed_warps(block, [&] {
-      at.products().template set<points>(block, Points::op().to_modes(), states(),
-                                         &Work::gradient_x);
+      at.products().template set<points>(block, Points::op().to_modes(), states(), &Work::along_xi);
       block.each([sensor](const auto& thread) {
         ModeSquares<T> squares;
         SQUALL_UNROLL
         for (int round = 0; round < Points::rounds; ++round) {
           if (!thread.has_point(round, points)) continue;
-          squares.add(thread.gradient_x.rounds[round].density(),
+          squares.add(thread.along_xi[round].density(),
                       thread.point(round, points) >= Form.modes_up_to(Form.order - 1));
         }
         sensor.store(thread, squares);
@@ -56,12 +56,12 @@ struct DenseGradients {
   SQUALL_INLINE void find(Block& block) const {
     block.sync();
     for_needed_warps(block, [&] {
-      differentiate<0>(block, &Work::gradient_x);
-      differentiate<1>(block, &Work::gradient_y);
+      differentiate<0>(block, &Work::along_xi);
+      differentiate<1>(block, &Work::along_eta);
       block.each([*this](auto& thread) { this->to_physical(thread); });
       if (arguments.stage.viscous.pass == ViscousPass::gradients) return;
-      extrapolate(block, &Work::gradient_x, shared.traces_x);
-      extrapolate(block, &Work::gradient_y, shared.traces_y);
+      extrapolate(block, 0, shared.traces_x);
+      extrapolate(block, 1, shared.traces_y);
     });
   }
 
@@ -71,8 +71,8 @@ struct DenseGradients {
   }
 
   // Returns the operand of a product that takes one component of the gradient.
-  SQUALL_INLINE static auto component(Quarter<T, points> Work::*member) {
-    return [member](const Work& thread, int round) { return (thread.*member).rounds[round]; };
+  SQUALL_INLINE static auto component(int axis) {
+    return [axis](const Work& thread, int round) { return thread.gradient[round][axis]; };
   }
 
   const PatchArguments<T>& arguments;
@@ -115,11 +115,9 @@ struct DenseGradients {
     const auto places = at.places(thread);
     SQUALL_UNROLL
     for (int round = 0; round < Points::rounds; ++round) {
-      State<T>& x = thread.gradient_x.rounds[round];
-      State<T>& y = thread.gradient_y.rounds[round];
-      const Gradient<State<T>> gradient = at.metric(thread, round).gradient(Vec2<State<T>>{x, y});
-      x = gradient.x;
-      y = gradient.y;
+      const auto& [x, y] = thread.gradient[round] =
+          at.metric(thread, round)
+              .gradient(Vec2<State<T>>{thread.along_xi[round], thread.along_eta[round]});
       if (stage.viscous.pass != ViscousPass::gradients || !thread.has_point(round, points))
         continue;
       const Index first = places[variable_count * round];
@@ -129,14 +127,13 @@ struct DenseGradients {
   }
 
   template <class Block>
-  SQUALL_INLINE void extrapolate(Block& block, Quarter<T, points> Work::*from,
-                                 TraceField& to) const {
-    at.products().template set<points>(block, Points::op().extrapolate(), component(from),
+  SQUALL_INLINE void extrapolate(Block& block, int axis, TraceField& to) const {
+    at.products().template set<points>(block, Points::op().extrapolate(), component(axis),
                                        &Work::gradient_traces);
     block.each([field = &to](const auto& thread) {
       SQUALL_UNROLL
       for (int round = 0; round < rounds_for(flux_points); ++round)
-        field->set_own(thread.index, round, thread.gradient_traces.rounds[round]);
+        field->set_own(thread.index, round, thread.gradient_traces[round]);
     });
   }
 };

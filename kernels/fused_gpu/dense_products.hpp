@@ -17,19 +17,35 @@ constexpr int rounds_for(int points) {
   return (points + dense_threads - 1) / dense_threads;
 }
 
+// The A100, the H100 and the B200 have fast tensor cores for double precision. They serve single
+// precision too, since that is faster than passing its values between threads.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+#define SQUALL_TENSOR_CORES
+template <class T>
+using ProductSum = double;
+#else
+template <class T>
+using ProductSum = T;
+#endif
+
 // Holds a thread's part of a product with `Rows` rows.
 template <class T, int Rows>
 struct Quarter {
   static constexpr int tiles = (Rows + Tile::rows - 1) / Tile::rows;
 
-  State<T> rounds[2 * tiles];
+  State<ProductSum<T>> sums[2 * tiles];
+
+  SQUALL_INLINE State<T> operator[](int round) const {
+    const State<ProductSum<T>>& sum = sums[round];
+    return {{T(sum[0]), T(sum[1]), T(sum[2]), T(sum[3])}};
+  }
 };
 
-// Adds a column of tiles times four states to a thread's sums, without the tensor cores.
+// Adds a column of tiles times four states to a thread's part, without the tensor cores.
 // `operand(t)` gives the state of the element's thread t.
 template <class T, int Rows, class Operand>
 SQUALL_INLINE void add_tiles(const T* tiles, int thread_in_element, const Operand& operand,
-                             Quarter<T, Rows>& sums) {
+                             Quarter<T, Rows>& part) {
   const State<T> operands[] = {operand(0), operand(1), operand(2), operand(3)};
   SQUALL_UNROLL
   for (int round = 0; round < rounds_for(Rows); ++round) {
@@ -38,7 +54,7 @@ SQUALL_INLINE void add_tiles(const T* tiles, int thread_in_element, const Operan
     const State<T> weights = load_constant(reinterpret_cast<const State<T>*>(row));
     SQUALL_UNROLL
     for (int column = 0; column < Tile::columns; ++column)
-      sums.rounds[round] = madd(weights[column], operands[column], sums.rounds[round]);
+      part.sums[round] = madd(weights[column], operands[column], part.sums[round]);
   }
 }
 

@@ -28,6 +28,7 @@ SQUALL_INLINE void specialise(PatchArguments<T>& arguments, int face_points,
   arguments.rates.viscous.is_on = features.is_viscous;
   if (!features.has_direct_halo)
     stage.outbox.slots.is_polled = stage.viscous.one_sided_fluxes.is_polled = false;
+  if (!features.has_both_shapes) arguments.joins_previous = false;
   if (!features.is_viscous) return;
 
   ViscousArguments<T>& viscous = stage.viscous;

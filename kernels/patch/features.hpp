@@ -16,6 +16,7 @@ struct KernelFeatures {
   bool has_local_dt = false;
   bool has_rates = false;
   bool has_direct_halo = false;
+  bool has_both_shapes = false;
 
   bool is_viscous = false;
   // A gradient pass has a kernel of its own.

@@ -1,11 +1,21 @@
 // The quantities that the entropy filter keeps above their floors.
 #pragma once
 
+#include "kernels/physics/branchless_pow.hpp"
 #include "kernels/physics/gas.hpp"
 
 namespace squall {
 
 inline constexpr double max_entropy = 3e38;  // This is finite in either precision.
+
+// The filter takes this power at every check point, and on a GPU that is a large part of a stage.
+template <class T>
+SQUALL_INLINE T density_power(const T& density, const T& exponent) {
+#ifdef __CUDACC_RTC__
+  if constexpr (sizeof(T) == sizeof(double)) return branchless_pow(density, exponent);
+#endif
+  return positive_pow(density, exponent);
+}
 
 template <class T>
 struct FilteredValues {
@@ -21,7 +31,7 @@ struct FilteredValues {
   SQUALL_INLINE static FilteredValues of(const Gas<T>& gas, const State<T, Dim>& u) {
     const Primitive<T, Dim> w = gas.primitive(u);
     const auto physical = w.density > T(0) && w.pressure > T(0);
-    const T entropy = w.pressure * positive_pow(select(physical, w.density, T(1)), -gas.gamma);
+    const T entropy = w.pressure * density_power(select(physical, w.density, T(1)), -gas.gamma);
     return {w.density, w.pressure, select(physical, entropy, T(max_entropy))};
   }
 

@@ -5,6 +5,8 @@
 namespace squall {
 namespace {
 
+constexpr int large_part = 100'000;
+
 template <class Work>
 auto with_layout(const ElementForm& form, PatchLimits limits, const Work& work) {
   return form.is_dense() ? work(DenseLayout{form, limits})
@@ -21,11 +23,14 @@ int max_shared_bytes(const PatchRequest& request, int elements) {
 
 int fastest_patch_size(const PatchRequest& request, int shared_bytes) {
   const auto& [shape, form, precision, elements, is_viscous] = request;
+  const auto do_two_fit = [&](int size) {
+    return 2 * max_shared_bytes(request, size) <= shared_bytes;
+  };
+  if (form.is_dense()) return 32;
   // At higher orders, several blocks must still fit on a multiprocessor.
-  if (form.order > 3) return !form.is_dense() && (is_viscous || form.order > 4) ? 16 : 32;
+  if (form.order > 3) return form.order == 4 && do_two_fit(32) ? 32 : 16;
   // Large patches have less perimeter, but a short launch ends more evenly with small ones.
-  const bool do_two_fit = 2 * max_shared_bytes(request, 64) <= shared_bytes;
-  return elements >= 100'000 && !is_viscous && do_two_fit ? 64 : 32;
+  return elements >= large_part && !is_viscous && do_two_fit(64) ? 64 : 32;
 }
 
 }  // namespace
@@ -40,6 +45,22 @@ std::optional<PatchLimits> block_limits(const PatchRequest& request, int shared_
       return patch_limits(request.shape, elements);
   }
   return std::nullopt;
+}
+
+std::vector<PatchKernelSpec> related_kernels(const PatchKernelSpec& spec, int shared_bytes) {
+  const Shape shape = spec.form.faces == face_count(Shape::quad) ? Shape::quad : Shape::tri;
+  std::vector<PatchKernelSpec> related;
+  for (const int elements : {1, large_part}) {
+    for (const bool is_direct : {false, true}) {
+      PatchKernelSpec& other = related.emplace_back(spec);
+      other.limits =
+          block_limits({shape, spec.form, spec.precision, elements, spec.features.is_viscous},
+                       shared_bytes)
+              .value();
+      other.features.has_direct_halo = is_direct;
+    }
+  }
+  return related;
 }
 
 PatchFormat block_format(const ElementForm& form, PatchLimits limits) {
@@ -66,12 +87,16 @@ int block_registers(const PatchKernelSpec& spec) {
   const KernelFeatures& has = spec.features;
   if (!spec.form.is_dense()) {
     const int held = variable_count * spec.form.face_points;
-    const int viscous = !has.is_viscous ? 0 : has.is_gradient_pass ? 8 : 28;
+    // At order 4, a second block is worth the few values that it makes the first spill.
+    const int viscous = !has.is_viscous        ? 0
+                        : has.is_gradient_pass ? 8
+                        : spec.form.order == 4 ? 20
+                                               : 28;
     return std::min(255, (2 * held + 24 + viscous) * words);
   }
   const int held = variable_count * rounds_for(spec.form.points());
-  const int viscous = !has.is_viscous ? 0 : has.is_gradient_pass ? 8 : held + 20;
-  return std::min(255, (2 * held + 24 + viscous + (spec.form.has_rule() ? 8 : 0)) * words);
+  const int viscous = !has.is_viscous || has.is_gradient_pass ? 0 : held + 8;
+  return std::min(255, 2 * held + (held + 32 + viscous) * words + 24 * (2 - words));
 }
 
 }  // namespace squall

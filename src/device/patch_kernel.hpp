@@ -1,6 +1,7 @@
 // What the solver and a device agree on about a fused kernel.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <optional>
@@ -22,10 +23,12 @@ constexpr int value_bytes(Precision precision) {
 template <class T>
 inline constexpr Precision precision_of = sizeof(T) == 4 ? Precision::single : Precision::double_;
 
-// Allows twice the perimeter of a square of quadrilaterals or of a rhombus of triangles.
+// Allows twice the perimeter of a square of quadrilaterals or of a rhombus of triangles, but no
+// more than a GPU's threads take in one round. The limit depends on no mesh, so neither do the
+// kernels.
 inline PatchLimits patch_limits(Shape shape, int elements) {
   const double side = std::sqrt(is_tensor_product(shape) ? elements : elements / 2);
-  return {elements, 8 * static_cast<int>(side)};
+  return {elements, std::min(8 * static_cast<int>(side), std::max(elements, 24))};
 }
 
 // A request describes a rank's elements of one shape.

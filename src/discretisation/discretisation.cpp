@@ -51,6 +51,11 @@ Index Discretisation::degrees_of_freedom() const {
   return total;
 }
 
+bool Discretisation::may_have_curved_metrics() const {
+  return std::any_of(shapes_.begin(), shapes_.end(),
+                     [&](Shape shape) { return geometry(shape).can_curve(); });
+}
+
 bool Discretisation::has_curved_metric(Shape shape, int element) const {
   return geometry(shape).has_curved_metric(part_.blocks[shape].nodes_of(element));
 }

@@ -37,6 +37,7 @@ class Discretisation {
     return part_.blocks[face.shape].elements[face.element].links[face.face];
   }
 
+  bool may_have_curved_metrics() const;  // This is the same on every rank.
   bool has_curved_metric(Shape shape, int element) const;
   void metrics(Shape shape, int element, std::vector<PointMetric>& result) const;
   Point position(const ElementFace& face, int point) const;

@@ -25,8 +25,7 @@ void HostSolution::read(const SolutionViews& solution) {
 }
 
 void HostSolution::write(const WritableViews& solution) const {
-  const Pointwise<ImportSolution> kernel(device_);
-  for (const Shape shape : all_shapes) kernel({solution[shape], rows(shape)}, sizes_[shape]);
+  for (const Shape shape : all_shapes) import_({solution[shape], rows(shape)}, sizes_[shape]);
   device_.synchronize(Queue::main);
 }
 

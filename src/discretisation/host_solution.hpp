@@ -36,6 +36,7 @@ class HostSolution {
   PerShape<Buffer<int>> subset_;
   PerShape<Buffer<std::byte>> rows_;
   Pointwise<ExportSolution> export_;
+  Pointwise<ImportSolution> import_{device_};
 };
 
 }  // namespace squall

@@ -13,7 +13,7 @@ Geometry::Geometry(Shape shape, int order, int mesh_order, std::span<const Point
     : shape_(shape),
       mesh_order_(mesh_order),
       face_points_(static_cast<int>(abscissae.size())),
-      can_curve_(order > 1),
+      can_curve_(order > 1 && mesh_order > 1),
       points_(points.begin(), points.end()) {
   const std::vector<Point> on_faces = points_on_faces(shape, abscissae);
   const NodalBasis map(shape_, mesh_order, lattice_points(shape_, mesh_order));

@@ -43,6 +43,7 @@ class Geometry {
            std::span<const double> abscissae);
 
   // Below order 2 the reduced map is straight, whatever the nodes.
+  bool can_curve() const { return can_curve_; }
   bool has_curved_metric(const ElementNodes& nodes) const { return nodes.curved && can_curve_; }
 
   StraightMap<double> straight_map(const ElementNodes& nodes) const;

@@ -8,20 +8,6 @@
 namespace squall {
 namespace {
 
-// Sets `block.perimeter`. Kernels are compiled for this bound, so it is rounded up to let similar
-// meshes use the same kernels.
-void bound_perimeter(BlockLayout& block, PatchLimits limits) {
-  constexpr int step = 8;
-  std::vector<int> perimeters(block.patch_count());
-  for (std::size_t element = 0; element < block.storage_indices.size(); ++element) {
-    int& perimeter = perimeters[block.storage_indices[element] / block.capacity];
-    for (const FaceSlots& slots : block.slots[element])
-      perimeter += slots.read != FaceSlots::none ? 1 : 0;
-    block.perimeter = std::max(block.perimeter, perimeter);
-  }
-  block.perimeter = std::min((block.perimeter + step - 1) / step * step, limits.perimeter);
-}
-
 class LayoutBuilder {
  public:
   LayoutBuilder(const MeshPart& part, bool periodic_halo)
@@ -48,7 +34,6 @@ class LayoutBuilder {
     }
     number_local_slots(between_patches);
     for (auto& [rank, faces] : halo) number_halo_slots(rank, faces);
-    for (const Shape shape : all_shapes) bound_perimeter(layout_.blocks[shape], limits[shape]);
     return std::move(layout_);
   }
 

@@ -22,7 +22,6 @@ struct BlockLayout {
   int capacity = 1;                  // A patch has this many storage indices.
   std::vector<int> elements;         // [storage index]; unused entries hold no_element.
   std::vector<int> storage_indices;  // [element]
-  int perimeter = 0;                 // No patch has more faces on its perimeter.
   int halo_patches = 0;              // This many leading patches exchange traces with other ranks.
   std::vector<std::array<FaceSlots, max_faces>> slots;  // [element][face]
   std::vector<GradientRole> roles;  // [element]; only the Navier-Stokes equations use them.

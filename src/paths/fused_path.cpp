@@ -56,7 +56,6 @@ class FusedPath final : public KernelPath<T> {
     Index values = 0;
     for (const Shape shape : discretisation_.shapes()) {
       if (layout_.blocks[shape].patch_count() == 0) continue;
-      formats_[shape].limits.perimeter = layout_.blocks[shape].perimeter;
       blocks_.push_back(build_block(inputs, shape));
       values += Index{discretisation_.part().blocks[shape].size()} *
                 discretisation_.element_values(shape);
@@ -90,7 +89,9 @@ class FusedPath final : public KernelPath<T> {
     backwards_ = !backwards_;
     bool has_launched = false;
     for (std::size_t i = 0; i < blocks_.size(); ++i) {
-      const Block& block = blocks_[backwards_ ? blocks_.size() - 1 - i : i];
+      // A long stage starts with the shape that is still in the cache, and a short one with the
+      // triangles, which ends it a tenth sooner.
+      const Block& block = blocks_[backwards_ || !is_long_ ? blocks_.size() - 1 - i : i];
       const BlockLayout& patches = layout_.blocks[block.shape];
       const int first = has_halo_queue_ ? patches.halo_patches : 0;
       const int count = patches.patch_count() - first;
@@ -137,7 +138,6 @@ class FusedPath final : public KernelPath<T> {
                          .operators = operator_table(reference, formats_[shape].has_tiles),
                          .features = inputs.features,
                          .is_guarded = inputs.is_guarded};
-    spec.features.has_curved_patches = block.tables.view().curved_patches != nullptr;
     block.kernel = device_.build(spec);
     spec.features.is_gradient_pass = true;
     if (spec.features.is_viscous) block.gradient_kernel = device_.build(spec);

@@ -40,16 +40,19 @@ PathInputs path_inputs(const Job& job, const Discretisation& discretisation, con
   std::vector<FaceKind> kinds(conditions.size());
   std::transform(conditions.begin(), conditions.end(), kinds.begin(),
                  [](const BoundaryCondition& condition) { return traits_of(condition.type).kind; });
-  KernelFeatures features{
-      .riemann_solver = physics.riemann.solver,
-      .has_boundaries = !patches.boundary_faces.empty(),
-      .has_isothermal_walls = contains(kinds, FaceKind::isothermal_wall),
-      .has_filter = physics.entropy_filter.has_value(),
-      .has_source = physics.source.has_value(),
-      .has_error_estimate = options.has_error_estimate,
-      .has_local_dt = options.has_local_dt,
-      .has_rates = options.has_rates,
-      .has_direct_halo = job.mpi_type() == MpiType::direct && patches.halo_slots > 0};
+  // No feature depends on the part, so all ranks use the same compiled kernels.
+  KernelFeatures features{.riemann_solver = physics.riemann.solver,
+                          .has_boundaries = !kinds.empty(),
+                          .has_isothermal_walls = contains(kinds, FaceKind::isothermal_wall),
+                          .has_curved_patches = discretisation.may_have_curved_metrics(),
+                          .has_filter = physics.entropy_filter.has_value(),
+                          .has_source = physics.source.has_value(),
+                          .has_error_estimate = options.has_error_estimate,
+                          .has_local_dt = options.has_local_dt,
+                          .has_rates = options.has_rates,
+                          .has_direct_halo = job.mpi_type() == MpiType::direct &&
+                                             (job.world().size() > 1 || patches.halo_slots > 0),
+                          .has_both_shapes = discretisation.shapes().size() > 1};
   if (const auto& viscous = physics.viscous) {
     features.is_viscous = true;
     features.follows_sutherland = viscous->viscosity.follows_sutherland;

@@ -19,6 +19,7 @@
 #include "kernels/reproducible_sum.hpp"
 #include "kernels/transfer.hpp"
 #include "squall/error.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace squall::test {
 namespace {
@@ -134,6 +135,15 @@ TEST(Nvrtc, AQueueGivesEachImageAndKeepsEachFailureToItself) {
   EXPECT_EQ(first.get(), cuda::compile(source, hopper));
   EXPECT_NE(first.get(), other.get());
   EXPECT_EQ(&queue.request(source).get(), &first.get());
+}
+
+using Stocking = InScratchFolder;
+
+TEST_F(Stocking, FillsTheCacheOnlyWithCoresToSpare) {
+  for (const int cores : {2, 16}) {
+    cuda::CompileQueue(hopper, folder, cores).stock(cuda::pointwise_source(typeid(SetClock)));
+    EXPECT_EQ(std::filesystem::is_empty(folder), cores == 2);
+  }
 }
 
 TEST(Nvrtc, CompilesEveryOperationOfAnExpression) {

@@ -1,6 +1,8 @@
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "kernels/physics/boundary.hpp"
+#include "kernels/physics/branchless_pow.hpp"
 #include "kernels/physics/riemann.hpp"
 
 namespace squall::test {
@@ -145,6 +147,19 @@ TEST(Characteristic, TakesEverythingFromUpstreamInSupersonicFlow) {
   expect_near(ghost_state(BoundaryType::characteristic, air, inside, far, unit), inside);
   expect_near(ghost_state(BoundaryType::characteristic, air, inside, far, -1.0 * unit),
               air.conserved(far));
+}
+
+TEST(BranchlessPow, IsAsGoodAsItsExponentAllows) {
+  for (const double y : {-1.4, -5.0 / 3, -1.01, 0.5}) {
+    for (int i = -40'000; i <= 40'000; ++i) {
+      const double x = std::exp(std::sinh(i * 1.6e-4));  // These crowd round 1, and reach 1e130.
+      const double tolerance = 3 * round_off<double> * (1 + std::abs(y * std::log(x)));
+      ASSERT_NEAR(branchless_pow(x, y) / std::pow(x, y), 1, tolerance) << x << '^' << y;
+    }
+  }
+  EXPECT_EQ(branchless_pow(1, -1.4), 1);
+  EXPECT_GT(branchless_pow(1e-300, -1.4), 1e307);
+  EXPECT_THAT(branchless_pow(1e300, -1.4), testing::AllOf(testing::Gt(0), testing::Lt(1e-307)));
 }
 
 }  // namespace

@@ -15,7 +15,7 @@
 namespace squall::test {
 namespace {
 
-constexpr PatchLimits limits{8, 12};
+constexpr PatchLimits limits{16, 16};
 constexpr const int* no_guard = nullptr;
 
 // Holds a copy of a kernel's lambda. There are hundreds, and std::function would double the time
@@ -226,7 +226,6 @@ const Emulation* find_emulation(const ElementForm& form, Precision precision, bo
 }
 
 std::unique_ptr<Kernel> emulate(const PatchKernelSpec& spec) {
-  if (spec.limits.perimeter != limits.perimeter) throw std::logic_error("the mesh is too regular");
   return find_emulation(spec.form, spec.precision, spec.features.is_viscous)->build(spec);
 }
 

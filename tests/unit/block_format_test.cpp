@@ -22,6 +22,15 @@ TEST(BlockLimits, LargePatchesNeedRoomForTwoBlocks) {
   EXPECT_FALSE(block_limits(request, 1 << 10));
 }
 
+TEST(RelatedKernels, CoverEveryPartAndHalo) {
+  const ElementForm form = plain_form(Shape::quad, 3);
+  std::vector<std::pair<int, bool>> kinds;
+  for (const PatchKernelSpec& spec :
+       related_kernels({form, Precision::double_, {32, 32}, {}, {}}, h100_shared_bytes))
+    kinds.emplace_back(spec.limits.elements, spec.features.has_direct_halo);
+  EXPECT_EQ(kinds, (decltype(kinds){{32, false}, {32, true}, {64, false}, {64, true}}));
+}
+
 TEST(BlockLimits, EveryOrderUpToFiveFitsASmallGpuWithAWholeWarp) {
   for (const Shape shape : all_shapes) {
     for (const bool is_viscous : {false, true}) {

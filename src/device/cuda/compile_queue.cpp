@@ -12,10 +12,21 @@
 namespace squall::cuda {
 
 CompileQueue::CompileQueue(int architecture, std::filesystem::path cache, int cores)
-    : architecture_(architecture), cache_(std::move(cache)), idle_cores_(cores) {}
+    : architecture_(architecture),
+      cache_(std::move(cache)),
+      has_spare_cores_(cores >= 12),
+      idle_cores_(cores) {}
 
 CompileQueue::Image CompileQueue::request(const std::string& source) {
-  Image& image = images_[source];
+  return images_[source] = start(source);
+}
+
+void CompileQueue::stock(const std::string& source) {
+  if (has_spare_cores_ && !cache_.empty()) start(source);
+}
+
+CompileQueue::Image CompileQueue::start(const std::string& source) {
+  Image& image = started_[source];
   if (image.valid()) return image;
   return image = std::async(std::launch::async, [this, source] {
            return cached(cache_, recipe_of(source, architecture_),

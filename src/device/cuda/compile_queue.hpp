@@ -19,16 +19,23 @@ class CompileQueue {
   // Starts to compile a source, unless the kernel cache has it or it has been asked for before.
   Image request(const std::string& source);
 
-  // Waits for every image, and tells the user what it is waiting for if that takes long.
+  // Compiles a source for the cache alone, if there are cores to spare. Nothing waits for it but
+  // the queue's end.
+  void stock(const std::string& source);
+
+  // Waits for every requested image, and tells the user what it is waiting for if that takes long.
   void await() const;
 
  private:
+  Image start(const std::string& source);
   std::string compile_in_turn(const std::string& source);
 
   int architecture_;
   std::filesystem::path cache_;
+  bool has_spare_cores_;
   std::counting_semaphore<> idle_cores_;
-  std::map<std::string, Image> images_;  // Destroying these waits for their threads.
+  std::map<std::string, Image> started_;  // Destroying these waits for their threads.
+  std::map<std::string, Image> images_;   // These have been requested.
 };
 
 }  // namespace squall::cuda

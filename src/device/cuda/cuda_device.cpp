@@ -103,9 +103,11 @@ class CudaDevice final : public Device {
 
   std::unique_ptr<Kernel> build(const PatchKernelSpec& spec) override {
     const BlockShape block = block_shape(spec);
-    const int registers = block_registers(spec);
-    return request(patch_source(spec, resident_blocks(block, registers)),
-                   {block.threads, 1, block.shared_bytes});
+    std::unique_ptr<Kernel> kernel =
+        request(source_of(spec), {block.threads, 1, block.shared_bytes});
+    for (const PatchKernelSpec& other : related_kernels(spec, max_shared_bytes()))
+      compilers_->stock(source_of(other));
+    return kernel;
   }
 
   void load_kernels() override {
@@ -118,8 +120,7 @@ class CudaDevice final : public Device {
   }
 
   std::optional<PatchFormat> patch_format(const PatchRequest& request) const override {
-    const std::optional<PatchLimits> limits =
-        block_limits(request, static_cast<int>(properties_.sharedMemPerBlockOptin));
+    const std::optional<PatchLimits> limits = block_limits(request, max_shared_bytes());
     if (!limits) return std::nullopt;
     return block_format(request.form, *limits);
   }
@@ -183,6 +184,12 @@ class CudaDevice final : public Device {
   }
 
   cudaStream_t stream(Queue queue) const { return streams_[static_cast<int>(queue)].get(); }
+
+  int max_shared_bytes() const { return static_cast<int>(properties_.sharedMemPerBlockOptin); }
+
+  std::string source_of(const PatchKernelSpec& spec) const {
+    return patch_source(spec, resident_blocks(block_shape(spec), block_registers(spec)));
+  }
 
   int resident_blocks(BlockShape block, int registers) const {
     const int threads = (block.threads + 31) / 32 * 32;

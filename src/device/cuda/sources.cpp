@@ -29,11 +29,11 @@ std::string expression(const Program::Instruction& instruction, Precision precis
 
 std::string initialiser(const KernelFeatures& features) {
   const auto& [solver, boundaries, isothermal, curved, filter, source, error, local_dt, rates,
-               direct, viscous, gradient_pass, sutherland, artificial, left_weight, right_weight] =
-      features;
-  const std::array flags{boundaries,    isothermal, curved,    filter, source,
-                         error,         local_dt,   rates,     direct, viscous,
-                         gradient_pass, sutherland, artificial};
+               direct, both_shapes, viscous, gradient_pass, sutherland, artificial, left_weight,
+               right_weight] = features;
+  const std::array flags{boundaries, isothermal,    curved,     filter,    source,
+                         error,      local_dt,      rates,      direct,    both_shapes,
+                         viscous,    gradient_pass, sutherland, artificial};
   return fmt::format("{{RiemannSolver{{{}}}, {}, {:a}, {:a}}}", static_cast<int>(solver),
                      fmt::join(flags, ", "), left_weight, right_weight);
 }

@@ -20,14 +20,25 @@ PackOperators<V> line_operators(int n) {
   return operators_of<V, LinePacks<V, N>>;
 }
 
+template <class V, int Order>
+PackOperators<V> dense_operators(const ElementForm& form) {
+  if constexpr (Order >= 0) {
+    constexpr ElementForm triangles{3, Order, Order + 1, 0, OperatorKind::dense};
+    return form == triangles ? operators_of<V, DensePacks<V, triangles>>
+                             : dense_operators<V, Order - 1>(form);
+  }
+  PackOperators<V> general = operators_of<V, DensePacks<V>>;
+  general.interpolate = DensePacks<V>::interpolate;
+  return general;
+}
+
 }  // namespace
 
 template <class V>
 PackOperators<V> pack_operators(const ElementForm& form) {
-  if (!form.is_dense()) return line_operators<V, max_simd_order + 1>(form.face_points);
-  PackOperators<V> dense = operators_of<V, DensePacks<V>>;
-  dense.interpolate = DensePacks<V>::interpolate;
-  return dense;
+  constexpr int max_known_order = max_simd_order < 4 ? max_simd_order : 4;
+  return form.is_dense() ? dense_operators<V, max_known_order>(form)
+                         : line_operators<V, max_simd_order + 1>(form.face_points);
 }
 
 template PackOperators<Pack<float, SQUALL_PACK_BYTES>> pack_operators(const ElementForm&);

@@ -22,7 +22,11 @@ SCHEMES = {"euler": (1, 3, 2), "rk4": (4, 3, 13), "filtered": (4, 3, 16), "rk45"
 CLOCK = "solver-time-integrator"
 BLASTS = "(0.5 + 0.5*tanh(1000*(sin(pi*x/5)*sin(pi*y/5) - 0.6)))"
 EXTRAS: dict[str, dict[str, dict[str, object]]] = {
-    "": {},
+    "aa": {"solver": {"anti-alias": "flux"}},
+    "artificial": {
+        "solver": {"shock-capturing": "artificial-viscosity"},
+        "solver-artificial-viscosity": {"max-artvisc": 1e-3, "s0": 0.01, "kappa": 1.5},
+    },
     "shocks": {
         "solver": {"shock-capturing": "entropy-filter"},
         "solver-interfaces": {"riemann-solver": "hllc"},
@@ -54,7 +58,7 @@ class Case:
     scheme: str = "rk4"
     precision: str = "double"
     halo: str = ""  # an mpi-type through which to send the periodic faces
-    extra: str = ""
+    extra: str = ""  # keys of EXTRAS, with spaces between them
     dt: float = 2**-28  # so small that every mesh is stable
 
 
@@ -77,6 +81,9 @@ CASES = {
     "ns-quad-p3": Case("quad-512", 700, extra="viscous"),
     "ns-tri-p3": Case("tri-512", 400, extra="viscous"),
     "ns-airfoil": Case("airfoil-36", 20000, scheme="euler", extra="viscous"),
+    "aa-quad-p3": Case("quad-512", 1000, extra="aa"),
+    "ns-aa-quad-p3": Case("quad-512", 400, extra="viscous aa"),
+    "ns-artificial": Case("quad-512", 600, extra="viscous artificial"),
     "quad-p3-cfl": Case("quad-512", 1200, extra="cfl"),
     "small-rk45": Case("quad-64", 30000, scheme="rk45"),
     "small-adaptive": Case("quad-64", 30000, scheme="rk45", extra="pi"),
@@ -121,9 +128,10 @@ def make_config(case: Case, steps: int, kernels: str) -> configparser.RawConfigP
     ini.read_dict(
         {CLOCK: {"scheme": case.scheme, "dt": case.dt, "dt-max": case.dt, "tend": steps * case.dt}}
     )
-    if "soln-ics" in EXTRAS[case.extra]:
-        ini.remove_section("soln-ics")
-    ini.read_dict(EXTRAS[case.extra])
+    for extra in case.extra.split():
+        if "soln-ics" in EXTRAS[extra]:
+            ini.remove_section("soln-ics")
+        ini.read_dict(EXTRAS[extra])
     return ini
 
 

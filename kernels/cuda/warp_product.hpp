@@ -14,7 +14,8 @@ SQUALL_INLINE void add_warp_product(const T* tiles, const State<T>& state, Quart
   const State<double> operand{{state[0], state[1], state[2], state[3]}};
   SQUALL_UNROLL
   for (int tile = 0; tile < part.tiles; ++tile) {
-    const double weight = load_constant(tiles + tile * Tile::size + threadIdx.x % Tile::size);
+    // With load_constant, the compiler would load weights so early that other values spill.
+    const double weight = tiles[tile * Tile::size + threadIdx.x % Tile::size];
     State<double>& even = part.sums[2 * tile];
     State<double>& odd = part.sums[2 * tile + 1];
 #if __CUDA_ARCH__ == 900

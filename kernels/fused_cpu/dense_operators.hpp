@@ -57,6 +57,9 @@ struct DensePacks {
         times(plan, op(plan).interpolate(), values));
   }
 
+  // The divergence of dense operators includes the projection.
+  static void project(const Plan& /*plan*/, State<V>* /*fluxes*/) {}
+
   static void align(const Plan& /*plan*/, FaceValues<V> /*fluxes*/, int /*packs*/) {}
 
   // Gathers and arithmetic take turns, so that the core does both at once.

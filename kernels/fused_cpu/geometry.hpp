@@ -28,11 +28,7 @@ class PackGeometry {
   // Returns the stored terms if every element is curved, and otherwise fills `room`.
   [[gnu::noinline, gnu::flatten]] const Metric<V>* at_points(Metric<V>* room) const {
     if (curved_ == V::lanes) return stored_;
-    if (plan_.form.is_dense()) {
-      fill_straight(op().position(0), plan_.points, room);
-    } else {
-      fill_lines(room);
-    }
+    fill_straight<false>(room);
     if (curved_ == 0) return room;
     const auto is_curved = curved_lanes();
     for (int point = 0; point < plan_.points; ++point) {
@@ -49,7 +45,7 @@ class PackGeometry {
                                                            const SimdScratch<V>& scratch) const {
     Metric<V>* const metrics = scratch.rule_metrics;
     const int count = plan_.form.rule_points;
-    if (curved_ < V::lanes) fill_straight(op().volume_position(0), count, metrics, false);
+    if (curved_ < V::lanes) fill_straight<true>(metrics);
     if (curved_ == 0) return metrics;
     State<V>* const terms = scratch.rule_states;
     for (int point = 0; point < plan_.points; ++point) {
@@ -67,39 +63,36 @@ class PackGeometry {
   }
 
  private:
-  SQUALL_INLINE DenseOperators op() const { return {plan_.form, false}; }
   SQUALL_INLINE int packs() const { return plan_.limits.elements / V::lanes; }
-  SQUALL_INLINE StraightMap<V> load_map() const { return StraightMap<V>::load(maps_, packs()); }
 
   SQUALL_INLINE typename V::Lanes curved_lanes() const {
     return V::from_lanes([&](int lane) { return flags_[lane]; }) >= V(1);
   }
 
-  SQUALL_INLINE void fill_lines(Metric<V>* metrics) const {
-    const StraightMap<V> map = load_map();
-    const int n = plan_.n;
-    const T* abscissae = plan_.operators + QuadOperators{n}.abscissa(0);
-    for (int row = 0; row < n; ++row) {
-      const V eta(abscissae[row]);
-      for (int i = 0; i < n; ++i)
-        *metrics++ = metric_of(map.along_xi(eta), map.along_eta(V(abscissae[i])));
-    }
-  }
-
-  // The table has the points' coordinates from `positions` on.
-  SQUALL_INLINE void fill_straight(int positions, int count, Metric<V>* metrics,
-                                   bool with_jacobian = true) const {
-    const StraightMap<V> map = load_map();
+  template <bool AtRule>
+  SQUALL_INLINE void fill_straight(Metric<V>* metrics) const {
+    const StraightMap<V> map = StraightMap<V>::load(maps_, packs());
+    const auto fill = [&](T xi, T eta) {
+      const Metric<V> metric = metric_of(map.along_xi(V(eta)), map.along_eta(V(xi)));
+      if constexpr (!AtRule) metrics->inverse_jacobian = metric.inverse_jacobian;
+      metrics++->rows = metric.rows;
+    };
+    const int count = AtRule ? plan_.form.rule_points : plan_.points;
     if (plan_.element_faces == 3) {
       const Metric<V> metric = metric_of(map.a, map.b);
       for (int point = 0; point < count; ++point) metrics[point] = metric;
-      return;
-    }
-    const T* at = plan_.operators + positions;
-    for (int point = 0; point < count; ++point, at += 2) {
-      const Metric<V> metric = metric_of(map.along_xi(V(at[1])), map.along_eta(V(at[0])));
-      metrics[point].rows = metric.rows;
-      if (with_jacobian) metrics[point].inverse_jacobian = metric.inverse_jacobian;
+    } else if (plan_.form.is_dense()) {
+      const T* at =
+          plan_.operators + DenseOperators{plan_.form, false}.position(AtRule ? plan_.points : 0);
+      for (int point = 0; point < count; ++point, at += 2) fill(at[0], at[1]);
+    } else {
+      const QuadOperators op = plan_.line_operators();
+      const int n = AtRule ? op.q : op.n;
+      const T* abscissae = plan_.operators + (AtRule ? op.rule_abscissa(0) : op.abscissa(0));
+      for (int row = 0; row < n; ++row) {
+        const T eta = abscissae[row];
+        for (int i = 0; i < n; ++i) fill(abscissae[i], eta);
+      }
     }
   }
 

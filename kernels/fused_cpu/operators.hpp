@@ -23,8 +23,7 @@ struct PackElements {
   }
 };
 
-// Holds the inputs to the flux divergence of one pack of elements, in an inviscid flow. The
-// solution and the metric terms are those at the volume points.
+// Holds the inputs to the flux divergence of one pack of elements, in an inviscid flow.
 template <class V>
 struct PackFluxes : PackElements<V> {
   Gas<V> gas;
@@ -65,8 +64,11 @@ struct PackOperators {
 
   ModeSquares<V> (*square_modes)(const Plan& plan, const State<V>* solution);
 
-  // Takes values from the solution points to the rule's. Only dense operators have a rule.
-  void (*interpolate)(const Plan& plan, const State<V>* values, State<V>* result) = nullptr;
+  // Takes values from the solution points to the rule's.
+  void (*interpolate)(const Plan& plan, const State<V>* values, State<V>* result);
+
+  // Turns the fluxes at the rule's points into what `take_stored_divergence` needs.
+  void (*project)(const Plan& plan, State<V>* fluxes);
 };
 
 // Returns the operators of a form. They are compiled in a unit of

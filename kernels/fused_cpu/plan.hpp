@@ -20,6 +20,9 @@ struct SimdPlan {
   int element_faces = form.faces;
   int n = form.face_points;
   int points = form.points();
+  int rule_line_points = form.rule_line_points();
+
+  SQUALL_INLINE QuadOperators line_operators() const { return {n, rule_line_points}; }
 
   // A patch's sides and faces are counted in whole packs.
   SQUALL_INLINE int side_packs(int lanes) const {

@@ -91,7 +91,7 @@ struct SimdScratch {
   State<V>* rule_states;    // This has room for a pack's states and gradients at the rule's points.
   Metric<V>* rule_metrics;
 
-  // Only the Navier-Stokes equations use the remaining arrays.
+  // Only viscous stages use the remaining arrays.
   State<V>* gradient = nullptr;  // [component][point], for one pack, and room for a face
   FaceValues<V> gradient_x{};    // [side]
   FaceValues<V> gradient_y{};

@@ -93,19 +93,29 @@ class SimdPatch {
   }
 
   void take_divergence(const PackGeometry<V>& geometry, const Metric<V>* metrics, int pack) {
-    if (plan_.is_viscous) {
-      return operators_.take_stored_divergence(
-          plan_, elements(pack), scratch_.volume_fluxes + 2 * plan_.form.volume_points() * pack,
-          scratch_.divergence, prefetcher_);
+    State<V>* const stored =
+        scratch_.volume_fluxes + (plan_.is_viscous ? 2 * plan_.form.volume_points() * pack : 0);
+    if (!plan_.is_viscous) {
+      const PackFluxes<V> fluxes{elements(pack), {V(arguments_.stage.gas.gamma)}, metrics, stored};
+      if (!plan_.form.has_rule())
+        return operators_.take_divergence(plan_, fluxes, scratch_.divergence, prefetcher_);
+      find_rule_fluxes(geometry, fluxes);
     }
-    PackFluxes<V> fluxes{
-        elements(pack), {V(arguments_.stage.gas.gamma)}, metrics, scratch_.volume_fluxes};
-    if (plan_.form.has_rule()) {
-      fluxes.metrics = geometry.at_rule(operators_, scratch_);
-      operators_.interpolate(plan_, fluxes.solution, scratch_.rule_states);
-      fluxes.solution = scratch_.rule_states;
+    operators_.take_stored_divergence(plan_, elements(pack), stored, scratch_.divergence,
+                                      prefetcher_);
+  }
+
+  [[gnu::noinline, gnu::flatten]] void find_rule_fluxes(const PackGeometry<V>& geometry,
+                                                        PackFluxes<V> fluxes) {
+    const int count = plan_.form.rule_points;
+    fluxes.metrics = geometry.at_rule(operators_, scratch_);
+    operators_.interpolate(plan_, fluxes.solution, scratch_.rule_states);
+    fluxes.solution = scratch_.rule_states;
+    for (int point = 0; point < count; ++point) {
+      fluxes.volume_fluxes[point] = fluxes.volume(point, fluxes.volume_fluxes + count);
+      if (point % 2 == 0) prefetcher_.tick();
     }
-    operators_.take_divergence(plan_, fluxes, scratch_.divergence, prefetcher_);
+    operators_.project(plan_, fluxes.volume_fluxes);
   }
 
   Index first_value(int pack) const {

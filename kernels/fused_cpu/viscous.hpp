@@ -187,6 +187,7 @@ struct SimdViscous {
     const VolumeFluxes fluxes = volume_fluxes(pack);
     for (int point = 0; point < count; ++point)
       fluxes.set(point, {u[point], {x[point], y[point]}}, metrics[point]);
+    operators.project(plan, fluxes.xi);
   }
 
   const T* side_epsilons() const { return reinterpret_cast<const T*>(scratch.epsilons); }

@@ -5,7 +5,7 @@
 
 namespace squall {
 
-// IfViscous is `Base` for the Navier-Stokes equations, and is empty otherwise.
+// IfViscous is `Base` in a viscous stage, and is empty otherwise.
 template <bool Viscous, class Base>
 struct IfViscous {};
 

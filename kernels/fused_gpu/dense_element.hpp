@@ -257,7 +257,7 @@ class DenseElement {
         if (thread.geometry.is_curved())
           return {{terms[xi_x], terms[xi_y]}, {terms[eta_x], terms[eta_y]}};
         return at_
-            .straight_metric(thread, op().volume_position(thread.point(round, Form.rule_points)))
+            .straight_metric(thread, op().position(points + thread.point(round, Form.rule_points)))
             .rows;
       });
     }

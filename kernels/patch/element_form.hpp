@@ -3,8 +3,9 @@
 
 namespace squall {
 
-// A quadrilateral's operators act along its lines of points, unless it has anti-aliasing or listed
-// points. The flux points of *aligned* lines are their ends.
+// A quadrilateral's operators act along its lines of points, unless it has listed points or a rule
+// that is no product of line rules. On a GPU, any rule makes them dense. The flux points of
+// *aligned* lines are their ends.
 enum class OperatorKind : int { aligned_lines, lines, dense };
 
 struct ElementForm {
@@ -26,6 +27,13 @@ struct ElementForm {
   // The volume flux is taken at the *volume points*: the rule's, or else the solution points.
   constexpr bool has_rule() const { return rule_points > 0; }
   constexpr int volume_points() const { return has_rule() ? rule_points : points(); }
+
+  // Operators that act along lines have a rule with this many points to a line.
+  constexpr int rule_line_points() const {
+    int count = 0;
+    while (count * count < rule_points) ++count;
+    return count;
+  }
 
   constexpr bool is_dense() const { return operators == OperatorKind::dense; }
   constexpr bool is_aligned() const { return operators == OperatorKind::aligned_lines; }

@@ -11,6 +11,7 @@ struct QuadOperators {
   enum Face : int { south, east, north, west };
 
   int n;
+  int q = 0;  // A rule has this many points to a line.
 
   constexpr int abscissa(int point) const { return point; }
   constexpr int extrapolate(int point) const { return n + point; }
@@ -24,7 +25,12 @@ struct QuadOperators {
   // This gives the coefficients of the Legendre polynomials, for the shock sensor.
   constexpr int to_mode(int to, int from) const { return (3 + 3 * n + to) * n + from; }
 
-  constexpr int size() const { return (3 + 4 * n) * n; }
+  // These interpolate to a rule's points, and project from them.
+  constexpr int rule_abscissa(int point) const { return (3 + 4 * n) * n + point; }
+  constexpr int to_rule(int to, int from) const { return rule_abscissa(q) + to * n + from; }
+  constexpr int from_rule(int to, int from) const { return to_rule(q, 0) + to * q + from; }
+
+  constexpr int size() const { return from_rule(n, 0); }
 };
 
 // A GPU multiplies by one tile of a matrix at a time, which has 8 rows and 4 columns.
@@ -108,9 +114,6 @@ struct DenseOperators {
 
   // The coordinates xi and eta of the solution points come before those of the rule's points.
   constexpr int position(int point) const { return to_modes().end() + 2 * point; }
-  constexpr int volume_position(int point) const {
-    return position(form.has_rule() ? form.points() + point : point);
-  }
 
   constexpr int size() const { return position(form.points() + form.rule_points); }
 

@@ -65,7 +65,7 @@ struct PatchTables {
   const Vec2<T>* curved_normals;  // [curved patch][face][flux point]
   const T* curved_metrics;        // [curved patch], then as the kernel lays them out
 
-  const PassExtent* pass_extents;  // [patch], for the Navier-Stokes equations
+  const PassExtent* pass_extents;  // [patch], for viscous stages
 
   const T* operators;  // A GPU reads dense operators here, as they are too large to be constants.
 

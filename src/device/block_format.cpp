@@ -67,7 +67,7 @@ PatchFormat block_format(const ElementForm& form, PatchLimits limits) {
   return with_layout(form, limits, [&](auto layout) {
     using Layout = decltype(layout);
     return PatchFormat{limits, std::bind_front(&Layout::state, layout),
-                       std::bind_front(&Layout::metric, layout), true};
+                       std::bind_front(&Layout::metric, layout)};
   });
 }
 
@@ -94,9 +94,14 @@ int block_registers(const PatchKernelSpec& spec) {
                                                : 28;
     return std::min(255, (2 * held + 24 + viscous) * words);
   }
+  // The sums of products take two registers each in either precision.
   const int held = variable_count * rounds_for(spec.form.points());
   const int viscous = !has.is_viscous || has.is_gradient_pass ? 0 : held + 8;
-  return std::min(255, 2 * held + (held + 32 + viscous) * words + 24 * (2 - words));
+  // A thread with one point needs fewer. With a rule, a further block is worth a few spills.
+  const int others = held == variable_count && !has.is_viscous ? 24
+                     : spec.form.has_rule() && !has.is_viscous ? 28
+                                                               : 32;
+  return std::min(255, 2 * held + (held + others + viscous) * words + 24 * (2 - words));
 }
 
 }  // namespace squall

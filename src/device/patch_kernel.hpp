@@ -47,7 +47,6 @@ struct PatchFormat {
   PatchLimits limits{1, max_faces};
   Offset state;
   Offset metric;
-  bool has_tiles = false;  // If set, dense operators are stored as tiles.
 };
 
 // The kernel takes PatchArguments, and may assume that their values agree with this specification.

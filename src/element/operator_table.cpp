@@ -11,23 +11,46 @@ std::vector<double> row_abscissae(const ReferenceElement& element) {
   return row;
 }
 
+// Returns the line rule of which a rule is the square, with xi running fastest, if there is one.
+std::optional<Rule> line_factor(const Rule& rule) {
+  const auto q = static_cast<int>(std::lround(std::sqrt(rule.points.size())));
+  if (q * q != std::ssize(rule.points)) return std::nullopt;
+  Rule line;
+  for (int i = 0; i < q; ++i) {
+    line.points.push_back({rule.points[i].x, 0});
+    line.weights.push_back(std::sqrt(rule.weights[i * q + i]));
+  }
+  for (int i = 0; i < q * q; ++i) {
+    const Point point{line.points[i % q].x, line.points[i / q].x};
+    const double weight = line.weights[i % q] * line.weights[i / q];
+    if (!(length(point - rule.points[i]) + std::abs(weight - rule.weights[i]) < 1e-15))
+      return std::nullopt;
+  }
+  return line;
+}
+
+// Returns the values of Legendre's orthonormal polynomials, with a row for each abscissa.
+Matrix legendre_modes(std::span<const double> abscissae, int count) {
+  return {abscissae.size(), static_cast<std::size_t>(count), [&](int point, int mode) {
+            return std::sqrt(mode + 0.5) * jacobi(mode, 0, abscissae[point]);
+          }};
+}
+
 // A quadrilateral's operators are tensor products, so its first row of points has them all.
 std::vector<double> line_table(const ReferenceElement& element) {
   const int n = element.face_points();
-  const QuadOperators op{n};
+  const Rule rule = line_factor(element.volume_rule).value();
+  const QuadOperators op{n, static_cast<int>(rule.points.size())};
   const std::vector<double> row = row_abscissae(element);
   const Matrix near_end = line_interpolation(row, std::array{-1.0});
   const Matrix to_flux_points = line_interpolation(row, element.face_abscissae);
   const Matrix from_flux_points = line_interpolation(element.face_abscissae, row);
 
-  // The modes are orthonormal, so those of a line are the projections on Legendre's polynomials.
-  const Rule gauss = line_rule(PointFamily::gauss_legendre, n);
-  const Matrix to_modes = Matrix(n, n,
-                                 [&](int mode, int q) {
-                                   return gauss.weights[q] * std::sqrt((2 * mode + 1) * 0.5) *
-                                          jacobi(mode, 0, gauss.points[q].x);
-                                 }) *
-                          line_interpolation(row, gauss.abscissae());
+  const Matrix from_modes = legendre_modes(row, n);
+  const Matrix to_modes = from_modes.inverse();
+  const Matrix rule_modes = legendre_modes(rule.abscissae(), n);
+  const Matrix to_rule = rule_modes * to_modes;
+  const Matrix from_rule = from_modes * rule_modes.transposed();
 
   std::vector<double> table(op.size());
   for (int i = 0; i < n; ++i) {
@@ -39,6 +62,11 @@ std::vector<double> line_table(const ReferenceElement& element) {
       table[op.to_flux_point(i, j)] = to_flux_points(i, j);
       table[op.from_flux_point(i, j)] = from_flux_points(i, j);
       table[op.to_mode(i, j)] = to_modes(i, j);
+    }
+    for (int k = 0; k < op.q; ++k) {
+      table[op.rule_abscissa(k)] = rule.points[k].x;
+      table[op.to_rule(k, i)] = to_rule(k, i);
+      table[op.from_rule(i, k)] = from_rule(i, k) * rule.weights[k];
     }
   }
   return table;
@@ -70,30 +98,37 @@ std::vector<double> dense_table(const ReferenceElement& element, DenseOperators 
          [&](int to, int from) { return element.divergence(to, axis * form.points() + from); });
   }
   for (int i = 0; i < form.points() + form.rule_points; ++i) {
-    const Point at =
-        i < form.points() ? element.solution_points[i] : element.rule_points[i - form.points()];
+    const Point at = i < form.points() ? element.solution_points[i]
+                                       : element.volume_rule.points[i - form.points()];
     table[op.position(i)] = at.x;
     table[op.position(i) + 1] = at.y;
   }
   return table;
 }
 
-OperatorKind operator_kind(const ReferenceElement& element) {
-  if (!element.has_line_operators) return OperatorKind::dense;
+// With a rule, the tensor cores make a GPU's dense operators fast enough for memory to set the
+// pace.
+OperatorKind operator_kind(const ReferenceElement& element, bool for_gpu) {
+  const std::optional<Rule> rule = line_factor(element.volume_rule);
+  const auto suits = [&](std::ptrdiff_t points) {
+    return points == 0 || (!for_gpu && points > element.order && points <= max_face_points);
+  };
+  if (!element.has_symmetric_lines || !rule || !suits(std::ssize(rule->points)))
+    return OperatorKind::dense;
   return row_abscissae(element) == element.face_abscissae ? OperatorKind::aligned_lines
                                                           : OperatorKind::lines;
 }
 
 }  // namespace
 
-ElementForm form_of(const ReferenceElement& element) {
+ElementForm form_of(const ReferenceElement& element, bool for_gpu) {
   return {face_count(element.shape), element.order, element.face_points(),
-          static_cast<int>(element.rule_points.size()), operator_kind(element)};
+          static_cast<int>(element.volume_rule.points.size()), operator_kind(element, for_gpu)};
 }
 
-std::vector<double> operator_table(const ReferenceElement& element, bool is_tiled) {
-  return element.has_line_operators ? line_table(element)
-                                    : dense_table(element, {form_of(element), is_tiled});
+std::vector<double> operator_table(const ReferenceElement& element, bool for_gpu) {
+  const ElementForm form = form_of(element, for_gpu);
+  return form.is_dense() ? dense_table(element, {form, for_gpu}) : line_table(element);
 }
 
 }  // namespace squall

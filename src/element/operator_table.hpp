@@ -8,9 +8,7 @@
 
 namespace squall {
 
-ElementForm form_of(const ReferenceElement& element);
-
-// `is_tiled` is that of a DenseMatrix.
-std::vector<double> operator_table(const ReferenceElement& element, bool is_tiled);
+ElementForm form_of(const ReferenceElement& element, bool for_gpu);
+std::vector<double> operator_table(const ReferenceElement& element, bool for_gpu);
 
 }  // namespace squall

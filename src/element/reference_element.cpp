@@ -62,18 +62,18 @@ ReferenceElement::ReferenceElement(Shape shape, int order, const PointSet& solut
       quadrature_family(solution.family),
       listed_weights(solution.rule.weights),
       has_listed_points(solution.is_listed),
-      has_line_operators(is_tensor_product(shape) && !solution.is_listed && !flux.is_listed &&
-                         !face_rule && !volume_rule),
+      has_symmetric_lines(is_tensor_product(shape) && !solution.is_listed && !flux.is_listed &&
+                          !face_rule),
       solution_points(solution.rule.points),
       face_abscissae(face_rule.value_or(flux.rule).abscissae()),
       flux_points(points_on_faces(shape, face_abscissae)),
-      rule_points(volume_rule.value_or(Rule{}).points),
+      volume_rule(volume_rule.value_or(Rule{})),
       basis(shape, order, solution_points),
       extrapolate(basis.values(flux_points)),
       lift(lifting_matrix(*this,
                           face_rule.value_or(line_rule(PointFamily::gauss_legendre, order + 1)))),
       divergence(divergence_matrix(*this)),
-      interpolate(volume_rule ? basis.values(rule_points) : Matrix()),
+      interpolate(volume_rule ? basis.values(volume_rule->points) : Matrix()),
       volume_divergence(volume_rule ? divergence_of_projection(*this, *volume_rule) : divergence) {}
 
 Matrix highest_modes_last(const ReferenceElement& element) {

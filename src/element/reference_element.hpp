@@ -27,11 +27,11 @@ struct ReferenceElement {
   PointFamily quadrature_family;
   std::vector<double> listed_weights;
   bool has_listed_points;
-  bool has_line_operators;  // If set, each operator is a tensor product of symmetric ones.
+  bool has_symmetric_lines;  // If set, the points are a family's, on a tensor-product shape.
   std::vector<Point> solution_points;
   std::vector<double> face_abscissae;  // These are the flux points' s along a face.
   std::vector<Point> flux_points;      // [face][point]
-  std::vector<Point> rule_points;      // These are the volume rule's, if there is one.
+  Rule volume_rule;                    // This is empty without flux anti-aliasing.
   NodalBasis basis;
 
   Matrix extrapolate;  // I: from solution points to flux points

@@ -10,7 +10,8 @@ namespace {
 template <class T>
 class DevicePatchTables {
  public:
-  DevicePatchTables(Device& device, const HostPatchTables<T>& host)
+  DevicePatchTables(Device& device, const HostPatchTables<T>& host,
+                    const std::vector<double>& operators)
       : sizes_(device, host.sizes),
         faces_(device, host.faces),
         perimeter_(device, host.perimeter),
@@ -21,7 +22,7 @@ class DevicePatchTables {
         curved_normals_(device, host.curved_normals),
         curved_metrics_(device, host.curved_metrics),
         pass_extents_(device, host.pass_extents),
-        operators_(device, host.operators) {}
+        operators_(device, std::vector<T>(operators.begin(), operators.end())) {}
 
   PatchTables<T> view() const {
     return {sizes_.data(),        faces_.data(),          perimeter_.data(),
@@ -125,20 +126,20 @@ class FusedPath final : public KernelPath<T> {
   };
 
   Block build_block(const PathInputs& inputs, Shape shape) const {
+    const ReferenceElement& reference = discretisation_.reference(shape);
+    PatchKernelSpec spec{.form = form_of(reference, device_.is_gpu()),
+                         .precision = precision_of<T>,
+                         .limits = formats_[shape].limits,
+                         .operators = operator_table(reference, device_.is_gpu()),
+                         .features = inputs.features,
+                         .is_guarded = inputs.is_guarded};
     Block block{shape,
                 {device_,
                  {discretisation_, layout_.blocks[shape], shape, formats_[shape], inputs.features,
-                  inputs.boundaries}},
-                nullptr,
+                  inputs.boundaries},
+                 spec.operators},
+                device_.build(spec),
                 nullptr};
-    const ReferenceElement& reference = discretisation_.reference(shape);
-    PatchKernelSpec spec{.form = form_of(reference),
-                         .precision = precision_of<T>,
-                         .limits = formats_[shape].limits,
-                         .operators = operator_table(reference, formats_[shape].has_tiles),
-                         .features = inputs.features,
-                         .is_guarded = inputs.is_guarded};
-    block.kernel = device_.build(spec);
     spec.features.is_gradient_pass = true;
     if (spec.features.is_viscous) block.gradient_kernel = device_.build(spec);
     return block;

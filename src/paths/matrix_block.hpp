@@ -43,9 +43,10 @@ template <class T>
 struct OverIntegration {
   OverIntegration(Device& device, const Discretisation& discretisation, Shape shape)
       : interpolate(device, discretisation.reference(shape).interpolate),
-        metrics(device, metric_table<T>(discretisation.geometry_at(
-                                            shape, discretisation.reference(shape).rule_points),
-                                        discretisation.part().blocks[shape], interpolate.rows)),
+        metrics(device,
+                metric_table<T>(discretisation.geometry_at(
+                                    shape, discretisation.reference(shape).volume_rule.points),
+                                discretisation.part().blocks[shape], interpolate.rows)),
         solution(device, Index{discretisation.part().blocks[shape].size()} * variable_count *
                              interpolate.rows) {}
 
@@ -75,7 +76,7 @@ struct MatrixBlock {
         faces(device, face_table(discretisation, layout, boundaries)),
         flux(device, values(divergence.columns)),
         flux_divergence(device, values(points)) {
-    if (!discretisation.reference(shape).rule_points.empty())
+    if (!discretisation.reference(shape).volume_rule.points.empty())
       over_integration.emplace(device, discretisation, shape);
   }
 

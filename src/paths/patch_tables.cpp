@@ -1,7 +1,6 @@
 #include "paths/patch_tables.hpp"
 
 #include "base/parallel_for.hpp"
-#include "element/operator_table.hpp"
 
 namespace squall {
 namespace {
@@ -199,9 +198,6 @@ HostPatchTables<T>::HostPatchTables(const Discretisation& discretisation, const 
                                     const KernelFeatures& features,
                                     const std::vector<FaceKind>& boundaries) {
   TableBuilder<T>(discretisation, layout, shape, format, features, boundaries, *this).build();
-  const std::vector<double> table =
-      operator_table(discretisation.reference(shape), format.has_tiles);
-  operators.assign(table.begin(), table.end());
 }
 
 template struct HostPatchTables<float>;

@@ -26,7 +26,6 @@ struct HostPatchTables {
   std::vector<Vec2<T>> curved_normals;
   std::vector<T> curved_metrics;
   std::vector<PassExtent> pass_extents;
-  std::vector<T> operators;
 };
 
 }  // namespace squall

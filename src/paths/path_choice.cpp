@@ -13,7 +13,7 @@ std::optional<PerShape<PatchFormat>> fused_formats(const Device& device,
   PerShape<PatchFormat> formats;
   for (const Shape shape : discretisation.shapes()) {
     const std::optional<PatchFormat> format = device.patch_format(
-        {shape, form_of(discretisation.reference(shape)), precision,
+        {shape, form_of(discretisation.reference(shape), device.is_gpu()), precision,
          discretisation.part().blocks[shape].size(), physics.viscous.has_value()});
     if (!format) return std::nullopt;
     formats[shape] = *format;

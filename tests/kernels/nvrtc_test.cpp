@@ -35,7 +35,7 @@ PatchKernelSpec fused_spec(Shape shape, int order, Precision precision, PointFam
                            RiemannSolver solver, bool general, bool adaptive = false) {
   const ReferenceElement element(shape, order, family_points(shape, family, order),
                                  family_points(on_line, PointFamily::gauss_legendre, order));
-  const ElementForm form = form_of(element);
+  const ElementForm form = form_of(element, true);
   return {form,
           precision,
           block_limits({shape, form, precision, 1 << 20, false}, h100_shared_bytes).value(),

@@ -27,7 +27,6 @@ def test_anti_aliasing_matters_only_for_a_nonlinear_flux(case, kind):
         plain = case.run()[-1].states()
         case.set("solver", anti_alias=kind)
         last = case.run(ranks=2)[-1]
-        assert last.performance["kernels"] == "matrix"
         return np.abs(last.states() - plain).max()
 
     case.use(meshgen.box(4, "tri"))

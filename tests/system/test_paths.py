@@ -62,6 +62,7 @@ LISTED = "[(-0.5, -0.6), (0.7, -0.5), (-0.6, 0.4), (0.5, 0.6)]"
     ("order", "system", "solver_keys", "quad_keys", "precision"),
     [
         (3, "euler", {"anti_alias": "flux"}, SYMMETRIC, "double"),
+        (4, "euler", {"anti_alias": "flux"}, {"soln_pts": "gauss-legendre-lobatto"}, "double"),
         (4, "euler", {"anti_alias": "flux, surf-flux"}, {}, "single"),
         (1, "euler", {"shock_capturing": "entropy-filter"}, {"soln_pts": LISTED}, "double"),
         (5, "euler", ARTIFICIAL, {}, "double"),
@@ -74,6 +75,7 @@ def test_anti_aliasing_and_artificial_viscosity_are_fused(
     case, order, system, solver_keys, quad_keys, precision
 ):
     general_case(case)
+    case.set("soln-bcs-edge", v=0.05)  # Along a boundary, round-off decides what flows in.
     case.set("backend", precision=precision)
     case.set("solver", order=order, system=system, **solver_keys)
     case.set("solver-elements-quad", **quad_keys)
@@ -82,7 +84,7 @@ def test_anti_aliasing_and_artificial_viscosity_are_fused(
     if solver_keys.items() >= ARTIFICIAL.items():
         case.set("solver-artificial-viscosity", max_artvisc=0.02, s0=1e-3, kappa=3)
     fused = solve(case, "fused")
-    tolerance = 2e-12 if precision == "double" else 1e-4
+    tolerance = 2e-12 if precision == "double" else 2e-5
     assert np.abs(fused - solve(case, "matrix")).max() < tolerance
     assert np.array_equal(fused, solve(case, "fused", ranks=3))
 

@@ -152,12 +152,12 @@ TEST(Graphs, GiveTheSameBitsAsSingleSteps) {
   EXPECT_EQ(run({65, 34}, 5), run(std::vector<Index>(99, 1), 99));
 }
 
-// Three registers of 64 x 64 x 64 values come to 6 MiB; slots and tables add nearly 2 more.
+// Three registers of 64 x 64 x 64 values come to 6 MiB; slots and tables add about 1.5 more.
 TEST(DeviceMemory, ACaseThatDoesNotFitIsRefusedWithWhatItNeeds) {
   const auto too_large = [] { solve({"large", {.columns = 64, .rows = 64}}, "", 2 << 20); };
   EXPECT_THAT(
       refusal(too_large, ExitCode::environment),
-      testing::ContainsRegex("needs 0.007[0-9]* GiB.* 0.00195 GiB is free. Run it on 5 such GPUs"));
+      testing::ContainsRegex("needs 0.007[0-9]* GiB.* 0.00195 GiB is free. Run it on 4 such GPUs"));
 }
 
 INSTANTIATE_TEST_SUITE_P(

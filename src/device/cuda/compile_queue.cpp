@@ -27,11 +27,12 @@ void CompileQueue::stock(const std::string& source) {
 
 CompileQueue::Image CompileQueue::start(const std::string& source) {
   Image& image = started_[source];
-  if (image.valid()) return image;
-  return image = std::async(std::launch::async, [this, source] {
-           return cached(cache_, recipe_of(source, architecture_),
-                         [&] { return compile_in_turn(source); });
-         });
+  const auto find_or_compile = [this, source] {
+    return cached(cache_, recipe_of(source, architecture_),
+                  [&] { return compile_in_turn(source); });
+  };
+  if (!image.valid()) image = std::async(std::launch::async, find_or_compile);
+  return image;
 }
 
 std::string CompileQueue::compile_in_turn(const std::string& source) {
@@ -40,24 +41,23 @@ std::string CompileQueue::compile_in_turn(const std::string& source) {
   return compile(source, architecture_);
 }
 
+std::ptrdiff_t CompileQueue::count_unready() const {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
+  return std::count_if(images_.begin(), images_.end(), [&](const auto& entry) {
+    return entry.second.wait_until(deadline) != std::future_status::ready;
+  });
+}
+
 void CompileQueue::await() const {
-  using namespace std::chrono_literals;
-  const auto is_ready_by = [](auto deadline) {
-    return [=](const auto& entry) {
-      return entry.second.wait_until(deadline) == std::future_status::ready;
-    };
-  };
-  for (bool is_first = true;; is_first = false) {
-    const auto ready = std::count_if(images_.begin(), images_.end(),
-                                     is_ready_by(std::chrono::steady_clock::now() + 300ms));
-    if (ready == std::ssize(images_)) return;
-    if (isatty(STDOUT_FILENO) != 0) {
-      log::transient(fmt::format("Compiling kernels for this GPU: {} of {} are ready.", ready,
-                                 images_.size()));
-    } else if (is_first) {
-      log::info(fmt::format("Compiling {} kernels for this GPU.", std::ssize(images_) - ready));
-    }
+  std::ptrdiff_t left = count_unready();
+  if (left == 0) return;
+  log::info("Compiling kernels for this GPU. Later runs will find them in the cache.");
+  const bool is_terminal = isatty(STDOUT_FILENO) != 0;
+  for (; left > 0; left = count_unready()) {
+    if (is_terminal)
+      log::transient(fmt::format("{} of {} are ready", std::ssize(images_) - left, images_.size()));
   }
+  if (is_terminal) log::transient("");
 }
 
 }  // namespace squall::cuda

@@ -29,6 +29,7 @@ class CompileQueue {
  private:
   Image start(const std::string& source);
   std::string compile_in_turn(const std::string& source);
+  std::ptrdiff_t count_unready() const;  // This waits a moment for them first.
 
   int architecture_;
   std::filesystem::path cache_;

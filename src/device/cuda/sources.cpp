@@ -76,6 +76,7 @@ extern "C" __global__ void {}(const FieldArguments field, Index count, const int
 std::string patch_source(const PatchKernelSpec& spec, int blocks) {
   const auto [faces, order, face_points, rule_points, kind] = spec.form;
   const bool is_dense = spec.form.is_dense();
+  const std::vector<double> line_operators = is_dense ? std::vector{0.0} : spec.operators;
   return fmt::format(
       R"(#include "kernels/cuda/thread_block.hpp"
 #include "kernels/fused_gpu/{policy}_element.hpp"
@@ -97,11 +98,9 @@ extern "C" __global__ void __launch_bounds__(Element::threads, {blocks})
       fmt::arg("real", type_name(spec.precision)), fmt::arg("n", face_points),
       fmt::arg("elements", spec.limits.elements), fmt::arg("perimeter", spec.limits.perimeter),
       fmt::arg("is_viscous", spec.features.is_viscous),
-      fmt::arg(
-          "operators",
-          fmt::join(std::span(spec.operators).first(is_dense ? 1 : spec.operators.size()), ", ")),
-      fmt::arg("blocks", blocks), fmt::arg("guard", spec.is_guarded ? "guard" : "nullptr"),
-      fmt::arg("entry", entry_name), fmt::arg("features", initialiser(spec.features)));
+      fmt::arg("operators", fmt::join(line_operators, ", ")), fmt::arg("blocks", blocks),
+      fmt::arg("guard", spec.is_guarded ? "guard" : "nullptr"), fmt::arg("entry", entry_name),
+      fmt::arg("features", initialiser(spec.features)));
 }
 
 }  // namespace squall::cuda

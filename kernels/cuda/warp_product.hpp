@@ -1,7 +1,7 @@
 // A product of tiles on a real warp, which has eight elements. Only NVRTC compiles this file.
 #pragma once
 
-#include "kernels/fused_gpu/dense_products.hpp"
+#include "kernels/fused_gpu/dense/products.hpp"
 
 namespace squall {
 

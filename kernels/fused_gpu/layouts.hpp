@@ -1,7 +1,7 @@
 // Where a GPU thread block keeps a patch under each policy, and how much shared memory that takes.
 #pragma once
 
-#include "kernels/fused_gpu/dense_products.hpp"
+#include "kernels/fused_gpu/dense/products.hpp"
 #include "kernels/metric.hpp"
 #include "kernels/patch/limits.hpp"
 

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "device/block_format.hpp"
-#include "kernels/fused_gpu/dense_element.hpp"
-#include "kernels/fused_gpu/line_element.hpp"
+#include "kernels/fused_gpu/dense/element.hpp"
+#include "kernels/fused_gpu/line/element.hpp"
 #include "kernels/fused_gpu/specialise.hpp"
 #include "kernels/fused_gpu/stage.hpp"
 

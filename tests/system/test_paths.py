@@ -75,7 +75,9 @@ def test_anti_aliasing_and_artificial_viscosity_are_fused(
     case, order, system, solver_keys, quad_keys, precision
 ):
     general_case(case)
-    case.set("soln-bcs-edge", v=0.05)  # Along a boundary, round-off decides what flows in.
+    # Where a stream runs along a boundary, round-off decides whether it flows in or out.
+    case.set("soln-ics", v="0.3 + x*%(swirl)s")
+    case.set("soln-bcs-edge", v=0.3)
     case.set("backend", precision=precision)
     case.set("solver", order=order, system=system, **solver_keys)
     case.set("solver-elements-quad", **quad_keys)

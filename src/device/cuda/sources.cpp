@@ -79,7 +79,7 @@ std::string patch_source(const PatchKernelSpec& spec, int blocks) {
   const std::vector<double> line_operators = is_dense ? std::vector{0.0} : spec.operators;
   return fmt::format(
       R"(#include "kernels/cuda/thread_block.hpp"
-#include "kernels/fused_gpu/{policy}_element.hpp"
+#include "kernels/fused_gpu/{policy}/element.hpp"
 #include "kernels/fused_gpu/specialise.hpp"
 #include "kernels/fused_gpu/stage.hpp"
 using namespace squall;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernels/fused_gpu/block_filter.hpp"
-#include "kernels/fused_gpu/line_gradients.hpp"
+#include "kernels/fused_gpu/line/gradients.hpp"
 #include "kernels/physics/euler_flux.hpp"
 #include "kernels/update.hpp"
 

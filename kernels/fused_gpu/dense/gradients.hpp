@@ -3,7 +3,7 @@
 
 #include "kernels/fused_gpu/block_sensor.hpp"
 #include "kernels/fused_gpu/block_viscous.hpp"
-#include "kernels/fused_gpu/dense_points.hpp"
+#include "kernels/fused_gpu/dense/points.hpp"
 
 namespace squall {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/fused_gpu/block_filter.hpp"
-#include "kernels/fused_gpu/dense_gradients.hpp"
+#include "kernels/fused_gpu/dense/gradients.hpp"
 #include "kernels/physics/euler_flux.hpp"
 
 namespace squall {

@@ -4,7 +4,7 @@
 #include "kernels/fused_gpu/block_geometry.hpp"
 #include "kernels/fused_gpu/block_sensor.hpp"
 #include "kernels/fused_gpu/block_viscous.hpp"
-#include "kernels/fused_gpu/quad_lines.hpp"
+#include "kernels/fused_gpu/line/quad_lines.hpp"
 
 namespace squall {
 

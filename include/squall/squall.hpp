@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "squall/error.hpp"
 
@@ -21,6 +22,7 @@ struct CaseFiles {
   bool force = false;  // This accepts a solution of another mesh that has as many elements.
   std::optional<std::string> partitioning = {};  // This names a partitioning in the .pyfrm file.
   bool overwrite = false;  // Files that the run replaces are discarded, not backed up.
+  std::vector<std::string> settings = {};  // Each "section.key=value" overrides the .ini file.
 };
 
 struct RunOptions : CaseFiles {
@@ -37,6 +39,7 @@ std::string_view version();
 ExitCode run(const RunOptions& options);
 
 // Prints each rank's device, and tests an exchange between them. `config` may be empty.
-ExitCode report_devices(Backend backend, const std::filesystem::path& config);
+ExitCode report_devices(Backend backend, const std::filesystem::path& config,
+                        const std::vector<std::string>& settings = {});
 
 }  // namespace squall

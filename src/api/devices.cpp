@@ -1,5 +1,6 @@
 // squall devices
 #include "api/command.hpp"
+#include "api/load_case.hpp"
 #include "base/log.hpp"
 #include "base/stopwatch.hpp"
 #include "device/buffer.hpp"
@@ -48,8 +49,11 @@ void report_exchanges(const Job& job) {
 
 }  // namespace
 
-ExitCode report_devices(Backend backend, const std::filesystem::path& config) {
-  const auto load = [&] { return config.empty() ? Config("", "") : Config::load(config); };
+ExitCode report_devices(Backend backend, const std::filesystem::path& config,
+                        const std::vector<std::string>& settings) {
+  const auto load = [&] {
+    return load_optional_config({.mesh = {}, .config = config, .settings = settings});
+  };
   return run_on_devices(backend, load, [](const Job& job, Config& /*config*/) {
     log::info(placement_table(job.placements(), {}) + '\n');
     if (const auto warning = distance_warning(job.placements())) log::warning(*warning);

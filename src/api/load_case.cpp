@@ -6,8 +6,14 @@
 namespace squall {
 
 Config load_config(const CaseFiles& files) {
-  return files.config.empty() && !files.solution.empty() ? PyfrsReader(files.solution).config()
-                                                         : Config::load(files.config);
+  if (!files.config.empty()) return Config::load(files.config, files.settings);
+  // A solution's own settings are data from elsewhere, which must not mix with the user's.
+  if (!files.settings.empty()) throw bad_input("--set overrides an .ini file; name that file too");
+  return files.solution.empty() ? Config::load(files.config) : PyfrsReader(files.solution).config();
+}
+
+Config load_optional_config(const CaseFiles& files) {
+  return files.config.empty() && files.settings.empty() ? Config("", "") : load_config(files);
 }
 
 OutputRules output_rules(const CaseFiles& files) {

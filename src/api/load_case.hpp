@@ -9,6 +9,9 @@ namespace squall {
 // Loads the .ini file, or else the settings in the solution.
 Config load_config(const CaseFiles& files);
 
+// Loads the .ini file, or else gives no settings at all.
+Config load_optional_config(const CaseFiles& files);
+
 OutputRules output_rules(const CaseFiles& files);
 
 MeshRequest mesh_request(const CaseFiles& files, const Config& config, int order);

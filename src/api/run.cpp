@@ -24,6 +24,7 @@ std::string resuming_command(const RunOptions& options, const Job& job,
     words = {Launcher().command, "-n", std::to_string(job.world().size())};
   words.insert(words.end(), {options.program, "restart", "-b", job.on_gpus() ? "cuda" : "cpu"});
   if (options.partitioning) words.insert(words.end(), {"-P", *options.partitioning});
+  for (const std::string& setting : options.settings) words.push_back("--set=" + setting);
   if (options.overwrite) words.emplace_back("--overwrite");
   if (!options.checkpoint_name_to.empty())
     words.insert(words.end(), {"--checkpoint-name-to", options.checkpoint_name_to.string()});

@@ -13,6 +13,7 @@ void add_check(CLI::App& app, ExitCode& code) {
   command.add_option("config", options->config, "PyFR .ini file")->type_name("FILE");
   command.add_option("--ranks", options->ranks, "Report on the parts for this many ranks")
       ->check(CLI::Range(1, max_parts));
+  add_set_option(command, options->settings);
   add_partitioning_option(command, options->partitioning);
   add_format_options(command, options->format);
   command.callback([options, &code] { code = check_case(*options); });

@@ -63,6 +63,12 @@ void add_backend_option(CLI::App& command, Backend& backend) {
       ->check(CLI::IsMember({"cuda", "cpu", "openmp"}));
 }
 
+void add_set_option(CLI::App& command, std::vector<std::string>& settings) {
+  command.add_option("--set", settings, "Override a key of the .ini file; may be repeated")
+      ->allow_extra_args(false)
+      ->option_text("SECTION.KEY=VALUE");
+}
+
 void add_partitioning_option(CLI::App& command, std::optional<std::string>& name) {
   command.add_option("-P,--pname", name, "One of a .pyfrm file's partitionings")->type_name("NAME");
 }

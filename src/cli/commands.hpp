@@ -37,6 +37,7 @@ void add_numbers(CLI::App& command, const std::string& name, const std::vector<s
                  const std::function<void(const std::vector<double>&)>& take);
 
 void add_backend_option(CLI::App& command, Backend& backend);
+void add_set_option(CLI::App& command, std::vector<std::string>& settings);
 void add_partitioning_option(CLI::App& command, std::optional<std::string>& name);
 void add_format_options(CLI::App& command, ReportFormat& format);
 void add_force_option(CLI::App& command, bool& force);

@@ -7,6 +7,7 @@ namespace {
 
 void add_run_options(CLI::App& command, RunOptions& options) {
   add_backend_option(command, options.backend);
+  add_set_option(command, options.settings);
   add_partitioning_option(command, options.partitioning);
   add_overwrite_option(command, options.overwrite);
   command.add_flag("-p,--progress", options.progress_bar, "Draw the progress bar in any case");

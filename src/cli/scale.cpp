@@ -13,6 +13,7 @@ void add_scale(CLI::App& app, ExitCode& code) {
   for (CLI::App* command : {&study, &timing}) {
     add_file(*command, "mesh", options->mesh, ".msh or .pyfrm file");
     add_file(*command, "config", options->config, "PyFR .ini file");
+    add_set_option(*command, options->settings);
     add_backend_option(*command, options->backend);
     add_numbers(*command, "--seconds", {"S"}, "To time each count for; by default 2",
                 [options](const std::vector<double>& seconds) {

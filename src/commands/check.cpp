@@ -187,7 +187,7 @@ Owners divide(const Mesh& mesh, const MeshRequest& request, int ranks) {
 
 Findings examine(const CheckOptions& options) {
   const bool has_case = !options.config.empty();
-  Config config = has_case ? Config::load(options.config) : Config("", "");
+  Config config = load_optional_config(options);
   Settings settings;
   settings.order = usual_order;
   if (has_case) settings = read_settings(config);

@@ -34,6 +34,7 @@ std::vector<std::string> launch_words(const ScaleOptions& options, int ranks) {
                              "--seconds", fmt::to_string(options.seconds)});
   if (options.backend != Backend::automatic)
     words.insert(words.end(), {"-b", options.backend == Backend::cuda ? "cuda" : "cpu"});
+  for (const std::string& setting : options.settings) words.push_back("--set=" + setting);
   words.insert(words.end(), {"--", options.mesh, options.config});
   return words;
 }

@@ -247,13 +247,15 @@ Error Section::error(const std::string& key, std::string_view problem) const {
   } else if (config_->has_section(name_)) {
     line = config_->ini_[config_->sections_.at(name_).position].line;
   }
-  return bad_input("{}{}: [{}]{}: {}{}", config_->file_, line > 0 ? fmt::format(":{}", line) : "",
-                   excerpt(name_), key.empty() ? "" : ' ' + excerpt(key), problem,
-                   blank_variable_note(key));
+  return bad_input("{}{}: [{}]{}: {}{}", line < 0 ? "--set" : config_->file_,
+                   line > 0 ? fmt::format(":{}", line) : "", excerpt(name_),
+                   key.empty() ? "" : ' ' + excerpt(key), problem, blank_variable_note(key));
 }
 
-Config::Config(std::string_view text, std::string file, IniOrigin origin)
+Config::Config(std::string_view text, std::string file, IniOrigin origin,
+               const std::vector<std::string>& settings)
     : file_(std::move(file)), origin_(origin), ini_(parse_ini(text, file_, origin)) {
+  override_ini(ini_, settings);
   for (std::size_t i = 0; i < ini_.size(); ++i) {
     SectionIndex& index = sections_[ini_[i].name];
     index.position = i;
@@ -272,8 +274,8 @@ Config::Config(std::string_view text, std::string file, IniOrigin origin)
   }
 }
 
-Config Config::load(const std::filesystem::path& path) {
-  return {read_filled_file(path, max_bytes), input_name(path)};
+Config Config::load(const std::filesystem::path& path, const std::vector<std::string>& settings) {
+  return {read_filled_file(path, max_bytes), input_name(path), IniOrigin::typed, settings};
 }
 
 std::vector<std::string> Config::sections_starting(std::string_view prefix) const {

@@ -124,8 +124,11 @@ class Section {
 
 class Config {
  public:
-  Config(std::string_view text, std::string file, IniOrigin origin = IniOrigin::typed);
-  static Config load(const std::filesystem::path& path);
+  // `settings` override the text, as override_ini describes.
+  Config(std::string_view text, std::string file, IniOrigin origin = IniOrigin::typed,
+         const std::vector<std::string>& settings = {});
+  static Config load(const std::filesystem::path& path,
+                     const std::vector<std::string>& settings = {});
 
   const std::string& file() const { return file_; }
   bool is_stored() const { return origin_ == IniOrigin::stored; }

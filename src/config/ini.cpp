@@ -102,7 +102,48 @@ IniEntry parse_entry(const Statement& statement, const std::string& file) {
   return entry;
 }
 
+// Returns a section with one entry. The name of a section may hold a dot, as a boundary's can.
+IniSection parse_setting(const std::string& setting, int line) {
+  const std::string plain = with_plain_blanks(setting);
+  const std::size_t equals = plain.find('=');
+  const std::size_t dot = plain.rfind('.', equals);
+  if (equals != std::string::npos && dot != std::string::npos &&
+      plain.find_first_of("\r\n") == std::string::npos) {
+    const std::string_view text = plain;
+    const std::string section(trim(text.substr(0, dot)));
+    const std::string key = as_utf8(trim(text.substr(dot + 1, equals - dot - 1)));
+    const std::string value(trim(text.substr(equals + 1)));
+    // The solution stores the setting as a line of an .ini file, which must read back the same.
+    const std::string stored = fmt::format("[{}] {} = {}", section, key, value);
+    if (without_comment(stored) == stored && !section.empty() && !key.empty() &&
+        key.size() < max_head_bytes - 2 &&
+        (section + key).find_first_of("[]") == std::string::npos &&
+        key.find(':') == std::string::npos)
+      return {section, {{key, value, line}}, line};
+  }
+  throw bad_input("--set: expected section.key=value on one line, without a comment, not '{}'",
+                  excerpt(setting));
+}
+
 }  // namespace
+
+void override_ini(Ini& ini, const std::vector<std::string>& settings) {
+  int line = 0;
+  for (const std::string& setting : settings) {
+    const IniSection given = parse_setting(setting, --line);
+    const IniEntry& entry = given.entries.front();
+    const auto section = std::find_if(
+        ini.begin(), ini.end(), [&](const IniSection& one) { return one.name == given.name; });
+    if (section == ini.end()) {
+      ini.push_back(given);
+      continue;
+    }
+    std::vector<IniEntry>& entries = section->entries;
+    const auto old = std::find_if(entries.begin(), entries.end(),
+                                  [&](const IniEntry& one) { return one.key == entry.key; });
+    (old == entries.end() ? entries.emplace_back() : *old) = entry;
+  }
+}
 
 Ini parse_ini(std::string_view text, const std::string& file, IniOrigin origin) {
   if (text.find('\0') != std::string_view::npos) {

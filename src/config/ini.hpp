@@ -10,7 +10,7 @@ namespace squall {
 struct IniEntry {
   std::string key;
   std::string value;  // The value is as written, without comments.
-  int line = 0;       // The line is 0 if the entry is not from a file.
+  int line = 0;  // The line is 0 for a default, and negative for a setting of the command line.
 };
 
 struct IniSection {
@@ -26,6 +26,9 @@ enum class IniOrigin { typed, stored };
 
 // `file` names the source in error messages.
 Ini parse_ini(std::string_view text, const std::string& file, IniOrigin origin = IniOrigin::typed);
+
+// Applies settings of the form section.key=value, each as if it were a line of that section.
+void override_ini(Ini& ini, const std::vector<std::string>& settings);
 
 std::string format_ini(const Ini& ini);
 

@@ -1,6 +1,7 @@
 // Kernels that make and measure changes to the solution.
 #pragma once
 
+#include "kernels/physics/gas.hpp"
 #include "kernels/transfer.hpp"
 
 namespace squall {
@@ -14,9 +15,8 @@ SQUALL_INLINE State<double> point_mean(const SolutionView& solution, int element
   return (1.0 / solution.points) * sum;
 }
 
-// Sums an element's squared changes, each relative to the size of its variable: `rho`,
-// `sqrt(rho E)` or `E`. Sound waves then count alike in every equation, in any units. The kernel
-// takes an index into `elements`.
+// Sums an element's squared changes, each relative to the size of its variable. The kernel takes an
+// index into `elements`.
 struct RelativeSquares {
   SolutionView solution;
   SolutionView change;
@@ -27,7 +27,7 @@ struct RelativeSquares {
 
   SQUALL_INLINE void operator()(Index i) const {
     const int element = elements[i];
-    const State<double> mean = point_mean(solution, element);
+    const State<double> sizes = variable_sizes(point_mean(solution, element));
     State<double> sums{};
     change.read(element, [&](const auto& state) {
       for (int point = 0; point < change.points; ++point) {
@@ -36,12 +36,11 @@ struct RelativeSquares {
         for (int k = 0; k < variable_count; ++k) sums[k] = madd(d[k], d[k], sums[k]);
       }
     });
-    const double rho = mean.density();
-    const double energy = mean.energy();
+    double sum = 0;
+    SQUALL_UNROLL
+    for (int k = 0; k < variable_count; ++k) sum += sums[k] / (sizes[k] * sizes[k]);
     const double factor = factors != nullptr ? factors[storage_indices[element]] : 1;
-    squares[i] = factor * factor *
-                 (sums[0] / (rho * rho) + (sums[1] + sums[2]) / (rho * energy) +
-                  sums[3] / (energy * energy));
+    squares[i] = factor * factor * sum;
   }
 };
 

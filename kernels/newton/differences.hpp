@@ -11,12 +11,6 @@
 
 namespace squall {
 
-// Returns rho, sqrt(rho E) and E. Relative to these, a sound wave changes all the variables alike.
-SQUALL_INLINE State<double> variable_sizes(const State<double>& u) {
-  const double momentum = sqrt(u.density() * u.energy());
-  return {{u.density(), momentum, momentum, u.energy()}};
-}
-
 // The first five arrays are ordered as vectors are. `field` and `field_rhs` are the registers of
 // one shape that the spatial operator reads and writes.
 struct Linearisation {
@@ -164,19 +158,17 @@ struct LimitChange {
 struct FlagNonPhysical {
   Batch batch;
   Linearisation at;
-  Gas<double> gas;
   double* flags;
 
   SQUALL_INLINE void operator()(Index element) const {
-    bool is_physical = true;
+    double flag = 0;
     for (Index i = batch.first_of(element); i < batch.first_of(element) + batch.points; ++i) {
       State<double> u;
       SQUALL_UNROLL
       for (int k = 0; k < variable_count; ++k) u[k] = at.field[at.offsets[i + k * batch.points]];
-      const Primitive<double> w = gas.primitive(u);
-      is_physical = is_physical && w.density > 0 && w.pressure > 0;
+      if (!is_physical(u)) flag = 1;
     }
-    flags[batch.first_element + element] = is_physical ? 0 : 1;
+    flags[batch.first_element + element] = flag;
   }
 };
 

@@ -31,6 +31,21 @@ SQUALL_INLINE T dynamic_pressure(T density, Vec<T, Dim> velocity) {
   return T(0.5) * density * dot(velocity, velocity);
 }
 
+// Says whether the density and the internal energy are positive.
+template <int Dim = 2>
+SQUALL_INLINE bool is_physical(const State<double, Dim>& u) {
+  return u.density() > 0 && 2 * u.density() * u.energy() > dot(u.momentum(), u.momentum());
+}
+
+// Returns rho, sqrt(rho E) and E. Relative to these, a sound wave changes all the variables alike,
+// in any units.
+template <int Dim = 2>
+SQUALL_INLINE State<double, Dim> variable_sizes(const State<double, Dim>& u) {
+  State<double, Dim> sizes = u;
+  for (int k = 1; k <= Dim; ++k) sizes[k] = sqrt(u.density() * u.energy());
+  return sizes;
+}
+
 template <class T>
 struct Gas {
   T gamma;

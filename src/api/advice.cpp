@@ -45,7 +45,7 @@ void advise_on_ranks(const Simulation& simulation) {
   constexpr Index min_on_cpu = 10'000;
   const int ranks = simulation.job().world().size();
   const Index freedoms = simulation.discretisation().degrees_of_freedom();
-  if (ranks == 1 || simulation.settings().time.controller == ControllerKind::steady) return;
+  if (ranks == 1 || simulation.settings().time.is_implicit()) return;
   const std::string lead =
       fmt::format("{} ranks have only {} degrees of freedom each, too few to pay for their halos",
                   ranks, with_commas(freedoms / ranks));

@@ -129,7 +129,7 @@ void print_summary(const Simulation& simulation, bool is_done) {
                       : "",
                   with_commas(simulation.evaluations())));
   if (simulation.integrator().residual_drop) print_row("residual", describe_residual(simulation));
-  if (simulation.settings().time.controller == ControllerKind::steady)
+  if (simulation.settings().time.is_implicit())
     print_row("newton",
               counted(simulation.integrator().newton.linear_iterations, "linear iteration"));
   // A steady run measures its forces at its end, but not when it is stopped or diverges.

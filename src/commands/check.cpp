@@ -166,7 +166,7 @@ void describe_gpus(Findings& found, const Simulation& simulation, int ranks, dou
                 ranks > 1 ? fmt::format(", or about {:.1f} MiB on each of {}", each, ranks) : ""));
 
   // The scaling model is of explicit steps.
-  if (simulation.settings().time.controller == ControllerKind::steady) {
+  if (simulation.settings().time.is_implicit()) {
     return found.say(
         "", fmt::format("and {:.1f} MiB on the host of rank 0, for the exact coarse solve",
                         found.note({"host", "mebibytes"},

@@ -39,7 +39,7 @@ ExitCode time_steps(const TimingOptions& options) {
         if (simulation->at_end())
           throw SharedError(
               config.section("solver-time-integrator").error("tend", "leaves no steps to time"));
-        if (simulation->settings().time.controller == ControllerKind::steady) {
+        if (simulation->settings().time.is_implicit()) {
           throw SharedError(config.section("solver-time-integrator")
                                 .error("controller",
                                        "squall scale times explicit steps, which all cost the "

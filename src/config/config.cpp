@@ -126,6 +126,12 @@ int Section::count(const std::string& key, const Default& fallback) const {
   return integer(key, 1, std::numeric_limits<int>::max(), fallback);
 }
 
+long long Section::step_count(const std::string& key, const Default& fallback) const {
+  const long long steps = parse_number<long long>(text(key, fallback)).value_or(-1);
+  if (steps < 0 || steps > 1LL << 60) throw error(key, "is not a count");
+  return steps;
+}
+
 double Section::real(const std::string& key, const Default& fallback) const {
   const std::string value = text(key, fallback);
   const auto number = parse_number<double>(value);

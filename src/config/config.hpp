@@ -57,6 +57,7 @@ class Section {
 
   int integer(const std::string& key, int minimum, int maximum, const Default& fallback = {}) const;
   int count(const std::string& key, const Default& fallback = {}) const;  // The minimum is 1.
+  long long step_count(const std::string& key, const Default& fallback = {}) const;
   double real(const std::string& key, const Default& fallback = {}) const;
   double positive_real(const std::string& key, const Default& fallback = {}) const;
   double non_negative(const std::string& key, const Default& fallback = {}) const;

@@ -170,7 +170,7 @@ class AmplificationWatch final : public InstabilityWatch {
 }  // namespace
 
 InstabilityWatches::InstabilityWatches(const ControllerContext& context, double stable_dt)
-    : time_settings_(context.settings.time), solution_(context.solution) {
+    : context_(context) {
   if (context.settings.physics.entropy_filter)
     watches_.push_back({std::make_unique<DtLimitWatch>(context)});
   if (context.settings.amplifies_waves())
@@ -204,12 +204,12 @@ void InstabilityWatches::look(const IntegratorState& integrator) {
     // Frequent output may have cut every step short.
     const double mean_dt =
         (integrator.time - std::exchange(last_time, integrator.time)) / static_cast<double>(steps);
+    const TimeSettings& time = context_.settings.time;
     const double dt =
-        std::min(mean_dt, time_settings_.controller == ControllerKind::cfl ? integrator.next_dt
-                                                                           : time_settings_.dt);
+        std::min(mean_dt, time.controller == ControllerKind::cfl ? integrator.next_dt : time.dt);
     next = integrator.step_count +
            watch->look({integrator.time, dt, steps, integrator.step_count - first_step_});
-    solution_.spatial->publish(solution_.field, {nullptr, integrator.time}, FilterPass::defer);
+    context_.publish(integrator.time);
   }
 }
 

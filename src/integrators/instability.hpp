@@ -49,8 +49,7 @@ class InstabilityWatches {
     Index next = 0;
   };
 
-  const TimeSettings& time_settings_;
-  DeviceSolution& solution_;
+  ControllerContext context_;
   std::vector<Scheduled> watches_;
   Index first_step_ = 0;
 };

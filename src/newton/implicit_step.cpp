@@ -18,6 +18,7 @@ ImplicitStep::ImplicitStep(const Job& job, const Discretisation& discretisation,
 
 void ImplicitStep::start(const ElementScalars& local_dt, double local_cfl) {
   jacobian_.linearise(local_dt, 1 / local_cfl, b_.data());
+  b_norm_ = space_.norm(b_.data());
   scale_update(0);
 }
 
@@ -36,7 +37,7 @@ double ImplicitStep::ratio_with(const float* x) {
   jacobian_.find_defect(unknowns_.colours, b_.data(), x, 1, defect_.data());
   const double residual = space_.norm(defect_.data());
   if (!std::isfinite(residual)) return infinity;
-  return residual > 0 ? residual / space_.norm(b_.data()) : 0;
+  return residual > 0 ? residual / b_norm_ : 0;
 }
 
 }  // namespace squall

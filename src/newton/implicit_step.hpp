@@ -48,6 +48,7 @@ class ImplicitStep {
   Preconditioner preconditioner_;
   Gmres gmres_;
   Buffer<float> b_;
+  double b_norm_ = 0;
   Buffer<float> x_;
   Buffer<float> zeros_;
   Buffer<float> defect_;

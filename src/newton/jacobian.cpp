@@ -110,7 +110,7 @@ double Jacobian::limit_change(float* x, double limit) const {
 
 bool Jacobian::is_physical() const {
   for (const Shape shape : all_shapes) {
-    flag_non_physical_({unknowns_.all[shape], view(shape), gas_, maximum_.terms()},
+    flag_non_physical_({unknowns_.all[shape], view(shape), maximum_.terms()},
                        unknowns_.all[shape].count);
   }
   return maximum_.collect().max_abs == 0;

@@ -49,7 +49,7 @@ Amplitudes Preconditioner::multiply_coarse(const Amplitudes& x) {
 }
 
 void Preconditioner::apply(const float* b, float* x, float* defect) {
-  // Three sweeps need a third as many iterations as one, and so spare the host its coarse solves.
+  // Three sweeps need at most half the iterations of one, and so spare the host its coarse solves.
   constexpr int sweeps = 3;
   const Amplitudes coarse_b = coarse_.restrict(b);
   coarse_.prolong(matrix_ ? matrix_->solve(coarse_b) : coarse_b, x);

@@ -57,7 +57,7 @@ Unknowns::Unknowns(const Communicator& world, const Discretisation& discretisati
   const RootRows rows(world, mesh_numbers_of(part, stored));
   graph = gather_graph(rows, part, stored);
   const std::vector<int> colour_of = rows.scatter(colouring(graph, 1));
-  const std::vector<int> group_of = rows.scatter(colouring(graph, reach));
+  const std::vector<int> group_of = reach == 1 ? colour_of : rows.scatter(colouring(graph, reach));
   colours.resize(colour_count(world, colour_of));
   probe_groups.resize(colour_count(world, group_of));
 

@@ -30,7 +30,7 @@ class ProgressReport final : public Observer {
   void observe(SimulationView& simulation) override {
     // Newton's iterations are few, and nobody can say how many are left.
     constexpr Index listed_iterations = 100;
-    const bool is_newton = simulation.settings().time.controller == ControllerKind::steady;
+    const bool is_newton = simulation.settings().time.is_implicit();
     const bool is_listed = is_newton && simulation.steps_taken() <= listed_iterations;
     const double elapsed = stopwatch_.seconds();
     if (simulation.steps_taken() == 0 || (elapsed < next_report_ && !is_listed)) return;

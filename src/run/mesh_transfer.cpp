@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/parallel_for.hpp"
+#include "kernels/physics/gas.hpp"
 #include "mesh/point_tree.hpp"
 #include "partition/locate.hpp"
 
@@ -43,11 +44,6 @@ void assign_to_nearest(const MeshPart& mesh, std::span<const Point> positions,
   for (const int point : outside) lists[tree.nearest(positions[point])]->push_back({point, {}});
 }
 
-// Says whether the density and the internal energy are positive.
-bool is_gas(const State<double>& u) {
-  return u.density() > 0 && 2 * u.density() * u.energy() > dot(u.momentum(), u.momentum());
-}
-
 // Gives the state anywhere in the elements of one shape.
 class StoredPolynomials {
  public:
@@ -62,7 +58,7 @@ class StoredPolynomials {
       const Matrix weights = basis_.values(std::array{*target.reference});
       State<double> sum{};
       for (int i = 0; i < weights.columns(); ++i) sum = madd(weights(0, i), states[i], sum);
-      if (is_gas(sum)) return sum;
+      if (is_physical(sum)) return sum;
     }
     const auto distance = [&](int point) {
       return length(geometry_.position(block_.nodes_of(element), point) - position);

@@ -28,17 +28,6 @@ std::vector<std::byte> bytes_of(const T& value) {
   return {bytes.begin(), bytes.end()};
 }
 
-Index read_count(const Section& section, const std::string& key) {
-  return section.parse(
-      key,
-      [](const std::string& text) {
-        const Index count = parse_number<Index>(text).value_or(-1);
-        if (count < 0 || count > Index{1} << 60) throw std::invalid_argument("is not a count");
-        return count;
-      },
-      "0");
-}
-
 }  // namespace
 
 RestartData restart_data(const RunState& state, const Settings& settings, const MeshPart& mesh) {
@@ -61,7 +50,7 @@ RestartData restart_data(const RunState& state, const Settings& settings, const 
                                    {"size-at-peak", format_real(integrator.size_at_peak)}});
   }
   if (integrator.mass > 0) entries.push_back({"mass", format_real(integrator.mass)});
-  if (settings.time.controller == ControllerKind::steady) {
+  if (settings.time.is_implicit()) {
     const NewtonState& newton = integrator.newton;
     entries.insert(entries.end(), {{"implicit-cfl", format_real(newton.cfl)},
                                    {"halved-residual", format_real(newton.halved_residual)},
@@ -119,8 +108,8 @@ RunState Restart::state(Config& config, const Settings& settings,
   const Section saved = stats("restart");
   const Meanings now(config);
   const bool is_at_end = time_ >= settings.time.end - settings.time.tolerance(time_);
-  RunState state{{time_, is_at_end ? time_ : settings.time.end, read_count(saved, "steps"),
-                  read_count(saved, "rejections")}};
+  RunState state{{time_, is_at_end ? time_ : settings.time.end, saved.step_count("steps", "0"),
+                  saved.step_count("rejections", "0")}};
 
   for (const MassFlowBc& bc : mass_flow_bcs) {
     const std::string path = boundary_path(part, bc.boundary());
@@ -142,7 +131,7 @@ RunState Restart::state(Config& config, const Settings& settings,
   if (is_same_problem) {
     integrator.max_residual = saved.real("peak-residual", "0");
     integrator.size_at_peak = saved.non_negative("size-at-peak", "0");
-    integrator.first_step = read_count(saved, "first-step");
+    integrator.first_step = saved.step_count("first-step", "0");
     integrator.mass = saved.non_negative("mass", "0");
   }
   if (!keeps(now, "solver-time-integrator", {"controller", "scheme", "dt", "cfl"})) return state;
@@ -156,7 +145,7 @@ RunState Restart::state(Config& config, const Settings& settings,
   if (!is_same_problem) return state;
   integrator.newton = {saved.non_negative("implicit-cfl", "0"),
                        saved.non_negative("halved-residual", "0"),
-                       read_count(saved, "stalled-steps")};
+                       saved.step_count("stalled-steps", "0")};
   if (settings.time.controller == ControllerKind::local_cfl)
     state.local_dt = by_element("local-step");
   if (settings.time.controller == ControllerKind::cfl || state.local_dt)

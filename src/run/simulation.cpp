@@ -114,11 +114,10 @@ void Simulation::require_fit() const {
   const std::size_t all_bytes = job_.world().sum(device.requested_bytes());
   const auto gibibytes = [](std::size_t bytes) { return static_cast<double>(bytes) / (1 << 30); };
   job_.world().collective_try([&] {
-    if (host_bytes() > memory_limit()) {
+    if (host_bytes() > 0 && host_bytes() > memory_limit()) {
       throw bad_environment(
           "controller = steady needs {:.3g} GiB of the host's memory on rank 0, where {:.3g} GiB "
-          "is "
-          "allowed. Give it more (Slurm's --mem), or use controller = local-cfl.",
+          "is allowed. Give it more (Slurm's --mem), or use controller = local-cfl.",
           gibibytes(host_bytes()), gibibytes(memory_limit()));
     }
     if (device.fits()) return;
@@ -131,9 +130,8 @@ void Simulation::require_fit() const {
     const std::string remedy = device.is_asynchronous()
                                    ? fmt::format("on {} such GPUs or more", enough)
                                    : "with more memory (Slurm's --mem) or on more nodes";
-    const char* const leaner = settings_.time.controller == ControllerKind::steady
-                                   ? "with controller = local-cfl"
-                                   : "in single precision";
+    const char* const leaner =
+        settings_.time.is_implicit() ? "with controller = local-cfl" : "in single precision";
     throw bad_environment(
         "the case needs {:.3g} GiB of memory, of which {:.3g} GiB on rank {} ({}), where {:.3g} "
         "GiB is free. Run it {}, or with a lower order or {}.",
@@ -170,7 +168,7 @@ void Simulation::listen(int boundary, MassFlowBc::Listener listener) {
 }
 
 StepTask* Simulation::attach(Index interval, StepTask::Work work, StepTask::Listener listener) {
-  if (settings_.time.controller == ControllerKind::steady) return nullptr;
+  if (settings_.time.is_implicit()) return nullptr;
   StepTask* const task = stepper_->attach(interval, std::move(work));
   if (task == nullptr) return nullptr;
   listen([this, task, listener = std::move(listener)](const Attempt& attempt) {

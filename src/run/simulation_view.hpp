@@ -49,8 +49,7 @@ class SimulationView {
     return integrator().rejections - integrator_at_start().rejections;
   }
   Index evaluations() const {
-    if (settings().time.controller == ControllerKind::steady)
-      return integrator().newton.evaluations;
+    if (settings().time.is_implicit()) return integrator().newton.evaluations;
     return (steps_taken() + steps_rejected()) * std::ssize(settings().time.scheme);
   }
 

@@ -35,7 +35,7 @@ IniSection integrator_section(const SimulationView& simulation) {
                           entry("nfevals", simulation.evaluations())});
   if (const auto drop = simulation.integrator().residual_drop)
     section.entries.push_back(entry("residual-drop", *drop));
-  if (simulation.settings().time.controller == ControllerKind::steady)
+  if (simulation.settings().time.is_implicit())
     section.entries.push_back(
         entry("linear-iterations", simulation.integrator().newton.linear_iterations));
   return section;

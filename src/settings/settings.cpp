@@ -88,7 +88,7 @@ void check_steady_settings(Config& config, const Settings& settings) {
 
 void refuse_with_newton(const Settings& settings, const Section& section, const std::string& key,
                         std::string_view problem) {
-  if (settings.time.controller != ControllerKind::steady) return;
+  if (!settings.time.is_implicit()) return;
   throw section.error(key, fmt::format("controller = steady cannot solve this case, because {}; "
                                        "use controller = local-cfl",
                                        problem));

@@ -41,20 +41,19 @@ std::optional<double> parse_residual_drop(const std::string& text) {
       "none for a fixed number of steps");
 }
 
-CflSettings read_cfl(const Section& section, ControllerKind controller, bool has_default) {
+CflSettings read_cfl(const Section& section, const TimeSettings& time, bool has_default) {
   CflSettings cfl{};
   cfl.number = section.positive_real("cfl", has_default ? Section::Default("0.9") : std::nullopt);
   // Newton's method checks each iteration, and spends little of its time on local steps.
-  const bool is_newton = controller == ControllerKind::steady;
-  if (is_newton) section.mark_used({"cfl-nsteps", "residual-nsteps"});
-  cfl.interval = is_newton ? 1 : section.count("cfl-nsteps", "1");
-  if (controller == ControllerKind::cfl) {
+  if (time.is_implicit()) section.mark_used({"cfl-nsteps", "residual-nsteps"});
+  cfl.interval = time.is_implicit() ? 1 : section.count("cfl-nsteps", "1");
+  if (time.controller == ControllerKind::cfl) {
     cfl.lookahead = section.count("dt-lookahead", "10");
     return cfl;
   }
   cfl.residual_drop = section.parse("residual-drop", parse_residual_drop, "1e8");
   if (section.has("force-tol")) cfl.force_tolerance = section.positive_real("force-tol");
-  cfl.residual_interval = is_newton ? 1 : section.count("residual-nsteps", "100");
+  cfl.residual_interval = time.is_implicit() ? 1 : section.count("residual-nsteps", "100");
   return cfl;
 }
 
@@ -81,21 +80,22 @@ Landing TimeSettings::landing() const {
 TimeSettings read_time_settings(const Section& section, double epsilon, bool is_filtered,
                                 std::optional<double> restart_time) {
   section.word("formulation", {"std", "explicit"}, {"dual", "implicit"}, "std");
-  const bool is_newton = section.has("controller") &&
-                         section.choice("controller", controller_kinds) == ControllerKind::steady;
-  const SchemeFamily family =
-      section.choice("scheme", schemes(), is_newton ? Section::Default("rk4") : std::nullopt);
-  if (is_newton && family.order == 1)
+  const bool names_controller = section.has("controller");
+  TimeSettings time;
+  time.controller = section.choice("controller", controller_kinds, "none");
+  const SchemeFamily family = section.choice(
+      "scheme", schemes(), time.is_implicit() ? Section::Default("rk4") : std::nullopt);
+  if (time.is_implicit() && family.order == 1)
     throw section.error("scheme",
                         "is not stable in the local steps of controller = steady; use rk4");
-  TimeSettings time{is_filtered ? family.filtered : family.plain, family.stability_limit,
-                    section.real("tstart", "0.0"), section.real("tend")};
+  time.scheme = is_filtered ? family.filtered : family.plain;
+  time.stability_limit = family.stability_limit;
+  time.start = section.real("tstart", "0.0");
+  time.end = section.real("tend");
   time.start = std::min(time.start, restart_time.value_or(time.start));
   if (time.end < time.start && !restart_time) {
     throw section.error("tend", fmt::format("{} is before tstart, {}", time.end, time.start));
   }
-  const bool names_controller = section.has("controller");
-  time.controller = section.choice("controller", controller_kinds, "none");
   time.dt_min = section.positive_real("dt-min", "1e-12");
   time.dt = read_dt(section, time);
 
@@ -112,7 +112,7 @@ TimeSettings read_time_settings(const Section& section, double epsilon, bool is_
     time.scheme = family.adaptive;
     time.pi = read_pi(section, epsilon, family.order);
   } else if (time.controller != ControllerKind::none) {
-    time.cfl = read_cfl(section, time.controller, family.order > 1);
+    time.cfl = read_cfl(section, time, family.order > 1);
   }
   if (restart_time && *restart_time > time.end + std::max(time.tolerance(time.end), 0.0)) {
     throw section.error(

@@ -47,9 +47,8 @@ struct TimeSettings {
   Landing landing() const;
 
   // In a steady run each element has its own dt, and the time only counts the iterations.
-  bool is_steady() const {
-    return controller == ControllerKind::local_cfl || controller == ControllerKind::steady;
-  }
+  bool is_steady() const { return controller == ControllerKind::local_cfl || is_implicit(); }
+  bool is_implicit() const { return controller == ControllerKind::steady; }
 };
 
 // `epsilon` is the round-off of the run's precision.

@@ -9,11 +9,6 @@ namespace {
 
 const char* const record_name = "point.ini";
 
-long long parse_steps(const std::string& text) {
-  if (const std::optional<long long> steps = parse_number<long long>(text)) return *steps;
-  throw std::invalid_argument("is not a count");
-}
-
 std::vector<Named<double>> stored_coefficients(Config& stats) {
   const std::string prefix = "soln-plugin-fluidforce-";
   std::vector<std::string> sections = stats.sections_starting(prefix);
@@ -41,7 +36,7 @@ std::optional<PointSolution> read_point_solution(const std::filesystem::path& pa
       return std::nullopt;
     Config stats = file.stats();
     return {{std::filesystem::absolute(path), file.time(),
-             stats.section("restart").parse("steps", parse_steps), stored_coefficients(stats)}};
+             stats.section("restart").step_count("steps"), stored_coefficients(stats)}};
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -54,7 +49,7 @@ std::optional<PointRecord> PointFolder::record() const {
     Config config = Config::load(path_ / record_name);
     const Section point = config.section("point");
     return {{point.text("case"), point.choice("status", point_statuses),
-             point.parse("first-step", parse_steps)}};
+             point.step_count("first-step")}};
   } catch (const Error&) {
     return std::nullopt;
   }

@@ -11,7 +11,7 @@ import argparse
 import configparser
 import subprocess
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import h5py  # type: ignore[import-untyped]
@@ -88,6 +88,7 @@ def main() -> None:
     add("--squall", type=str.split, default=[str(ROOT / "build" / "squall")], help="a full path")
     add("-b", "--backend", default="cpu")
     add("--mesh", type=lambda text: Path(text).resolve(), help="in place of the shipped one")
+    add("--local-steps", type=int, help="the limit of local-cfl, in place of the case's own")
     args = parser.parse_args()
     if unknown := set(args.cases) - set(CASES):
         parser.error(f"unknown cases: {' '.join(unknown)}")
@@ -99,6 +100,7 @@ def main() -> None:
     )
     for name in args.cases or CASES:
         case = CASES[name]
+        case = replace(case, max_local_steps=args.local_steps or case.max_local_steps)
         mesh = args.mesh or ROOT / "meshes" / f"{case.mesh}.msh"
         cells = compare([*args.squall, "run", "-b", args.backend], case, mesh)
         print(f"| `{name}` | {' | '.join(cells)} |", flush=True)

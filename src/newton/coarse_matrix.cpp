@@ -3,6 +3,8 @@
 #include <Eigen/SparseLU>
 #include <map>
 
+#include "os/subnormals.hpp"
+
 namespace squall {
 
 struct CoarseMatrix::Factors
@@ -76,14 +78,16 @@ void CoarseMatrix::factorise(const std::function<Amplitudes(const Amplitudes&)>&
   const Index size = variable_count * std::ssize(rows_);
   Eigen::SparseMatrix<float> matrix(size, size);
   matrix.setFromTriplets(entries.begin(), entries.end());
-  factors_->compute(matrix);
+  // The fill between distant elements decays through the whole range of a float.
+  without_subnormals([&] { factors_->compute(matrix); });
 }
 
 Amplitudes CoarseMatrix::solve(const Amplitudes& b) const {
   if (factors_->info() != Eigen::Success) return Amplitudes(b.size(), NAN * State<float>{});
   Eigen::VectorXf ordered(variable_count * b.size());
   for (std::size_t i = 0; i < b.size(); ++i) store_state(ordered.data() + rows_[i], 1, b[i]);
-  const Eigen::VectorXf solution = factors_->solve(ordered);
+  Eigen::VectorXf solution;
+  without_subnormals([&] { solution = factors_->solve(ordered); });
   Amplitudes x;
   x.reserve(b.size());
   for (const int row : rows_) x.push_back(load_state(solution.data() + row, 1));

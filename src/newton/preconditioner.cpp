@@ -49,8 +49,9 @@ Amplitudes Preconditioner::multiply_coarse(const Amplitudes& x) {
 }
 
 void Preconditioner::apply(const float* b, float* x, float* defect) {
-  // Three sweeps need at most half the iterations of one, and so spare the host its coarse solves.
-  constexpr int sweeps = 3;
+  // Sweeps spare the host its coarse solves, and cost a GPU little. Three need under half the
+  // iterations of one, and sixteen under half as many again.
+  const int sweeps = job_.device().is_gpu() ? 16 : 3;
   const Amplitudes coarse_b = coarse_.restrict(b);
   coarse_.prolong(matrix_ ? matrix_->solve(coarse_b) : coarse_b, x);
   jacobian_.displace(unknowns_.colours, x, Jacobian::unit_step);

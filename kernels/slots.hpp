@@ -42,7 +42,8 @@ struct SlotSet {
 
 template <class T>
 struct BoundaryPoint {
-  Vec2<T> normal;  // The normal points outward, and has unit length.
+  Vec2<T> normal;    // The normal points outward, and has unit length.
+  T trace_constant;  // See slip_wall_resistance.
   BoundaryType type;
 };
 

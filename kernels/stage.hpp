@@ -41,25 +41,30 @@ struct StageArguments {
   ViscousArguments<T> viscous;
 
   SQUALL_INLINE StateAndGradient<T> boundary_side(int slot, int point, const State<T>& common,
-                                                  const Gradient<State<T>>& inside) const {
+                                                  const Gradient<State<T>>& inside,
+                                                  const T* epsilon) const {
     const BoundaryPoint<T> boundary =
         outbox.boundary_points[Index{slot} * viscous.one_sided_fluxes.width + point];
+    if (has_boundary<BoundaryType::slip_wall> && boundary.type == BoundaryType::slip_wall &&
+        !viscous.ldg.has_free_walls) {
+      return slip_wall_resistance(gas, viscous.diffusion, epsilon, common, boundary.normal,
+                                  boundary.trace_constant);
+    }
     return boundary_state_and_gradient(boundary.type, common, inside, boundary.normal);
   }
 
-  struct WeightedSide {
-    StateAndGradient<T> flow;
-    T weight;
-  };
-
-  // Returns the state, gradient and weight of the one-sided flux that an element publishes to
-  // `slot`. `common()` gives the common solution, which only a boundary needs.
+  // Returns the one-sided flux that an element publishes to `slot`. `common()` gives the common
+  // solution, which only a boundary needs.
   template <class Common>
-  SQUALL_INLINE WeightedSide one_side(const StateAndGradient<T>& own, bool is_left, FaceKind kind,
-                                      int slot, int point, const Common& common) const {
-    WeightedSide side{own, viscous.ldg.weight(is_left)};
-    if (kind != FaceKind::interior) side = {boundary_side(slot, point, common(), own.gradient), 1};
-    return side;
+  SQUALL_INLINE State<T> one_sided_flux(StateAndGradient<T> flow, const T* epsilon,
+                                        const Vec2<T>& normal, bool is_left, FaceKind kind,
+                                        int slot, int point, const Common& common) const {
+    T weight = viscous.ldg.weight(is_left);
+    if (kind != FaceKind::interior) {
+      flow = boundary_side(slot, point, common(), flow.gradient, epsilon);
+      weight = 1;
+    }
+    return viscous.diffusion.flux(flow, epsilon).along(weight * normal);
   }
 
   // Returns the minimum entropy on the far side of a face, given its entry of `across`. A stage

@@ -28,6 +28,7 @@ class Case:
     mesh: str
     max_local_steps: int
     settings: tuple[str, ...] = ()
+    local_settings: tuple[str, ...] = (f"{FORCES}.nsteps=100",)
     steady_settings: tuple[str, ...] = ()
 
 
@@ -35,9 +36,14 @@ CASES = {
     "naca0012-p2": Case("naca0012-steady", "naca0012-wide", 300_000, ("solver.order=2",)),
     "naca0012-p3": Case("naca0012-steady", "naca0012-wide", 300_000),
     # Only local steps need the source that lets this flow go gently.
-    "bump": Case("bump", "bump", 200_000, steady_settings=("solver-plugin-source.hold=0",)),
-    "naca2412": Case("naca2412", "naca2412", 100_000, (f"{FORCES}.nsteps=100",)),
-    "laminar": Case("naca0012-laminar", "naca0012-laminar", 100_000),
+    "bump": Case("bump", "bump", 200_000, (), (), ("solver-plugin-source.hold=0",)),
+    "naca2412": Case("naca2412", "naca2412", 100_000),
+    "laminar": Case(
+        "naca0012-laminar",
+        "naca0012-laminar",
+        100_000,
+        local_settings=(f"{FORCES}.nsteps=100", f"{CLOCK}.cfl=1.5", f"{CLOCK}.cfl-nsteps=10"),
+    ),
 }
 
 
@@ -61,7 +67,7 @@ def compare(squall: list[str], case: Case, mesh: Path) -> list[str]:
         own = [f"{CLOCK}.{key}={value}" for key, value in clock.items()]
         return solve(squall, mesh, case.config, [*case.settings, *own, *keys])
 
-    local = run("local-cfl", DROP, case.max_local_steps)
+    local = run("local-cfl", DROP, case.max_local_steps, *case.local_settings)
     drop = min(local.getfloat(CLOCK, "residual-drop"), DROP)
     steady = run("steady", drop, 200, *case.steady_settings)
     if steady.getfloat(CLOCK, "residual-drop") < drop:

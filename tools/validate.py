@@ -214,7 +214,7 @@ def subsonic(runner: Runner) -> list[str]:
     lines = ["| Elements | Newton steps | Lift | Drag | Moment |", "|--:|--:|--:|--:|--:|"]
     for refine in (1, 2, 4):
         mesh = runner.mesh("naca0012", wide=1, refine=refine)
-        forces = runner.run(mesh, "naca0012-steady", "steady-forces.csv", {CLOCK: NEWTON})
+        forces = runner.run(mesh, "naca0012-steady", "steady-forces.csv", {})
         lines.append(converged_row(runner, 1890 * refine**2, forces, ranges.SUBSONIC))
     return lines
 
@@ -241,7 +241,7 @@ def laminar(runner: Runner) -> list[str]:
     lines = ["| Elements | Newton steps | Drag | Of which friction |", "|--:|--:|--:|--:|"]
     for refine in (1, 2, 4):
         mesh = runner.mesh("naca0012", wide=1, laminar=1, refine=refine)
-        forces = runner.run(mesh, "naca0012-laminar", "laminar-forces.csv", {CLOCK: NEWTON})
+        forces = runner.run(mesh, "naca0012-laminar", "laminar-forces.csv", {})
         forces["friction"] = forces["cd"] * forces["vx"] / (forces["px"] + forces["vx"])
         lines.append(converged_row(runner, 1125 * refine**2, forces, ranges.LAMINAR))
     return lines

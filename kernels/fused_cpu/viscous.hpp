@@ -244,15 +244,17 @@ struct SimdViscous {
     const Vec2<T>* const normals = arguments.tables.normals_of(
         patch, curved_patch, plan.limits.faces(plan.element_faces), plan.n);
     for (int point = 0; point < plan.n; ++point) {
-      const State<T> common = stage.viscous.ldg.common_solution(
-          stage.gas, scratch.traces.at(face.left(), point), scratch.traces.at(face.right(), point),
-          traits_of(face.kind()));
-      const StateAndGradient<T> flow = stage.boundary_side(
-          slot, point, common,
-          {scratch.gradient_x.at(face.left(), point), scratch.gradient_y.at(face.left(), point)});
-      stage.viscous.one_sided_fluxes.face(slot)[point] =
-          stage.viscous.diffusion.flux(flow, side_epsilons() + face.left())
-              .along(normals[curved_patch < 0 ? number : number * plan.n + point]);
+      const State<T>& inside = scratch.traces.at(face.left(), point);
+      const auto common = [&] {
+        return stage.viscous.ldg.common_solution(
+            stage.gas, inside, scratch.traces.at(face.right(), point), traits_of(face.kind()));
+      };
+      stage.viscous.one_sided_fluxes.face(slot)[point] = stage.one_sided_flux(
+          {inside,
+           {scratch.gradient_x.at(face.left(), point), scratch.gradient_y.at(face.left(), point)}},
+          side_epsilons() + face.left(),
+          normals[curved_patch < 0 ? number : number * plan.n + point], true, face.kind(), slot,
+          point, common);
     }
   }
 

@@ -108,12 +108,11 @@ struct BlockViscous {
       const int slot = perimeter[(is_left ? face.right() : face.left()) - own_sides].write_slot;
       const int side = is_left ? face.left() : face.right();
       const State<T> right = right_trace(arguments.stage, thread, traces, round, face, right_point);
-      const auto [own, weight] = arguments.stage.one_side(
-          {select(is_left, thread.left[round], right), gradient(side, point)}, is_left, face.kind(),
-          slot, point, [&] { return traces.get(face.left(), point); });
-      viscous.one_sided_fluxes.store(slot, point,
-                                     viscous.diffusion.flux(own, epsilons + side % Limits.elements)
-                                         .along(weight * thread.work.normals[round]));
+      const State<T> flux = arguments.stage.one_sided_flux(
+          {select(is_left, thread.left[round], right), gradient(side, point)},
+          epsilons + side % Limits.elements, thread.work.normals[round], is_left, face.kind(), slot,
+          point, [&] { return traces.get(face.left(), point); });
+      viscous.one_sided_fluxes.store(slot, point, flux);
     };
     Faces::template each_point<Faces::perimeter_rounds>(
         thread.index, thread.work, thread.extent.publishing_faces, publish_point);

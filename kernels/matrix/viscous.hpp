@@ -97,11 +97,9 @@ struct PublishOneSidedFluxes {
     const ViscousArguments<T>& viscous = stage.viscous;
     const MatrixFace face = faces.face(i);
     T* const own = common_solutions + field_offset(i, faces.elements);
-    const auto [flow, weight] =
-        stage.one_side(traces.at(i), face.is_left, face.kind, face.write_slot, faces.point(i),
-                       [&] { return load_state(own, faces.elements); });
-    const State<T> flux =
-        viscous.diffusion.flux(flow, traces.epsilon(i)).along(weight * faces.normals[i]);
+    const State<T> flux = stage.one_sided_flux(
+        traces.at(i), traces.epsilon(i), faces.normals[i], face.is_left, face.kind, face.write_slot,
+        faces.point(i), [&] { return load_state(own, faces.elements); });
     viscous.one_sided_fluxes.store(face.write_slot, faces.point(i), flux);
     store_state(own, faces.elements, flux);
   }

@@ -1,6 +1,20 @@
 #include "rhs/boundary_data.hpp"
 
+#include <numeric>
+
 namespace squall {
+
+namespace {
+
+// Returns the constant of the trace inequality, over the length of the face's normal. For a
+// polynomial, the integral of the square over a face is at most that constant times the one over
+// the element (Warburton and Hesthaven, Comput. Methods Appl. Mech. Eng. 192 (2003), 2765-2773).
+double trace_factor(const Discretisation& discretisation, const ElementFace& face) {
+  const std::vector<double> areas = discretisation.point_areas(face.shape, {face.element});
+  return 2 * static_cast<double>(areas.size()) / std::accumulate(areas.begin(), areas.end(), 0.0);
+}
+
+}  // namespace
 
 template <class T>
 BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisation,
@@ -12,9 +26,12 @@ BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisati
   std::vector<std::vector<Point>> positions(conditions.size());
   for (const ElementFace& face : layout.boundary_faces) {
     const int boundary = discretisation.link(face).boundary;
+    const BoundaryType type = conditions[boundary].type;
+    const double factor = type == BoundaryType::slip_wall ? trace_factor(discretisation, face) : 0;
     for (int point = 0; point < discretisation.face_points(); ++point) {
       const Point normal = discretisation.left_normal(face, point);
-      points.push_back({vec2_cast<T>((1 / length(normal)) * normal), conditions[boundary].type});
+      points.push_back({vec2_cast<T>((1 / length(normal)) * normal),
+                        static_cast<T>(factor * length(normal)), type});
       positions[boundary].push_back(discretisation.position(face, point));
     }
   }

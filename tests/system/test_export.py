@@ -200,7 +200,7 @@ def test_the_mean_pressure_along_a_boundary(linear):
 def test_the_wall_pressure_adds_up_to_the_lift(cpu_case):
     mesh = ROOT / "meshes" / "naca0012-wide.msh"
     cpu_case.load("naca0012-steady")
-    cpu_case.set(CLOCK, tend=200, residual_drop="none")
+    cpu_case.set(CLOCK, tend=2, residual_drop="none")
     last = cpu_case.run(mesh=mesh)[-1]
     cpu_case.output("export", "boundary", "-d", 16, mesh, last.path, "wall.csv")
     wall = cpu_case.table("wall.csv")

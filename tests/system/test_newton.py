@@ -78,7 +78,7 @@ def test_ranks_do_not_change_the_iterations(case, kernels):
 def test_the_thin_elements_of_a_wake_cost_few_linear_iterations(cpu_case):
     cpu_case.load("naca0012-laminar")
     cpu_case.set("solver", order=2)
-    cpu_case.set(CLOCK, controller="steady", residual_drop=1e8, tend=15)
+    cpu_case.set(CLOCK, tend=15)
     last = cpu_case.run(mesh=ROOT / "meshes" / "naca0012-laminar.msh")[-1]
     assert last.stats.getint(CLOCK, "linear-iterations") < 220
     assert last.stats.getfloat(FORCES, "cd") == pytest.approx(0.0556, rel=0.02)

@@ -334,17 +334,37 @@ def test_strong_artificial_viscosity_damps_the_flow_at_a_slip_wall(case, kernels
     assert last < 0.3 * first
 
 
+@pytest.mark.parametrize("kernels", ["fused", "matrix"])
+@pytest.mark.parametrize(("mu", "artificial", "end"), [(1, 0, 10), (30, 0, 0.5), (0.01, 30, 0.5)])
+def test_thin_viscous_elements_are_stable_at_a_slip_wall(case, kernels, mu, artificial, end):
+    viscous(case)
+    case.use(meshgen.box(4, "mixed", periodic=False))
+    case.set("backend", kernels=kernels)
+    case.set("constants", mu=mu)
+    case.set("soln-bcs-edge", type="slp-adia-wall")
+    case.set("soln-ics", rho=1, u="0.01*sin(x + y/3)", v="0.01*cos(x + y)", p=1)
+    if artificial:
+        case.set("solver", shock_capturing="artificial-viscosity")
+        case.set("solver-artificial-viscosity", max_artvisc=artificial, s0=1e-40, kappa=1)
+    case.set(CLOCK, controller="cfl", tend=end)
+    case.set(WRITER, dt_out=end)
+    first, last = case.run()
+    assert np.abs(last.states()[1:3]).max() < 0.3 * np.abs(first.states()[1:3]).max()
+    weights = case.quadrature(last)[1]
+    assert weights @ last.states()[3] == pytest.approx(weights @ first.states()[3], rel=1e-13)
+
+
 @pytest.mark.parametrize(
     ("name", "mesh", "table", "end"),
     [
         ("cylinder", "cylinder", "cylinder", 0.05),
-        ("naca0012-laminar", "naca0012-laminar", "laminar", 100),
+        ("naca0012-laminar", "naca0012-laminar", "laminar", 1),
     ],
 )
 def test_shipped_bodies_feel_friction(case, name, mesh, table, end):
     case.load(name)
     case.set(CLOCK, tend=end)
-    if "residual-drop" in case.ini[CLOCK]:
+    if case.ini[CLOCK]["controller"] == "steady":
         case.set(CLOCK, residual_drop="none")
     case.run(mesh=ROOT / "meshes" / f"{mesh}.msh")
     forces = case.table(f"{table}-forces.csv")

@@ -69,6 +69,25 @@ struct AddMultiples {
   }
 };
 
+// Adds each block's product with its own part of x to its part of y. The kernel takes an index into
+// y. Unlike cuBLAS's, the order of its sums does not depend on the number of blocks.
+struct AddBlockProducts {
+  int size;
+  const float* blocks;  // [block][column][row]
+  const float* x;
+  float* y;
+
+  SQUALL_INLINE void operator()(Index i) const {
+    const Index first = i / size * size;
+    const float* const row = blocks + first * size + (i - first);
+    float sum = 0;
+    SQUALL_UNROLL_BY(16)
+    for (int column = 0; column < size; ++column)
+      sum = madd(row[column * size], x[first + column], sum);
+    y[i] += sum;
+  }
+};
+
 // Each element has one or more coarse modes, and each mode has an amplitude for every variable.
 struct CoarseModes {
   const int* first_modes;     // [element], and then the count of all the modes

@@ -126,10 +126,8 @@ class Device {
   // Puts the product on the main queue.
   virtual void multiply(const Product& product) = 0;
 
-  // These two use the main queue as well. A singular block is replaced by garbage. `multiply_add`
-  // adds each block's product with its own part of x to its part of y.
+  // Uses the main queue as well. A singular block is replaced by garbage.
   virtual void invert(const Blocks& blocks, void* scratch) = 0;
-  virtual void multiply_add(const Blocks& blocks, const float* x, float* y) = 0;
 
   // Returns a cheap way to repeat what `work` puts on the main queue.
   virtual std::function<void()> record(const std::function<void()>& work) = 0;
@@ -179,8 +177,9 @@ class Device {
 template <class Arguments>
 class Pointwise {
  public:
-  explicit Pointwise(Device& device)
-      : kernel_(device.build(PointwiseSpec{typeid(Arguments), sizeof(Arguments), run})) {}
+  // A CPU may be given a faster way to take a range of the points.
+  explicit Pointwise(Device& device, decltype(PointwiseSpec::run_on_host) run_on_host = run)
+      : kernel_(device.build(PointwiseSpec{typeid(Arguments), sizeof(Arguments), run_on_host})) {}
 
   void operator()(const Arguments& arguments, Index count) const {
     kernel_->launch(Queue::main, &arguments, count);

@@ -31,15 +31,25 @@ CoarseMatrix::CoarseMatrix(const ElementGraph& graph, int reach, std::vector<int
       rows_[mode] = std::exchange(row, row + variable_count);
   }
 
-  // Eigen keeps an index with most entries of the factors, and several copies of the matrix.
+  const Index factor_blocks = entries_after_fill(couplings_, sizes, order);
+
+  // A column is filled fastest from the top down.
   Index blocks = 0;
-  for (int element = 0; element < std::ssize(sizes); ++element) {
-    blocks += Index{sizes[element]} * sizes[element];
-    for (const int other : couplings_[element]) blocks += Index{sizes[element]} * sizes[other];
+  for (const int element : order) {
+    std::vector<int>& coupled = couplings_[element];
+    coupled.push_back(element);
+    std::ranges::sort(coupled, {}, [&](int other) { return rows_[first_modes_[other]]; });
+    int modes = 0;
+    for (const int other : coupled) modes += sizes[other];
+    column_lengths_.insert(column_lengths_.end(), variable_count * sizes[element],
+                           variable_count * modes);
+    blocks += Index{sizes[element]} * modes;
   }
+
+  // Eigen keeps an index with most entries of the factors, and several copies of the matrix.
   constexpr Index block_entries = Index{variable_count} * variable_count;
-  const Index factor_entries = block_entries * entries_after_fill(couplings_, sizes, order);
-  bytes_ = 8 * factor_entries + 40 * block_entries * blocks;
+  const Index factor_entries = block_entries * factor_blocks;
+  bytes_ = 8 * factor_entries + 24 * block_entries * blocks;
   if (factor_entries > std::numeric_limits<int>::max()) {
     throw bad_input(
         "the mesh is too large for controller = steady: its exact solve would have {:.2g} entries, "
@@ -55,29 +65,26 @@ CoarseMatrix::CoarseMatrix(const ElementGraph& graph, int reach, std::vector<int
 CoarseMatrix::~CoarseMatrix() = default;
 
 void CoarseMatrix::factorise(const std::function<Amplitudes(const Amplitudes&)>& multiply) {
-  std::vector<Eigen::Triplet<float>> entries;
+  const Index size = variable_count * std::ssize(rows_);
+  Eigen::SparseMatrix<float> matrix(size, size);
+  matrix.reserve(column_lengths_);
   for (const auto& [mode, elements] : probes_) {
     for (int variable = 0; variable < variable_count; ++variable) {
       Amplitudes x(rows_.size());
       for (const int element : elements) x[first_modes_[element] + mode][variable] = 1;
       const Amplitudes y = multiply(x);
-      const auto add_entries = [&](int element, int column) {
-        for (int i = first_modes_[element]; i < first_modes_[element + 1]; ++i) {
-          for (int k = 0; k < variable_count; ++k) {
-            if (y[i][k] != 0) entries.emplace_back(rows_[i] + k, column, y[i][k]);
-          }
-        }
-      };
       for (const int element : elements) {
         const int column = rows_[first_modes_[element] + mode] + variable;
-        add_entries(element, column);
-        for (const int neighbour : couplings_[element]) add_entries(neighbour, column);
+        for (const int other : couplings_[element]) {
+          for (int i = first_modes_[other]; i < first_modes_[other + 1]; ++i) {
+            for (int k = 0; k < variable_count; ++k)
+              matrix.insert(rows_[i] + k, column) = y[i][k];
+          }
+        }
       }
     }
   }
-  const Index size = variable_count * std::ssize(rows_);
-  Eigen::SparseMatrix<float> matrix(size, size);
-  matrix.setFromTriplets(entries.begin(), entries.end());
+  matrix.makeCompressed();
   // The fill between distant elements decays through the whole range of a float.
   without_subnormals([&] { factors_->compute(matrix); });
 }

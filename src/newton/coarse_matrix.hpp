@@ -39,7 +39,8 @@ class CoarseMatrix {
 
   int mode_count(int element) const { return first_modes_[element + 1] - first_modes_[element]; }
 
-  ElementGraph couplings_;
+  ElementGraph couplings_;  // Each list has its own element too, and is in the order of the rows.
+  std::vector<int> column_lengths_;
   std::vector<int> first_modes_;
   std::vector<ModeProbe> probes_;
   std::vector<int> rows_;  // [mode]; this is its first row, in the order of elimination.

@@ -1,6 +1,20 @@
 #include "newton/preconditioner.hpp"
 
+#include <Eigen/Core>
+
 namespace squall {
+namespace {
+
+// Takes the blocks whose first rows are in the range.
+void add_whole_blocks(const void* arguments, Index first, Index last) {
+  const auto& [n, blocks, x, y] = *static_cast<const AddBlockProducts*>(arguments);
+  for (Index row = (first + n - 1) / n * n; row < last; row += n) {
+    Eigen::VectorXf::Map(y + row, n).noalias() +=
+        Eigen::MatrixXf::Map(blocks + row * n, n, n) * Eigen::VectorXf::Map(x + row, n);
+  }
+}
+
+}  // namespace
 
 Preconditioner::Preconditioner(const Job& job, const Discretisation& discretisation,
                                const Unknowns& unknowns, const CoarseSpace& coarse,
@@ -11,7 +25,8 @@ Preconditioner::Preconditioner(const Job& job, const Discretisation& discretisat
       space_(space),
       jacobian_(jacobian),
       probe_(space.allocate()),
-      response_(space.allocate()) {
+      response_(space.allocate()),
+      add_products_(job.device(), add_whole_blocks) {
   Device& device = job.device();
   if (job.world().is_root()) matrix_.emplace(unknowns.graph, unknowns.reach, coarse.first_modes());
   if (!device.is_gpu()) device.count_request(host_bytes());
@@ -49,9 +64,8 @@ Amplitudes Preconditioner::multiply_coarse(const Amplitudes& x) {
 }
 
 void Preconditioner::apply(const float* b, float* x, float* defect) {
-  // Sweeps spare the host its coarse solves, and cost a GPU little. Three need under half the
-  // iterations of one, and sixteen under half as many again.
-  const int sweeps = job_.device().is_gpu() ? 16 : 3;
+  // Three sweeps need under half the iterations of one, and so spare the host its coarse solves.
+  constexpr int sweeps = 3;
   const Amplitudes coarse_b = coarse_.restrict(b);
   coarse_.prolong(matrix_ ? matrix_->solve(coarse_b) : coarse_b, x);
   jacobian_.displace(unknowns_.colours, x, Jacobian::unit_step);
@@ -69,8 +83,8 @@ void Preconditioner::relax(const Batches& colour, const float* b, float* x, floa
     if (batch.count == 0) continue;
     float* const first =
         inverses_[shape].block(batch.first_element - unknowns_.all[shape].first_element);
-    job_.device().multiply_add({batch.width(), batch.count, first}, defect + batch.first_value,
-                               x + batch.first_value);
+    add_products_({batch.width(), first, defect + batch.first_value, x + batch.first_value},
+                  batch.size());
   }
   jacobian_.displace({&colour, 1}, x, Jacobian::unit_step);
 }

@@ -41,6 +41,7 @@ class Preconditioner {
   Buffer<std::byte> scratch_;
   Buffer<float> probe_;
   Buffer<float> response_;
+  Pointwise<AddBlockProducts> add_products_;
 };
 
 }  // namespace squall

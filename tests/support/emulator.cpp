@@ -272,10 +272,6 @@ void EmulatedGpu::invert(const Blocks& blocks, void* scratch) {
   queues_.push(Queue::main, [this, blocks, scratch] { CpuDevice::invert(blocks, scratch); });
 }
 
-void EmulatedGpu::multiply_add(const Blocks& blocks, const float* x, float* y) {
-  queues_.push(Queue::main, [this, blocks, x, y] { CpuDevice::multiply_add(blocks, x, y); });
-}
-
 std::function<void()> EmulatedGpu::record(const std::function<void()>& work) {
   return [this, graph = queues_.record(work)] {
     ++replays_;

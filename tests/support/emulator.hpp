@@ -23,7 +23,6 @@ class EmulatedGpu : public CpuDevice {
   void copy(void* to, const void* from, std::size_t bytes) override;
   void multiply(const Product& product) override;
   void invert(const Blocks& blocks, void* scratch) override;
-  void multiply_add(const Blocks& blocks, const float* x, float* y) override;
   std::function<void()> record(const std::function<void()>& work) override;
   std::unique_ptr<Event> make_event() override { return std::make_unique<LazyEvent>(queues_); }
   void synchronize(Queue queue) override { queues_.run_to(queue, queues_.end(queue)); }

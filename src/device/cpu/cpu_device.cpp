@@ -151,16 +151,4 @@ void CpuDevice::invert(const Blocks& blocks, void* /*scratch*/) {
   parallel_for(blocks.count, 16, invert_some, governor_.threads());
 }
 
-void CpuDevice::multiply_add(const Blocks& blocks, const float* x, float* y) {
-  const int n = blocks.size;
-  const auto multiply_some = [&](Index first, Index last) {
-    for (Index i = first; i < last; ++i) {
-      Eigen::Map<Eigen::VectorXf>(y + i * n, n).noalias() +=
-          Eigen::Map<const Eigen::MatrixXf>(blocks.block(i), n, n) *
-          Eigen::Map<const Eigen::VectorXf>(x + i * n, n);
-    }
-  };
-  parallel_for(blocks.count, 16, multiply_some, governor_.threads());
-}
-
 }  // namespace squall

@@ -23,7 +23,6 @@ class CpuDevice : public Device {
 
   void multiply(const Product& product) override;
   void invert(const Blocks& blocks, void* scratch) override;
-  void multiply_add(const Blocks& blocks, const float* x, float* y) override;
 
   std::function<void()> record(const std::function<void()>& work) override { return work; }
   std::unique_ptr<Event> make_event() override;

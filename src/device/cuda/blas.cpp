@@ -25,7 +25,6 @@ struct Library : SharedLibrary {
   decltype(&cublasDgemm_v2_64) double_product = SQUALL_CUBLAS(cublasDgemm_v2_64);
   decltype(&cublasSgetrfBatched) factorise = SQUALL_CUBLAS(cublasSgetrfBatched);
   decltype(&cublasSgetriBatched) invert = SQUALL_CUBLAS(cublasSgetriBatched);
-  decltype(&cublasSgemvStridedBatched) block_products = SQUALL_CUBLAS(cublasSgemvStridedBatched);
   decltype(&cublasGetStatusString) status_string = SQUALL_CUBLAS(cublasGetStatusString);
 };
 
@@ -95,14 +94,6 @@ void Blas::invert(const Blocks& blocks, void* scratch) const {
     check_cublas(
         cublas().invert(handle, n, addresses, n, pivots, addresses + room, n, statuses, count));
   }
-}
-
-void Blas::multiply_add(const Blocks& blocks, const float* x, float* y) const {
-  const float one = 1;
-  const int n = blocks.size;
-  check_cublas(cublas().block_products(static_cast<cublasHandle_t>(handle_.get()), CUBLAS_OP_N, n,
-                                       n, &one, blocks.entries, n, Index{n} * n, x, 1, n, &one, y,
-                                       1, n, static_cast<int>(blocks.count)));
 }
 
 }  // namespace squall::cuda

@@ -13,7 +13,6 @@ class Blas {
 
   void multiply(const Product& product) const;
   void invert(const Blocks& blocks, void* scratch) const;
-  void multiply_add(const Blocks& blocks, const float* x, float* y) const;
 
  private:
   Device& device_;

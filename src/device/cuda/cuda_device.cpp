@@ -130,9 +130,6 @@ class CudaDevice final : public Device {
 
   void multiply(const Product& product) override { blas().multiply(product); }
   void invert(const Blocks& blocks, void* scratch) override { blas().invert(blocks, scratch); }
-  void multiply_add(const Blocks& blocks, const float* x, float* y) override {
-    blas().multiply_add(blocks, x, y);
-  }
 
   std::function<void()> record(const std::function<void()>& work) override {
     load_kernels();

@@ -14,6 +14,12 @@ void add_whole_blocks(const void* arguments, Index first, Index last) {
   }
 }
 
+// Three sweeps need under half the iterations of one. On a large mesh, a GPU takes many more in the
+// time of one coarse solve on the host.
+int sweeps_for(const Device& device, const MeshPart& part) {
+  return device.is_gpu() ? std::clamp(sum_over(part.mesh_counts()) / 2000, 3, 16) : 3;
+}
+
 }  // namespace
 
 Preconditioner::Preconditioner(const Job& job, const Discretisation& discretisation,
@@ -24,6 +30,7 @@ Preconditioner::Preconditioner(const Job& job, const Discretisation& discretisat
       coarse_(coarse),
       space_(space),
       jacobian_(jacobian),
+      sweeps_(sweeps_for(job.device(), discretisation.part())),
       probe_(space.allocate()),
       response_(space.allocate()),
       add_products_(job.device(), add_whole_blocks) {
@@ -64,12 +71,10 @@ Amplitudes Preconditioner::multiply_coarse(const Amplitudes& x) {
 }
 
 void Preconditioner::apply(const float* b, float* x, float* defect) {
-  // Three sweeps need under half the iterations of one, and so spare the host its coarse solves.
-  constexpr int sweeps = 3;
   const Amplitudes coarse_b = coarse_.restrict(b);
   coarse_.prolong(matrix_ ? matrix_->solve(coarse_b) : coarse_b, x);
   jacobian_.displace(unknowns_.colours, x, Jacobian::unit_step);
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
+  for (int sweep = 0; sweep < sweeps_; ++sweep) {
     for (const Batches& colour : unknowns_.colours) relax(colour, b, x, defect);
   }
   jacobian_.find_defect(unknowns_.colours, b, x, Jacobian::unit_step, defect);

@@ -34,6 +34,7 @@ class Preconditioner {
   const CoarseSpace& coarse_;
   const VectorSpace& space_;
   Jacobian& jacobian_;
+  int sweeps_;
   std::optional<CoarseMatrix> matrix_;
 
   PerShape<Buffer<float>> entries_;

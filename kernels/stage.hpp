@@ -45,7 +45,7 @@ struct StageArguments {
                                                   const T* epsilon) const {
     const BoundaryPoint<T> boundary =
         outbox.boundary_points[Index{slot} * viscous.one_sided_fluxes.width + point];
-    if (boundary.type == BoundaryType::slip_wall && !viscous.ldg.has_free_walls) {
+    if (has_boundary<BoundaryType::slip_wall> && boundary.type == BoundaryType::slip_wall && !viscous.ldg.has_free_walls) {
       return slip_wall_resistance(gas, viscous.diffusion, epsilon, common, boundary.normal,
                                   boundary.trace_constant);
     }

@@ -82,7 +82,7 @@ def compare(squall: list[str], case: Case, mesh: Path) -> list[str]:
         steady.get(CLOCK, "nsteps"),
         steady.get(CLOCK, "linear-iterations"),
         f"{fast:.2f}",
-        f"{slow / fast:.0f}",
+        f"{slow / fast:.3g}",
         f"{max(gaps):.0e}" if gaps else "",
     ]
 

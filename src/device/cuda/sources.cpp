@@ -38,9 +38,13 @@ std::string initialiser(const KernelFeatures& features) {
                      fmt::join(flags, ", "), left_weight, right_weight);
 }
 
-// Returns the members of CompiledParts. A gradient pass ends before it needs any of them.
+// Returns the members of CompiledParts. A gradient pass needs none but a slip wall's.
 std::string compiled_parts(const KernelFeatures& features) {
-  if (features.is_gradient_pass) return "{}, {}, false, false, false";
+  if (features.is_gradient_pass) {
+    return fmt::format(
+        "{{}}, {{{}}}, false, false, false",
+        features.boundaries.bits & ChoiceSet<BoundaryType>::of(BoundaryType::slip_wall).bits);
+  }
   return fmt::format("{{{}}}, {{{}}}, {}, {}, {}",
                      ChoiceSet<RiemannSolver>::of(features.riemann_solver).bits,
                      features.boundaries.bits, features.has_filter, features.has_error_estimate,

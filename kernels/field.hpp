@@ -8,18 +8,19 @@ namespace squall {
 
 // Every field is stored in blocks of points, [block][component][point of the block]. Returns the
 // offset of the first component of point i; the others follow, `block_length` apart.
-SQUALL_INLINE Index field_offset(Index i, Index block_length, int components = variable_count) {
+SQUALL_INLINE Index field_offset(Index i, Index block_length, int components) {
   return i + (i / block_length) * (components - 1) * block_length;
 }
 
-// An expression's inputs are x, y, t, then a state's four variables. If the field is a single
+// An expression's inputs are x, y, z, t, then a state's variables. If the field is a single
 // block, any number of further inputs may follow.
 struct FieldArguments {
-  static constexpr int time_input = 2;
+  static constexpr int time_input = 3;
 
-  const Vec2<double>* positions;
+  const Vec3<double>* positions;
   Instant instant;
   const void* states;
+  int variables;
   Index state_block_length;
   void* values;
   Index value_block_length;
@@ -27,11 +28,11 @@ struct FieldArguments {
 
   template <class T>
   SQUALL_INLINE double input(int number, Index i) const {
-    if (number < time_input) return number == 0 ? positions[i].x : positions[i].y;
+    if (number < time_input) return positions[i][number];
     if (number == time_input) return instant.time();
     const Index variable = number - time_input - 1;
     return static_cast<const T*>(
-        states)[field_offset(i, state_block_length) + variable * state_block_length];
+        states)[field_offset(i, state_block_length, variables) + variable * state_block_length];
   }
 
   template <class T>

@@ -52,8 +52,9 @@ SQUALL_INLINE WordPair load_fresh(const WordPair* address) {
   return pair;
 }
 
-SQUALL_INLINE void store_fresh(Word* address, Word word) {
-  *static_cast<volatile Word*>(address) = word;
+template <class T>
+SQUALL_INLINE void store_fresh(T* address, T value) {
+  *static_cast<volatile T*>(address) = value;
 }
 
 SQUALL_INLINE void store_fresh(WordPair* address, WordPair pair) {
@@ -114,8 +115,9 @@ SQUALL_INLINE WordPair load_fresh(const WordPair* address) {
   return {load_fresh(&address->first), load_fresh(&address->second)};
 }
 
-SQUALL_INLINE void store_fresh(Word* address, Word word) {
-  std::atomic_ref(*address).store(word);
+template <class T>
+SQUALL_INLINE void store_fresh(T* address, T value) {
+  std::atomic_ref(*address).store(value);
 }
 
 SQUALL_INLINE void store_fresh(WordPair* address, WordPair pair) {

@@ -14,7 +14,7 @@ enum class ViscousPass : int {
   none,
   one_sided,  // The pass publishes the perimeter's one-sided fluxes, and changes nothing else.
   fluxes,     // The pass is the stage itself.
-  gradients,  // The pass leaves d/dx in the register `output` and d/dy in `extra`, for plugins.
+  gradients,  // The pass leaves the gradient in registers, for plugins.
 };
 
 template <class T>
@@ -24,6 +24,7 @@ struct ViscousArguments {
   Ldg<T> ldg;
   SlotSet<T> one_sided_fluxes;  // These slots are numbered as those of the traces are.
   ArtificialViscosity artificial;
+  Vec3<T*> gradient = {};  // These are the registers of the derivatives along x, y and z.
 
   SQUALL_INLINE bool is_gradient_pass() const {
     return pass == ViscousPass::one_sided || pass == ViscousPass::gradients;
@@ -40,27 +41,30 @@ struct StageArguments {
   FilterArguments<T> filter;
   ViscousArguments<T> viscous;
 
-  SQUALL_INLINE StateAndGradient<T> boundary_side(int slot, int point, const State<T>& common,
-                                                  const Gradient<State<T>>& inside,
-                                                  const T* epsilon) const {
-    const BoundaryPoint<T> boundary =
-        outbox.boundary_points[Index{slot} * viscous.one_sided_fluxes.width + point];
-    if (has_boundary<BoundaryType::slip_wall> && boundary.type == BoundaryType::slip_wall && !viscous.ldg.has_free_walls) {
-      return slip_wall_resistance(gas, viscous.diffusion, epsilon, common, boundary.normal,
+  template <int Dim>
+  SQUALL_INLINE StateAndGradient<T, Dim> boundary_side(int slot, int point,
+                                                       const State<T, Dim>& common,
+                                                       const Gradient<State<T, Dim>, Dim>& inside,
+                                                       const T* epsilon) const {
+    const BoundaryPoint<T>& boundary = outbox.boundary_points[Index{slot} * inbox.points + point];
+    const Vec<T, Dim> normal = vec_cast<T, Dim>(boundary.normal);
+    if (has_boundary<BoundaryType::slip_wall> && boundary.type == BoundaryType::slip_wall &&
+        !viscous.ldg.has_free_walls) {
+      return slip_wall_resistance(gas, viscous.diffusion, epsilon, common, normal,
                                   boundary.trace_constant);
     }
-    return boundary_state_and_gradient(boundary.type, common, inside, boundary.normal);
+    return boundary_state_and_gradient(boundary.type, common, inside, normal);
   }
 
   // Returns the one-sided flux that an element publishes to `slot`. `common()` gives the common
   // solution, which only a boundary needs.
-  template <class Common>
-  SQUALL_INLINE State<T> one_sided_flux(StateAndGradient<T> flow, const T* epsilon,
-                                        const Vec2<T>& normal, bool is_left, FaceKind kind,
-                                        int slot, int point, const Common& common) const {
+  template <int Dim, class Common>
+  SQUALL_INLINE State<T, Dim> one_sided_flux(StateAndGradient<T, Dim> flow, const T* epsilon,
+                                             const Vec<T, Dim>& normal, bool is_left, FaceKind kind,
+                                             int slot, int point, const Common& common) const {
     T weight = viscous.ldg.weight(is_left);
     if (kind != FaceKind::interior) {
-      flow = boundary_side(slot, point, common(), flow.gradient, epsilon);
+      flow = boundary_side<Dim>(slot, point, common(), flow.gradient, epsilon);
       weight = 1;
     }
     return viscous.diffusion.flux(flow, epsilon).along(weight * normal);
@@ -68,23 +72,25 @@ struct StageArguments {
 
   // Returns the minimum entropy on the far side of a face, given its entry of `across`. A stage
   // without an update has no input slots, and keeps to the bound that was stored for it.
+  template <int Dim = 2>
   SQUALL_INLINE T entropy_across(int entry) const {
     T minimum(max_entropy);
     if (registers.update == Update::none) return minimum;
-    if (entry >= 0 || ~entry >= outbox.boundary_faces) {
-      return entry >= 0 ? filter.minima[entry] : inbox.face(~entry)[inbox.width - 1][0];
-    }
+    if (entry >= 0 || ~entry >= outbox.boundary_faces)
+      return entry >= 0 ? filter.minima[entry] : inbox.template entropy<Dim>(~entry);
     SQUALL_UNROLL_BY(1)
-    for (int point = 0; point < inbox.width - 1; ++point) {
-      minimum = min(minimum, FilteredValues<T>::of(gas, inbox.face(~entry)[point]).entropy);
+    for (int point = 0; point < inbox.points; ++point) {
+      const State<T, Dim> ghost = inbox.template load<Dim>(~entry, point);
+      minimum = min(minimum, FilteredValues<T>::of(gas, ghost).entropy);
     }
     return minimum;
   }
 
+  template <int Dim = 2>
   SQUALL_INLINE T entropy_bound(Index element) const {
     T bound = filter.minima[element];
-    for (int face = 0; face < 4; ++face)
-      bound = min(bound, entropy_across(filter.across[4 * element + face]));
+    for (int face = 0; face < 2 * Dim; ++face)
+      bound = min(bound, entropy_across<Dim>(filter.across[2 * Dim * element + face]));
     return bound;
   }
 };

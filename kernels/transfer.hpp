@@ -5,7 +5,10 @@
 
 namespace squall {
 
-inline constexpr int max_element_points = 81;
+// An element has at most this many solution points.
+constexpr int max_element_points(int dimensions) {
+  return dimensions == 3 ? 729 : 81;
+}
 
 // The array holds floats if `is_single` is set, and otherwise doubles.
 SQUALL_INLINE double load_real(const void* array, Index at, bool is_single) {
@@ -20,15 +23,11 @@ SQUALL_INLINE void store_real(void* array, Index at, bool is_single, double valu
   }
 }
 
-template <class T>
-SQUALL_INLINE State<double> in_double(const State<T>& u) {
-  return {{u[0], u[1], u[2], u[3]}};
-}
-
 // Views one register of one shape in either precision, so that its readers are compiled only once.
 struct SolutionView {
   const void* values;
   bool is_single;
+  int variables;
   int points;
   const Index* element_offsets;
   const Index* point_offsets;
@@ -40,8 +39,8 @@ struct SolutionView {
 
   // Returns the offset of the i-th value in file order, [element][variable][point].
   SQUALL_INLINE Index offset(Index i, const int* elements = nullptr) const {
-    const Index row = i / (variable_count * points);
-    const auto entry = static_cast<int>(i - row * variable_count * points);
+    const Index row = i / (variables * points);
+    const auto entry = static_cast<int>(i - row * variables * points);
     return offset(elements != nullptr ? elements[row] : row, entry / points, entry % points);
   }
 
@@ -49,16 +48,16 @@ struct SolutionView {
 
   // Calls work(state), where state(point) reads the element. The precision is tested first, so that
   // a loop's loads can overlap.
-  template <class Work>
+  template <int Dim, class Work>
   SQUALL_INLINE void read(Index element, const Work& work) const {
-    read_at(element_offsets[element], work);
+    read_at<Dim>(element_offsets[element], work);
   }
 
-  template <class Work>
+  template <int Dim, class Work>
   SQUALL_INLINE void read_at(Index at, const Work& work) const {
     const auto from = [&](const auto* first) {
       work([&](int point) {
-        return in_double(load_state(first + point_offsets[point], variable_stride));
+        return load_state<Dim>(first + point_offsets[point], variable_stride).template as<double>();
       });
     };
     is_single ? from(static_cast<const float*>(values) + at)
@@ -109,10 +108,11 @@ struct ApplyElementMatrix {
   Index count;
   const double* matrix;
 
-  SQUALL_INLINE void operator()(Index i) const {
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
     const int element = elements[i % count];
     const auto variable = static_cast<int>(i / count);
-    double old[max_element_points];
+    double old[max_element_points(Dim)];
     for (int from = 0; from < solution.points; ++from) {
       old[from] = solution.get(solution.offset(element, variable, from));
     }

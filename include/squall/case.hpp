@@ -13,6 +13,7 @@ struct SolutionPoint {
   std::int64_t element;  // This is the element's number in the mesh file.
   double x, y;
   double rho, u, v, p;
+  double z = 0, w = 0;  // These are 0 in two dimensions.
 };
 
 // The figures cover all the ranks, and count from when the case was loaded.
@@ -45,7 +46,7 @@ class Case {
   // before it is steady throws ExitCode::not_converged, and can still be read.
   void advance_to(double time);
 
-  // Returns this rank's solution points: those of the quadrilaterals, then of the triangles.
+  // Returns this rank's solution points. Those of quadrilaterals come before those of triangles.
   std::vector<SolutionPoint> solution();
 
   Statistics statistics() const;

@@ -7,9 +7,10 @@
 namespace squall {
 
 // Returns the unweighted mean of an element's states, which is physical if they are.
-SQUALL_INLINE State<double> point_mean(const SolutionView& solution, int element) {
-  State<double> sum{};
-  solution.read(element, [&](const auto& state) {
+template <int Dim>
+SQUALL_INLINE State<double, Dim> point_mean(const SolutionView& solution, int element) {
+  State<double, Dim> sum{};
+  solution.read<Dim>(element, [&](const auto& state) {
     for (int point = 0; point < solution.points; ++point) sum = sum + state(point);
   });
   return (1.0 / solution.points) * sum;
@@ -25,20 +26,21 @@ struct RelativeSquares {
   const double* factors;       // [storage index]; these scale the change, unless null.
   double* squares;
 
-  SQUALL_INLINE void operator()(Index i) const {
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
     const int element = elements[i];
-    const State<double> sizes = variable_sizes(point_mean(solution, element));
-    State<double> sums{};
-    change.read(element, [&](const auto& state) {
+    const State<double, Dim> sizes = variable_sizes(point_mean<Dim>(solution, element));
+    State<double, Dim> sums{};
+    change.read<Dim>(element, [&](const auto& state) {
       for (int point = 0; point < change.points; ++point) {
-        const State<double> d = state(point);
+        const State<double, Dim> d = state(point);
         SQUALL_UNROLL
-        for (int k = 0; k < variable_count; ++k) sums[k] = madd(d[k], d[k], sums[k]);
+        for (int k = 0; k < variables_in(Dim); ++k) sums[k] = madd(d[k], d[k], sums[k]);
       }
     });
     double sum = 0;
     SQUALL_UNROLL
-    for (int k = 0; k < variable_count; ++k) sum += sums[k] / (sizes[k] * sizes[k]);
+    for (int k = 0; k < variables_in(Dim); ++k) sum += sums[k] / (sizes[k] * sizes[k]);
     const double factor = factors != nullptr ? factors[storage_indices[element]] : 1;
     squares[i] = factor * factor * sum;
   }
@@ -49,8 +51,9 @@ struct LogSizes {
   SolutionView solution;
   double* logarithms;
 
-  SQUALL_INLINE void operator()(Index element) const {
-    const State<double> mean = point_mean(solution, static_cast<int>(element));
+  template <int Dim>
+  SQUALL_INLINE void at(Index element) const {
+    const State<double, Dim> mean = point_mean<Dim>(solution, static_cast<int>(element));
     logarithms[element] = log(abs(mean.density() * mean.energy()));
   }
 };
@@ -92,15 +95,16 @@ struct StraddleMeans {
   WritableView above;
   WritableView below;
 
-  SQUALL_INLINE void operator()(Index i) const {
-    const State<double> mean = point_mean(solution, elements[i]);
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
+    const State<double, Dim> mean = point_mean<Dim>(solution, elements[i]);
     for (int point = 0; point < solution.points; ++point) {
       SQUALL_UNROLL
-      for (int k = 0; k < variable_count; ++k) {
-        const Index at = solution.offset(elements[i], k, point);
-        const double change = factor * above.get(at);
-        above.write(at, mean[k] + change);
-        below.write(at, mean[k] - change);
+      for (int k = 0; k < variables_in(Dim); ++k) {
+        const Index offset = solution.offset(elements[i], k, point);
+        const double change = factor * above.get(offset);
+        above.write(offset, mean[k] + change);
+        below.write(offset, mean[k] - change);
       }
     }
   }

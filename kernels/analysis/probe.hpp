@@ -14,16 +14,17 @@ struct ProbePoint {
 };
 
 struct ProbeView {
-  SolutionView quads;
+  SolutionView tensor_products;  // These are the quadrilaterals, or the hexahedra.
   SolutionView triangles;
   const ProbePoint* points;
   const double* weights;
 
-  SQUALL_INLINE State<double> state(Index i) const {
+  template <int Dim>
+  SQUALL_INLINE State<double, Dim> state(Index i) const {
     const ProbePoint point = points[i];
-    const SolutionView solution = point.is_triangle != 0 ? triangles : quads;
-    State<double> sum{};
-    solution.read(point.element, [&](const auto& state) {
+    const SolutionView solution = point.is_triangle != 0 ? triangles : tensor_products;
+    State<double, Dim> sum{};
+    solution.read<Dim>(point.element, [&](const auto& state) {
       if (point.row < 0) {
         sum = state(~point.row);
         return;
@@ -32,7 +33,7 @@ struct ProbeView {
       constexpr int batch = 16;
       for (int first = 0; first < solution.points; first += batch) {
         double batch_weights[batch];
-        State<double> states[batch];
+        State<double, Dim> states[batch];
         SQUALL_UNROLL
         for (int k = 0; k < batch; ++k) {
           const int j = min(first + k, solution.points - 1);
@@ -54,19 +55,23 @@ struct SampleStates {
   Index count;
   RowPointer values;  // [variable][point]
 
-  SQUALL_INLINE void operator()(Index i) const {
-    const State<double> u = probe.state(i);
-    const Primitive<double> w = gas.primitive(u);
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
+    const State<double, Dim> u = probe.state<Dim>(i);
+    const Primitive<double, Dim> w = gas.primitive(u);
     store_state(values.get() + i, count,
                 as_primitives ? make_state(w.density, w.velocity, w.pressure) : u);
   }
 };
 
 struct GradientProbeView {
-  ProbeView states, x, y;
+  ProbeView states;
+  ProbeView derivatives[3];
 
-  SQUALL_INLINE StateAndGradient<double> flow(Index i) const {
-    return {states.state(i), {x.state(i), y.state(i)}};
+  template <int Dim>
+  SQUALL_INLINE StateAndGradient<double, Dim> flow(Index i) const {
+    return {states.state<Dim>(i),
+            make_vec<Dim>([&](int axis) { return derivatives[axis].template state<Dim>(i); })};
   }
 };
 
@@ -75,39 +80,39 @@ struct SampleGradients {
   Gas<double> gas;
   bool as_primitives;
   Index count;
-  RowPointer values;  // [variable][x, y][point]
+  RowPointer values;  // [variable][axis][point]
 
-  SQUALL_INLINE void operator()(Index i) const {
-    const StateAndGradient<double> flow = probe.flow(i);
-    const Gradient<State<double>> gradient =
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
+    const StateAndGradient<double, Dim> flow = probe.flow<Dim>(i);
+    const Gradient<State<double, Dim>, Dim> gradient =
         as_primitives ? primitive_gradient(gas, flow) : flow.gradient;
-    store_state(values.get() + i, 2 * count, gradient.x);
-    store_state(values.get() + count + i, 2 * count, gradient.y);
+    SQUALL_UNROLL
+    for (int axis = 0; axis < Dim; ++axis)
+      store_state(values.get() + axis * count + i, Dim * count, gradient[axis]);
   }
 };
 
-// The terms from `friction_x` on exist only in a viscous flow.
-enum SurfaceTerm : int {
-  force_x,
-  force_y,
-  force_moment,
-  friction_x,
-  friction_y,
-  friction_moment,
-  surface_terms
-};
+// A load is a force and then its moment, which in two dimensions has only a z component.
+constexpr int load_terms(int dimensions) {
+  return dimensions == 3 ? 6 : 3;
+}
 
 struct SurfacePoint {
-  Vec2<double> area;  // This is the quadrature weight times the normal out of the fluid.
-  Vec2<double> arm;   // The arm starts at the origin of moments.
+  Vec3<double> area;  // This is the quadrature weight times the normal out of the fluid.
+  Vec3<double> arm;   // The arm starts at the origin of moments.
 };
 
-// Stores a force and its moment, `stride` apart.
+template <int Dim>
 SQUALL_INLINE void store_load(double* terms, Index stride, const SurfacePoint& point,
-                              Vec2<double> force) {
-  terms[0] = force.x;
-  terms[stride] = force.y;
-  terms[2 * stride] = cross(point.arm, force);
+                              const Vec<double, Dim>& force) {
+  const auto moment = cross(vec_cast<double, Dim>(point.arm), force);
+  SQUALL_UNROLL
+  for (int axis = 0; axis < Dim; ++axis) {
+    terms[axis * stride] = force[axis];
+    if constexpr (Dim == 3) terms[(Dim + axis) * stride] = moment[axis];
+  }
+  if constexpr (Dim == 2) terms[Dim * stride] = moment;
 }
 
 struct SampleSurface {
@@ -115,12 +120,13 @@ struct SampleSurface {
   Gas<double> gas;
   const SurfacePoint* points;
   Index count;
-  RowPointer terms;  // [SurfaceTerm][point]
+  RowPointer terms;  // [term][point]
 
-  SQUALL_INLINE void operator()(Index i) const {
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
     const SurfacePoint point = points[i];
-    store_load(terms.get() + force_x * count + i, count, point,
-               gas.primitive(probe.state(i)).pressure * point.area);
+    store_load(terms.get() + i, count, point,
+               gas.primitive(probe.state<Dim>(i)).pressure * vec_cast<double, Dim>(point.area));
   }
 };
 
@@ -129,12 +135,14 @@ struct SampleFriction {
   Viscosity<double> viscosity;
   const SurfacePoint* points;
   Index count;
-  RowPointer terms;
+  RowPointer terms;  // The load of friction follows that of the pressure.
 
-  SQUALL_INLINE void operator()(Index i) const {
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
     const SurfacePoint point = points[i];
-    store_load(terms.get() + friction_x * count + i, count, point,
-               viscosity.flux(probe.flow(i)).along(point.area).momentum());
+    store_load(
+        terms.get() + load_terms(Dim) * count + i, count, point,
+        viscosity.flux(probe.flow<Dim>(i)).along(vec_cast<double, Dim>(point.area)).momentum());
   }
 };
 

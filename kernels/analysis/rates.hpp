@@ -5,6 +5,7 @@
 #include "kernels/metric.hpp"
 #include "kernels/physics/viscous_rate.hpp"
 #include "kernels/physics/wave_rate.hpp"
+#include "kernels/slots.hpp"
 #include "kernels/transfer.hpp"
 
 namespace squall {
@@ -13,12 +14,16 @@ namespace squall {
 struct GhostView {
   const void* slots;
   bool is_single;
-  int width;
+  int points;
+  int values;
 
-  SQUALL_INLINE State<double> at(int slot, int point) const {
-    const Index first = variable_count * (Index{slot} * width + point);
-    return is_single ? in_double(load_state(static_cast<const float*>(slots) + first, 1))
-                     : load_state(static_cast<const double*>(slots) + first, 1);
+  template <int Dim>
+  SQUALL_INLINE State<double, Dim> state(int slot, int point) const {
+    const auto from = [&](const auto* first) {
+      return slot_state<Dim>(first + Index{slot} * values, points, point).template as<double>();
+    };
+    return is_single ? from(static_cast<const float*>(slots))
+                     : from(static_cast<const double*>(slots));
   }
 };
 
@@ -38,7 +43,7 @@ struct RatedElement {
   int first_gradient = straight;  // Stored gradients, one at each point, replace the map.
   int first_ghost_point = 0;
   int last_ghost_point = 0;
-  StraightMap<double> map = {};
+  StraightMap<double> map = {};  // A hexahedron's map is in a table of its own.
 };
 
 constexpr int lanes_per_element(int warp) {
@@ -55,8 +60,9 @@ struct ElementRates {
   const RatedElement* elements;  // [storage index]
   int count;
   int groups;
-  const Vec2<double>* reference_points;
-  const Tensor<double, 2>* gradients;  // The rows are grad xi and grad eta.
+  const TrilinearMap<double>* trilinear_maps;  // [storage index]
+  const Vec3<double>* reference_points;
+  const double* gradients;  // Each is a Tensor, whose rows are grad xi, grad eta and so on.
   GhostView ghosts;
   const GhostPoint* ghost_points;
   Gas<double> gas;
@@ -67,7 +73,8 @@ struct ElementRates {
   double* local_dt;       // [storage index]
 
   // An element's offset is loaded a round early, so that its values need not wait for it.
-  SQUALL_INLINE void operator()(Index thread) const {
+  template <int Dim>
+  SQUALL_INLINE void at(Index thread) const {
     const auto lane = static_cast<int>(thread % lanes);
     auto i = static_cast<int>(thread / lanes);
     double fastest = 0;
@@ -75,8 +82,8 @@ struct ElementRates {
       const Index offset = next_offset;
       next_offset = elements[min(i + groups, count - 1)].offset;
       if (offset == RatedElement::idle) continue;
-      const double rate = part_of_rate<lanes, lanes>(
-          elements[i], lane, [&](const auto& work) { solution.read_at(offset, work); });
+      const double rate = part_of_rate<Dim, lanes, (Dim == 2 ? lanes : 1)>(
+          elements[i], lane, [&](const auto& work) { solution.read_at<Dim>(offset, work); });
       fastest = greater(fastest, rate);
       if (local_dt == nullptr) continue;
       const double joined =
@@ -88,41 +95,43 @@ struct ElementRates {
 
   // Returns the maximum over one of an element's `Parts`, whose points it takes `Batch` at a time.
   // `read` acts as SolutionView's does. A point that is taken twice does not change the maximum.
-  template <int Parts, int Batch, class Read>
+  template <int Dim, int Parts, int Batch, class Read>
   SQUALL_INLINE double part_of_rate(const RatedElement& element, int part, const Read& read) const {
     const int share = (solution.points + Parts - 1) / Parts;
     double rate = 0;
     for (int first = part * share; first < (part + 1) * share; first += Batch) {
       int points[Batch];
-      State<double> states[Batch];
+      State<double, Dim> states[Batch];
       SQUALL_UNROLL
       for (int k = 0; k < Batch; ++k) points[k] = min(first + k, solution.points - 1);
       read([&](const auto& state) {
         SQUALL_UNROLL
         for (int k = 0; k < Batch; ++k) states[k] = state(points[k]);
       });
-      rate = greater(rate, rate_at(element, points, states));
+      rate = greater(rate, rate_at<Dim>(element, points, states));
     }
     for (int k = element.first_ghost_point + part; k < element.last_ghost_point; k += Parts) {
       const auto [slot, flux_point, nearest] = ghost_points[k];
-      rate = greater(rate, rate_at(element, {nearest}, {ghosts.at(slot, flux_point)}));
+      rate =
+          greater(rate, rate_at<Dim, 1>(element, {nearest}, {ghosts.state<Dim>(slot, flux_point)}));
     }
     return rate;
   }
 
   // No loop has a branch inside, which would keep a GPU from working on its points side by side.
-  template <int Count>
+  template <int Dim, int Count>
   SQUALL_INLINE double rate_at(const RatedElement& element, const int (&points)[Count],
-                               const State<double> (&states)[Count]) const {
+                               const State<double, Dim> (&states)[Count]) const {
     const auto each = [](const auto& work) {
       SQUALL_UNROLL
       for (int k = 0; k < Count; ++k) work(k);
     };
-    Tensor<double, 2> rows[Count];
+    Tensor<double, Dim> rows[Count];
     if (element.first_gradient == RatedElement::straight) {
-      each([&](int k) { rows[k] = straight_gradients(element.map, reference_points[points[k]]); });
+      each([&](int k) { rows[k] = straight_gradients<Dim>(element, reference_points[points[k]]); });
     } else {
-      each([&](int k) { rows[k] = gradients[element.first_gradient + points[k]]; });
+      const auto* stored = reinterpret_cast<const Tensor<double, Dim>*>(gradients);
+      each([&](int k) { rows[k] = stored[element.first_gradient + points[k]]; });
     }
     double rates[Count];
     each([&](int k) { rates[k] = wave_rate(gas, states[k], rows[k]); });
@@ -132,10 +141,16 @@ struct ElementRates {
     return rate;
   }
 
-  SQUALL_INLINE static Tensor<double, 2> straight_gradients(const StraightMap<double>& map,
-                                                            Vec2<double> point) {
-    const Metric<double> metric = metric_of(map.along_xi(point.y), map.along_eta(point.x));
-    return {metric.inverse_jacobian * metric.xi(), metric.inverse_jacobian * metric.eta()};
+  template <int Dim>
+  SQUALL_INLINE Tensor<double, Dim> straight_gradients(const RatedElement& element,
+                                                       const Vec3<double>& point) const {
+    Metric<double, Dim> metric;
+    if constexpr (Dim == 2) {
+      metric = metric_of(element.map.along_xi(point.y), element.map.along_eta(point.x));
+    } else {
+      metric = metric_of(trilinear_maps[&element - elements].derivatives(point));
+    }
+    return make_vec<Dim>([&](int i) { return metric.inverse_jacobian * metric.rows[i]; });
   }
 };
 

@@ -71,13 +71,15 @@ struct ElementNorms {
   RowPointer terms;
   Index variable_stride;
 
-  SQUALL_INLINE void operator()(Index i) const {
-    State<double> sums{};
-    field.read(elements[i], [&](const auto& state) {
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
+    State<double, Dim> sums{};
+    field.read<Dim>(elements[i], [&](const auto& state) {
       for (int point = 0; point < field.points; ++point) {
-        const State<double> u = state(point);
+        const State<double, Dim> u = state(point);
         SQUALL_UNROLL
-        for (int k = 0; k < variable_count; ++k) sums[k] = norm.join(sums[k], norm.term(u[k], 1));
+        for (int k = 0; k < variables_in(Dim); ++k)
+          sums[k] = norm.join(sums[k], norm.term(u[k], 1));
       }
     });
     store_state(terms.get() + i, variable_stride, sums);

@@ -102,9 +102,11 @@ struct MeasureMassFlow {
   const SurfacePoint* points;
   Accumulator* flow;
 
-  SQUALL_INLINE void operator()(Index i) const {
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
     if (evaluation.is_due())
-      flow->add(ReproducibleSum::of(dot(probe.state(i).momentum(), points[i].area)));
+      flow->add(ReproducibleSum::of(
+          dot(probe.state<Dim>(i).momentum(), vec_cast<double, Dim>(points[i].area))));
   }
 };
 
@@ -129,12 +131,13 @@ struct SteerPressure {
 // Sets the pressure at a boundary's points.
 template <class T>
 struct SetPressure {
-  T* values;  // [point][rho, u, v, p]
+  T* values;  // [point][primitive variable]
+  int variables;
   const PressureSearch* search;
   Instant instant;
 
   SQUALL_INLINE void operator()(Index i) const {
-    values[variable_count * i + 3] = static_cast<T>(search->state.pressure(instant.time()));
+    values[variables * (i + 1) - 1] = static_cast<T>(search->state.pressure(instant.time()));
   }
 };
 

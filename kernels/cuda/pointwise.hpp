@@ -8,6 +8,8 @@
 #include "kernels/control/cfl.hpp"
 #include "kernels/control/mass_flow.hpp"
 #include "kernels/control/pi.hpp"
+#include "kernels/dimensions.hpp"
+#include "kernels/eddies.hpp"
 #include "kernels/field.hpp"
 #include "kernels/halo.hpp"
 #include "kernels/matrix/viscous.hpp"

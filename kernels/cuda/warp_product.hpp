@@ -20,7 +20,7 @@ SQUALL_INLINE void add_warp_product(const T* tiles, const State<T>& state, Quart
     State<double>& odd = part.sums[2 * tile + 1];
 #if __CUDA_ARCH__ == 900
     SQUALL_UNROLL
-    for (int i = 0; i < variable_count; i += 2) {
+    for (int i = 0; i < plane_variables; i += 2) {
       asm volatile(
           "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
           "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
@@ -29,7 +29,7 @@ SQUALL_INLINE void add_warp_product(const T* tiles, const State<T>& state, Quart
     }
 #else
     SQUALL_UNROLL
-    for (int i = 0; i < variable_count; ++i) {
+    for (int i = 0; i < plane_variables; ++i) {
       asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
                    : "+d"(even[i]), "+d"(odd[i])
                    : "d"(operand[i]), "d"(weight));

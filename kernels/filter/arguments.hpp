@@ -8,22 +8,28 @@
 
 namespace squall {
 
-// Modes (i, j) come in the order of their level, max(i, j), starting with the constant 1.
+// Modes come in the order of their level, which is their highest degree in any coordinate, starting
+// with the constant 1.
 struct ModeCounts {
   static constexpr int alignment = 32;
 
   int faces;
   int order;
 
-  // Returns the maximum of i + j.
-  constexpr int total_degree() const { return faces == 4 ? 2 * order : order; }
+  constexpr int dimensions() const { return faces == 6 ? 3 : 2; }
+
+  // Returns the maximum sum of a mode's degrees.
+  constexpr int total_degree() const { return faces == 3 ? order : dimensions() * order; }
 
   constexpr int up_to(int level) const {
+    if (dimensions() == 3) return (level + 1) * (level + 1) * (level + 1);
     const int excess = 2 * level > total_degree() ? 2 * level - total_degree() : 0;
     return (level + 1) * (level + 1) - excess * (excess + 1) / 2;
   }
   constexpr int all() const { return up_to(order); }
-  constexpr int max_check_points() const { return all() + faces * (order + 1); }
+  constexpr int max_check_points() const {
+    return all() + faces * (order + 1) * (dimensions() == 3 ? order + 1 : 1);
+  }
 
   // Returns the length of a table's rows, which are padded by repeating their last value.
   constexpr int stride() const {
@@ -73,7 +79,7 @@ struct FilterArguments {
   const T* to_modes;   // [solution point][mode]
   const T* at_points;  // [mode][check point]
   const T* means;      // [element][mode]: the mode's mean
-  const int* across;   // [element][4]: the neighbour in the same patch, or ~slot
+  const int* across;   // [element][2 * dimensions]: the neighbour in the same patch, or ~slot
   T* minima;           // [element]: the minimum entropy of the last output
   unsigned* uses;      // [element]: how often it has been filtered
 

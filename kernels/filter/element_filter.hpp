@@ -28,8 +28,8 @@ struct LoneTeam {
   SQUALL_INLINE static void sync() {}
 
   // Calls work(index in the team, that thread's state).
-  template <class Work>
-  SQUALL_INLINE static void each(const State<T>& state, const Work& work) {
+  template <class Values, class Work>
+  SQUALL_INLINE static void each(const Values& state, const Work& work) {
     work(0, state);
   }
 };
@@ -41,37 +41,46 @@ template <class T, class Team, ModeCounts Largest>
 class ElementFilter {
  public:
   using Real = typename Team::Real;
+  static constexpr int dimensions = Largest.dimensions();
+
+  template <class V>
+  using Values = State<V, dimensions>;
 
   // Holds the sum of the modes of each level.
   template <class V>
   struct Levels {
-    State<V> sums[Largest.order + 1];
+    Values<V> sums[Largest.order + 1];
   };
 
   // The whole team uses this memory.
   struct Scratch {
-    State<T> modes[Largest.all()];
+    Values<T> modes[Largest.all()];
     Levels<T> of_mean;
   };
 
   SQUALL_INLINE ElementFilter(const FilterArguments<T>& filter, const Gas<T>& gas,
+                              ModeCounts counts, Values<T>* modes, Levels<T>& of_mean)
+      : filter_(filter), gas_(gas), counts_(counts), modes_(modes), of_mean_(of_mean) {}
+
+  SQUALL_INLINE ElementFilter(const FilterArguments<T>& filter, const Gas<T>& gas,
                               ModeCounts counts, Scratch& scratch)
-      : filter_(filter), gas_(gas), counts_(counts), scratch_(scratch) {}
+      : ElementFilter(filter, gas, counts, scratch.modes, scratch.of_mean) {}
 
   // Filters an element, which it reads by load(point) and writes by store(point, state). Returns
   // the minimum entropy of the result.
   template <class Load, class Store>
   SQUALL_INLINE T run(Index element, T bound, const Load& load, const Store& store) const {
     each_point([&](int chunk) { return transform(chunk, load); },
-               [&](int mode, const State<T>& u) { scratch_.modes[mode] = u; });
+               [&](int mode, const Values<T>& u) { modes_[mode] = u; });
     Chunks kept;
     sum_levels(filter_.means + element * counts_.all(), kept);
-    const State<T> mean = damped(scratch_.of_mean, 1);
+    const Values<T> mean = damped(of_mean_, 1);
     const FilteredValues<T> target = FilteredValues<T>::of(gas_, mean);
     const FilteredValues<T> floor = filter_.floor(bound, target);
 
-    Change change{filter_.limits.is_nonlinear ? find_damping(floor, kept) : 1, {{1, 1, 1, 1}}, {}};
-    change.shift = mean - damped(scratch_.of_mean, change.damping);
+    Change change{
+        filter_.limits.is_nonlinear ? find_damping(floor, kept) : 1, Values<T>::filled(1), {}};
+    change.shift = mean - damped(of_mean_, change.damping);
 
     // Each quantity that is still too low is raised to its floor, by a move towards the mean.
     FilteredValues<Real> minima{};
@@ -86,7 +95,8 @@ class ElementFilter {
       if (has_moved) {
         const T lowest = Team::team_min(of(minima));
         const T theta = (lowest - of(floor)) / (lowest - of(target));
-        change.blend(min(max(theta, T(0)), T(1)), mean, quantity == 0 ? 1 : variable_count);
+        change.blend(min(max(theta, T(0)), T(1)), mean,
+                     quantity == 0 ? 1 : variables_in(dimensions));
       }
     }
 
@@ -99,13 +109,13 @@ class ElementFilter {
   // The filtered solution is scale u(damping) + shift, variable by variable.
   struct Change {
     T damping;
-    State<T> scale;
-    State<T> shift;
+    Values<T> scale;
+    Values<T> shift;
 
     // Sets u += theta (mean - u) in the first `variables` variables.
-    SQUALL_INLINE void blend(T theta, const State<T>& mean, int variables) {
+    SQUALL_INLINE void blend(T theta, const Values<T>& mean, int variables) {
       SQUALL_UNROLL
-      for (int i = 0; i < variable_count; ++i) {
+      for (int i = 0; i < variables_in(dimensions); ++i) {
         if (i >= variables) continue;
         scale[i] *= 1 - theta;
         shift[i] = madd(theta, mean[i] - shift[i], shift[i]);
@@ -123,17 +133,17 @@ class ElementFilter {
   }
 
   template <class V = Real>
-  SQUALL_INLINE static State<V> spread(const State<T>& u) {
-    return {{V(u[0]), V(u[1]), V(u[2]), V(u[3])}};
+  SQUALL_INLINE static Values<V> spread(const Values<T>& u) {
+    return u.template as<V>();
   }
 
   // Calls output(i, state) for each solution point or mode. values(chunk) gives one state per
   // thread.
-  template <class Values, class Output>
-  SQUALL_INLINE void each_point(const Values& values, const Output& output) const {
+  template <class Input, class Output>
+  SQUALL_INLINE void each_point(const Input& values, const Output& output) const {
     SQUALL_UNROLL
     for (int chunk = 0; chunk < chunks(counts_.all()); ++chunk) {
-      Team::each(values(chunk), [&](int index_in_team, const State<T>& u) {
+      Team::each(values(chunk), [&](int index_in_team, const Values<T>& u) {
         const int i = chunk * Team::size + index_in_team;
         if (i < counts_.all()) output(i, u);
       });
@@ -150,8 +160,8 @@ class ElementFilter {
   }
 
   template <class Load>
-  SQUALL_INLINE State<Real> transform(int chunk, const Load& load) const {
-    State<Real> sum = spread({});
+  SQUALL_INLINE Values<Real> transform(int chunk, const Load& load) const {
+    Values<Real> sum = spread({});
     for (int point = 0; point < counts_.all(); ++point) {
       const Real weight =
           Team::load(filter_.to_modes + point * counts_.stride() + chunk * Team::size);
@@ -162,10 +172,10 @@ class ElementFilter {
 
   // Sums the modes of one level, at a point where they have the values `basis(mode)`.
   template <class V, class Basis>
-  SQUALL_INLINE State<V> sum_level(int level, const Basis& basis) const {
-    State<V> sum = spread<V>(level == 0 ? scratch_.modes[0] : State<T>{});  // The first mode is 1.
+  SQUALL_INLINE Values<V> sum_level(int level, const Basis& basis) const {
+    Values<V> sum = spread<V>(level == 0 ? modes_[0] : Values<T>{});  // The first mode is 1.
     for (int mode = max(1, counts_.up_to(level - 1)); mode < counts_.up_to(level); ++mode)
-      sum = madd(basis(mode), spread<V>(scratch_.modes[mode]), sum);
+      sum = madd(basis(mode), spread<V>(modes_[mode]), sum);
     return sum;
   }
 
@@ -178,13 +188,13 @@ class ElementFilter {
   SQUALL_INLINE void sum_levels(const T* means, Chunks& kept) const {
     SQUALL_UNROLL
     for (int level = 0; level <= counts_.order; ++level) {
-      const State<T> of_mean = sum_level<T>(level, [&](int mode) { return means[mode]; });
+      const Values<T> of_mean = sum_level<T>(level, [&](int mode) { return means[mode]; });
       if constexpr (keeps_levels) {
         SQUALL_UNROLL
         for (int chunk = 0; chunk < chunks(counts_.max_check_points()); ++chunk)
           sum_level_at(level, chunk, kept[chunk]);
       }
-      if (Team::is_first()) scratch_.of_mean.sums[level] = of_mean;
+      if (Team::is_first()) of_mean_.sums[level] = of_mean;
     }
     Team::sync();
   }
@@ -197,8 +207,8 @@ class ElementFilter {
 
   // Returns u(f), in which each level is multiplied by f^(level^2).
   template <class V>
-  SQUALL_INLINE State<V> damped(const Levels<V>& levels, T f) const {
-    State<V> sum = levels.sums[0];
+  SQUALL_INLINE Values<V> damped(const Levels<V>& levels, T f) const {
+    Values<V> sum = levels.sums[0];
     T damping = 1;
     T ratio = f;
     SQUALL_UNROLL
@@ -210,15 +220,15 @@ class ElementFilter {
     return sum;
   }
 
-  SQUALL_INLINE State<Real> changed(const Levels<Real>& levels, const Change& change) const {
-    State<Real> u = damped(levels, change.damping);
+  SQUALL_INLINE Values<Real> changed(const Levels<Real>& levels, const Change& change) const {
+    Values<Real> u = damped(levels, change.damping);
     SQUALL_UNROLL
-    for (int i = 0; i < variable_count; ++i)
+    for (int i = 0; i < variables_in(dimensions); ++i)
       u[i] = madd(Real(change.scale[i]), u[i], Real(change.shift[i]));
     return u;
   }
 
-  SQUALL_INLINE FilteredValues<Real> values_of(const State<Real>& u) const {
+  SQUALL_INLINE FilteredValues<Real> values_of(const Values<Real>& u) const {
     return FilteredValues<Real>::of({Real(gas_.gamma)}, u);
   }
 
@@ -271,7 +281,8 @@ class ElementFilter {
   const FilterArguments<T>& filter_;
   Gas<T> gas_;
   ModeCounts counts_;
-  Scratch& scratch_;
+  Values<T>* modes_;
+  Levels<T>& of_mean_;
 };
 
 }  // namespace squall

@@ -23,10 +23,10 @@ class Walk {
 
   SQUALL_INLINE Walk(FaceValues<V> states, const typename V::Lane* links, int n)
       : values_(reinterpret_cast<const T*>(states.first)) {
-    const int stride = states.point_stride * variable_count * V::lanes;
+    const int stride = states.point_stride * plane_variables * V::lanes;
     const Lanes link = *reinterpret_cast<const Lanes*>(links);
     const Lanes reversed = (link & Link::reversed) != 0;
-    const Lanes first = (link >> Link::flag_bits) * variable_count + (reversed & (n - 1) * stride);
+    const Lanes first = (link >> Link::flag_bits) * plane_variables + (reversed & (n - 1) * stride);
     at_ = __builtin_convertvector(first, Offsets);
     stride_ = __builtin_convertvector(stride - (reversed & 2 * stride), Offsets);
     sign_ = select((link & Link::right) != 0, V(-1), V(1));

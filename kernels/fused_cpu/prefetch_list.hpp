@@ -15,7 +15,7 @@ template <class V, class T>
   const PatchTables<T>& tables = arguments.tables;
   const int n = plan.n;
   each_perimeter_face(plan, tables, patch, [&](const PerimeterFace& face, int /*number*/) {
-    prefetcher.add(stage.inbox.face(face.read_slot), stage.inbox.width);
+    prefetcher.add(stage.inbox.first_value(face.read_slot), stage.inbox.values);
   });
 
   if (stage.viscous.pass == ViscousPass::fluxes) {
@@ -30,7 +30,7 @@ template <class V, class T>
   };
   const int elements = plan.limits.elements;
   const int faces = plan.limits.faces(plan.element_faces);
-  const int values = elements * variable_count * plan.points;
+  const int values = elements * plane_variables * plan.points;
   const StageRegisters<T>& registers = stage.registers;
   add(tables.perimeter, next, plan.limits.perimeter);
   add(tables.faces, next, faces);
@@ -39,7 +39,7 @@ template <class V, class T>
     prefetcher.add(table + entry * elements * components * plan.points,
                    first * components * plan.points);
   };
-  add_packs(registers.input, next, variable_count, extent.read_elements);
+  add_packs(registers.input, next, plane_variables, extent.read_elements);
   const int curved_patch = tables.curved_patch(next);
   prefetcher.add(tables.normals_of(next, curved_patch, faces, n),
                  curved_patch < 0 ? faces : faces * n);

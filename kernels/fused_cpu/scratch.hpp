@@ -9,26 +9,26 @@ namespace squall {
 struct ScratchLayout {
   template <class T>
   SQUALL_INLINE ScratchLayout(const SimdPlan<T>& plan, int lanes) {
-    const int side_states = variable_count * plan.side_packs(lanes) * plan.n;
+    const int side_states = plane_variables * plan.side_packs(lanes) * plan.n;
     const int face_points = plan.face_packs(lanes) * plan.n;
-    const int element_states = variable_count * plan.points;
+    const int element_states = plane_variables * plan.points;
     traces = take(side_states);
-    face_fluxes = take(variable_count * face_points);
+    face_fluxes = take(plane_variables * face_points);
     divergence = take(element_states);
     metrics = take(metric_components * plan.points);
     links = take(plan.side_packs(lanes));
     lefts = take(plan.face_packs(lanes));
     rights = take(plan.face_packs(lanes));
-    volume_fluxes = take(2 * variable_count * plan.form.volume_points() *
+    volume_fluxes = take(2 * plane_variables * plan.form.volume_points() *
                          (plan.is_viscous ? plan.limits.elements / lanes : 1));
-    rule_states = take(3 * variable_count * plan.form.rule_points + element_states);
+    rule_states = take(3 * plane_variables * plan.form.rule_points + element_states);
     rule_metrics = take(metric_components * plan.form.rule_points);
     if (!plan.is_viscous) return;
-    gradient = take(2 * element_states + variable_count * plan.n);
+    gradient = take(2 * element_states + plane_variables * plan.n);
     gradient_x = take(side_states);
     gradient_y = take(side_states);
-    common_solutions = take(variable_count * face_points);
-    sides = take((2 * variable_count + 2) * face_points);
+    common_solutions = take(plane_variables * face_points);
+    sides = take((2 * plane_variables + 2) * face_points);
     epsilons = take(plan.side_packs(lanes));
   }
 

@@ -29,7 +29,7 @@ class SimdPatch {
 
  private:
   static constexpr int lanes = V::lanes;
-  static_assert(2 * 4 * max_simd_elements * variable_count * max_face_points <= 1 << 16,
+  static_assert(2 * 4 * max_simd_elements * plane_variables * max_face_points <= 1 << 16,
                 "a Walk's offsets must reach the traces on both sides of every element's faces");
 
   SimdPatch(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int patch, T* scratch)
@@ -119,7 +119,7 @@ class SimdPatch {
   }
 
   Index first_value(int pack) const {
-    return first_storage_index(pack) * variable_count * plan_.points;
+    return first_storage_index(pack) * plane_variables * plan_.points;
   }
 
   const State<V>* states(const T* values, int pack) const {
@@ -169,12 +169,13 @@ class SimdPatch {
     each_perimeter_face(
         plan_, arguments_.tables, patch_, [&](const PerimeterFace face, int /*number*/) {
           for (int point = 0; point < n; ++point) {
-            stage.outbox.publish(stage.gas, face.write_slot, point, n,
+            stage.outbox.publish(stage.gas, face.write_slot, point,
                                  scratch_.traces.at(face.side, point));
           }
           if (!is_filtered()) return;
           const Index storage_index = first_storage_index(0) + face.side % plan_.limits.elements;
-          stage.outbox.publish_entropy(face.write_slot, stage.filter.minima[storage_index]);
+          stage.outbox.slots.template store_tail<2>(face.write_slot,
+                                                    stage.filter.minima[storage_index]);
         });
   }
 
@@ -190,7 +191,7 @@ class SimdPatch {
     for (int point = 0; point < points; ++point) {
       State<V> u = input[point];
       State<V> increment = (-dt * metrics[point].inverse_jacobian) * divergence[point];
-      update_registers(registers, EvenPlaces{first + point * variable_count * lanes, lanes}, dt,
+      update_registers(registers, EvenPlaces{first + point * plane_variables * lanes, lanes}, dt,
                        u.values, increment.values, error);
       if (point % 2 == 0) prefetcher_.tick();
     }

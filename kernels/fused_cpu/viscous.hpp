@@ -38,7 +38,7 @@ struct SimdViscous {
   [[gnu::noinline, gnu::flatten]] void differentiate(int pack, unsigned perimeter_faces) const {
     const StageArguments<T>& stage = arguments.stage;
     const int points = plan.points;
-    const Index first = (patch * plan.limits.elements + pack * lanes) * variable_count * points;
+    const Index first = (patch * plan.limits.elements + pack * lanes) * plane_variables * points;
     const auto* const solution = reinterpret_cast<const State<V>*>(stage.registers.input + first);
     const PackGeometry<V> geometry(plan, arguments.tables, patch, pack);
     const Metric<V>* const metrics = geometry.at_points(scratch.metrics);
@@ -61,8 +61,8 @@ struct SimdViscous {
       if (pass == ViscousPass::fluxes && !has_rule) {
         fluxes.set(point, {solution[point], gradient}, metric);
       } else if (pass == ViscousPass::gradients) {
-        reinterpret_cast<State<V>*>(stage.registers.output + first)[point] = gradient.x;
-        reinterpret_cast<State<V>*>(stage.registers.extra + first)[point] = gradient.y;
+        reinterpret_cast<State<V>*>(stage.viscous.gradient.x + first)[point] = gradient.x;
+        reinterpret_cast<State<V>*>(stage.viscous.gradient.y + first)[point] = gradient.y;
       }
     }
     if (pass == ViscousPass::fluxes && has_rule) find_rule_fluxes(geometry, solution, pack);
@@ -91,8 +91,8 @@ struct SimdViscous {
                 if (other < own_sides()) continue;
                 viscous.one_sided_fluxes.store(
                     slot_at(other), is_left ? point : face.right_point(point, plan.n),
-                    {{one_sided_fluxes[0][lane], one_sided_fluxes[1][lane],
-                      one_sided_fluxes[2][lane], one_sided_fluxes[3][lane]}});
+                    State<T>{{one_sided_fluxes[0][lane], one_sided_fluxes[1][lane],
+                              one_sided_fluxes[2][lane], one_sided_fluxes[3][lane]}});
               }
             });
       };

@@ -19,7 +19,7 @@ struct BlockFaces {
 
   // This shared memory first holds the traces, which the fluxes out of each element then replace.
   struct Traces {
-    T values[variable_count * N * stride];
+    T values[plane_variables * N * stride];
 
     SQUALL_INLINE T& at(int variable, int side, int point) {
       return values[(variable * N + point) * stride + side];
@@ -126,10 +126,10 @@ struct BlockFaces {
       const int item = round * Threads + thread;
       const PerimeterFace face = work.perimeter[round];
       if (item < Limits.perimeter * N && face.write_slot != PerimeterFace::unused) {
-        stage.outbox.publish(stage.gas, face.write_slot, item % N, N, trace(face.side, item % N));
+        stage.outbox.publish(stage.gas, face.write_slot, item % N, trace(face.side, item % N));
         if (filter.is_on() && item % N == 0) {
-          stage.outbox.publish_entropy(face.write_slot,
-                                       filter.entropy(face.side % Limits.elements));
+          stage.outbox.slots.template store_tail<2>(face.write_slot,
+                                                    filter.entropy(face.side % Limits.elements));
         }
       }
     }

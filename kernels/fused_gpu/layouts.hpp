@@ -34,7 +34,7 @@ constexpr int trace_stride(PatchLimits limits, int element_faces, int n, int val
 }
 
 constexpr int outer_flux_values(PatchLimits limits, int n) {
-  return variable_count * limits.perimeter * n;
+  return plane_variables * limits.perimeter * n;
 }
 
 constexpr int filter_shared_values(int elements, int workers_per_element) {
@@ -57,11 +57,11 @@ struct LineLayout {
     return state(element, component, by_column ? point / n + n * (point % n) : point);
   }
 
-  constexpr int field_values() const { return variable_count * n * (threads() + 1); }
+  constexpr int field_values() const { return plane_variables * n * (threads() + 1); }
 
   constexpr int shared_bytes(int value_bytes, bool filtered, bool viscous) const {
     return value_bytes *
-           (field_values() + variable_count * n * trace_stride(limits, 4, n, value_bytes) +
+           (field_values() + plane_variables * n * trace_stride(limits, 4, n, value_bytes) +
             (viscous ? limits.elements + 2 * field_values() + outer_flux_values(limits, n) : 0) +
             (filtered ? filter_shared_values(limits.elements, workers_per_element()) : 0));
   }
@@ -83,21 +83,21 @@ struct DenseLayout {
 
   // Values lie as [warp][component][point][element], so a warp reads 32 adjacent ones in a round.
   constexpr int state(int element, int variable, int point) const {
-    return offset(element, variable_count, variable, point);
+    return offset(element, plane_variables, variable, point);
   }
   constexpr int metric(int element, int component, int point) const {
     return offset(element, metric_components, component, point);
   }
 
   constexpr int field_values(int points) const {
-    return variable_count * rounds_for(points) * threads();
+    return plane_variables * rounds_for(points) * threads();
   }
 
   constexpr int shared_bytes(int value_bytes, bool filtered, bool viscous) const {
     const int n = form.face_points;
     return value_bytes *
            (field_values(form.points()) +
-            variable_count * n * trace_stride(limits, form.faces, n, value_bytes) +
+            plane_variables * n * trace_stride(limits, form.faces, n, value_bytes) +
             (viscous ? limits.elements + 2 * field_values(form.flux_points()) +
                            outer_flux_values(limits, n)
                      : 0) +

@@ -58,7 +58,7 @@ SQUALL_INLINE void copy_once(T* to, int stride, const State<T>* from) {
   unsigned long long policy;
   asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
   SQUALL_UNROLL
-  for (int i = 0; i < variable_count; ++i) {
+  for (int i = 0; i < plane_variables; ++i) {
     const unsigned target = __cvta_generic_to_shared(to + i * stride);
     asm volatile("cp.async.ca.shared.global.L2::cache_hint [%0], [%1], %2, %3;" ::"r"(target),
                  "l"(&(*from)[i]), "n"(sizeof(T)), "l"(policy));

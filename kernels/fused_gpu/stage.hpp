@@ -168,7 +168,7 @@ class BlockStage {
         [this](int element, int point, const State<T>& u) {
           constexpr auto layout = Element::layout;
           element_.set_state(element, point, u);
-          const Index at = patch_ * (variable_count * Element::points * elements) +
+          const Index at = patch_ * (plane_variables * Element::points * elements) +
                            layout.state(element, 0, point);
           store_state(stage().registers.output + at, layout.state(0, 1, 0), u);
         });
@@ -192,11 +192,11 @@ class BlockStage {
     block.each([this](const Thread& thread) {
       if (thread.element() >= arguments_.tables.sizes[patch_]) return;
       const auto state = [&](int point) {
-        return in_double(element_.state(thread.element(), point));
+        return element_.state(thread.element(), point).template as<double>();
       };
       arguments_.rates.max_rate->raise(
           arguments_.rates
-              .template part_of_rate<Element::layout.workers_per_element(), sizeof(T) / 4>(
+              .template part_of_rate<2, Element::layout.workers_per_element(), sizeof(T) / 4>(
                   *rated(thread), thread.thread_in_element(),
                   [&](const auto& work) { work(state); }));
     });

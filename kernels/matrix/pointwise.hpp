@@ -7,6 +7,7 @@
 #include "kernels/field.hpp"
 #include "kernels/filter/element_filter.hpp"
 #include "kernels/metric.hpp"
+#include "kernels/orientation.hpp"
 #include "kernels/physics/riemann.hpp"
 #include "kernels/stage.hpp"
 #include "kernels/transfer.hpp"
@@ -18,20 +19,22 @@ struct MatrixFace {
   int read_slot;
   int write_slot;
   bool is_left;
-  bool reversed;  // If set, the neighbour counts its flux points the other way.
+  Orientation orientation;
   FaceKind kind;
 };
 
 template <class T>
 struct MatrixFaces {
+  template <int Dim>
   struct Sides {
-    State<T> left, right;
+    State<T, Dim> left, right;
   };
 
   Index elements;
-  int points;               // A face has this many flux points.
-  const MatrixFace* faces;  // [face][element]
-  const Vec2<T>* normals;   // [flux point][element], out of the left element
+  int points;                // A face has this many flux points.
+  const MatrixFace* faces;   // [face][element]
+  const int* facing_points;  // [orientation][point]
+  const T* normals;          // [flux point][axis][element], out of the left element
 
   SQUALL_INLINE int point(Index i) const { return static_cast<int>(i / elements) % points; }
   SQUALL_INLINE MatrixFace face(Index i) const {
@@ -39,23 +42,34 @@ struct MatrixFaces {
   }
 
   // Orders an element's own value, and the one from across the face, as left and right.
-  SQUALL_INLINE Sides sides(Index i, const State<T>& own, const SlotSet<T>& slots) const {
+  template <int Dim>
+  SQUALL_INLINE Sides<Dim> sides(Index i, const State<T, Dim>& own, const SlotSet<T>& slots) const {
     const MatrixFace link = face(i);
-    const State<T> other =
-        slots.face(link.read_slot)[link.reversed ? points - 1 - point(i) : point(i)];
+    const State<T, Dim> other = slots.template load<Dim>(
+        link.read_slot, facing_points[link.orientation.bits * points + point(i)]);
     return {select(link.is_left, own, other), select(link.is_left, other, own)};
   }
 };
 
-// Reads the i-th point of a table of [point][MetricComponent][element].
-template <class T>
-SQUALL_INLINE Metric<T> stored_metric(const T* table, Index i, Index elements) {
-  const T* first = table + field_offset(i, elements, metric_components);
-  return load_metric([&](int component) { return first[component * elements]; });
+template <int Dim>
+SQUALL_INLINE Index state_offset(Index i, Index elements) {
+  return field_offset(i, elements, variables_in(Dim));
 }
 
-// Computes S F(u) at the solution or quadrature points: every point's xi component, then every
-// point's eta component.
+template <int Dim, class T>
+SQUALL_INLINE Vec<T, Dim> normal_at(const MatrixFaces<T>& faces, Index i) {
+  const T* first = faces.normals + field_offset(i, faces.elements, Dim);
+  return make_vec<Dim>([&](int axis) { return first[axis * faces.elements]; });
+}
+
+// Reads the i-th point of a table of [point][component][element].
+template <int Dim, class T>
+SQUALL_INLINE Metric<T, Dim> stored_metric(const T* table, Index i, Index elements) {
+  const T* first = table + field_offset(i, elements, metric_components_in(Dim));
+  return load_metric<Dim>([&](int component) { return first[component * elements]; });
+}
+
+// Computes S F(u) at the solution or quadrature points, as [axis][point][variable][element].
 template <class T>
 struct VolumeFlux {
   Gas<T> gas;
@@ -65,14 +79,17 @@ struct VolumeFlux {
   const T* metrics;
   T* flux;
 
-  SQUALL_INLINE void operator()(Index i) const {
-    const Index at = field_offset(i, elements);
-    const Metric<T> metric = stored_metric(metrics, i, elements);
-    const State<T> u = load_state(solution + at, elements);
-    const Primitive<T> w = gas.primitive(u);
-    store_state(flux + at, elements, euler_flux(u, w, metric.xi()));
-    store_state(flux + at + elements * variable_count * points, elements,
-                euler_flux(u, w, metric.eta()));
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
+    const Index offset = state_offset<Dim>(i, elements);
+    const Metric<T, Dim> metric = stored_metric<Dim>(metrics, i, elements);
+    const State<T, Dim> u = load_state<Dim>(solution + offset, elements);
+    const Primitive<T, Dim> w = gas.primitive(u);
+    SQUALL_UNROLL
+    for (int axis = 0; axis < Dim; ++axis) {
+      store_state(flux + offset + elements * variables_in(Dim) * points * axis, elements,
+                  euler_flux(u, w, metric.rows[axis]));
+    }
   }
 };
 
@@ -85,11 +102,13 @@ struct CommonFlux {
   MatrixFaces<T> faces;
   T* traces;
 
-  SQUALL_INLINE void operator()(Index i) const {
-    T* const trace = traces + field_offset(i, faces.elements);
-    const auto [left, right] = faces.sides(i, load_state(trace, faces.elements), stage.inbox);
-    const State<T> flux = inviscid_flux(stage.riemann, stage.gas, left, right, faces.normals[i],
-                                        traits_of(faces.face(i).kind));
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
+    T* const trace = traces + state_offset<Dim>(i, faces.elements);
+    const auto [left, right] = faces.sides(i, load_state<Dim>(trace, faces.elements), stage.inbox);
+    const State<T, Dim> flux =
+        inviscid_flux(stage.riemann, stage.gas, left, right, normal_at<Dim>(faces, i),
+                      traits_of(faces.face(i).kind));
     store_state(trace, faces.elements, select(faces.face(i).is_left, flux, -flux));
   }
 };
@@ -105,14 +124,17 @@ struct UpdateSolution {
   const T* metrics;
   T* error_squares;
 
-  SQUALL_INLINE void operator()(Index i) const {
-    const Index at = field_offset(i, elements);
-    const Metric<T> metric = stored_metric(metrics, i, elements);
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
+    const Index offset = state_offset<Dim>(i, elements);
+    const Metric<T, Dim> metric = stored_metric<Dim>(metrics, i, elements);
     const T dt = registers.dt(i % elements);
-    State<T> u = load_state(registers.input + at, elements);
-    State<T> increment = (-dt * metric.inverse_jacobian) * load_state(divergence + at, elements);
+    State<T, Dim> u = load_state<Dim>(registers.input + offset, elements);
+    State<T, Dim> increment =
+        (-dt * metric.inverse_jacobian) * load_state<Dim>(divergence + offset, elements);
     ErrorNorm<T> error;
-    update_registers(registers, EvenPlaces{at, elements}, dt, u.values, increment.values, error);
+    update_registers(registers, EvenPlaces{offset, elements}, dt, u.values, increment.values,
+                     error);
     if (registers.measures_error()) error_squares[i] = error.result(registers.error.is_uniform);
   }
 };
@@ -124,32 +146,37 @@ struct FilterElements {
   Index elements;
   ModeCounts counts;
   const T* traces;
+  T* room;  // This is idle memory, as large as a register.
 
-  SQUALL_INLINE void operator()(Index element) const {
+  template <int Dim>
+  SQUALL_INLINE void at(Index element) const {
     const FilterArguments<T>& filter = stage.filter;
-    const T bound = filter.minima[element] = stage.entropy_bound(element);
+    const T bound = filter.minima[element] = stage.template entropy_bound<Dim>(element);
     if (filter.pass == FilterPass::defer) return;
 
-    const Index stride = variable_count * elements;
+    const Index stride = variables_in(Dim) * elements;
     T* const solution = stage.registers.output + element;
-    const auto load = [&](int point) { return load_state(solution + point * stride, elements); };
+    const auto load = [&](int point) {
+      return load_state<Dim>(solution + point * stride, elements);
+    };
     FilteredValues<T> minima = FilteredValues<T>::unbounded();
     for (int point = 0; point < filter.check_points; ++point) {
       const int flux_point = point - counts.all();
       minima.lower_to(FilteredValues<T>::of(
           stage.gas, flux_point < 0
                          ? load(point)
-                         : load_state(traces + flux_point * stride + element, elements)));
+                         : load_state<Dim>(traces + flux_point * stride + element, elements)));
     }
     filter.minima[element] = minima.entropy;
     if (!minima.is_below(filter.floor(bound))) return;
 
-    constexpr ModeCounts largest{4, 8};
-    static_assert(largest.all() == max_element_points);
+    constexpr ModeCounts largest{2 * Dim, 8};
+    static_assert(largest.all() == max_element_points(Dim));
     using Filter = ElementFilter<T, LoneTeam<T>, largest>;
-    typename Filter::Scratch scratch;
-    filter.minima[element] = Filter(filter, stage.gas, counts, scratch)
-                                 .run(element, bound, load, [&](int point, const State<T>& u) {
+    auto* const modes = reinterpret_cast<State<T, Dim>*>(room) + element * counts.all();
+    typename Filter::template Levels<T> of_mean{};
+    filter.minima[element] = Filter(filter, stage.gas, counts, modes, of_mean)
+                                 .run(element, bound, load, [&](int point, const State<T, Dim>& u) {
                                    store_state(solution + point * stride, elements, u);
                                  });
   }
@@ -161,13 +188,16 @@ struct PublishTraces {
   MatrixFaces<T> faces;
   const T* traces;
 
-  SQUALL_INLINE void operator()(Index i) const {
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
     const int slot = faces.face(i).write_slot;
-    stage.outbox.publish(stage.gas, slot, faces.point(i), faces.points,
-                         load_state(traces + field_offset(i, faces.elements), faces.elements));
-    if (stage.filter.pass != FilterPass::skip && faces.point(i) == 0) {
-      stage.outbox.publish_entropy(slot, stage.filter.minima[i % faces.elements]);
-    }
+    stage.outbox.publish(
+        stage.gas, slot, faces.point(i),
+        load_state<Dim>(traces + state_offset<Dim>(i, faces.elements), faces.elements));
+    if (faces.point(i) > 0) return;
+    const bool is_filtered = stage.filter.pass != FilterPass::skip;
+    stage.outbox.slots.template store_tail<Dim>(
+        slot, is_filtered ? stage.filter.minima[i % faces.elements] : 0);
   }
 };
 

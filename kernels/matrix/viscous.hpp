@@ -5,19 +5,25 @@
 
 namespace squall {
 
+template <int Dim, class T>
+SQUALL_INLINE Gradient<State<T, Dim>, Dim> load_gradient(const Vec3<T*>& fields, Index first,
+                                                         Index stride) {
+  return make_vec<Dim>([&](int axis) { return load_state<Dim>(fields[axis] + first, stride); });
+}
+
 // Addresses a solution and its gradient at some points of each element.
 template <class T>
 struct GradientField {
   Index elements;
   const T* states;
-  const T* x;
-  const T* y;
+  Vec3<T*> gradient;
   const T* artificial;  // [element], or null
 
-  SQUALL_INLINE StateAndGradient<T> at(Index i) const {
-    const Index first = field_offset(i, elements);
-    return {load_state(states + first, elements),
-            {load_state(x + first, elements), load_state(y + first, elements)}};
+  template <int Dim>
+  SQUALL_INLINE StateAndGradient<T, Dim> flow(Index i) const {
+    const Index first = state_offset<Dim>(i, elements);
+    return {load_state<Dim>(states + first, elements),
+            load_gradient<Dim>(gradient, first, elements)};
   }
 
   SQUALL_INLINE const T* epsilon(Index i) const {
@@ -36,13 +42,14 @@ struct SenseShocks {
   const T* solution;
   T* viscosities;
 
-  SQUALL_INLINE void operator()(Index element) const {
+  template <int Dim>
+  SQUALL_INLINE void at(Index element) const {
     ModeSquares<T> squares;
     for (int mode = 0; mode < points; ++mode) {
       T value = 0;
       for (int point = 0; point < points; ++point)
         value = madd(to_modes[mode * points + point],
-                     solution[point * variable_count * elements + element], value);
+                     solution[point * variables_in(Dim) * elements + element], value);
       squares.add(value, mode >= lower_modes);
     }
     viscosities[element] = model.of(squares);
@@ -57,13 +64,17 @@ struct CommonSolution {
   T* solutions;
   T* penalties;
 
-  SQUALL_INLINE void operator()(Index i) const {
-    const Index at = field_offset(i, faces.elements);
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
+    const Index offset = state_offset<Dim>(i, faces.elements);
     const Ldg<T>& ldg = stage.viscous.ldg;
     const FaceTraits<bool> face = traits_of(faces.face(i).kind);
-    const auto [left, right] = faces.sides(i, load_state(traces + at, faces.elements), stage.inbox);
-    store_state(solutions + at, faces.elements, ldg.common_solution(stage.gas, left, right, face));
-    store_state(penalties + at, faces.elements, ldg.penalty(left, right, faces.normals[i], face));
+    const auto [left, right] =
+        faces.sides(i, load_state<Dim>(traces + offset, faces.elements), stage.inbox);
+    store_state(solutions + offset, faces.elements,
+                ldg.common_solution(stage.gas, left, right, face));
+    store_state(penalties + offset, faces.elements,
+                ldg.penalty(left, right, normal_at<Dim>(faces, i), face));
   }
 };
 
@@ -71,18 +82,17 @@ template <class T>
 struct PhysicalGradient {
   Index elements;
   const T* metrics;
-  const T* along_xi;
-  const T* along_eta;
-  T* x;
-  T* y;
+  Vec3<T*> derivatives;  // These are along the reference coordinates.
+  Vec3<T*> result;
 
-  SQUALL_INLINE void operator()(Index i) const {
-    const Index at = field_offset(i, elements);
-    const Metric<T> metric = stored_metric(metrics, i, elements);
-    const Gradient<State<T>> gradient = metric.gradient(
-        Vec2<State<T>>{load_state(along_xi + at, elements), load_state(along_eta + at, elements)});
-    store_state(x + at, elements, gradient.x);
-    store_state(y + at, elements, gradient.y);
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
+    const Index offset = state_offset<Dim>(i, elements);
+    const Metric<T, Dim> metric = stored_metric<Dim>(metrics, i, elements);
+    const auto gradient = metric.gradient(load_gradient<Dim>(derivatives, offset, elements));
+    SQUALL_UNROLL
+    for (int axis = 0; axis < Dim; ++axis)
+      store_state(result[axis] + offset, elements, gradient[axis]);
   }
 };
 
@@ -93,14 +103,17 @@ struct PublishOneSidedFluxes {
   GradientField<T> traces;
   T* common_solutions;  // Each point's own flux replaces its common solution.
 
-  SQUALL_INLINE void operator()(Index i) const {
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
     const ViscousArguments<T>& viscous = stage.viscous;
     const MatrixFace face = faces.face(i);
-    T* const own = common_solutions + field_offset(i, faces.elements);
-    const State<T> flux = stage.one_sided_flux(
-        traces.at(i), traces.epsilon(i), faces.normals[i], face.is_left, face.kind, face.write_slot,
-        faces.point(i), [&] { return load_state(own, faces.elements); });
+    T* const own = common_solutions + state_offset<Dim>(i, faces.elements);
+    const State<T, Dim> flux =
+        stage.one_sided_flux(traces.template flow<Dim>(i), traces.epsilon(i),
+                             normal_at<Dim>(faces, i), face.is_left, face.kind, face.write_slot,
+                             faces.point(i), [&] { return load_state<Dim>(own, faces.elements); });
     viscous.one_sided_fluxes.store(face.write_slot, faces.point(i), flux);
+    if (faces.point(i) == 0) viscous.one_sided_fluxes.template store_tail<Dim>(face.write_slot, 0);
     store_state(own, faces.elements, flux);
   }
 };
@@ -113,18 +126,21 @@ struct AddViscousVolumeFlux {
   Diffusion<T> diffusion;
   GradientField<T> field;
   const T* metrics;
-  T* xi_flux;
-  T* eta_flux;
+  T* flux;
+  Index axis_stride;
 
-  SQUALL_INLINE void operator()(Index i) const {
-    const Index at = field_offset(i, field.elements);
-    const Metric<T> metric = stored_metric(metrics, i, field.elements);
-    const DiffusiveFlux<T> diffusive = diffusion.flux(field.at(i), field.epsilon(i));
-    const auto add = [&](T* flux, const Vec2<T>& n) {
-      store_state(flux, field.elements, diffusive.added_to(load_state(flux, field.elements), n));
-    };
-    add(xi_flux + at, metric.xi());
-    add(eta_flux + at, metric.eta());
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
+    const Index offset = state_offset<Dim>(i, field.elements);
+    const Metric<T, Dim> metric = stored_metric<Dim>(metrics, i, field.elements);
+    const DiffusiveFlux<T, Dim> diffusive =
+        diffusion.flux(field.template flow<Dim>(i), field.epsilon(i));
+    SQUALL_UNROLL
+    for (int axis = 0; axis < Dim; ++axis) {
+      T* const first = flux + axis * axis_stride + offset;
+      store_state(first, field.elements,
+                  diffusive.added_to(load_state<Dim>(first, field.elements), metric.rows[axis]));
+    }
   }
 };
 
@@ -137,15 +153,18 @@ struct AddViscousCommonFlux {
   const T* penalties;
   T* fluxes;
 
-  SQUALL_INLINE void operator()(Index i) const {
-    const Index at = field_offset(i, faces.elements);
+  template <int Dim>
+  SQUALL_INLINE void at(Index i) const {
+    const Index offset = state_offset<Dim>(i, faces.elements);
     const MatrixFace face = faces.face(i);
-    const State<T> own =
-        face.kind == FaceKind::interior ? load_state(own_fluxes + at, faces.elements) : State<T>{};
+    const State<T, Dim> own = face.kind == FaceKind::interior
+                                  ? load_state<Dim>(own_fluxes + offset, faces.elements)
+                                  : State<T, Dim>{};
     const auto [left, right] = faces.sides(i, own, one_sided_fluxes);
-    const State<T> flux = load_state(penalties + at, faces.elements) + (left + right);
-    store_state(fluxes + at, faces.elements,
-                load_state(fluxes + at, faces.elements) + select(face.is_left, flux, -flux));
+    const State<T, Dim> flux = load_state<Dim>(penalties + offset, faces.elements) + (left + right);
+    store_state(
+        fluxes + offset, faces.elements,
+        load_state<Dim>(fluxes + offset, faces.elements) + select(face.is_left, flux, -flux));
   }
 };
 

@@ -106,17 +106,17 @@ struct StartProbe {
 };
 
 // Stores a column of each element's diagonal block of A, and takes the displacement back. The
-// kernel takes variable_count * index + variable.
+// kernel takes plane_variables * index + variable.
 struct ReadProbe {
   BlockProbe probe;
   float* blocks;  // [element][column][row]
 
   SQUALL_INLINE void operator()(Index i) const {
     const auto& [batch, elements, column, at] = probe;
-    const Index element = elements[i / variable_count];
+    const Index element = elements[i / plane_variables];
     const Index first = batch.first_of(element);
     float* const entries = blocks + (element * batch.width() + column) * batch.width();
-    const int first_row = static_cast<int>(i % variable_count) * batch.points;
+    const int first_row = static_cast<int>(i % plane_variables) * batch.points;
     for (int row = first_row; row < first_row + batch.points; ++row)
       entries[row] =
           static_cast<float>(at.product(first + row, row == column, 1 / BlockProbe::step));
@@ -141,7 +141,7 @@ struct LimitChange {
       const Primitive<double> w = gas.primitive(load_state(at.values + i, batch.points));
       State<double> d;
       SQUALL_UNROLL
-      for (int k = 0; k < variable_count; ++k)
+      for (int k = 0; k < plane_variables; ++k)
         d[k] = at.sizes[i + k * batch.points] * x[i + k * batch.points];
       const double dp = (gas.gamma - 1) * (d.energy() - dot(w.velocity, d.momentum()) +
                                            dynamic_pressure(d.density(), w.velocity));
@@ -165,7 +165,7 @@ struct FlagNonPhysical {
     for (Index i = batch.first_of(element); i < batch.first_of(element) + batch.points; ++i) {
       State<double> u;
       SQUALL_UNROLL
-      for (int k = 0; k < variable_count; ++k) u[k] = at.field[at.offsets[i + k * batch.points]];
+      for (int k = 0; k < plane_variables; ++k) u[k] = at.field[at.offsets[i + k * batch.points]];
       if (!is_physical(u)) flag = 1;
     }
     flags[batch.first_element + element] = flag;

@@ -15,7 +15,7 @@ struct Batch {
   int count;
   int points;
 
-  SQUALL_INLINE int width() const { return variable_count * points; }
+  SQUALL_INLINE int width() const { return plane_variables * points; }
   SQUALL_INLINE Index size() const { return Index{count} * width(); }
   SQUALL_INLINE Index first_of(Index element) const { return first_value + element * width(); }
 };
@@ -39,13 +39,13 @@ struct DotProducts {
   SQUALL_INLINE void operator()(Index i) const {
     const Index other = i / batch.count;
     const Index element = i - other * batch.count;
-    const Index first = batch.first_of(element) / variable_count;
+    const Index first = batch.first_of(element) / plane_variables;
     Quartet sums{};
     for (Index at = first; at < first + batch.points; ++at) {
       const Quartet a = vector[at];
       const Quartet b = others[other * stride + at];
       SQUALL_UNROLL
-      for (int k = 0; k < variable_count; ++k) sums[k] = madd(a[k], b[k], sums[k]);
+      for (int k = 0; k < plane_variables; ++k) sums[k] = madd(a[k], b[k], sums[k]);
     }
     terms[other * elements + batch.first_element + element] =
         (sums[0] + sums[1]) + (sums[2] + sums[3]);
@@ -98,20 +98,20 @@ struct CoarseModes {
 };
 
 // Restrict and Prolong go between a vector and the amplitudes. They take
-// variable_count * element + variable.
+// plane_variables * element + variable.
 struct Restrict {
   Batch batch;
   CoarseModes modes;
   const float* vector;
 
   SQUALL_INLINE void operator()(Index i) const {
-    const Index element = batch.first_element + i / variable_count;
+    const Index element = batch.first_element + i / plane_variables;
     const float* const values = vector + batch.first_value + i * batch.points;
     const float* weight = modes.weights + modes.first_points[element];
     for (int mode = modes.first_modes[element]; mode < modes.first_modes[element + 1]; ++mode) {
       float sum = 0;
       for (int point = 0; point < batch.points; ++point) sum = madd(*weight++, values[point], sum);
-      modes.amplitudes[mode][static_cast<int>(i % variable_count)] = sum;
+      modes.amplitudes[mode][static_cast<int>(i % plane_variables)] = sum;
     }
   }
 };
@@ -122,12 +122,12 @@ struct Prolong {
   float* vector;
 
   SQUALL_INLINE void operator()(Index i) const {
-    const Index element = batch.first_element + i / variable_count;
+    const Index element = batch.first_element + i / plane_variables;
     float* const values = vector + batch.first_value + i * batch.points;
     const float* shape = modes.shapes + modes.first_points[element];
     for (int point = 0; point < batch.points; ++point) values[point] = 0;
     for (int mode = modes.first_modes[element]; mode < modes.first_modes[element + 1]; ++mode) {
-      const float amplitude = modes.amplitudes[mode][static_cast<int>(i % variable_count)];
+      const float amplitude = modes.amplitudes[mode][static_cast<int>(i % plane_variables)];
       for (int point = 0; point < batch.points; ++point)
         values[point] = madd(amplitude, *shape++, values[point]);
     }

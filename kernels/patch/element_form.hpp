@@ -10,7 +10,8 @@ enum class OperatorKind : int { aligned_lines, lines, dense };
 
 // Returns the size of the polynomial space of an order, on an element with this many faces.
 constexpr int mode_count(int faces, int order) {
-  return (order + 1) * (faces == 4 ? 2 * order + 2 : order + 2) / 2;
+  const int n = order + 1;
+  return faces == 6 ? n * n * n : faces == 4 ? n * n : n * (n + 1) / 2;
 }
 
 struct ElementForm {
@@ -22,6 +23,7 @@ struct ElementForm {
 
   bool operator==(const ElementForm&) const = default;
 
+  constexpr bool is_hexahedron() const { return faces == 6; }
   constexpr int points() const { return mode_count(faces, order); }
   constexpr int lower_modes() const { return mode_count(faces, order - 1); }
   constexpr int flux_points() const { return faces * face_points; }

@@ -9,8 +9,8 @@ constexpr int variables_in(int dimensions) {
   return dimensions + 2;
 }
 
-// The meshes and the kernels are two-dimensional.
-constexpr int variable_count = variables_in(2);
+// The fused kernels of plane elements and Newton's method are for two dimensions alone.
+constexpr int plane_variables = variables_in(2);
 
 // Indices and MakeIndices stand in for std::make_integer_sequence, which NVRTC lacks.
 template <int... I>
@@ -64,6 +64,12 @@ struct alignas(Dim == 2 && alignof(T) < 16 ? 16 : alignof(T)) State<T, Dim, Indi
   SQUALL_INLINE friend State select(const Mask& mask, const State& a, const State& b) {
     return {{select(mask, a[I], b[I])...}};
   }
+
+  template <class To>
+  SQUALL_INLINE State<To, Dim> as() const {
+    return {{static_cast<To>(values[I])...}};
+  }
+  SQUALL_INLINE static State filled(const T& value) { return {{(void(I), value)...}}; }
 
   SQUALL_INLINE static State load(const T* first, Index stride) { return {{first[I * stride]...}}; }
   SQUALL_INLINE void store(T* first, Index stride) const { ((first[I * stride] = values[I]), ...); }

@@ -26,6 +26,9 @@ struct Vec<T, 3> {
 template <class T>
 using Vec2 = Vec<T, 2>;
 
+template <class T>
+using Vec3 = Vec<T, 3>;
+
 // A tensor is stored by rows.
 template <class T, int Dim>
 using Tensor = Vec<Vec<T, Dim>, Dim>;
@@ -109,14 +112,20 @@ SQUALL_INLINE T cross(const Vec2<T>& a, const Vec2<T>& b) {
   return madd(a.x, b.y, -(a.y * b.x));
 }
 
+template <class T>
+SQUALL_INLINE Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) {
+  return {madd(a.y, b.z, -(a.z * b.y)), madd(a.z, b.x, -(a.x * b.z)), madd(a.x, b.y, -(a.y * b.x))};
+}
+
 template <class T, int Dim>
 SQUALL_INLINE T length(const Vec<T, Dim>& a) {
   return sqrt(dot(a, a));
 }
 
-template <class To, class From>
-SQUALL_INLINE Vec2<To> vec2_cast(const Vec2<From>& a) {
-  return {static_cast<To>(a.x), static_cast<To>(a.y)};
+// Returns the first `Dim` components, as numbers of another type.
+template <class To, int Dim, class From>
+SQUALL_INLINE Vec<To, Dim> vec_cast(const Vec3<From>& a) {
+  return make_vec<Dim>([&](int axis) SQUALL_INLINE_LAMBDA { return static_cast<To>(a[axis]); });
 }
 
 }  // namespace squall

@@ -21,7 +21,7 @@ SQUALL_INLINE State<V> transposed(State<V> packs) {
 // Packs one state from each lane. `state(lane)` returns a reference to it.
 template <class V, class Source>
 SQUALL_INLINE State<V> pack_states(const Source& state) {
-  if constexpr (V::lanes < variable_count) {
+  if constexpr (V::lanes < plane_variables) {
     const auto pack = [&](int k) { return V::from_lanes([&](int i) { return state(i)[k]; }); };
     return {{pack(0), pack(1), pack(2), pack(3)}};
   } else {
@@ -41,13 +41,13 @@ struct LaneStates {
   }
 
   SQUALL_INLINE void store(const State<V>& u) {
-    if constexpr (V::lanes < variable_count) {
+    if constexpr (V::lanes < plane_variables) {
       for (int lane = 0; lane < V::lanes; ++lane)
         states[lane] = {{u[0][lane], u[1][lane], u[2][lane], u[3][lane]}};
     } else {
       const State<V> packs = transposed(u);
 #pragma GCC unroll 4
-      for (int k = 0; k < variable_count; ++k)
+      for (int k = 0; k < plane_variables; ++k)
         packs[k].to_fours([&](int four) { return states[4 * four + k].values; });
     }
   }

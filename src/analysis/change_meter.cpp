@@ -7,7 +7,7 @@ ChangeMeter::ChangeMeter(const Job& job, const Discretisation& discretisation,
     : discretisation_(discretisation),
       solution_(solution),
       squares_(job, 1, discretisation.part().size()),
-      kernel_(job.device()) {
+      kernel_(job.device(), discretisation.dimensions()) {
   for (const Shape shape : discretisation.shapes()) {
     elements_[shape] = {job.device(), layout[shape].elements()};
     storage_indices_[shape] = {job.device(), layout[shape].storage_indices};

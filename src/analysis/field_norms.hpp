@@ -15,9 +15,11 @@ class FieldNorms {
   void record(const SolutionViews& field, const Moment& moment) const;
 
   // Returns the norms as [row][variable], and waits for the device. Collective.
-  std::vector<double> collect(int rows) const { return norms_.collect(rows * variable_count); }
+  std::vector<double> collect(int rows) const { return norms_.collect(rows * variables()); }
 
  private:
+  int variables() const { return variables_in(part_.dimensions()); }
+
   const MeshPart& part_;
   PerShape<Buffer<int>> elements_;
   Norms norms_;

@@ -45,12 +45,15 @@ class Probe {
   Index size() const { return size_; }
 
   ProbeView view(const SolutionViews& solution) const {
-    return {solution[Shape::quad], solution[Shape::tri], points_.data(), weights_.data()};
+    const Shape tensor_product = solution[Shape::hex].points > 0 ? Shape::hex : Shape::quad;
+    return {solution[tensor_product], solution[Shape::tri], points_.data(), weights_.data()};
   }
 
-  GradientProbeView view(const SolutionViews& solution,
-                         const Gradient<SolutionViews>& gradient) const {
-    return {view(solution), view(gradient.x), view(gradient.y)};
+  GradientProbeView view(const SolutionViews& solution, const GradientViews& gradient) const {
+    GradientProbeView views{view(solution), {}};
+    for (std::size_t axis = 0; axis < gradient.size(); ++axis)
+      views.derivatives[axis] = view(gradient[axis]);
+    return views;
   }
 
  private:

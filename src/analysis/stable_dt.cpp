@@ -17,13 +17,16 @@ double spectral_radius(Shape shape, int order) {
 
 // A triangle has a third pair of directions, and all three count alike.
 double point_rate(Shape shape, const Gas<double>& gas, const ViscousRate& viscous,
-                  const State<double>& u, const PointMetric& metric) {
-  const Point xi = (1 / metric.jacobian) * metric.xi;
-  const Point eta = (1 / metric.jacobian) * metric.eta;
-  const double rate = wave_rate(gas, u, {xi, eta});
-  return viscous.at(u, {xi, eta}) +
+                  const HostState& u, const PointMetric& metric) {
+  if (shape == Shape::hex)
+    return viscous.at(u, metric.gradients<3>()) + wave_rate(gas, u, metric.gradients<3>());
+  const State<double> plane =
+      make_state(u.density(), vec_cast<double, 2>(u.momentum()), u.energy());
+  const auto [xi, eta] = metric.gradients<2>();
+  const double rate = wave_rate(gas, plane, {xi, eta});
+  return viscous.at(plane, {xi, eta}) +
          (shape == Shape::quad ? rate
-                               : 0.5 * rate + 0.25 * wave_rate(gas, u, {xi + eta, xi + eta}));
+                               : 0.5 * rate + 0.25 * wave_rate(gas, plane, {xi + eta, xi + eta}));
 }
 
 struct Candidate {
@@ -32,9 +35,9 @@ struct Candidate {
   Health health = sound;
   StableDt estimate{std::numeric_limits<double>::infinity(), 0, {0, 0}};
 
-  static Candidate of(const State<double>& u, double dt, std::int64_t element) {
+  static Candidate of(const HostState& u, double dt, std::int64_t element) {
     if (u.density() > 0 && dt > 0) return {sound, {dt, element, {}}};
-    return {std::isfinite(u[0] + u[1] + u[2] + u[3]) ? not_physical : not_finite,
+    return {std::isfinite(u[0] + u[1] + u[2] + u[3] + u[4]) ? not_physical : not_finite,
             {std::numeric_limits<double>::quiet_NaN(), element, {}}};
   }
 
@@ -49,12 +52,12 @@ struct Candidate {
 // Pairs a state with the solution point whose metric applies to it.
 struct PointState {
   int point;
-  State<double> state;
+  HostState state;
 };
 
 // Imitates the entropy filter, which takes an unphysical element most of the way to its mean.
 void flatten_if_unphysical(const Gas<double>& gas, std::vector<PointState>& states) {
-  State<double> sum{};
+  HostState sum{};
   bool is_physical = true;
   for (const auto& [point, u] : states) {
     sum = sum + u;
@@ -106,7 +109,9 @@ StableDt min_stable_dt(const Communicator& world, const Discretisation& discreti
     }
   });
   const std::vector<Candidate> ranks = world.allgather(worst);
-  return std::min_element(ranks.begin(), ranks.end())->estimate;
+  StableDt least = std::min_element(ranks.begin(), ranks.end())->estimate;
+  least.dimensions = discretisation.dimensions();
+  return least;
 }
 
 }  // namespace
@@ -160,11 +165,12 @@ StableDt estimate_stable_dt(const Communicator& world, const Discretisation& dis
       const ElementFace side{shape, element, face};
       const BoundaryCondition& condition = conditions[discretisation.link(side).boundary];
       const Point position = discretisation.position(side, flux_point);
-      const Point normal = discretisation.left_normal(side, flux_point);
+      const Point normal = discretisation.left_normals(side)[flux_point];
       const std::vector<double> given = condition.given->evaluate({&position, 1}, time);
       states.push_back(
           {nearest, ghost_state(condition.type, gas, states[nearest].state,
-                                load_primitive(given.data()), (1 / length(normal)) * normal)});
+                                host_primitive(given.data(), discretisation.dimensions()),
+                                (1 / length(normal)) * normal)});
     }
   };
   return min_stable_dt(world, discretisation, settings, solution, prepare);

@@ -12,8 +12,9 @@ struct StableDt {
   double dt;  // dt is NaN if the element's solution is nowhere near physical.
   std::int64_t element;
   Point position;
+  int dimensions = 0;
 
-  std::string where() const { return describe(element, position); }
+  std::string where() const { return describe(element, position, dimensions); }
 };
 
 ViscousRate viscous_rate(const Settings& settings, Shape shape);

@@ -12,6 +12,7 @@ class Surface {
   Surface(Device& device, const Discretisation& discretisation, int boundary, const Rule& rule,
           Point origin = {0, 0});
 
+  int dimensions() const { return dimensions_; }
   Index size() const { return probe_.size(); }
   const Probe& probe() const { return probe_; }
   const SurfacePoint* points() const { return points_.data(); }
@@ -19,8 +20,9 @@ class Surface {
 
  private:
   struct Plan;
-  Surface(Device& device, const Plan& plan);
+  Surface(Device& device, int dimensions, const Plan& plan);
 
+  int dimensions_;
   Probe probe_;
   std::vector<SurfacePoint> host_points_;
   Buffer<SurfacePoint> points_;

@@ -8,8 +8,8 @@ SurfaceIntegrals::SurfaceIntegrals(const Job& job, Surface surface, double gamma
       gas_{gamma},
       viscosity_(viscosity),
       reduction_(job, rows * terms(), surface_.size()),
-      sample_(job.device()) {
-  if (viscosity) sample_friction_.emplace(job.device());
+      sample_(job.device(), surface_.dimensions()) {
+  if (viscosity) sample_friction_.emplace(job.device(), surface_.dimensions());
 }
 
 void SurfaceIntegrals::record(const SolutionViews& solution, const Moment& moment) const {
@@ -18,30 +18,31 @@ void SurfaceIntegrals::record(const SolutionViews& solution, const Moment& momen
           surface_.size());
 }
 
-void SurfaceIntegrals::record_friction(const SolutionViews& solution,
-                                       const Gradient<SolutionViews>& gradient,
+void SurfaceIntegrals::record_friction(const SolutionViews& solution, const GradientViews& gradient,
                                        const Moment& moment) const {
   (*sample_friction_)({surface_.probe().view(solution, gradient), *viscosity_, surface_.points(),
                        surface_.size(), reduction_.row(moment, terms())},
                       surface_.size());
 }
 
-SurfaceIntegrals::UnitLoad SurfaceIntegrals::unit_load(const Communicator& world) const {
-  enum { x, y, moment, perimeter, arm, count };
+std::optional<Load> SurfaceIntegrals::unit_load(const Communicator& world) const {
+  enum { perimeter = load_terms(3), arm, count };
   std::vector<ReproducibleSum> own(count);
   for (const SurfacePoint& point : surface_.host_points()) {
-    own[x].add(point.area.x);
-    own[y].add(point.area.y);
-    own[moment].add(cross(point.arm, point.area));
+    std::array<double, load_terms(3)> terms{};
+    store_load(terms.data(), 1, point, point.area);
+    for (int i = 0; i < load_terms(3); ++i) own[i].add(terms[i]);
     own[perimeter].add(length(point.area));
     own[arm].add(length(point.arm));
   }
   const std::vector<ReproducibleSum> totals = over_ranks(world, own);
-  const Point force{totals[x].sum(), totals[y].sum()};
-  const double tolerance = 1e-9 * totals[perimeter].sum();
-  return {force, totals[moment].sum(),
-          length(force) <= tolerance &&
-              std::abs(totals[moment].sum()) <= tolerance * totals[arm].max_abs};
+  std::array<double, count> sums{};
+  std::ranges::transform(totals, sums.begin(), &ReproducibleSum::sum);
+  const Load load = Load::of(sums.data(), 3);
+  const double tolerance = 1e-9 * sums[perimeter];
+  if (length(load.force) <= tolerance && length(load.moment) <= tolerance * totals[arm].max_abs)
+    return std::nullopt;
+  return load;
 }
 
 std::vector<double> SurfaceIntegrals::collect(int rows) const {

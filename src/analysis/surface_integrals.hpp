@@ -6,6 +6,17 @@
 
 namespace squall {
 
+struct Load {
+  Point force;
+  Point moment;
+
+  // Reads a load's terms; see load_terms.
+  static Load of(const double* terms, int dimensions) {
+    return {Point::load(terms, dimensions),
+            dimensions == 3 ? Point::load(terms + 3, 3) : Point(0, 0, terms[2])};
+  }
+};
+
 class SurfaceIntegrals {
  public:
   // Reserves room for `rows` rows, each of which holds the integrals at one time. With a viscosity,
@@ -14,21 +25,17 @@ class SurfaceIntegrals {
                    const std::optional<Viscosity<double>>& viscosity, int rows);
 
   void record(const SolutionViews& solution, const Moment& moment) const;
-  void record_friction(const SolutionViews& solution, const Gradient<SolutionViews>& gradient,
+  void record_friction(const SolutionViews& solution, const GradientViews& gradient,
                        const Moment& moment) const;
 
-  // A unit load is what a pressure of 1 exerts. It is zero on a closed boundary.
-  struct UnitLoad {
-    Point force;
-    double moment;
-    bool is_zero;  // The load is zero to within round-off.
-  };
-  // Sums the unit load over the ranks. Collective.
-  UnitLoad unit_load(const Communicator& world) const;
+  // A unit load is what a pressure of 1 exerts. Returns nothing if that is zero to within
+  // round-off, as on a closed boundary. Collective.
+  std::optional<Load> unit_load(const Communicator& world) const;
 
-  int terms() const { return viscosity_ ? surface_terms : friction_x; }
+  // A row has the load of the pressure, and then any load of friction.
+  int terms() const { return (viscosity_ ? 2 : 1) * load_terms(surface_.dimensions()); }
 
-  // Returns [row][SurfaceTerm], `terms()` to a row, and waits for the device. Collective.
+  // Returns [row][term], and waits for the device. Collective.
   std::vector<double> collect(int rows) const;
 
  private:

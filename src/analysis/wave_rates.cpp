@@ -6,17 +6,20 @@
 namespace squall {
 namespace {
 
-// Returns grad xi and grad eta at each solution point of these elements.
-std::vector<Tensor<double, 2>> gradient_table(const Discretisation& discretisation, Shape shape,
-                                              const std::vector<int>& elements) {
-  const int points = discretisation.reference(shape).point_count();
-  std::vector<Tensor<double, 2>> table(elements.size() * points);
+// Returns the gradients of the reference coordinates at each solution point of these elements.
+std::vector<double> gradient_table(const Discretisation& discretisation, Shape shape,
+                                   const std::vector<int>& elements) {
+  const int dimensions = dimensions_of(shape);
+  const int values = discretisation.reference(shape).point_count() * dimensions * dimensions;
+  std::vector<double> table(elements.size() * values);
   parallel_for(std::ssize(elements), 1024, [&](Index first, Index last) {
     std::vector<PointMetric> metrics;
-    for (Index i = first, at = first * points; i < last; ++i) {
+    for (Index i = first, at = first * values; i < last; ++i) {
       discretisation.metrics(shape, elements[i], metrics);
-      for (const auto& [xi, eta, jacobian] : metrics)
-        table[at++] = {(1 / jacobian) * xi, (1 / jacobian) * eta};
+      for (const PointMetric& metric : metrics) {
+        for (int k = 0; k < dimensions * dimensions; ++k)
+          table[at++] = (1 / metric.jacobian) * metric.component(k, dimensions);
+      }
     }
   });
   return table;
@@ -30,7 +33,7 @@ WaveRates::WaveRates(const Job& job, const Discretisation& discretisation, const
     : device_(job.device()),
       discretisation_(discretisation),
       settings_(settings),
-      kernel_(device_) {
+      kernel_(device_, discretisation.dimensions()) {
   for (const Shape shape : discretisation.shapes())
     blocks_[shape] = make_block(shape, conditions, patches.blocks[shape], layout[shape]);
 }
@@ -46,6 +49,7 @@ PerShape<ElementRates> WaveRates::arguments(const SolutionViews& solution, Ghost
                     block.elements.data(),
                     block.count,
                     (block.count + rounds - 1) / rounds,
+                    block.trilinear_maps.data(),
                     block.reference_points.data(),
                     block.gradients.data(),
                     ghosts,
@@ -69,15 +73,20 @@ WaveRates::Block WaveRates::make_block(Shape shape,
                                        const BlockLayout& patches,
                                        const ShapeStorage& storage) const {
   std::vector<RatedElement> elements(storage.storage_count);
+  std::vector<TrilinearMap<double>> maps(shape == Shape::hex ? storage.storage_count : 0);
   std::vector<int> with_gradients;
   std::vector<GhostPoint> ghost_points;
   const int points = discretisation_.reference(shape).point_count();
   for (const int element : storage.elements()) {
     RatedElement& rated = elements[storage.storage_indices[element]];
     rated = {storage.element_offsets[element], RatedElement::straight,
-             static_cast<int>(ghost_points.size()), 0,
-             discretisation_.geometry(shape).straight_map(
-                 discretisation_.part().blocks[shape].nodes_of(element))};
+             static_cast<int>(ghost_points.size())};
+    const ElementNodes nodes = discretisation_.part().blocks[shape].nodes_of(element);
+    if (shape == Shape::hex) {
+      maps[storage.storage_indices[element]] = discretisation_.geometry(shape).trilinear_map(nodes);
+    } else {
+      rated.map = discretisation_.geometry(shape).straight_map(nodes);
+    }
     // A GPU is short of memory bandwidth, but a CPU would spend longer on the divisions.
     if (discretisation_.has_curved_metric(shape, element) || !device_.is_gpu()) {
       rated.first_gradient = static_cast<int>(with_gradients.size()) * points;
@@ -90,6 +99,7 @@ WaveRates::Block WaveRates::make_block(Shape shape,
   }
   return {static_cast<int>(elements.size()),
           {device_, elements},
+          {device_, maps},
           {device_, discretisation_.reference(shape).solution_points},
           {device_, gradient_table(discretisation_, shape, with_gradients)},
           {device_, ghost_points}};

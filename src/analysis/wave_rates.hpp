@@ -29,8 +29,9 @@ class WaveRates {
   struct Block {
     int count = 0;
     Buffer<RatedElement> elements;
+    Buffer<TrilinearMap<double>> trilinear_maps;
     Buffer<Point> reference_points;
-    Buffer<Tensor<double, 2>> gradients;
+    Buffer<double> gradients;
     Buffer<GhostPoint> ghost_points;
   };
 

@@ -84,11 +84,12 @@ std::vector<SolutionPoint> Case::solution() {
     const PartBlock& block = discretisation.part().blocks[shape];
     for (int element = 0; element < block.size(); ++element) {
       for (int point = 0; point < point_count(shape, discretisation.order()); ++point) {
-        const auto [x, y] = discretisation.geometry(shape).position(block.nodes_of(element), point);
+        const auto [x, y, z] =
+            discretisation.geometry(shape).position(block.nodes_of(element), point);
         const auto [density, velocity, pressure] =
             gas.primitive(host_solution->state(shape, element, point));
-        points.push_back(
-            {block.elements[element].tag, x, y, density, velocity.x, velocity.y, pressure});
+        points.push_back({block.elements[element].tag, x, y, density, velocity.x, velocity.y,
+                          pressure, z, velocity.z});
       }
     }
   }

@@ -9,7 +9,8 @@ namespace {
 
 // Meshes in other units, or of another body, would give a start that means nothing.
 void require_overlap(const Simulation& simulation, const CaseFiles& files) {
-  const Index points = simulation.discretisation().degrees_of_freedom() / variable_count;
+  const Index points =
+      simulation.discretisation().degrees_of_freedom() / simulation.discretisation().variables();
   const Index outside = simulation.job().world().sum(simulation.restart().value().points_outside());
   if (2 * outside <= points) return;
   throw SharedError(bad_input(

@@ -19,8 +19,7 @@ void print_row(std::string_view label, const std::string& text) {
 std::string describe_mesh(const Discretisation& discretisation) {
   std::vector<std::string> counts;
   for (const Shape shape : discretisation.shapes()) {
-    counts.push_back(
-        counted(discretisation.part().blocks[shape].header.in_mesh, shape_noun(shape)));
+    counts.push_back(counted(discretisation.part().blocks[shape].header.in_mesh, shape));
   }
   return fmt::format("{}: {}", discretisation.part().file, fmt::join(counts, ", "));
 }

@@ -102,7 +102,8 @@ std::string with_commas(long long number) {
   return digits;
 }
 
-std::string counted(long long number, std::string_view noun) {
+std::string counted(long long number, std::string_view noun, std::string_view plural) {
+  if (number != 1 && !plural.empty()) return fmt::format("{} {}", with_commas(number), plural);
   return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }
 

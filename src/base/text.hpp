@@ -37,7 +37,7 @@ std::string format_real(double value);
 std::string with_commas(long long number);
 
 // Formats a count with its noun, as in "1 face" or "1,234 faces".
-std::string counted(long long number, std::string_view noun);
+std::string counted(long long number, std::string_view noun, std::string_view plural = {});
 
 std::optional<std::string> environment_variable(const std::string& name);
 

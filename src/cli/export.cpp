@@ -85,11 +85,13 @@ void add_volume_options(CLI::App& command, ExitCode& code) {
 void add_boundary_options(CLI::App& command, ExitCode& code) {
   const auto files = std::make_shared<ViewFiles>();
   const auto options = std::make_shared<ProfileOptions>();
-  add_view_files(command, *files, ".csv file to write");
+  add_view_files(command, *files, ".csv file to write, or .vtu in three dimensions");
   add_overwrite_option(command, files->overwrite);
   command.add_option("boundary", options->boundaries, "Their names; by default the walls");
-  add_division_options(command,
-                       [options](int count, bool /*is_divisor*/) { options->divisions = count; });
+  add_division_options(command, [options](int count, bool is_divisor) {
+    options->divisions = count;
+    options->is_subdivided = is_divisor;
+  });
   add_numbers(command, "--free-stream", {"RHO", "U", "V", "P"},
               "For cp; by default the far field's", [options](const std::vector<double>& values) {
                 const Primitive<double> stream = load_primitive(values.data());
@@ -111,7 +113,7 @@ void add_export(CLI::App& app, ExitCode& code) {
       add_command(command, "volume", "Write VTK files (the default)",
                   "squall export volume mesh.msh flow-2.00.pyfrs flow.vtu --eopt divisor:4"),
       code);
-  add_boundary_options(add_command(command, "boundary", "Write x, y, p and cp along walls",
+  add_boundary_options(add_command(command, "boundary", "Write the flow on walls",
                                    "squall export boundary mesh.msh flow-2.00.pyfrs wall.csv wall"),
                        code);
   command.require_subcommand(0, 1);

@@ -1,3 +1,4 @@
+#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "commands/view_commands.hpp"
 
@@ -7,6 +8,16 @@ namespace {
 // Any narrower, and its ticks could not be told apart.
 bool is_interval(double low, double high) {
   return high - low > 1e-9 * std::max({std::abs(low), std::abs(high), 1e-90}) && high - low < 1e90;
+}
+
+Slice parse_slice(const std::string& text) {
+  const std::vector<std::string> words = split(text, '=');
+  const auto axis = std::ranges::find(axis_names, trim(words.front()));
+  const std::optional<double> at = parse_number<double>(trim(words.back()));
+  if (words.size() != 2 || axis == axis_names.end() || !at || !std::isfinite(*at))
+    throw CLI::ValidationError(
+        "--slice", fmt::format("expected a plane such as z=0.5, not '{}'", excerpt(text)));
+  return {static_cast<int>(axis - axis_names.begin()), *at};
 }
 
 }  // namespace
@@ -19,7 +30,12 @@ void add_plot(CLI::App& app, ExitCode& code) {
   const auto options = std::make_shared<PictureOptions>();
   add_view_files(command, *files, ".png file to write");
   command.add_option("-f,--field", options->field,
-                     "density (the default), velocity, u, v, pressure, mach or vorticity");
+                     "density (the default), velocity, u, v, w, pressure, mach or vorticity");
+  command
+      .add_option_function<std::string>(
+          "--slice", [options](const std::string& text) { options->slice = parse_slice(text); },
+          "The plane to draw in three dimensions; by default half-way along z")
+      ->type_name("AXIS=VALUE");
   add_numbers(command, "--window", {"XMIN", "XMAX", "YMIN", "YMAX"}, "By default the whole mesh",
               [options](const std::vector<double>& ends) {
                 if (!is_interval(ends[0], ends[1]) || !is_interval(ends[2], ends[3]))

@@ -42,29 +42,31 @@ struct Findings {
   std::string note_location(const std::string& group, const std::string& name, std::int64_t element,
                             Point position) {
     note({group, name + "-element"}, element);
-    note({group, name + "-x"}, position.x);
-    note({group, name + "-y"}, position.y);
-    return describe(element, position);
+    for (int axis = 0; axis < dimensions; ++axis)
+      note({group, name + '-' + axis_names[axis]}, position[axis]);
+    return describe(element, position, dimensions);
   }
 
-  std::vector<std::string> lines;
-  std::vector<Fact> facts;
+  int dimensions;
+  std::vector<std::string> lines = {};
+  std::vector<Fact> facts = {};
 };
 
 void describe_mesh(Findings& found, const Mesh& mesh) {
   const MeshQuality survey(mesh);
   found.say("mesh", fmt::format("{}, from {} to {}", found.note({"mesh", "file"}, mesh.file),
-                                describe(survey.low), describe(survey.high)));
+                                describe(survey.extent.low, found.dimensions),
+                                describe(survey.extent.high, found.dimensions)));
   found.note({"mesh", "elements"}, mesh.element_count());
   for (const ElementBlock& block : mesh.blocks.values) {
     const std::string shape(shape_name(block.shape));
     if (block.size() == 0) continue;
     const int count = found.note({"mesh", shape, "elements"}, block.size());
     const int order = found.note({"mesh", shape, "order"}, block.order);
-    found.say(
-        "", fmt::format(
-                "{} of order {}, {} of them curved", counted(count, shape_noun(block.shape)), order,
-                with_commas(found.note({"mesh", shape, "curved"}, survey.curved[block.shape]))));
+    found.say("",
+              fmt::format(
+                  "{} of order {}, {} of them curved", counted(count, block.shape), order,
+                  with_commas(found.note({"mesh", shape, "curved"}, survey.curved[block.shape]))));
   }
   for (std::size_t i = 0; i < mesh.boundaries.size(); ++i) {
     const Index faces =
@@ -93,7 +95,8 @@ void describe_mesh(Findings& found, const Mesh& mesh) {
   log::warning(fmt::format(
       "{}: {}, has a Jacobian that is not positive everywhere, so a run at a higher order may "
       "refuse it",
-      mesh.file, describe(survey.jacobian_ratio.element, survey.jacobian_ratio.position)));
+      mesh.file,
+      describe(survey.jacobian_ratio.element, survey.jacobian_ratio.position, found.dimensions)));
 }
 
 void describe_dt(Findings& found, const Simulation& simulation) {
@@ -211,7 +214,7 @@ Findings examine(const CheckOptions& options) {
   const std::vector<PartSurvey> parts = survey_parts(mesh, divide(mesh, request, ranks), ranks);
   DistributedMesh whole = undivided(mesh);
 
-  Findings found;
+  Findings found{mesh.dimensions()};
   if (!has_case) {
     require_untangled(whole.part, usual_order);
     describe_mesh(found, mesh);

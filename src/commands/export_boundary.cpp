@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "commands/view_commands.hpp"
 #include "os/pending_file.hpp"
+#include "post/chosen_boundaries.hpp"
 #include "post/corrected_gradient.hpp"
 #include "settings/free_stream.hpp"
 #include "settings/settings.hpp"
@@ -41,23 +42,43 @@ void supply_gradients(StoredFlow& flow, const ViewFiles& files) {
   }
 }
 
+void write_profile(const ViewFiles& files, const PyfrsReader& solution, const Mesh& mesh,
+                   ProfileOptions options) {
+  require_extension(files.output, {".csv"});
+  Outputs outputs(output_rules(files));
+  outputs.claim(files.output, FileKind::wall_profile);
+  outputs.open();
+  Config config = solution.config();
+  StoredFlow flow(mesh, solution, files.force);
+  if (!options.free_stream) choose_free_stream(options, config, mesh);
+  if (const std::optional<double> gamma = flow.gamma();
+      gamma && read_viscosity(config, *gamma) && !flow.has_gradients())
+    supply_gradients(flow, files);
+  write_lines(outputs.destination(files.output), as_csv(wall_profile(flow, config, options)));
+}
+
+void write_surface(const ViewFiles& files, const PyfrsReader& solution, const Mesh& mesh,
+                   const ProfileOptions& options) {
+  require_extension(files.output, {".vtu"});
+  if (options.free_stream)
+    throw bad_input("--free-stream is for two dimensions; the faces of hexahedra get no cp");
+  Outputs outputs(output_rules(files));
+  outputs.claim(files.output, FileKind::vtk);
+  outputs.open();
+  Config config = solution.config();
+  const StoredFlow flow(mesh, solution, files.force);
+  write_vtk(files.output, boundary_grid(flow, chosen_boundaries(flow, config, options.boundaries),
+                                        {{}, options.divisions, options.is_subdivided, {}}));
+}
+
 }  // namespace
 
-ExitCode export_boundary(const ViewFiles& files, ProfileOptions options) {
+ExitCode export_boundary(const ViewFiles& files, const ProfileOptions& options) {
   return run_alone([&] {
-    require_extension(files.output, {".csv"});
-    Outputs outputs(output_rules(files));
-    outputs.claim(files.output, FileKind::wall_profile);
-    outputs.open();
     const PyfrsReader solution(files.solutions.front());
     const Mesh mesh = mesh_of(files.mesh, solution);
-    Config config = solution.config();
-    StoredFlow flow(mesh, solution, files.force);
-    if (!options.free_stream) choose_free_stream(options, config, mesh);
-    if (const std::optional<double> gamma = flow.gamma();
-        gamma && read_viscosity(config, *gamma) && !flow.has_gradients())
-      supply_gradients(flow, files);
-    write_lines(outputs.destination(files.output), as_csv(wall_profile(flow, config, options)));
+    if (mesh.dimensions() == 3) return write_surface(files, solution, mesh, options);
+    write_profile(files, solution, mesh, options);
   });
 }
 

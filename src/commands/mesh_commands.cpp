@@ -44,16 +44,18 @@ PartitionRequest read_request(const PartitionOptions& options) {
   PartitionRequest request{.target_weights = read_target_weights(options.parts),
                            .costs = element_costs(usual_order),
                            .keeps_periodic_pairs = true};
-  if (!options.element_weights.empty()) request.costs = {{1, 1}};
+  if (!options.element_weights.empty()) request.costs = for_every_shape(1);
   for (const std::string& item : options.element_weights) {
     const std::vector<std::string> pair = split(item, ':');
+    const auto* const shape =
+        std::ranges::find(all_shapes, item.substr(0, item.find(':')), shape_name);
     if (item == "balanced") {
       request.balances_each_shape = true;
-    } else if (pair.size() == 2 && (pair[0] == "quad" || pair[0] == "tri")) {
-      request.costs[pair[0] == "quad" ? Shape::quad : Shape::tri] =
-          whole_number(pair[1], 1, 100, "an element's weight");
+    } else if (pair.size() == 2 && shape != all_shapes.end()) {
+      request.costs[*shape] = whole_number(pair[1], 1, 100, "an element's weight");
     } else {
-      throw bad_input("-e takes quad:WEIGHT, tri:WEIGHT or balanced, not '{}'", excerpt(item));
+      throw bad_input("-e takes quad:WEIGHT, tri:WEIGHT, hex:WEIGHT or balanced, not '{}'",
+                      excerpt(item));
     }
   }
   for (const std::string& item : options.metis_options) {

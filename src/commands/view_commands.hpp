@@ -2,8 +2,8 @@
 #pragma once
 
 #include "io/output/outputs.hpp"
+#include "post/flow_grid.hpp"
 #include "post/picture.hpp"
-#include "post/volume_grid.hpp"
 #include "post/wall_profile.hpp"
 #include "squall/squall.hpp"
 
@@ -32,7 +32,7 @@ ExitCode export_volume(const ViewFiles& files, const GridOptions& options,
                        const std::filesystem::path& batch);
 
 // `export_boundary` and `plot` take one solution.
-ExitCode export_boundary(const ViewFiles& files, ProfileOptions options);
+ExitCode export_boundary(const ViewFiles& files, const ProfileOptions& options);
 ExitCode plot(const ViewFiles& files, const PictureOptions& options);
 
 ExitCode report_timings(const std::vector<std::filesystem::path>& solutions, ReportFormat format);

@@ -154,6 +154,7 @@ class Parser {
     if (word == "pi") return scope_.program.constant(std::numbers::pi);
 
     std::vector<std::string> allowed = variables;
+    std::erase(allowed, "");
     allowed.emplace_back("pi");
     const std::string hint = section_.has(word)
                                  ? fmt::format("; write %({})s to insert that key", excerpt(word))
@@ -225,7 +226,7 @@ Program parse_expressions(const Section& section, const std::vector<Formula>& fo
 
 double evaluate_constant(const Section& section, const std::string& key) {
   const double value =
-      parse_expressions(section, {key}, {}).evaluate(std::array{Vec2<double>{}}, 0).front();
+      parse_expressions(section, {key}, {}).evaluate(std::array{Point{}}, 0).front();
   if (!std::isfinite(value)) throw section.error(key, fmt::format("must be finite, not {}", value));
   return value;
 }

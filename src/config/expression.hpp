@@ -13,8 +13,13 @@ namespace squall {
 // A formula is either the key whose value is an expression, or a plain number.
 using Formula = std::variant<std::string, double>;
 
+inline std::vector<Formula> as_formulas(const std::vector<std::string>& keys) {
+  return {keys.begin(), keys.end()};
+}
+
 // Returns a program with one output for each formula and one input for each variable. Any other
 // name must be `pi` or a key of [constants], whose own expression replaces it as if in parentheses.
+// An empty name stands for an input that no expression may use.
 Program parse_expressions(const Section& section, const std::vector<Formula>& formulas,
                           const std::vector<std::string>& variables);
 

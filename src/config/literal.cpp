@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <stdexcept>
 
 #include "base/text.hpp"
@@ -9,22 +10,27 @@
 namespace squall {
 namespace {
 
-template <class Item>
-std::vector<Item> parse_list(std::string_view text, Item (LiteralScanner::*read)()) {
+const char* point_pattern(int dimensions) {
+  return dimensions == 3 ? "(x, y, z)" : "(x, y)";
+}
+
+template <class Read>
+auto parse_list(std::string_view text, int dimensions, const Read& read) {
   LiteralScanner scanner(text);
   // A tuple of points need not be in brackets.
   LiteralScanner inner = scanner;
   const auto opens = [&] { return inner.accept("[") || inner.accept("("); };
-  if (!opens()) scanner.fail("a list of points, [(x, y), ...],");
+  if (!opens())
+    scanner.fail(fmt::format("a list of points, [{}, ...],", point_pattern(dimensions)));
   std::string_view close;
   if (opens()) close = scanner.accept("[") ? "]" : scanner.accept("(") ? ")" : "";
   const auto ends = [&] { return close.empty() ? scanner.at_end() : scanner.accept(close); };
 
-  std::vector<Item> items{(scanner.*read)()};
+  std::vector<decltype(read(scanner))> items{read(scanner)};
   while (!ends()) {
     scanner.expect(",");
     if (ends()) break;
-    items.push_back((scanner.*read)());
+    items.push_back(read(scanner));
   }
   scanner.expect_end();
   return items;
@@ -66,15 +72,18 @@ double LiteralScanner::number() {
   return *value;
 }
 
-Vec2<double> LiteralScanner::point() {
+Point LiteralScanner::point(int dimensions) {
   const bool is_list = accept("[");
-  if (!is_list && !accept("(")) fail("a point, (x, y),");
-  const double x = number();
-  expect(",");
-  const double y = number();
+  if (!is_list && !accept("(")) fail(fmt::format("a point, {},", point_pattern(dimensions)));
+  std::array<double, 3> values{number()};
+  for (int axis = 1; axis < dimensions; ++axis) {
+    if (!accept(",")) fail(fmt::format("',' and the {} coordinate", axis_names[axis]));
+    values[axis] = number();
+  }
   accept(",");
-  if (!accept(is_list ? "]" : ")")) fail("the end of a point of two coordinates");
-  return {x, y};
+  if (!accept(is_list ? "]" : ")"))
+    fail(fmt::format("the end of a point of {} coordinates", dimensions == 3 ? "three" : "two"));
+  return Point::load(values.data(), dimensions);
 }
 
 std::vector<double> LiteralScanner::tuple() {
@@ -89,19 +98,20 @@ std::vector<double> LiteralScanner::tuple() {
   return numbers;
 }
 
-Vec2<double> parse_point(std::string_view text) {
+Point parse_point(std::string_view text, int dimensions) {
   LiteralScanner scanner(text);
-  const Vec2<double> point = scanner.point();
+  const Point point = scanner.point(dimensions);
   scanner.expect_end();
   return point;
 }
 
-std::vector<Vec2<double>> parse_points(std::string_view text) {
-  return parse_list(text, &LiteralScanner::point);
+std::vector<Point> parse_points(std::string_view text, int dimensions) {
+  return parse_list(text, dimensions,
+                    [&](LiteralScanner& scanner) { return scanner.point(dimensions); });
 }
 
 std::vector<std::vector<double>> parse_tuples(std::string_view text) {
-  return parse_list(text, &LiteralScanner::tuple);
+  return parse_list(text, 2, [](LiteralScanner& scanner) { return scanner.tuple(); });
 }
 
 }  // namespace squall

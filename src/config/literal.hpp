@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "kernels/physics/vec.hpp"
+#include "base/point.hpp"
 
 namespace squall {
 
@@ -20,15 +20,15 @@ class LiteralScanner {
   [[noreturn]] void fail(std::string_view wanted) const;
 
   double number();
-  Vec2<double> point();  // A point is (x, y) or [x, y].
+  Point point(int dimensions);  // Its coordinates are in parentheses or in brackets.
   std::vector<double> tuple();
 
  private:
   std::string_view rest_;
 };
 
-Vec2<double> parse_point(std::string_view text);
-std::vector<Vec2<double>> parse_points(std::string_view text);
+Point parse_point(std::string_view text, int dimensions);
+std::vector<Point> parse_points(std::string_view text, int dimensions);
 std::vector<std::vector<double>> parse_tuples(std::string_view text);
 
 }  // namespace squall

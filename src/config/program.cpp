@@ -119,14 +119,14 @@ void Program::evaluate(
   }
 }
 
-std::vector<double> Program::evaluate(std::span<const Vec2<double>> positions, double time) const {
+std::vector<double> Program::evaluate(std::span<const Point> positions, double time) const {
   std::vector<double> results(positions.size() * outputs_.size());
   evaluate(
       std::ssize(positions),
       [&](int input, Index point, std::span<double> values) {
         for (double& value : values) {
-          const auto [x, y] = positions[point++];
-          value = std::array{x, y, time}[input];
+          const auto [x, y, z] = positions[point++];
+          value = std::array{x, y, z, time}[input];
         }
       },
       [&](int output, Index point, std::span<const double> values) {

@@ -11,7 +11,7 @@
 #include <tuple>
 #include <vector>
 
-#include "kernels/physics/vec.hpp"
+#include "base/point.hpp"
 
 namespace squall {
 
@@ -55,8 +55,8 @@ class Program {
   void evaluate(Index points, const std::function<void(int, Index, std::span<double>)>& read,
                 const std::function<void(int, Index, std::span<const double>)>& write) const;
 
-  // Evaluates the program with the inputs x, y and t. The result is [point][output].
-  std::vector<double> evaluate(std::span<const Vec2<double>> positions, double time) const;
+  // Evaluates the program with the inputs x, y, z and t. The result is [point][output].
+  std::vector<double> evaluate(std::span<const Point> positions, double time) const;
 
  private:
   Value append(const Instruction& instruction);

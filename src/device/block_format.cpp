@@ -35,7 +35,7 @@ int fastest_patch_size(const PatchRequest& request, int shared_bytes) {
 
 // Returns the number of values that a thread of a LineElement has in hand at once.
 int line_values(const ElementForm& form, const KernelFeatures& has) {
-  const int inviscid = 2 * variable_count * form.face_points + 24;
+  const int inviscid = 2 * plane_variables * form.face_points + 24;
   if (!has.is_viscous) return inviscid;
   if (has.is_gradient_pass) return inviscid + 8;
   // At order 4, a second block is worth the few values that it makes the first spill.
@@ -44,7 +44,7 @@ int line_values(const ElementForm& form, const KernelFeatures& has) {
 
 // A value takes `words` registers, but the sum of a product takes two in either precision.
 int dense_registers(const ElementForm& form, const KernelFeatures& has, int words) {
-  const int held = variable_count * rounds_for(form.points());
+  const int held = plane_variables * rounds_for(form.points());
   const int for_sums = 2 * held + 24 * (2 - words);
   if (has.is_viscous) return for_sums + words * (2 * held + (has.is_gradient_pass ? 24 : 40));
   // A thread with few points needs fewer, though the tensor cores allow no count below 64. With a

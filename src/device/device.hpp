@@ -10,6 +10,7 @@
 
 #include "config/program.hpp"
 #include "device/patch_kernel.hpp"
+#include "kernels/dimensions.hpp"
 #include "kernels/field.hpp"
 
 namespace squall {
@@ -178,16 +179,28 @@ template <class Arguments>
 class Pointwise {
  public:
   // A CPU may be given a faster way to take a range of the points.
-  explicit Pointwise(Device& device, decltype(PointwiseSpec::run_on_host) run_on_host = run)
+  explicit Pointwise(Device& device,
+                     decltype(PointwiseSpec::run_on_host) run_on_host = run<Arguments>)
       : kernel_(device.build(PointwiseSpec{typeid(Arguments), sizeof(Arguments), run_on_host})) {}
+
+  // This is for a kernel that depends on the dimension; see InDimensions.
+  Pointwise(Device& device, int dimensions)
+      : kernel_(device.build(dimensions == 3 ? spec_in<3>() : spec_in<2>())) {}
 
   void operator()(const Arguments& arguments, Index count) const {
     kernel_->launch(Queue::main, &arguments, count);
   }
 
  private:
+  template <int Dim>
+  static PointwiseSpec spec_in() {
+    return {typeid(InDimensions<Arguments, Dim>), sizeof(Arguments),
+            run<InDimensions<Arguments, Dim>>};
+  }
+
+  template <class Callable>
   static void run(const void* arguments, Index first, Index last) {
-    const Arguments kernel = *static_cast<const Arguments*>(arguments);
+    const Callable kernel{*static_cast<const Arguments*>(arguments)};
     for (Index i = first; i < last; ++i) kernel(i);
   }
 

@@ -17,7 +17,7 @@ void require_untangled(const MeshPart& part, Shape shape, const Geometry& geomet
             "{}: element {} is tangled: its Jacobian is {:.3g} at {}; refine the mesh "
             "there, or smooth it (Gmsh's Mesh.HighOrderOptimize)",
             part.file, block.elements[element].tag, points[point].jacobian,
-            describe(geometry.position(block.nodes_of(element), point)));
+            describe(geometry.position(block.nodes_of(element), point), part.dimensions()));
       }
     }
   });
@@ -33,14 +33,14 @@ Discretisation::Discretisation(const MeshPart& part, const ElementSettings& sett
     const auto& [solution_points, flux_rule] = *settings.shapes[shape];
     const ReferenceElement& element = references_[shape].emplace(
         shape, order_, solution_points, settings.flux_points, settings.face_rule, flux_rule);
-    geometries_[shape] = geometry_at(shape, element.solution_points, element.face_abscissae);
+    geometries_[shape] = geometry_at(shape, element.solution_points, element.face_coordinates);
     require_untangled(part, shape, geometry(shape));
   }
 }
 
 Geometry Discretisation::geometry_at(Shape shape, std::span<const Point> points,
-                                     std::span<const double> abscissae) const {
-  return {shape, order_, part_.blocks[shape].header.order, points, abscissae};
+                                     std::span<const Point> on_face) const {
+  return {shape, order_, part_.blocks[shape].header.order, points, on_face};
 }
 
 Index Discretisation::degrees_of_freedom() const {
@@ -88,16 +88,20 @@ ElementFace Discretisation::left_side(const ElementFace& face) const {
   return across.is_left ? face : ElementFace{across.shape, across.element, across.face};
 }
 
-Point Discretisation::left_normal(const ElementFace& face, int point) const {
+std::vector<Point> Discretisation::left_normals(const ElementFace& face) const {
   const ElementFace left = left_side(face);
-  const bool reversed = !link(face).is_left && link(face).reverses(face.face);
-  return geometry(left.shape)
-      .normal(part_.blocks[left.shape].nodes_of(left.element),
-              left.face * face_points() + (reversed ? face_points() - 1 - point : point));
+  std::vector<Point> normals =
+      geometry(left.shape).normals(part_.blocks[left.shape].nodes_of(left.element), left.face);
+  if (link(face).is_left) return normals;
+  std::vector<Point> own(normals.size());
+  for (int point = 0; point < face_points(); ++point)
+    own[point] = normals[reference(face.shape).facing(link(face).orientation, point)];
+  return own;
 }
 
 void require_untangled(const MeshPart& part, int order) {
   for (const Shape shape : all_shapes) {
+    if (part.blocks[shape].size() == 0) continue;
     require_untangled(part, shape,
                       {shape,
                        order,

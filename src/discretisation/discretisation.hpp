@@ -17,6 +17,8 @@ class Discretisation {
 
   const MeshPart& part() const { return part_; }
   int order() const { return order_; }
+  int dimensions() const { return part_.dimensions(); }
+  int variables() const { return variables_in(dimensions()); }
   int face_points() const { return reference(shapes_.front()).face_points(); }
 
   // Returns the shapes of the whole mesh. This rank may have no elements of one of them.
@@ -27,10 +29,10 @@ class Discretisation {
 
   // Returns the geometry at points other than the solution points and flux points.
   Geometry geometry_at(Shape shape, std::span<const Point> points,
-                       std::span<const double> abscissae = {}) const;
+                       std::span<const Point> on_face = {}) const;
 
   // Both counts are variables times solution points: in one element, and in the whole mesh.
-  int element_values(Shape shape) const { return variable_count * point_count(shape, order_); }
+  int element_values(Shape shape) const { return variables() * point_count(shape, order_); }
   Index degrees_of_freedom() const;
 
   const FaceLink& link(const ElementFace& face) const {
@@ -45,9 +47,10 @@ class Discretisation {
   // Returns the weights of the integral that the scheme conserves, as [element][point].
   std::vector<double> point_areas(Shape shape, const std::vector<int>& elements) const;
 
-  // A face takes its normal from its left side. `point` counts the flux points as `face` does.
+  // A face takes its normal from its left side. The normals are in the order of `face`'s own
+  // points.
   ElementFace left_side(const ElementFace& face) const;
-  Point left_normal(const ElementFace& face, int point) const;
+  std::vector<Point> left_normals(const ElementFace& face) const;
 
  private:
   const MeshPart& part_;

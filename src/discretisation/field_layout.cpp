@@ -5,7 +5,8 @@
 
 namespace squall {
 
-static_assert(point_count(Shape::quad, max_order) == max_element_points);
+static_assert(point_count(Shape::quad, max_order) == max_element_points(2) &&
+              point_count(Shape::hex, max_order) == max_element_points(3));
 
 std::vector<int> ShapeStorage::elements() const {
   std::vector<int> stored(storage_count, no_element);
@@ -26,6 +27,7 @@ FieldLayout::FieldLayout(Device& device, Precision precision, PerShape<ShapeStor
 SolutionView FieldLayout::view(Shape shape, const void* values) const {
   return {values,
           precision_ == Precision::single,
+          storage_[shape].variables,
           static_cast<int>(storage_[shape].point_offsets.size()),
           element_offsets_[shape].data(),
           point_offsets_[shape].data(),

@@ -16,7 +16,9 @@ struct ShapeStorage {
   std::vector<Index> point_offsets;
   Index block_length = 0;  // The field is stored in blocks of this many points; see field_offset.
 
-  Index size() const { return storage_count * variable_count * std::ssize(point_offsets); }
+  int variables = 0;
+
+  Index size() const { return storage_count * variables * std::ssize(point_offsets); }
 
   // Lists the elements in the order of storage, in which kernels read them fastest.
   std::vector<int> elements() const;

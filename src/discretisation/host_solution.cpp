@@ -1,7 +1,6 @@
 #include "discretisation/host_solution.hpp"
 
 #include "base/parallel_for.hpp"
-#include "kernels/physics/gas.hpp"
 
 namespace squall {
 
@@ -46,13 +45,14 @@ void HostSolution::fill(Shape shape, const FlowExpressions& flow, const std::opt
         positions.push_back(geometry.position(block.nodes_of(element), i));
     }
     const std::vector<double> values = flow.evaluate(positions, time);
-    std::vector<State<double>> states(positions.size());
+    std::vector<HostState> states(positions.size());
     for (std::size_t i = 0; i < states.size(); ++i)
-      states[i] = gas.conserved(load_primitive(&values[variable_count * i]));
+      states[i] = gas.conserved(
+          host_primitive(&values[discretisation_.variables() * i], discretisation_.dimensions()));
 
     for (Index i = 0; i < (last - first) * points; ++i) {
       const auto point = static_cast<int>(i % points);
-      State<double> u = rule ? State<double>{} : states[i];
+      HostState u = rule ? HostState{} : states[i];
       for (int k = 0; k < projection.columns(); ++k)
         u = madd(projection(point, k), states[i / points * projection.columns() + k], u);
       set_state(shape, first + i / points, point, u);
@@ -60,18 +60,18 @@ void HostSolution::fill(Shape shape, const FlowExpressions& flow, const std::opt
   });
 }
 
-State<double> HostSolution::state(Shape shape, Index row, int point) const {
+HostState HostSolution::state(Shape shape, Index row, int point) const {
   const int points = point_count(shape, discretisation_.order());
-  State<double> u{};
-  for (int i = 0; i < variable_count; ++i)
-    u[i] = value(shape, (row * variable_count + i) * points + point);
-  return u;
+  return host_state(discretisation_.dimensions(), [&](int variable) {
+    return value(shape, (row * discretisation_.variables() + variable) * points + point);
+  });
 }
 
-void HostSolution::set_state(Shape shape, Index row, int point, const State<double>& u) {
+void HostSolution::set_state(Shape shape, Index row, int point, const HostState& u) {
   const int points = point_count(shape, discretisation_.order());
-  for (int i = 0; i < variable_count; ++i)
-    set(shape, (row * variable_count + i) * points + point, u[i]);
+  const int variables = discretisation_.variables();
+  for (int i = 0; i < variables; ++i)
+    set(shape, (row * variables + i) * points + point, i + 1 < variables ? u[i] : u.energy());
 }
 
 void HostSolution::set(Shape shape, Index i, double value) {

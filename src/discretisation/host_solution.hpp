@@ -3,9 +3,23 @@
 
 #include "discretisation/discretisation.hpp"
 #include "discretisation/register.hpp"
+#include "kernels/physics/gas.hpp"
 #include "settings/flow_expressions.hpp"
 
 namespace squall {
+
+// On the host a state always has three components of momentum, as a Point has three coordinates.
+using HostState = State<double, 3>;
+
+// `value(variable)` gives each of the variables that the dimension has.
+template <class Value>
+HostState host_state(int dimensions, const Value& value) {
+  return {{value(0), value(1), value(2), dimensions == 3 ? value(3) : 0, value(dimensions + 1)}};
+}
+
+inline Primitive<double, 3> host_primitive(const double* values, int dimensions) {
+  return {values[0], Point::load(values + 1, dimensions), values[dimensions + 1]};
+}
 
 // Each shape is stored [element][variable][point] in the run's precision, as in a solution file.
 class HostSolution {
@@ -16,8 +30,8 @@ class HostSolution {
   std::byte* rows(Shape shape) const { return rows_[shape].data(); }
   double value(Shape shape, Index i) const;
   void set(Shape shape, Index i, double value);
-  State<double> state(Shape shape, Index row, int point) const;
-  void set_state(Shape shape, Index row, int point, const State<double>& u);
+  HostState state(Shape shape, Index row, int point) const;
+  void set_state(Shape shape, Index row, int point, const HostState& u);
 
   // Copies the solution from the device, and waits for it.
   void read(const SolutionViews& solution);

@@ -8,6 +8,7 @@
 namespace squall {
 
 using SolutionViews = PerShape<SolutionView>;
+using GradientViews = std::vector<SolutionViews>;  // [axis]
 using WritableViews = PerShape<WritableView>;
 
 class Register {

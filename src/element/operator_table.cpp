@@ -5,10 +5,18 @@
 namespace squall {
 namespace {
 
-std::vector<double> row_abscissae(const ReferenceElement& element) {
-  std::vector<double> row(element.face_points());
-  for (std::size_t i = 0; i < row.size(); ++i) row[i] = element.solution_points[i].x;
+std::vector<double> first_abscissae(std::span<const Point> points, int count) {
+  std::vector<double> row(count);
+  for (int i = 0; i < count; ++i) row[i] = points[i].x;
   return row;
+}
+
+std::vector<double> row_abscissae(const ReferenceElement& element) {
+  return first_abscissae(element.solution_points, element.order + 1);
+}
+
+std::vector<double> face_abscissae(const ReferenceElement& element) {
+  return first_abscissae(element.face_coordinates, element.order + 1);
 }
 
 // Returns the line rule of which a rule is the square, with xi running fastest, if there is one.
@@ -36,15 +44,15 @@ Matrix legendre_modes(std::span<const double> abscissae, int count) {
           }};
 }
 
-// A quadrilateral's operators are tensor products, so its first row of points has them all.
+// The operators are tensor products, so the first row of points has them all.
 std::vector<double> line_table(const ReferenceElement& element) {
-  const int n = element.face_points();
+  const int n = element.order + 1;
   const Rule rule = line_factor(element.volume_rule).value();
   const QuadOperators op{n, static_cast<int>(rule.points.size())};
   const std::vector<double> row = row_abscissae(element);
   const Matrix near_end = line_interpolation(row, std::array{-1.0});
-  const Matrix to_flux_points = line_interpolation(row, element.face_abscissae);
-  const Matrix from_flux_points = line_interpolation(element.face_abscissae, row);
+  const Matrix to_flux_points = line_interpolation(row, face_abscissae(element));
+  const Matrix from_flux_points = line_interpolation(face_abscissae(element), row);
 
   const Matrix from_modes = legendre_modes(row, n);
   const Matrix to_modes = from_modes.inverse();
@@ -52,11 +60,13 @@ std::vector<double> line_table(const ReferenceElement& element) {
   const Matrix from_rule = from_modes * legendre_modes(rule.abscissae(), n).transposed();
 
   std::vector<double> table(op.size());
+  const int entry_face = element.shape == Shape::hex ? 4 : 3;  // This face is at xi = -1.
   for (int i = 0; i < n; ++i) {
+    for (int j = 0; j < element.face_points(); ++j)
+      table[op.lift(i)] += element.lift(i, entry_face * element.face_points() + j);
     table[op.abscissa(i)] = row[i];
     table[op.extrapolate(i)] = near_end(0, i);
     for (int j = 0; j < n; ++j) {
-      table[op.lift(i)] += element.lift(i, 3 * n + j);  // This lifts a uniform flux at xi = -1.
       table[op.divergence(i, j)] = element.divergence(i, j);
       table[op.to_flux_point(i, j)] = to_flux_points(i, j);
       table[op.from_flux_point(i, j)] = from_flux_points(i, j);
@@ -107,14 +117,16 @@ std::vector<double> dense_table(const ReferenceElement& element, DenseOperators 
 
 // A GPU takes every rule as dense, since its tensor cores make the extra arithmetic cheap.
 OperatorKind operator_kind(const ReferenceElement& element, bool for_gpu) {
+  if (element.shape == Shape::hex && !element.volume_rule.points.empty())
+    return OperatorKind::dense;
   const std::optional<Rule> rule = line_factor(element.volume_rule);
   const auto suits = [&](std::ptrdiff_t points) {
     return points == 0 || (!for_gpu && points > element.order && points <= max_face_points);
   };
   if (!element.has_symmetric_lines || !rule || !suits(std::ssize(rule->points)))
     return OperatorKind::dense;
-  return row_abscissae(element) == element.face_abscissae ? OperatorKind::aligned_lines
-                                                          : OperatorKind::lines;
+  return row_abscissae(element) == face_abscissae(element) ? OperatorKind::aligned_lines
+                                                           : OperatorKind::lines;
 }
 
 }  // namespace

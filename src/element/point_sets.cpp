@@ -57,8 +57,10 @@ std::vector<Point> solution_points(Shape shape, PointFamily family, int order) {
   }
   std::vector<Point> points;
   const std::vector<double> line = line_points(family, order);
-  for (const double eta : line) {
-    for (const double xi : line) points.push_back({xi, eta});
+  for (const double zeta : dimensions_of(shape) == 3 ? line : std::vector{0.0}) {
+    for (const double eta : line) {
+      for (const double xi : line) points.emplace_back(xi, eta, zeta);
+    }
   }
   return points;
 }

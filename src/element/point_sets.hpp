@@ -8,8 +8,8 @@
 
 namespace squall {
 
-// The Gauss families are for lines and quadrilaterals; Williams-Shunn and alpha-opt for triangles.
-// Witherden-Vincent is for quadrature on either shape, and gives solution points only for triangles
+// The Gauss families are for lines and their products; Williams-Shunn and alpha-opt for triangles.
+// Witherden-Vincent is for quadrature in a plane, and gives solution points only for triangles
 // of a few orders.
 enum class PointFamily {
   gauss_legendre,
@@ -22,7 +22,7 @@ enum class PointFamily {
 inline constexpr int max_order = 8;
 
 constexpr PointFamily usual_family(Shape shape) {
-  return shape == Shape::quad ? PointFamily::gauss_legendre : PointFamily::williams_shunn;
+  return is_tensor_product(shape) ? PointFamily::gauss_legendre : PointFamily::williams_shunn;
 }
 
 // Families with points at the corners have no set of one point.

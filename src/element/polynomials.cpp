@@ -27,37 +27,40 @@ Complex collapsed_legendre(int i, Complex xi, Complex eta) {
   return current;
 }
 
-Complex orthonormal_mode(Shape shape, int i, int j, Complex xi, Complex eta) {
-  if (shape == Shape::quad) {
-    return std::sqrt((i + 0.5) * (j + 0.5)) * jacobi(i, 0, xi) * jacobi(j, 0, eta);
+Complex orthonormal_mode(Shape shape, ModeDegrees degrees, Complex xi, Complex eta, Complex zeta) {
+  const auto [i, j, k] = degrees;
+  if (shape == Shape::tri) {
+    return std::sqrt((i + 0.5) * (i + j + 1)) * collapsed_legendre(i, xi, eta) *
+           jacobi(j, 2 * i + 1, eta);
   }
-  return std::sqrt((i + 0.5) * (i + j + 1)) * collapsed_legendre(i, xi, eta) *
-         jacobi(j, 2 * i + 1, eta);
+  const Complex plane = std::sqrt((i + 0.5) * (j + 0.5)) * jacobi(i, 0, xi) * jacobi(j, 0, eta);
+  return shape == Shape::hex ? std::sqrt(k + 0.5) * plane * jacobi(k, 0, zeta) : plane;
 }
 
 // Evaluates every mode, or its derivative along `direction`, at each point.
 Matrix modes(Shape shape, int order, std::span<const Point> points,
              std::optional<Point> direction = {}) {
-  const std::vector<std::array<int, 2>> degrees = mode_degrees(shape, order);
+  const std::vector<ModeDegrees> degrees = mode_degrees(shape, order);
   const Point step = complex_step * direction.value_or(Point{0, 0});
   return {points.size(), degrees.size(), [&](int row, int mode) {
             const Complex value =
-                orthonormal_mode(shape, degrees[mode][0], degrees[mode][1], {points[row].x, step.x},
-                                 {points[row].y, step.y});
+                orthonormal_mode(shape, degrees[mode], {points[row].x, step.x},
+                                 {points[row].y, step.y}, {points[row].z, step.z});
             return direction ? value.imag() / complex_step : value.real();
           }};
 }
 
 }  // namespace
 
-std::vector<std::array<int, 2>> mode_degrees(Shape shape, int order) {
-  std::vector<std::array<int, 2>> degrees;
-  for (int j = 0; j <= order; ++j) {
-    for (int i = 0; i <= (shape == Shape::quad ? order : order - j); ++i) degrees.push_back({i, j});
+std::vector<ModeDegrees> mode_degrees(Shape shape, int order) {
+  std::vector<ModeDegrees> degrees;
+  for (int k = 0; k <= (dimensions_of(shape) == 3 ? order : 0); ++k) {
+    for (int j = 0; j <= order; ++j) {
+      for (int i = 0; i <= (is_tensor_product(shape) ? order : order - j); ++i)
+        degrees.push_back({i, j, k});
+    }
   }
-  std::stable_sort(degrees.begin(), degrees.end(), [](const auto& a, const auto& b) {
-    return std::max(a[0], a[1]) < std::max(b[0], b[1]);
-  });
+  std::ranges::stable_sort(degrees, {}, &ModeDegrees::level);
   return degrees;
 }
 

@@ -25,8 +25,16 @@ T jacobi(int n, int alpha, T x) {
   return n == 0 ? previous : current;
 }
 
-// Returns the degrees (i, j) of the orthonormal modes, sorted by max(i, j).
-std::vector<std::array<int, 2>> mode_degrees(Shape shape, int order);
+// A mode has a degree in each reference coordinate.
+struct ModeDegrees {
+  int i, j, k;
+
+  int level() const { return std::max({i, j, k}); }
+  int total() const { return i + j + k; }
+};
+
+// Returns the degrees of the orthonormal modes, sorted by their level.
+std::vector<ModeDegrees> mode_degrees(Shape shape, int order);
 
 // Returns the matrix that interpolates along a line from values at `nodes` to values at `points`.
 Matrix line_interpolation(std::span<const double> nodes, std::span<const double> points);
@@ -63,8 +71,5 @@ class NodalBasis {
 
 // Says whether values at the nodes determine a polynomial of the order, with digits to spare.
 bool can_interpolate(Shape shape, int order, std::span<const Point> nodes);
-
-inline constexpr Point xi_direction{1, 0};
-inline constexpr Point eta_direction{0, 1};
 
 }  // namespace squall

@@ -12,25 +12,29 @@ struct Candidate {
   Rule rule;
 };
 
-Rule tensor_product(const Rule& line) {
+// Returns the product of a rule with a line rule along a further axis.
+Rule extruded(const Rule& base, const Rule& line, int axis) {
   Rule rule;
   for (std::size_t j = 0; j < line.points.size(); ++j) {
-    for (std::size_t i = 0; i < line.points.size(); ++i) {
-      rule.points.push_back({line.points[i].x, line.points[j].x});
-      rule.weights.push_back(line.weights[i] * line.weights[j]);
+    for (std::size_t i = 0; i < base.points.size(); ++i) {
+      rule.points.emplace_back(madd(line.points[j].x, unit_vector(axis), base.points[i]));
+      rule.weights.push_back(base.weights[i] * line.weights[j]);
     }
   }
   return rule;
 }
 
 void add_gauss_rules(Domain domain, std::vector<Candidate>& candidates) {
+  constexpr std::array max_line_points{20, 14, 10};
+  const int dimensions = domain ? dimensions_of(*domain) : 1;
   for (const PointFamily family :
        {PointFamily::gauss_legendre, PointFamily::gauss_legendre_lobatto}) {
     const int fixed_ends = 2 * min_order(family);
-    for (int n = min_order(family) + 1; n <= (domain == on_line ? 20 : 14); ++n) {
+    for (int n = min_order(family) + 1; n <= max_line_points[dimensions - 1]; ++n) {
       const Rule line = line_rule(family, n);
-      candidates.push_back(
-          {family, 2 * n - 1 - fixed_ends, domain == on_line ? line : tensor_product(line)});
+      Rule rule = line;
+      for (int axis = 1; axis < dimensions; ++axis) rule = extruded(rule, line, axis);
+      candidates.push_back({family, 2 * n - 1 - fixed_ends, rule});
     }
   }
 }
@@ -51,7 +55,8 @@ void add_williams_shunn_rules(std::vector<Candidate>& candidates) {
 // Returns a point's images under the symmetries of the shape. A triangle's are in PyFR's order,
 // since some rules serve as solution points.
 std::vector<Point> images(Shape shape, Point point) {
-  const auto [x, y] = point;
+  const double x = point.x;
+  const double y = point.y;
   const double z = -1 - x - y;
   if (shape == Shape::tri) return {{x, y}, {y, x}, {z, y}, {y, z}, {z, x}, {x, z}};
   return {{x, y}, {-x, y}, {x, -y}, {-x, -y}, {y, x}, {-y, x}, {y, -x}, {-y, -x}};
@@ -100,7 +105,7 @@ bool are_same(std::span<const Point> a, std::span<const Point> b) {
 std::optional<Rule> choose_rule(Domain domain, const RuleRequest& request) {
   std::vector<Candidate> candidates;
   domain == Shape::tri ? add_williams_shunn_rules(candidates) : add_gauss_rules(domain, candidates);
-  if (domain) add_symmetric_rules(*domain, candidates);
+  if (domain && dimensions_of(*domain) == 2) add_symmetric_rules(*domain, candidates);
 
   std::erase_if(candidates, [&](const Candidate& candidate) {
     const auto points = static_cast<int>(candidate.rule.points.size());

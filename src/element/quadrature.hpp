@@ -18,6 +18,10 @@ struct Rule {
 using Domain = std::optional<Shape>;
 inline constexpr Domain on_line;
 
+constexpr Domain face_domain(int dimensions) {
+  return dimensions == 3 ? Domain(Shape::quad) : on_line;
+}
+
 // A set of solution or flux points comes from a family, or is listed in the case.
 struct PointSet {
   Rule rule;           // The rule has weights only if the case listed them.

@@ -5,14 +5,38 @@
 namespace squall {
 namespace {
 
-Matrix lifting_matrix(const ReferenceElement& element, const Rule& rule) {
+std::vector<int> facing_table(std::span<const Point> on_face, int dimensions) {
+  std::vector<int> table;
+  for (Orientation turn; turn.bits < Orientation::count(dimensions); ++turn.bits) {
+    for (Point image : on_face) {
+      turn.apply(image.x, image.y, 0.0);
+      const auto nearest =
+          std::ranges::min_element(on_face, {}, [&](Point other) { return length(other - image); });
+      table.push_back(static_cast<int>(nearest - on_face.begin()));
+    }
+  }
+  return table;
+}
+
+// Returns the matrix from the flux points of a face to the points of Gauss's rule there.
+Matrix face_interpolation(const ReferenceElement& element, const Rule& gauss) {
+  if (dimensions_of(element.shape) == 3)
+    return NodalBasis(Shape::quad, element.order, element.face_coordinates).values(gauss.points);
+  return line_interpolation(Rule{element.face_coordinates, {}}.abscissae(), gauss.abscissae());
+}
+
+Matrix lifting_matrix(const ReferenceElement& element, const std::optional<Rule>& face_rule) {
   const int n = element.face_points();
-  const std::vector<double> abscissae = rule.abscissae();
-  const Matrix face_basis = line_interpolation(element.face_abscissae, abscissae);
+  const Rule rule = face_rule ? *face_rule
+                              : choose_rule(face_domain(dimensions_of(element.shape)),
+                                            {.family = PointFamily::gauss_legendre, .points = n})
+                                    .value();
+  const Matrix face_basis = face_rule ? Matrix(n, n, [](int i, int j) { return i == j ? 1 : 0; })
+                                      : face_interpolation(element, rule);
   const Matrix weighted(element.flux_points.size(), element.flux_points.size(), [&](int q, int f) {
     return q / n == f / n ? rule.weights[q % n] * face_basis(q % n, f % n) : 0;
   });
-  const Matrix volume_basis = element.basis.values(points_on_faces(element.shape, abscissae));
+  const Matrix volume_basis = element.basis.values(points_on_faces(element.shape, rule.points));
   return element.basis.inverse_mass() * (volume_basis.transposed() * weighted);
 }
 
@@ -28,28 +52,30 @@ Matrix corrected_derivative(const ReferenceElement& element, Point direction) {
 }
 
 Matrix divergence_matrix(const ReferenceElement& element) {
-  const Matrix xi = corrected_derivative(element, xi_direction);
-  const Matrix eta = corrected_derivative(element, eta_direction);
-  const std::size_t points = element.solution_points.size();
-  return {points, 2 * points,
-          [&](int i, int j) { return j < xi.columns() ? xi(i, j) : eta(i, j - xi.columns()); }};
+  std::vector<Matrix> along(dimensions_of(element.shape));
+  for (int axis = 0; axis < std::ssize(along); ++axis)
+    along[axis] = corrected_derivative(element, unit_vector(axis));
+  const int points = element.point_count();
+  return Matrix(points, along.size() * points,
+                [&](int i, int j) { return along[j / points](i, j % points); });
 }
 
 Matrix divergence_of_projection(const ReferenceElement& element, const Rule& rule) {
   const Matrix projection = element.basis.projection(rule.points, rule.weights);
   const int rows = projection.rows();
   const int columns = projection.columns();
-  return element.divergence * Matrix(2 * rows, 2 * columns, [&](int row, int column) {
+  const int axes = dimensions_of(element.shape);
+  return element.divergence * Matrix(axes * rows, axes * columns, [&](int row, int column) {
            return row / rows == column / columns ? projection(row % rows, column % columns) : 0;
          });
 }
 
 }  // namespace
 
-std::vector<Point> points_on_faces(Shape shape, std::span<const double> abscissae) {
+std::vector<Point> points_on_faces(Shape shape, std::span<const Point> on_face) {
   std::vector<Point> points;
   for (int face = 0; face < face_count(shape); ++face) {
-    for (const double s : abscissae) points.push_back(face_point(shape, face, s));
+    for (const Point& at : on_face) points.push_back(face_point(shape, face, at));
   }
   return points;
 }
@@ -65,24 +91,24 @@ ReferenceElement::ReferenceElement(Shape shape, int order, const PointSet& solut
       has_symmetric_lines(is_tensor_product(shape) && !solution.is_listed && !flux.is_listed &&
                           !face_rule),
       solution_points(solution.rule.points),
-      face_abscissae(face_rule.value_or(flux.rule).abscissae()),
-      flux_points(points_on_faces(shape, face_abscissae)),
+      face_coordinates(face_rule.value_or(flux.rule).points),
+      facing_points(facing_table(face_coordinates, dimensions_of(shape))),
+      flux_points(points_on_faces(shape, face_coordinates)),
       volume_rule(volume_rule.value_or(Rule{})),
       basis(shape, order, solution_points),
       extrapolate(basis.values(flux_points)),
-      lift(lifting_matrix(*this,
-                          face_rule.value_or(line_rule(PointFamily::gauss_legendre, order + 1)))),
+      lift(lifting_matrix(*this, face_rule)),
       divergence(divergence_matrix(*this)),
       interpolate(volume_rule ? basis.values(volume_rule->points) : Matrix()),
       volume_divergence(volume_rule ? divergence_of_projection(*this, *volume_rule) : divergence) {}
 
 Matrix highest_modes_last(const ReferenceElement& element) {
-  const std::vector<std::array<int, 2>> degrees = mode_degrees(element.shape, element.order);
+  const std::vector<ModeDegrees> degrees = mode_degrees(element.shape, element.order);
   std::vector<int> modes(degrees.size());
   std::iota(modes.begin(), modes.end(), 0);
   std::stable_partition(modes.begin(), modes.end(), [&](int mode) {
-    const auto [i, j] = degrees[mode];
-    return (is_tensor_product(element.shape) ? std::max(i, j) : i + j) < element.order;
+    const ModeDegrees of_mode = degrees[mode];
+    return (is_tensor_product(element.shape) ? of_mode.level() : of_mode.total()) < element.order;
   });
   return {modes.size(), modes.size(),
           [&](int row, int point) { return element.basis.to_modes()(modes[row], point); }};

@@ -50,7 +50,9 @@ class Trials {
 class DtLimitWatch final : public InstabilityWatch {
  public:
   explicit DtLimitWatch(const ControllerContext& context)
-      : context_(context), trials_(context), straddle_(context.job.device()) {}
+      : context_(context),
+        trials_(context),
+        straddle_(context.job.device(), context.discretisation.dimensions()) {}
 
   Index look(const Look& now) override {
     // A look costs about as much as 50 evaluations.

@@ -7,7 +7,7 @@ SteadyJudge::SteadyJudge(const ControllerContext& context)
       cfl_(context.settings.time.cfl),
       meter_(context.make_change_meter()),
       sizes_(context.job, 1, context.discretisation.part().size()),
-      find_sizes_(context.job.device()) {
+      find_sizes_(context.job.device(), context.discretisation.dimensions()) {
   context.flow().reserve_rhs();
   if (conserves_mass(context.settings.physics, context.conditions)) mass_keeper_.emplace(context);
 }

@@ -246,7 +246,7 @@ PathOptions path_options(const Settings& settings,
           .has_error_estimate = time.controller == ControllerKind::pi,
           .has_local_dt = time.is_steady(),
           .has_rates = time.controller == ControllerKind::cfl && time.cfl.interval == 1 &&
-                       fused_formats && !settings.modal_filter,
+                       fused_formats && !settings.modal_filter && settings.dimensions == 2,
           .is_guarded = may_steer_on_device(time)};
 }
 

@@ -6,23 +6,23 @@
 #include <string>
 #include <vector>
 
-#include "mesh/mesh.hpp"
+#include "mesh/ring.hpp"
 
 namespace squall {
 
-// Maps the name of each group to the two end nodes of each of its lines.
-using NamedEdges = std::map<std::string, std::vector<std::array<int, 2>>>;
+// Maps the name of each group to the corners of its lines or, in three dimensions, quadrilaterals.
+using NamedFaces = std::map<std::string, std::vector<FaceNodes>>;
 
-// Holds the nodes of a curve, then those of another that was meshed as its copy.
-using CopiedCurve = std::array<std::set<int>, 2>;
+// Holds the nodes of a curve or a surface, then those of another that was meshed as its copy.
+using CopiedSide = std::array<std::set<int>, 2>;
 
-struct MeshEdges {
-  NamedEdges named;
-  std::vector<CopiedCurve> copies = {};
+struct MeshSides {
+  NamedFaces named;
+  std::vector<CopiedSide> copies = {};
 };
 
 struct MeshOptions {
-  // The case gives boundary conditions for these groups. A copied curve is joined to its original
+  // The case gives boundary conditions for these groups. A copied side is joined to its original
   // as a periodic side unless either has one, for a copy may serve only to keep the mesh regular.
   std::set<std::string> conditions = {};
   bool every_group_has_condition = false;
@@ -34,8 +34,8 @@ struct MeshOptions {
   bool checks_periodic_names = false;
 };
 
-// Reverses clockwise elements, straightens those that are nearly straight, links the faces and
+// Reverses left-handed elements, straightens those that are nearly straight, links the faces and
 // gives the mesh its UUID. Returns the number of elements that were reversed.
-int assemble_mesh(Mesh& mesh, const MeshEdges& edges, const MeshOptions& options = {});
+int assemble_mesh(Mesh& mesh, const MeshSides& sides, const MeshOptions& options = {});
 
 }  // namespace squall

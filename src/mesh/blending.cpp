@@ -17,7 +17,18 @@ class Blend {
     const std::array along{a, b, 1 - a, 1 - b};
     for (int edge = 0; edge < 4; ++edge) {
       add_corner(edge, weights[edge]);
-      add_bulge(edge, along[edge], weights[edge] + weights[(edge + 1) % 4]);
+      add_bulge(edge, (edge + 1) % 4, along[edge], weights[edge] + weights[(edge + 1) % 4]);
+    }
+    return std::move(weights_);
+  }
+
+  // Each edge's bulge fades linearly towards the edges that run parallel to it.
+  std::vector<double> on_hexahedron(Point reference) && {
+    const std::array<double, 8> weights = corner_weights(shape_, reference);
+    for (int corner = 0; corner < 8; ++corner) add_corner(corner, weights[corner]);
+    for (const auto& [from, to] : edges_of(shape_)) {
+      const double weight = weights[from] + weights[to];
+      if (weight > 0) add_bulge(from, to, weights[to] / weight, weight);
     }
     return std::move(weights_);
   }
@@ -30,26 +41,25 @@ class Blend {
       const double to = weights[(edge + 1) % 3];
       const double s = 0.5 * (1 + to - from);
       add_corner(edge, from);
-      if (from * to > 0) add_bulge(edge, s, from * to / (s * (1 - s)));
+      if (from * to > 0) add_bulge(edge, (edge + 1) % 3, s, from * to / (s * (1 - s)));
     }
     return std::move(weights_);
   }
 
  private:
   void add_corner(int corner, double weight) {
-    weights_[lattice_corner(shape_, order_, corner % face_count(shape_))] += weight;
+    weights_[lattice_corner(shape_, order_, corner)] += weight;
   }
 
   // Adds the edge's offset from its chord, at the fraction s of the way from its first corner.
-  void add_bulge(int edge, double s, double weight) {
+  void add_bulge(int from, int to, double s, double weight) {
     std::vector<double> abscissae(order_ + 1);
     for (int k = 0; k <= order_; ++k) abscissae[k] = static_cast<double>(k) / order_;
     const Matrix basis = line_interpolation(abscissae, std::array{s});
-    const std::vector<int> nodes = lattice_outline(shape_, order_);
     for (int k = 0; k <= order_; ++k)
-      weights_[nodes[(edge * order_ + k) % nodes.size()]] += weight * basis(0, k);
-    add_corner(edge, -weight * (1 - s));
-    add_corner(edge + 1, -weight * s);
+      weights_[lattice_on_edge(shape_, order_, {from, to}, k)] += weight * basis(0, k);
+    add_corner(from, -weight * (1 - s));
+    add_corner(to, -weight * s);
   }
 
   Shape shape_;
@@ -62,9 +72,10 @@ class Blend {
 Matrix blend_from_edges(Shape shape, int order) {
   std::vector<std::vector<double>> rows;
   for (const Point& point : lattice_points(shape, order)) {
-    const auto [a, b] = 0.5 * (point + Point{1, 1});
-    rows.push_back(shape == Shape::quad ? Blend(shape, order).on_quad(a, b)
-                                        : Blend(shape, order).on_triangle(a, b));
+    const Point unit = 0.5 * (point + Point{1, 1});
+    rows.push_back(shape == Shape::hex    ? Blend(shape, order).on_hexahedron(point)
+                   : shape == Shape::quad ? Blend(shape, order).on_quad(unit.x, unit.y)
+                                          : Blend(shape, order).on_triangle(unit.x, unit.y));
   }
   return {rows.size(), rows.size(), [&](int row, int node) { return rows[row][node]; }};
 }

@@ -4,12 +4,8 @@
 
 namespace squall {
 
-std::string describe(Point point) {
-  return fmt::format("({:.6g}, {:.6g})", point.x, point.y);
-}
-
-std::string describe(std::int64_t element, Point point) {
-  return fmt::format("element {}, near {}", element, describe(point));
+std::string describe(std::int64_t element, Point point, int dimensions) {
+  return fmt::format("element {}, near {}", element, describe(point, dimensions));
 }
 
 }  // namespace squall

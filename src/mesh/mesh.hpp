@@ -18,16 +18,11 @@ struct FaceLink {
   int boundary = none;  // This is set only where there is no neighbour.
   Shape shape = Shape::quad;
   std::uint8_t face = 0;
-  bool periodic = false;
-  bool is_left = true;  // The left side gives the normal and the Riemann solver's left state.
+  Orientation orientation = {};  // This takes the face's own points to the neighbour's.
+  bool periodic : 1 = false;
+  bool is_left : 1 = true;  // The left side gives the normal and the Riemann solver's left state.
 
   bool on_boundary() const { return boundary != none; }
-
-  // Says whether the neighbour counts the flux points of `own_face` the other way. Two
-  // anticlockwise elements go along their common face in opposite directions.
-  bool reverses(int own_face) const {
-    return !on_boundary() && runs_anticlockwise(own_face) == runs_anticlockwise(face);
-  }
 };
 
 struct ElementFace {
@@ -59,9 +54,8 @@ struct ElementBlock {
     return std::span(nodes).subspan(element * count, count);
   }
 
-  // Corners wrap round: face f joins corners f and f + 1.
   int corner(int element, int corner) const {
-    return nodes_of(element)[lattice_corner(shape, order, corner % face_count(shape))];
+    return nodes_of(element)[lattice_corner(shape, order, corner)];
   }
 };
 
@@ -71,6 +65,8 @@ struct Mesh {
   }
 
   int element_count() const { return sum_over(blocks, &ElementBlock::size); }
+
+  int dimensions() const { return dimensions_with(blocks[Shape::hex].size()); }
 
   void gather_nodes(Shape shape, int element, std::vector<Point>& positions) const {
     positions.clear();
@@ -84,8 +80,21 @@ struct Mesh {
   std::vector<std::string> boundaries;  // The names are in lower case.
 };
 
-// Formats a position, or an element near a position, for a message.
-std::string describe(Point point);
-std::string describe(std::int64_t element, Point point);
+// Formats an element near a position, for a message.
+std::string describe(std::int64_t element, Point point, int dimensions);
+
+// Messages use these words for the parts of a mesh, and Gmsh's for the entities that hold them.
+struct MeshWords {
+  const char* face;
+  const char* boundary;
+  const char* boundary_entity;
+  const char* domain;
+  const char* domain_entity;
+};
+
+constexpr MeshWords mesh_words(int dimensions) {
+  return dimensions == 3 ? MeshWords{"face", "surface", "Surface", "volume", "Volume"}
+                         : MeshWords{"edge", "curve", "Curve", "surface", "Surface"};
+}
 
 }  // namespace squall

@@ -1,8 +1,10 @@
 #include "mesh/overlap.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include "base/errors.hpp"
+#include "mesh/ring.hpp"
 
 namespace squall {
 namespace {
@@ -14,19 +16,18 @@ constexpr Point ray{0.8775825618903728, 0.479425538604203};
 struct OutlineFace {
   int piece;
   std::int64_t element;
-  Point from;  // The ends are in anticlockwise order round the element.
-  Point to;
+  Ring ring;
   Point centre;   // This is the centre of the element.
   int cover = 0;  // This counts the other pieces that lie over the centre.
 };
 
 OutlineFace outline_face(const Mesh& mesh, int piece, const ElementFace& side) {
   const ElementBlock& block = mesh.blocks[side.shape];
-  const auto corner = [&](int k) { return mesh.nodes[block.corner(side.element, k)]; };
-  Point sum{0, 0};
-  for (int k = 0; k < face_count(side.shape); ++k) sum = sum + corner(k);
-  return {piece, block.elements[side.element].tag, corner(side.face), corner(side.face + 1),
-          (1.0 / face_count(side.shape)) * sum};
+  std::vector<Point> corners(corner_count(side.shape));
+  for (int k = 0; k < std::ssize(corners); ++k)
+    corners[k] = mesh.nodes[block.corner(side.element, k)];
+  return {
+      piece, block.elements[side.element].tag, {mesh, ring_nodes(mesh, side)}, centre_of(corners)};
 }
 
 // Returns the outline faces of all the pieces, one piece after another.
@@ -60,35 +61,63 @@ std::vector<OutlineFace> outlines(const Mesh& mesh) {
   return faces;
 }
 
-}  // namespace
-
-// A piece covers a point if its outline winds round it. Crossings of a ray give the winding number.
-void require_no_overlap(const Mesh& mesh) {
-  std::vector<OutlineFace> faces = outlines(mesh);
-  if (faces.empty() || faces.front().piece == faces.back().piece) return;
-
-  const auto level = [](Point point) { return cross(ray, point); };
-  std::stable_sort(faces.begin(), faces.end(),
-                   [&](const auto& a, const auto& b) { return level(a.centre) < level(b.centre); });
+// Crossings of a ray give the winding number.
+void count_covers_in_plane(std::vector<OutlineFace>& faces) {
+  const auto level = [](Point point) { return cross(ray, point).z; };
+  const auto level_of_centre = [&](const OutlineFace& face) { return level(face.centre); };
+  std::ranges::stable_sort(faces, {}, level_of_centre);
   for (const OutlineFace& face : faces) {
-    const double from = level(face.from);
-    const double to = level(face.to);
-    const int turn = to > from ? 1 : -1;
-    auto other = std::partition_point(faces.begin(), faces.end(), [&](const OutlineFace& f) {
-      return level(f.centre) < std::min(from, to);
-    });
-    for (; other != faces.end() && level(other->centre) < std::max(from, to); ++other) {
-      const bool is_ahead = turn * cross(face.to - face.from, other->centre - face.from) > 0;
+    const Point from = face.ring.corners()[0];
+    const Point to = face.ring.corners()[1];
+    const int turn = level(to) > level(from) ? 1 : -1;
+    auto other =
+        std::ranges::lower_bound(faces, std::min(level(from), level(to)), {}, level_of_centre);
+    for (; other != faces.end() && level(other->centre) < std::max(level(from), level(to));
+         ++other) {
+      const bool is_ahead = turn * cross(to - from, other->centre - from).z > 0;
       if (is_ahead && other->piece != face.piece) other->cover += turn;
     }
   }
+}
+
+// Returns the solid angle of a triangle at the origin (van Oosterom and Strackee, IEEE Trans.
+// Biomed. Eng. 30 (1983), 125-126).
+double solid_angle(Point a, Point b, Point c) {
+  return 2 *
+         std::atan2(dot(a, cross(b, c)), length(a) * length(b) * length(c) + dot(a, b) * length(c) +
+                                             dot(b, c) * length(a) + dot(c, a) * length(b));
+}
+
+// Solid angles give the winding number. Each costs a pass over all the outlines, so only a sample
+// of the faces is tested.
+void count_covers_in_space(std::vector<OutlineFace>& faces) {
+  constexpr std::size_t samples = 100;
+  for (std::size_t i = 0; i < faces.size(); i += 1 + faces.size() / samples) {
+    double angle = 0;
+    for (const OutlineFace& face : faces) {
+      if (face.piece == faces[i].piece) continue;
+      const auto to = [&](int k) { return face.ring.corners()[k] - faces[i].centre; };
+      angle += solid_angle(to(0), to(1), to(2)) + solid_angle(to(0), to(2), to(3));
+    }
+    faces[i].cover = static_cast<int>(std::lround(angle / (4 * std::numbers::pi)));
+  }
+}
+
+}  // namespace
+
+// A piece covers a point if its outline winds round it.
+void require_no_overlap(const Mesh& mesh) {
+  std::vector<OutlineFace> faces = outlines(mesh);
+  if (faces.empty() || faces.front().piece == faces.back().piece) return;
+  const int dimensions = mesh.dimensions();
+  dimensions == 3 ? count_covers_in_space(faces) : count_covers_in_plane(faces);
   for (const OutlineFace& face : faces) {
     if (face.cover <= 0) continue;
     throw bad_input(
         "{}: the mesh is in separate pieces that overlap, as in {}. If that is a body, cut it out "
-        "of the fluid's surface (a hole in the Plane Surface, or BooleanDifference), and do not "
-        "mesh its inside",
-        mesh.file, describe(face.element, face.centre));
+        "of the fluid's {} (a hole in the {}, or BooleanDifference), and do not mesh its inside",
+        mesh.file, describe(face.element, face.centre, dimensions), mesh_words(dimensions).domain,
+        dimensions == 3 ? "Volume" : "Plane Surface");
   }
 }
 

@@ -9,53 +9,51 @@ namespace squall {
 namespace {
 
 // Candidates are sorted along this unit vector, to which no side is likely to be perpendicular.
-constexpr Point oblique{0.5403023058681398, 0.8414709848078965};
+constexpr Point oblique{0.4468433407900065, 0.6959159148163329, 0.5621602341543526};
 
-Point mean_position(const std::vector<Segment>& faces) {
-  Point sum{0, 0};
-  for (const Segment& face : faces) sum = sum + face.from + face.to;
-  return (0.5 / static_cast<double>(faces.size())) * sum;
+std::vector<Point> face_centres(const Mesh& mesh, const std::vector<ElementFace>& faces) {
+  std::vector<Point> centres;
+  centres.reserve(faces.size());
+  for (const ElementFace& face : faces)
+    centres.push_back(Ring(mesh, ring_nodes(mesh, face)).centre());
+  return centres;
 }
 
 }  // namespace
 
-std::vector<int> pair_periodic(const std::vector<Segment>& left, const std::vector<Segment>& right,
-                               const std::string& label) {
+std::vector<PeriodicPartner> pair_periodic(const Mesh& mesh, const std::vector<ElementFace>& left,
+                                           const std::vector<ElementFace>& right,
+                                           const std::string& label) {
+  const MeshWords words = mesh_words(mesh.dimensions());
   if (left.size() != right.size()) {
     throw bad_input(
-        "{} has {} faces on side l and {} on side r; mesh the two alike, with Gmsh's "
-        "Periodic Curve",
-        label, left.size(), right.size());
+        "{} has {} faces on side l and {} on side r; mesh the two alike, with Gmsh's Periodic {}",
+        label, left.size(), right.size(), words.boundary_entity);
   }
-  const Point shift = mean_position(right) - mean_position(left);
-  const auto height = [&](int face) { return dot(right[face].to, oblique); };
+  const std::vector<Point> centres = face_centres(mesh, right);
+  const Point shift = centre_of(centres) - centre_of(face_centres(mesh, left));
+  const auto height = [&](int face) { return dot(centres[face], oblique); };
   std::vector<int> sorted(right.size());
   std::iota(sorted.begin(), sorted.end(), 0);
-  std::sort(sorted.begin(), sorted.end(), [&](int a, int b) { return height(a) < height(b); });
+  std::ranges::sort(sorted, {}, height);
 
-  std::vector<int> partners;
-  for (const Segment& face : left) {
-    // The partner runs the other way, because its element lies on the other side.
-    const Point to = face.from + shift;
-    const Point from = face.to + shift;
-    const double tolerance = periodic_tolerance * length(to - from);
-    const auto first_above = [&](double level) {
-      return std::partition_point(sorted.begin(), sorted.end(),
-                                  [&](int other) { return height(other) < level; });
-    };
-    const auto last = first_above(dot(to, oblique) + tolerance);
-    const auto partner = std::find_if(first_above(dot(to, oblique) - tolerance), last, [&](int i) {
-      return length(right[i].to - to) < tolerance && length(right[i].from - from) < tolerance;
-    });
-    if (partner == last) {
-      throw bad_input(
-          "{}: the edge of element {} from {} to {} has no partner at a shift of {}; "
-          "the sides must be translates with matching nodes (Gmsh's Periodic Curve), "
-          "not rotations",
-          label, face.element_tag, describe(face.from), describe(face.to), describe(shift));
+  const auto find_partner = [&](const ElementFace& face) -> PeriodicPartner {
+    const Ring ring(mesh, ring_nodes(mesh, face));
+    const double level = dot(ring.centre() + shift, oblique);
+    auto other = std::ranges::lower_bound(sorted, level - ring.tolerance(), {}, height);
+    for (; other != sorted.end() && height(*other) < level + ring.tolerance(); ++other) {
+      if (const auto rotation =
+              ring.meeting_rotation({mesh, ring_nodes(mesh, right[*other])}, shift))
+        return {*other, *rotation};
     }
-    partners.push_back(*partner);
-  }
+    throw bad_input(
+        "{}: the {} of element {} {} has no partner at a shift of {}; the sides must be translates "
+        "with matching nodes (Gmsh's Periodic {}), not rotations",
+        label, words.face, mesh.blocks[face.shape].elements[face.element].tag, ring.describe(),
+        describe(shift, mesh.dimensions()), words.boundary_entity);
+  };
+  std::vector<PeriodicPartner> partners(left.size());
+  std::ranges::transform(left, partners.begin(), find_partner);
   return partners;
 }
 

@@ -20,8 +20,7 @@ struct MeshQuality {
   PerShape<Index> curved;
   std::vector<Index> boundary_faces;
   Index periodic_pairs = 0;
-  Point low;
-  Point high;
+  Box extent;
   Minimum edge;            // Edges are measured from corner to corner.
   Minimum angle;           // Angles between such edges are in degrees.
   Minimum edge_ratio;      // shortest edge/longest edge, per element

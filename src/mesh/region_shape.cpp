@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <numbers>
+#include <optional>
 #include <stdexcept>
 
 #include "config/literal.hpp"
@@ -14,10 +14,11 @@ constexpr int max_terms = 200;
 
 // Parses a region shape by recursive descent:
 //   union = term {("+" | "-") term}
-//   term  = "(" union ")" | shape "(" arguments ["," "rot" "=" degrees] ")"
+//   term  = "(" union ")" | shape "(" arguments ["," "rot" "=" angles] ")"
 class RegionShapeParser {
  public:
-  explicit RegionShapeParser(std::string_view text) : scanner_(text) {}
+  RegionShapeParser(std::string_view text, int dimensions)
+      : scanner_(text), dimensions_(dimensions) {}
 
   RegionShape parse() {
     RegionShape region_shape = sum();
@@ -49,55 +50,83 @@ class RegionShapeParser {
 
   RegionShape shape() {
     if (scanner_.accept("box")) return box();
-    if (scanner_.accept("sphere")) return ellipse(true);
-    if (scanner_.accept("ellipsoid")) return ellipse(false);
-    scanner_.fail("box, sphere or ellipsoid");
+    if (scanner_.accept("sphere")) return ellipsoid(true);
+    if (scanner_.accept("ellipsoid")) return ellipsoid(false);
+    if (dimensions_ == 2) scanner_.fail("box, sphere or ellipsoid");
+    if (scanner_.accept("conical_frustum")) return frustum(std::nullopt);
+    if (scanner_.accept("cylinder")) return frustum(1);
+    if (scanner_.accept("cone")) return frustum(0);
+    scanner_.fail("box, sphere, ellipsoid, cylinder, cone or conical_frustum");
+  }
+
+  Point point_after(std::string_view token) {
+    scanner_.expect(token);
+    return scanner_.point(dimensions_);
+  }
+
+  double radius(bool may_be_zero = false) {
+    scanner_.expect(",");
+    const double value = scanner_.number();
+    if (value < 0 || (value == 0 && !may_be_zero))
+      throw std::invalid_argument("a radius must be positive");
+    return value;
   }
 
   RegionShape box() {
-    scanner_.expect("(");
-    const Point low = scanner_.point();
-    scanner_.expect(",");
-    const Point high = scanner_.point();
-    if (low.x > high.x || low.y > high.y) {
+    const Point low = point_after("(");
+    const Point high = point_after(",");
+    const auto ascends = [](Point a, Point b) { return a.x <= b.x && a.y <= b.y && a.z <= b.z; };
+    if (!ascends(low, high))
       throw std::invalid_argument("a box needs its lower left corner first, then its upper right");
-    }
-    return [=](Point p) { return low.x <= p.x && p.x <= high.x && low.y <= p.y && p.y <= high.y; };
+    return [=](Point p) { return ascends(low, p) && ascends(p, high); };
   }
 
-  RegionShape ellipse(bool is_round) {
-    scanner_.expect("(");
-    const Point centre = scanner_.point();
-    const auto radius = [&] {
-      scanner_.expect(",");
-      const double value = scanner_.number();
-      if (value <= 0) throw std::invalid_argument("a radius must be positive");
-      return value;
-    };
+  RegionShape ellipsoid(bool is_round) {
+    const Point centre = point_after("(");
     const double a = radius();
     const double b = is_round ? a : radius();
-    return [=](Point p) { return std::hypot((p.x - centre.x) / a, (p.y - centre.y) / b) <= 1; };
+    const double c = is_round || dimensions_ == 2 ? a : radius();
+    return [=](Point p) {
+      const Point offset = p - centre;
+      return std::hypot(std::hypot(offset.x / a, offset.y / b), offset.z / c) <= 1;
+    };
   }
 
-  // Applies an optional "rot", which turns the shape anticlockwise about the origin.
+  // The second radius is given, unless it is this multiple of the first.
+  RegionShape frustum(std::optional<double> taper) {
+    const Point start = point_after("(");
+    const Point axis = point_after(",") - start;
+    const double first = radius(!taper);
+    const double second = taper ? *taper * first : radius(first > 0);
+    if (length(axis) == 0) throw std::invalid_argument("the two ends must differ");
+    return [=](Point p) {
+      const double along = dot(p - start, axis) / dot(axis, axis);
+      return along >= 0 && along <= 1 &&
+             length(p - start - along * axis) <= std::lerp(first, second, along);
+    };
+  }
+
+  // Applies an optional "rot", which turns the shape about the origin by R_z R_y R_x. Its angles
+  // are in that order, and a plane shape has only the first.
   RegionShape turned(RegionShape region_shape) {
     if (!scanner_.accept(",") || !scanner_.accept("rot")) return region_shape;
     scanner_.expect("=");
-    const double angle = scanner_.number() * std::numbers::pi / 180;
-    return [region_shape = std::move(region_shape),
-            axis = Point{std::cos(angle), std::sin(angle)}](Point p) {
-      return region_shape({dot(axis, p), cross(axis, p)});
+    const Point degrees = dimensions_ == 3 ? scanner_.point(3) : Point(scanner_.number(), 0);
+    return [region_shape = std::move(region_shape), degrees](Point p) {
+      for (int i = 0; i < 3; ++i) p = rotated(p, unit_vector(2 - i), -degrees[i]);
+      return region_shape(p);
     };
   }
 
   LiteralScanner scanner_;
+  int dimensions_;
   int terms_ = 0;
 };
 
 }  // namespace
 
-RegionShape parse_region_shape(std::string_view text) {
-  return RegionShapeParser(text).parse();
+RegionShape parse_region_shape(std::string_view text, int dimensions) {
+  return RegionShapeParser(text, dimensions).parse();
 }
 
 }  // namespace squall

@@ -1,4 +1,4 @@
-// The shape of a region: a part of the plane, made of boxes and ellipses joined by + and -.
+// The shape of a region: simple shapes joined by + and -.
 #pragma once
 
 #include <functional>
@@ -12,6 +12,6 @@ namespace squall {
 using RegionShape = std::function<bool(Point)>;
 
 // Throws std::invalid_argument, saying what is wrong with the text.
-RegionShape parse_region_shape(std::string_view text);
+RegionShape parse_region_shape(std::string_view text, int dimensions);
 
 }  // namespace squall

@@ -28,7 +28,7 @@ CoarseMatrix::CoarseMatrix(const ElementGraph& graph, int reach, std::vector<int
   int row = 0;
   for (const int element : order) {
     for (int mode = first_modes_[element]; mode < first_modes_[element + 1]; ++mode)
-      rows_[mode] = std::exchange(row, row + variable_count);
+      rows_[mode] = std::exchange(row, row + plane_variables);
   }
 
   const Index factor_blocks = entries_after_fill(couplings_, sizes, order);
@@ -41,13 +41,13 @@ CoarseMatrix::CoarseMatrix(const ElementGraph& graph, int reach, std::vector<int
     std::ranges::sort(coupled, {}, [&](int other) { return rows_[first_modes_[other]]; });
     int modes = 0;
     for (const int other : coupled) modes += sizes[other];
-    column_lengths_.insert(column_lengths_.end(), variable_count * sizes[element],
-                           variable_count * modes);
+    column_lengths_.insert(column_lengths_.end(), plane_variables * sizes[element],
+                           plane_variables * modes);
     blocks += Index{sizes[element]} * modes;
   }
 
   // Eigen keeps an index with most entries of the factors, and several copies of the matrix.
-  constexpr Index block_entries = Index{variable_count} * variable_count;
+  constexpr Index block_entries = Index{plane_variables} * plane_variables;
   const Index factor_entries = block_entries * factor_blocks;
   bytes_ = 8 * factor_entries + 24 * block_entries * blocks;
   if (factor_entries > std::numeric_limits<int>::max()) {
@@ -65,11 +65,11 @@ CoarseMatrix::CoarseMatrix(const ElementGraph& graph, int reach, std::vector<int
 CoarseMatrix::~CoarseMatrix() = default;
 
 void CoarseMatrix::factorise(const std::function<Amplitudes(const Amplitudes&)>& multiply) {
-  const Index size = variable_count * std::ssize(rows_);
+  const Index size = plane_variables * std::ssize(rows_);
   Eigen::SparseMatrix<float> matrix(size, size);
   matrix.reserve(column_lengths_);
   for (const auto& [mode, elements] : probes_) {
-    for (int variable = 0; variable < variable_count; ++variable) {
+    for (int variable = 0; variable < plane_variables; ++variable) {
       Amplitudes x(rows_.size());
       for (const int element : elements) x[first_modes_[element] + mode][variable] = 1;
       const Amplitudes y = multiply(x);
@@ -77,8 +77,7 @@ void CoarseMatrix::factorise(const std::function<Amplitudes(const Amplitudes&)>&
         const int column = rows_[first_modes_[element] + mode] + variable;
         for (const int other : couplings_[element]) {
           for (int i = first_modes_[other]; i < first_modes_[other + 1]; ++i) {
-            for (int k = 0; k < variable_count; ++k)
-              matrix.insert(rows_[i] + k, column) = y[i][k];
+            for (int k = 0; k < plane_variables; ++k) matrix.insert(rows_[i] + k, column) = y[i][k];
           }
         }
       }
@@ -91,7 +90,7 @@ void CoarseMatrix::factorise(const std::function<Amplitudes(const Amplitudes&)>&
 
 Amplitudes CoarseMatrix::solve(const Amplitudes& b) const {
   if (factors_->info() != Eigen::Success) return Amplitudes(b.size(), NAN * State<float>{});
-  Eigen::VectorXf ordered(variable_count * b.size());
+  Eigen::VectorXf ordered(plane_variables * b.size());
   for (std::size_t i = 0; i < b.size(); ++i) store_state(ordered.data() + rows_[i], 1, b[i]);
   Eigen::VectorXf solution;
   without_subnormals([&] { solution = factors_->solve(ordered); });

@@ -20,7 +20,7 @@ class CoarseMatrix {
   std::size_t bytes() const { return bytes_; }
 
   // The matrix is found from this many products.
-  int probe_count() const { return variable_count * static_cast<int>(probes_.size()); }
+  int probe_count() const { return plane_variables * static_cast<int>(probes_.size()); }
 
   // Finds the matrix from its products, and factorises it.
   void factorise(const std::function<Amplitudes(const Amplitudes&)>& multiply);

@@ -8,8 +8,8 @@ namespace {
 // Returns the direction of an element's length, if it is thin.
 std::optional<Point> long_direction(const std::vector<PointMetric>& metrics) {
   constexpr double thin_aspect = 30;  // Below this, the larger solve costs more than it saves.
-  const auto& [xi, eta, jacobian] = metrics[metrics.size() / 2];
-  const Point across = length(xi) > length(eta) ? xi : eta;
+  const auto& [rows, jacobian] = metrics[metrics.size() / 2];
+  const Point across = length(rows.x) > length(rows.y) ? rows.x : rows.y;
   if (dot(across, across) < thin_aspect * jacobian) return std::nullopt;
   return Point{-across.y, across.x};
 }
@@ -104,14 +104,14 @@ CoarseModes CoarseSpace::view() const {
 
 Amplitudes CoarseSpace::restrict(const float* vector) const {
   for (const Batch& batch : batches_.values)
-    restrict_({batch, view(), vector}, Index{variable_count} * batch.count);
+    restrict_({batch, view(), vector}, Index{plane_variables} * batch.count);
   return rows_.gather(amplitudes_.download(own_modes_));
 }
 
 void CoarseSpace::prolong(const Amplitudes& amplitudes, float* vector) const {
   amplitudes_.upload(rows_.scatter(amplitudes));
   for (const Batch& batch : batches_.values)
-    prolong_({batch, view(), vector}, Index{variable_count} * batch.count);
+    prolong_({batch, view(), vector}, Index{plane_variables} * batch.count);
 }
 
 }  // namespace squall

@@ -19,6 +19,7 @@ Jacobian::Jacobian(const Job& job, const Unknowns& unknowns, DeviceSolution& sol
     const ShapeStorage& storage = solution.spatial->layout()[shape];
     const SolutionView on_host{nullptr,
                                false,
+                               plane_variables,
                                unknowns.all[shape].points,
                                storage.element_offsets.data(),
                                storage.point_offsets.data(),
@@ -95,7 +96,7 @@ void Jacobian::find_diagonal(const PerShape<Blocks>& blocks) {
       for (const Shape shape : all_shapes) start_probe_({probe(shape)}, count(shape));
       evaluate();
       for (const Shape shape : all_shapes)
-        read_probe_({probe(shape), blocks[shape].entries}, variable_count * count(shape));
+        read_probe_({probe(shape), blocks[shape].entries}, plane_variables * count(shape));
     }
   }
 }

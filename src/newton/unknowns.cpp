@@ -22,7 +22,7 @@ std::vector<int> mesh_numbers_of(const MeshPart& part, const PerShape<std::vecto
 
 ElementGraph gather_graph(const RootRows& rows, const MeshPart& part,
                           const PerShape<std::vector<int>>& elements) {
-  std::vector<std::array<int, max_faces>> own;
+  std::vector<std::array<int, face_count(Shape::quad)>> own;
   for (const Shape shape : all_shapes) {
     for (const int element : elements[shape]) {
       own.emplace_back().fill(mesh_number(part, shape, element));

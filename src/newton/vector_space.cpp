@@ -15,7 +15,7 @@ std::vector<double> VectorSpace::dots(const float* vector, const float* others, 
   for (const Batch& batch : batches_.values) {
     dots_(
         {batch, reinterpret_cast<const Quartet*>(vector), reinterpret_cast<const Quartet*>(others),
-         size_ / variable_count, products_.terms(), elements_},
+         size_ / plane_variables, products_.terms(), elements_},
         Index{count} * batch.count);
   }
   std::vector<double> means;
@@ -27,10 +27,10 @@ std::vector<double> VectorSpace::dots(const float* vector, const float* others, 
 void VectorSpace::add(float* vector, double keep, const float* others,
                       const std::vector<double>& weights) const {
   AddMultiples sum{reinterpret_cast<Quartet*>(vector),       static_cast<float>(keep),
-                   reinterpret_cast<const Quartet*>(others), size_ / variable_count,
+                   reinterpret_cast<const Quartet*>(others), size_ / plane_variables,
                    static_cast<int>(weights.size()),         {}};
   std::copy(weights.begin(), weights.end(), sum.weights);
-  add_(sum, size_ / variable_count);
+  add_(sum, size_ / plane_variables);
 }
 
 }  // namespace squall

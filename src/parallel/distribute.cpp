@@ -52,7 +52,7 @@ DistributedMesh divide_on_root(const Communicator& world, const MeshRequest& req
 }  // namespace
 
 DistributedMesh undivided(const Mesh& mesh) {
-  DistributedMesh whole{.part = {}, .owners = partition_mesh(mesh, 1, {{1, 1}})};
+  DistributedMesh whole{.part = {}, .owners = partition_mesh(mesh, 1, for_every_shape(1))};
   whole.part = MeshCutter(mesh, whole.owners, 1).part(0);
   return whole;
 }

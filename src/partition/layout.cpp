@@ -34,6 +34,7 @@ class LayoutBuilder {
     }
     number_local_slots(between_patches);
     for (auto& [rank, faces] : halo) number_halo_slots(rank, faces);
+    layout_.flux_slots = layout_.local_slots;
     return std::move(layout_);
   }
 

@@ -42,6 +42,7 @@ struct PatchLayout {
   std::vector<ElementFace> boundary_faces;  // [slot], one boundary after another
   int local_slots = 0;
   int halo_slots = 0;
+  int flux_slots = 0;  // The one-sided fluxes have this many local slots.
   std::vector<HaloNeighbour> neighbours;
   std::vector<bool> gets_no_flux;  // [halo slot], or empty if each gets a one-sided flux
 };

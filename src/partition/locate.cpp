@@ -23,7 +23,8 @@ class InverseMap {
         starts_(lattice_points(shape, 6)),
         to_starts_(basis_.values(starts_)) {}
 
-  // Finds (xi, eta) by Newton's method from the nearest lattice point, or nothing if it is outside.
+  // Finds the reference point by Newton's method from the nearest lattice point, or nothing if it
+  // is outside.
   std::optional<Point> operator()(std::span<const Point> nodes, Point target) const {
     const auto miss = [&](const Matrix& values, int row) {
       return combine(values, row, nodes) - (target - nodes[0]);
@@ -35,14 +36,23 @@ class InverseMap {
     std::array at{starts_[nearest]};
     for (int iteration = 0; iteration < 20; ++iteration) {
       const Point error = miss(basis_.values(at), 0);
-      const Point a = combine(basis_.derivatives(at, xi_direction), 0, nodes);
-      const Point b = combine(basis_.derivatives(at, eta_direction), 0, nodes);
-      const Point step = (1 / cross(a, b)) * Point{cross(error, b), cross(a, error)};
+      // A plane element is taken as a prism of height 2.
+      const Tensor<double, 3> along = make_vec<3>([&](int axis) -> Vec3<double> {
+        if (axis == dimensions_of(shape_)) return unit_vector(axis);
+        return combine(basis_.derivatives(at, unit_vector(axis)), 0, nodes);
+      });
+      const auto [rows, inverse_jacobian] = metric_of(along);
+      const Point step =
+          inverse_jacobian * Point(dot(rows.x, error), dot(rows.y, error), dot(rows.z, error));
       at[0] = at[0] - step;
       // Across a thin element, the round-off of a position is a long way in reference coordinates.
-      const double noise = std::min(uncertainty(target, length(a) + length(b)) *
-                                        (length(a) + length(b)) / std::abs(cross(a, b)),
-                                    1e-3);
+      double size = 0;
+      double steepness = 0;
+      for (int axis = 0; axis < dimensions_of(shape_); ++axis) {
+        size += length(along[axis]);
+        steepness += length(inverse_jacobian * rows[axis]);
+      }
+      const double noise = std::min(uncertainty(target, size) * steepness, 1e-3);
       if (length(step) < 1e-11 + noise)
         return is_inside(at[0], 1e-9 + noise) ? std::optional(at[0]) : std::nullopt;
     }
@@ -51,8 +61,9 @@ class InverseMap {
 
  private:
   bool is_inside(Point at, double slack) const {
-    const double beyond = is_tensor_product(shape_) ? std::max(at.x, at.y) - 1 : at.x + at.y;
-    return std::min(at.x, at.y) >= -1 - slack && beyond <= slack;
+    const double beyond =
+        is_tensor_product(shape_) ? std::max({at.x, at.y, at.z}) - 1 : at.x + at.y;
+    return std::min({at.x, at.y, at.z}) >= -1 - slack && beyond <= slack;
   }
 
   Shape shape_;
@@ -61,7 +72,7 @@ class InverseMap {
   Matrix to_starts_;
 };
 
-// A slab is the part of the plane between two parallel lines.
+// A slab is the space between two parallel planes.
 struct Slab {
   Point normal;
   double low;
@@ -90,14 +101,17 @@ std::vector<int> candidates(const PointTree& tree, std::span<const Point> points
                             int mesh_order, const ElementNodes& nodes) {
   const Slab x = slab_round(nodes, {1, 0});
   const Slab y = slab_round(nodes, {0, 1});
+  const Slab z = slab_round(nodes, {0, 0, 1});
   std::vector<int> near;
-  tree.each_within({x.low, y.low}, {x.high, y.high}, [&](int point) { near.push_back(point); });
-  const auto corner = [&](int i) {
-    return nodes.points[lattice_corner(shape, mesh_order, i % face_count(shape))];
-  };
+  tree.each_within({x.low, y.low, z.low}, {x.high, y.high, z.high},
+                   [&](int point) { near.push_back(point); });
   for (int face = 0; face < face_count(shape) && !near.empty(); ++face) {
-    const Point along = corner(face + 1) - corner(face);
-    const Slab slab = slab_round(nodes, {-along.y, along.x});
+    const auto corner = [&](int k) {
+      return nodes.points[lattice_corner(shape, mesh_order, face_ring(shape, face)[k])];
+    };
+    const Slab slab =
+        slab_round(nodes, shape == Shape::hex ? cross(corner(2) - corner(0), corner(3) - corner(1))
+                                              : cross(unit_vector(2), corner(1) - corner(0)));
     std::erase_if(near, [&](int point) { return !slab.has(points[point]); });
   }
   return near;
@@ -110,6 +124,7 @@ std::vector<Location> locate_points(const MeshPart& part, std::span<const Point>
   std::vector<std::optional<Location>> found(points.size());
   for (const Shape shape : all_shapes) {
     const PartBlock& block = part.blocks[shape];
+    if (block.size() == 0) continue;
     const InverseMap inverse(shape, block.header.order);
     constexpr int piece = 64;
     std::vector<std::vector<Location>> hits(block.size() / piece + 1);

@@ -12,7 +12,7 @@ struct Location {
   int point;
   Shape shape;
   int element;
-  Point reference;  // (xi, eta)
+  Point reference;
 };
 
 // Returns locations in the order of the points, leaving out points outside the rank's own elements.

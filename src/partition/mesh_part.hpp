@@ -45,6 +45,8 @@ struct MeshPart {
 
   int size() const { return sum_over(blocks, &PartBlock::size); }
 
+  int dimensions() const { return dimensions_with(blocks[Shape::hex].header.in_mesh); }
+
   // mesh_counts counts the whole mesh's elements; mesh_indices lists those that the rank owns.
   PerShape<int> mesh_counts() const {
     return per_shape([&](Shape shape) { return blocks[shape].header.in_mesh; });

@@ -10,14 +10,19 @@
 #include <span>
 #include <tuple>
 
+#include "partition/bricks.hpp"
+
 namespace squall {
 namespace {
+
+constexpr int plane_faces = face_count(Shape::quad);
 
 struct Cell {
   int element;
   Point centre;
-  std::array<int, max_faces> neighbours;  // Each is an index in the range being cut, or no_element.
-  std::array<std::uint8_t, max_faces> neighbour_faces;
+  std::array<int, plane_faces>
+      neighbours;  // Each is an index in the range being cut, or no_element.
+  std::array<std::uint8_t, plane_faces> neighbour_faces;
 };
 
 // Cells are ordered by sorting their keys.
@@ -38,7 +43,7 @@ using Ordering = std::vector<Key>;
 std::vector<Ordering> strip_orderings(std::span<const Cell> cells, int faces) {
   struct Placed {
     // This counts the faces of each direction behind the cell.
-    std::array<int, max_faces> strips{};
+    std::array<int, plane_faces> strips{};
     int heading = -1;
   };
   const int turn = 2 * faces;
@@ -84,7 +89,7 @@ std::vector<Ordering> position_orderings(std::span<const Cell> cells) {
   mean = (1 / static_cast<double>(cells.size())) * mean;
   Point doubled_angle{0, 0};
   for (const Cell& cell : cells) {
-    const auto [x, y] = cell.centre - mean;
+    const auto [x, y, z] = cell.centre - mean;
     doubled_angle = doubled_angle + Point{x * x - y * y, 2 * x * y};
   }
   const double angle =
@@ -94,7 +99,7 @@ std::vector<Ordering> position_orderings(std::span<const Cell> cells) {
   std::vector<Ordering> orderings(2, Ordering(cells.size()));
   for (int i = 0; i < std::ssize(cells); ++i) {
     orderings[0][i] = {dot(axis, cells[i].centre), 0, i};
-    orderings[1][i] = {cross(axis, cells[i].centre), 0, i};
+    orderings[1][i] = {cross(axis, cells[i].centre).z, 0, i};
   }
   return orderings;
 }
@@ -193,6 +198,7 @@ bool can_share_patch(const MeshPart& part, Shape shape, const FaceLink& link) {
 }
 
 std::vector<int> make_patches(const MeshPart& part, Shape shape, PatchLimits limits) {
+  if (shape == Shape::hex) return make_bricks(part, limits.elements);
   const PartBlock& block = part.blocks[shape];
   std::vector<Cell> cells(block.size());
   for (int element = 0; element < block.size(); ++element) {
@@ -202,7 +208,7 @@ std::vector<int> make_patches(const MeshPart& part, Shape shape, PatchLimits lim
     for (const Point node : nodes) {
       cell.centre = madd(1 / static_cast<double>(nodes.size()), node, cell.centre);
     }
-    for (int face = 0; face < max_faces; ++face) {
+    for (int face = 0; face < plane_faces; ++face) {
       const FaceLink& link = block.elements[element].links[face];
       cell.neighbours[face] = can_share_patch(part, shape, link) ? link.element : no_element;
       cell.neighbour_faces[face] = link.face;

@@ -12,15 +12,18 @@
 namespace squall {
 namespace {
 
-// Elements are numbered with the quadrilaterals first.
+// Elements are numbered shape after shape.
 int number_in_mesh(const Mesh& mesh, const FaceLink& link) {
-  return link.element + (link.shape == Shape::tri ? mesh.blocks[Shape::quad].size() : 0);
+  int number = link.element;
+  for (const ElementBlock& block : mesh.blocks.values)
+    number += block.shape < link.shape ? block.size() : 0;
+  return number;
 }
 
-const Element& element_at(const Mesh& mesh, int number) {
-  const int quads = mesh.blocks[Shape::quad].size();
-  return number < quads ? mesh.blocks[Shape::quad].elements[number]
-                        : mesh.blocks[Shape::tri].elements[number - quads];
+std::pair<Shape, const Element&> element_at(const Mesh& mesh, int number) {
+  const ElementBlock* block = mesh.blocks.values.data();
+  for (; number >= block->size(); ++block) number -= block->size();
+  return {block->shape, block->elements[number]};
 }
 
 // METIS sums the weights in idx_t, which often has 32 bits, and does not notice an overflow.
@@ -48,7 +51,7 @@ struct Graph {
       vertex_of[first] = vertices;
       for (std::size_t i = by_vertex.size() - 1;
            request.keeps_periodic_pairs && i < by_vertex.size(); ++i) {
-        for (const FaceLink& link : element_at(mesh, by_vertex[i]).links) {
+        for (const FaceLink& link : element_at(mesh, by_vertex[i]).second.links) {
           if (!link.periodic || vertex_of[number_in_mesh(mesh, link)] >= 0) continue;
           vertex_of[by_vertex.emplace_back(number_in_mesh(mesh, link))] = vertices;
         }
@@ -62,9 +65,9 @@ struct Graph {
     std::vector<idx_t> last_seen_from(vertices, -1);
     for (const int number : by_vertex) {
       const idx_t self = vertex_of[number];
-      const Shape shape = number < mesh.blocks[Shape::quad].size() ? Shape::quad : Shape::tri;
+      const auto [shape, element] = element_at(mesh, number);
       weights[self * constraints + static_cast<int>(shape) % constraints] += costs[shape];
-      for (const FaceLink& link : element_at(mesh, number).links) {
+      for (const FaceLink& link : element.links) {
         if (link.element == FaceLink::none) continue;
         // A narrow periodic mesh has loops and double edges, which METIS does not allow.
         const idx_t other = vertex_of[number_in_mesh(mesh, link)];

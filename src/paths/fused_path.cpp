@@ -68,8 +68,8 @@ class FusedPath final : public KernelPath<T> {
     const BlockLayout& block = layout_.blocks[shape];
     const PatchFormat::Offset& offset = formats_[shape].state;
     const Index patch_values = Index{block.capacity} * discretisation_.element_values(shape);
-    ShapeStorage storage{
-        block.storage_indices, std::ssize(block.elements), {}, {}, offset(0, 1, 0)};
+    ShapeStorage storage{block.storage_indices, std::ssize(block.elements), {}, {},
+                         offset(0, 1, 0),       discretisation_.variables()};
     for (const int storage_index : block.storage_indices) {
       storage.element_offsets.push_back(storage_index / block.capacity * patch_values +
                                         offset(storage_index % block.capacity, 0, 0));

@@ -20,17 +20,18 @@ struct MatrixOperator {
 };
 
 template <class T>
-std::vector<T> metric_table(const Geometry& geometry, const PartBlock& block, int points) {
+std::vector<T> metric_table(const Geometry& geometry, const PartBlock& block, int points,
+                            int dimensions) {
   const Index elements = block.size();
-  std::vector<T> table(elements * points * metric_components);
+  std::vector<T> table(elements * points * metric_components_in(dimensions));
   parallel_for(elements, 1024, [&](Index first, Index last) {
     std::vector<PointMetric> values;
     for (Index element = first; element < last; ++element) {
       geometry.metrics(block.nodes_of(static_cast<int>(element)), values);
       Index at = element;
       for (const PointMetric& point : values) {
-        for (const double component : point.components()) {
-          table[std::exchange(at, at + elements)] = static_cast<T>(component);
+        for (int i = 0; i < metric_components_in(dimensions); ++i) {
+          table[std::exchange(at, at + elements)] = static_cast<T>(point.component(i, dimensions));
         }
       }
     }
@@ -46,9 +47,10 @@ struct OverIntegration {
         metrics(device,
                 metric_table<T>(discretisation.geometry_at(
                                     shape, discretisation.reference(shape).volume_rule.points),
-                                discretisation.part().blocks[shape], interpolate.rows)),
-        solution(device, Index{discretisation.part().blocks[shape].size()} * variable_count *
-                             interpolate.rows) {}
+                                discretisation.part().blocks[shape], interpolate.rows,
+                                dimensions_of(shape))),
+        solution(device, Index{discretisation.part().blocks[shape].size()} *
+                             discretisation.variables() * interpolate.rows) {}
 
   MatrixOperator<T> interpolate;
   Buffer<T> metrics;
@@ -62,6 +64,7 @@ struct MatrixBlock {
               Shape shape, const std::vector<FaceKind>& boundaries)
       : device(device),
         shape(shape),
+        dimensions(dimensions_of(shape)),
         order(discretisation.order()),
         elements(discretisation.part().blocks[shape].size()),
         points(discretisation.reference(shape).point_count()),
@@ -71,22 +74,26 @@ struct MatrixBlock {
         lift(device, discretisation.reference(shape).lift),
         divergence(device, discretisation.reference(shape).volume_divergence),
         metrics(device, metric_table<T>(discretisation.geometry(shape),
-                                        discretisation.part().blocks[shape], points)),
+                                        discretisation.part().blocks[shape], points, dimensions)),
         normals(device, normal_table(discretisation)),
         faces(device, face_table(discretisation, layout, boundaries)),
+        facing_points(device, discretisation.reference(shape).facing_points),
         flux(device, values(divergence.columns)),
         flux_divergence(device, values(points)) {
     if (!discretisation.reference(shape).volume_rule.points.empty())
       over_integration.emplace(device, discretisation, shape);
   }
 
-  std::vector<Vec2<T>> normal_table(const Discretisation& discretisation) const {
-    std::vector<Vec2<T>> table(elements * flux_points);
-    parallel_for(std::ssize(table), 4096, [&](Index first, Index last) {
-      for (Index i = first; i < last; ++i) {
-        const auto point = static_cast<int>(i / elements);
-        const ElementFace face{shape, static_cast<int>(i % elements), point / face_points};
-        table[i] = vec2_cast<T>(discretisation.left_normal(face, point % face_points));
+  std::vector<T> normal_table(const Discretisation& discretisation) const {
+    std::vector<T> table(elements * flux_points * dimensions);
+    parallel_for(elements, 1024, [&](Index first, Index last) {
+      for (auto element = static_cast<int>(first); element < last; ++element) {
+        Index at = element;
+        for (int face = 0; face < face_count(shape); ++face) {
+          for (const double value :
+               coordinates(discretisation.left_normals({shape, element, face}), dimensions))
+            table[std::exchange(at, at + elements)] = static_cast<T>(value);
+        }
       }
     });
     return table;
@@ -100,15 +107,16 @@ struct MatrixBlock {
       for (int element = 0; element < elements; ++element) {
         const FaceLink& link = discretisation.link({shape, element, face});
         const auto [read, write] = layout.slots[element][face];
-        table.push_back(
-            {read, write, link.is_left, link.reverses(face), kind_of(link, boundaries)});
+        table.push_back({read, write, link.is_left, link.orientation, kind_of(link, boundaries)});
       }
     }
     return table;
   }
 
-  Index values(int at_points) const { return elements * variable_count * at_points; }
-  MatrixFaces<T> face_view() const { return {elements, face_points, faces.data(), normals.data()}; }
+  Index values(int at_points) const { return elements * variables_in(dimensions) * at_points; }
+  MatrixFaces<T> face_view() const {
+    return {elements, face_points, faces.data(), facing_points.data(), normals.data()};
+  }
 
   void multiply(const MatrixOperator<T>& matrix, const T* field, T* result, bool accumulate) const {
     device.multiply({precision_of<T>, matrix.rows, matrix.columns, values(1), matrix.values.data(),
@@ -117,6 +125,7 @@ struct MatrixBlock {
 
   Device& device;
   Shape shape;
+  int dimensions;
   int order;
   Index elements;
   int points;
@@ -126,8 +135,9 @@ struct MatrixBlock {
   MatrixOperator<T> lift;
   MatrixOperator<T> divergence;
   Buffer<T> metrics;
-  Buffer<Vec2<T>> normals;
+  Buffer<T> normals;
   Buffer<MatrixFace> faces;
+  Buffer<int> facing_points;
   Buffer<T> flux;
   Buffer<T> flux_divergence;
   std::optional<OverIntegration<T>> over_integration;

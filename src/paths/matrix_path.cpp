@@ -12,7 +12,7 @@ class MatrixPath final : public KernelPath<T> {
  public:
   explicit MatrixPath(const PathInputs& inputs)
       : device_(inputs.device), discretisation_(inputs.discretisation) {
-    if (inputs.physics.entropy_filter) filter_.emplace(device_);
+    if (inputs.physics.entropy_filter) filter_.emplace(device_, discretisation_.dimensions());
     if (inputs.features.has_error_estimate) add_errors_.emplace(device_);
     for (const Shape shape : discretisation_.shapes()) {
       if (discretisation_.part().blocks[shape].size() == 0) continue;
@@ -25,20 +25,20 @@ class MatrixPath final : public KernelPath<T> {
 
   // The traces are those of the last stage's output, until the common fluxes replace them.
   Index element_trace_values(Shape shape) const override {
-    return Index{discretisation_.part().blocks[shape].size()} * variable_count *
+    return Index{discretisation_.part().blocks[shape].size()} * discretisation_.variables() *
            discretisation_.reference(shape).flux_point_count();
   }
 
   ShapeStorage storage(Shape shape) const override {
     const Index elements = discretisation_.part().blocks[shape].size();
     const int points = discretisation_.reference(shape).point_count();
-    ShapeStorage storage{{}, elements, {}, {}, elements};
+    ShapeStorage storage{{}, elements, {}, {}, elements, discretisation_.variables()};
     for (int element = 0; element < elements; ++element) {
       storage.storage_indices.push_back(element);
       storage.element_offsets.push_back(element);
     }
     for (int point = 0; point < points; ++point)
-      storage.point_offsets.push_back(point * variable_count * elements);
+      storage.point_offsets.push_back(point * discretisation_.variables() * elements);
     return storage;
   }
 
@@ -83,7 +83,7 @@ class MatrixPath final : public KernelPath<T> {
   void take_volume_divergence(const MatrixBlock<T>& block, const StageArguments<T>& stage) const {
     VolumeFlux<T> flux{stage.gas,
                        block.elements,
-                       block.divergence.columns / 2,
+                       block.divergence.columns / block.dimensions,
                        stage.registers.input,
                        block.metrics.data(),
                        block.flux.data()};
@@ -128,7 +128,8 @@ class MatrixPath final : public KernelPath<T> {
 
   void filter_solution(const MatrixBlock<T>& block, const StageArguments<T>& stage,
                        T* traces) const {
-    (*filter_)({stage, block.elements, ModeCounts{face_count(block.shape), block.order}, traces},
+    (*filter_)({stage, block.elements, ModeCounts{face_count(block.shape), block.order}, traces,
+                block.flux.data()},
                block.elements);
     extrapolate_output(block, stage, traces);
   }
@@ -137,12 +138,12 @@ class MatrixPath final : public KernelPath<T> {
   const Discretisation& discretisation_;
   std::list<MatrixBlock<T>> blocks_;
   PerShape<std::optional<MatrixViscous<T>>> viscous_;
-  Pointwise<VolumeFlux<T>> volume_flux_{device_};
-  Pointwise<CommonFlux<T>> common_flux_{device_};
-  Pointwise<UpdateSolution<T>> update_{device_};
+  Pointwise<VolumeFlux<T>> volume_flux_{device_, discretisation_.dimensions()};
+  Pointwise<CommonFlux<T>> common_flux_{device_, discretisation_.dimensions()};
+  Pointwise<UpdateSolution<T>> update_{device_, discretisation_.dimensions()};
   std::optional<Pointwise<AddTerms<T>>> add_errors_;
   std::optional<Pointwise<FilterElements<T>>> filter_;
-  Pointwise<PublishTraces<T>> publish_{device_};
+  Pointwise<PublishTraces<T>> publish_{device_, discretisation_.dimensions()};
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ class MatrixViscous {
                           element,
                           [&](int axis, int to, int from) {
                             const Point n = face_normal(element.shape, from / block.face_points);
-                            return element.lift(to, from) * (axis == 0 ? n.x : n.y);
+                            return element.lift(to, from) * n[axis];
                           },
                           block.flux_points)),
         solutions_(device, block.values(block.flux_points)),
@@ -35,12 +35,12 @@ class MatrixViscous {
     if (!settings.artificial) return;
     to_modes_.emplace(device, highest_modes_last(element));
     viscosities_ = Buffer<T>(device, block.elements);
-    sense_.emplace(device);
+    sense_.emplace(device, block.dimensions);
   }
 
   // `begin_gradient` and `finish_gradient` are the local and halo parts of a gradient pass.
   void begin_gradient(const StageArguments<T>& stage) const {
-    block_.multiply(differentiate_, stage.registers.input, at_points_.x(), false);
+    block_.multiply(differentiate_, stage.registers.input, at_points_.along(0), false);
     if (!sense_) return;
     (*sense_)({stage.viscous.artificial, block_.elements, block_.points,
                point_count(block_.shape, block_.order - 1), to_modes_->values.data(),
@@ -52,11 +52,10 @@ class MatrixViscous {
     const Index face_count = block_.elements * block_.flux_points;
     common_solution_({stage, block_.face_view(), traces, solutions_.data(), penalties_.data()},
                      face_count);
-    block_.multiply(lift_, solutions_.data(), at_points_.x(), true);
+    block_.multiply(lift_, solutions_.data(), at_points_.along(0), true);
     const bool is_wanted = stage.viscous.pass == ViscousPass::gradients;
-    physical_({block_.elements, block_.metrics.data(), at_points_.x(), at_points_.y(),
-               is_wanted ? stage.registers.output : at_points_.x(),
-               is_wanted ? stage.registers.extra : at_points_.y()},
+    physical_({block_.elements, block_.metrics.data(), at_points_.all(),
+               is_wanted ? stage.viscous.gradient : at_points_.all()},
               block_.elements * block_.points);
     if (is_wanted) return;
     publish_({stage, block_.face_view(), field(traces, carry(block_.extrapolate, at_faces_)),
@@ -68,7 +67,7 @@ class MatrixViscous {
     const auto& finer = block_.over_integration;
     add_volume_({diffusion,
                  field(inviscid.solution, finer ? carry(finer->interpolate, at_rule_) : at_points_),
-                 inviscid.metrics, inviscid.flux, inviscid.flux + block_.values(inviscid.points)},
+                 inviscid.metrics, inviscid.flux, block_.values(inviscid.points)},
                 block_.elements * inviscid.points);
   }
 
@@ -79,34 +78,37 @@ class MatrixViscous {
   }
 
  private:
-  // Stores every point's first component, then every point's second.
+  // Stores a gradient as [axis][point][variable][element].
   struct Components {
     Components(Device& device, const MatrixBlock<T>& block, int points)
-        : size(block.values(points)), values(device, 2 * size) {}
+        : dimensions(block.dimensions),
+          size(block.values(points)),
+          values(device, dimensions * size) {}
 
-    T* x() const { return values.data(); }
-    T* y() const { return values.data() + size; }
+    T* along(int axis) const { return axis < dimensions ? values.data() + axis * size : nullptr; }
+    Vec3<T*> all() const { return {along(0), along(1), along(2)}; }
 
+    int dimensions;
     Index size;
     Buffer<T> values;
   };
 
-  // Returns a matrix with the rows for xi, then those for eta.
+  // Returns a matrix with the rows of each axis in turn.
   template <class Entry>
   static Matrix stacked(const ReferenceElement& element, const Entry& entry, int columns) {
     const int points = element.point_count();
-    return Matrix(2 * points, columns,
+    return Matrix(dimensions_of(element.shape) * points, columns,
                   [&](int row, int column) { return entry(row / points, row % points, column); });
   }
 
   const Components& carry(const MatrixOperator<T>& matrix, const Components& to) const {
-    block_.multiply(matrix, at_points_.x(), to.x(), false);
-    block_.multiply(matrix, at_points_.y(), to.y(), false);
+    for (int axis = 0; axis < block_.dimensions; ++axis)
+      block_.multiply(matrix, at_points_.along(axis), to.along(axis), false);
     return to;
   }
 
   GradientField<T> field(const T* states, const Components& gradient) const {
-    return {block_.elements, states, gradient.x(), gradient.y(), viscosities_.data()};
+    return {block_.elements, states, gradient.all(), viscosities_.data()};
   }
 
   Device& device_;
@@ -121,11 +123,11 @@ class MatrixViscous {
   Components at_faces_;
   Components at_rule_;
   std::optional<Pointwise<SenseShocks<T>>> sense_;
-  Pointwise<CommonSolution<T>> common_solution_{device_};
-  Pointwise<PhysicalGradient<T>> physical_{device_};
-  Pointwise<PublishOneSidedFluxes<T>> publish_{device_};
-  Pointwise<AddViscousVolumeFlux<T>> add_volume_{device_};
-  Pointwise<AddViscousCommonFlux<T>> add_common_{device_};
+  Pointwise<CommonSolution<T>> common_solution_{device_, block_.dimensions};
+  Pointwise<PhysicalGradient<T>> physical_{device_, block_.dimensions};
+  Pointwise<PublishOneSidedFluxes<T>> publish_{device_, block_.dimensions};
+  Pointwise<AddViscousVolumeFlux<T>> add_volume_{device_, block_.dimensions};
+  Pointwise<AddViscousCommonFlux<T>> add_common_{device_, block_.dimensions};
 };
 
 }  // namespace squall

@@ -130,25 +130,24 @@ class TableBuilder {
       }
       tables_.faces[patch * max_faces_ + number] =
           PatchFace::between(link.is_left ? own : other, link.is_left ? other : own,
-                             link.reverses(face.face), kind_of(link, boundaries_));
+                             link.orientation.bits != 0, kind_of(link, boundaries_));
       fill_normals(patch, number++, face);
     }
   }
 
   void fill_normals(Index patch, int number, const ElementFace& face) {
     const Index curved_patch = tables_.curved_patches[patch];
+    const ElementFace left = discretisation_.left_side(face);
+    const Geometry& geometry = discretisation_.geometry(left.shape);
+    const ElementNodes nodes = discretisation_.part().blocks[left.shape].nodes_of(left.element);
     if (curved_patch < 0) {
       tables_.normals[patch * max_faces_ + number] =
-          vec2_cast<T>(discretisation_.left_normal(face, 0));
+          vec_cast<T, 2>(geometry.straight_normal(nodes, left.face).middle);
       return;
     }
-    const int points = discretisation_.face_points();
-    const FaceLink& link = discretisation_.link(face);
-    const bool reversed = !link.is_left && link.reverses(face.face);
-    for (int point = 0; point < points; ++point) {  // The points are in the left side's order.
-      tables_.curved_normals[(curved_patch * max_faces_ + number) * points + point] =
-          vec2_cast<T>(discretisation_.left_normal(face, reversed ? points - 1 - point : point));
-    }
+    Index at = (curved_patch * max_faces_ + number) * discretisation_.face_points();
+    for (const Point& normal : geometry.normals(nodes, left.face))
+      tables_.curved_normals[at++] = vec_cast<T, 2>(normal);
   }
 
   void fill_geometry(Index patch) {
@@ -168,11 +167,10 @@ class TableBuilder {
       tables_.is_curved[patch * capacity_ + index_in_patch] = 1;
       discretisation_.metrics(shape_, element, metrics);
       for (int point = 0; point < std::ssize(metrics); ++point) {
-        const auto components = metrics[point].components();
         for (int component = 0; component < metric_components; ++component) {
           tables_.curved_metrics[curved_patch * patch_metric_values_ +
                                  format_.metric(index_in_patch, component, point)] =
-              static_cast<T>(components[component]);
+              static_cast<T>(metrics[point].component(component, 2));
         }
       }
     }

@@ -8,6 +8,7 @@ namespace squall {
 std::optional<PerShape<PatchFormat>> fused_formats(const Device& device,
                                                    const Discretisation& discretisation,
                                                    const Physics& physics, Precision precision) {
+  if (discretisation.dimensions() == 3) return std::nullopt;
   if (discretisation.face_points() > max_face_points) return std::nullopt;
   PerShape<PatchFormat> formats;
   for (const Shape shape : discretisation.shapes()) {
@@ -44,7 +45,7 @@ PathInputs path_inputs(const Job& job, const Discretisation& discretisation, con
                           .has_curved_patches = discretisation.may_have_curved_metrics(),
                           .has_filter = physics.entropy_filter.has_value(),
                           .gamma = physics.entropy_filter ? physics.gamma : 0,
-                          .has_source = physics.source.has_value(),
+                          .has_source = physics.has_source(),
                           .has_error_estimate = options.has_error_estimate,
                           .has_local_dt = options.has_local_dt,
                           .has_rates = options.has_rates,

@@ -13,24 +13,31 @@ namespace {
 // The force coefficients refer to this free stream and length.
 struct Reference {
   Point direction;
-  double force;  // rho |v|^2 length/2
+  Point lift;    // This is at right angles to the stream and to the span, which is along z.
+  double force;  // rho |v|^2 area/2
   double length;
   std::optional<double> pressure;
 };
 
 std::optional<Reference> read_reference(const Section& section, const SimulationView& simulation) {
-  const std::array keys{"ref-rho", "ref-u", "ref-v", "ref-length", "ref-p"};
-  if (std::count_if(keys.begin(), keys.end(), [&](const char* key) { return section.has(key); }) ==
-      0)
-    return std::nullopt;
+  if (section.keys("ref-").empty()) return std::nullopt;
+  const MeshPart& mesh = simulation.mesh().part;
+  const bool is_solid = mesh.dimensions() == 3;
   const double density = evaluate_positive(section, "ref-rho");
-  const Point velocity{evaluate_constant(section, "ref-u"), evaluate_constant(section, "ref-v")};
+  const Point velocity{evaluate_constant(section, "ref-u"), evaluate_constant(section, "ref-v"),
+                       is_solid && section.has("ref-w") ? evaluate_constant(section, "ref-w") : 0};
   const double size = evaluate_positive(section, "ref-length");
-  if (length(velocity) == 0) throw section.error("ref-u", "and ref-v may not both be 0");
-  return {{(1 / length(velocity)) * velocity, dynamic_pressure(density, velocity) * size, size,
+  if (!is_solid && section.has("ref-area"))
+    section.refuse("ref-area", {}, "in 2D, ref-length is the area of a unit span");
+  const Point upwards = cross(unit_vector(2), velocity);
+  if (length(upwards) == 0) throw section.error("ref-u", "and ref-v may not both be 0");
+  return {{(1 / length(velocity)) * velocity, (1 / length(upwards)) * upwards,
+           dynamic_pressure(density, velocity) *
+               (is_solid ? evaluate_positive(section, "ref-area") : size),
+           size,
            section.has("ref-p")
                ? evaluate_constant(section, "ref-p")
-               : find_ambient_pressure(simulation.config(), simulation.mesh().part.boundaries)}};
+               : find_ambient_pressure(simulation.config(), mesh.boundaries, mesh.dimensions())}};
 }
 
 // A `boundary` key leaves the suffix free, so that one boundary can have several instances.
@@ -43,10 +50,13 @@ int read_boundary(const Section& section, const MeshPart& mesh) {
 }
 
 Surface read_surface(const Section& section, const SimulationView& simulation) {
+  const auto parse = [&](const std::string& text) {
+    return parse_point(text, simulation.settings().dimensions);
+  };
   return {simulation.job().device(), simulation.discretisation(),
           read_boundary(section, simulation.mesh().part),
           read_surface_rule(section, simulation.settings()),
-          section.has("morigin") ? section.parse("morigin", parse_point) : Point{0, 0}};
+          section.has("morigin") ? section.parse("morigin", parse) : Point()};
 }
 
 class FluidForce final : public Series {
@@ -54,15 +64,15 @@ class FluidForce final : public Series {
   // Boundaries are short, so their rows are taken to be small.
   FluidForce(const Section& section, SimulationView& simulation)
       : Series(section, simulation, 0),
+        dimensions_(simulation.settings().dimensions),
         has_moment_(section.has("morigin")),
         is_viscous_(simulation.settings().physics.is_navier_stokes()),
         reference_(read_reference(section, simulation)),
         integrals_(make_integrals(section, simulation, capacity())) {
-    std::vector<std::string> columns{"px", "py"};
-    if (has_moment_) columns.emplace_back("mpz");
+    std::vector<std::string> columns;
+    add_load_columns(columns, "p");
     if (is_viscous_) simulation.flow().reserve_gradient();
-    if (is_viscous_) columns.insert(columns.end(), {"vx", "vy"});
-    if (is_viscous_ && has_moment_) columns.emplace_back("mvz");
+    if (is_viscous_) add_load_columns(columns, "v");
     if (reference_) columns.insert(columns.end(), {"cl", "cd"});
     if (reference_ && has_moment_) columns.emplace_back("cm");
     open_table(section, simulation, {columns}, true);
@@ -78,19 +88,24 @@ class FluidForce final : public Series {
   // Finds the load of the ambient pressure alone, which the coefficients leave out. Collective.
   void find_ambient_load(const Section& section, const Communicator& world) {
     if (!reference_) return;
-    const auto [force, moment, is_zero] = integrals_.unit_load(world);
-    if (is_zero) return;
+    const std::optional<Load> unit = integrals_.unit_load(world);
+    if (!unit) return;
     if (!reference_->pressure) {
       throw SharedError(
           section.error("",
                         "needs ref-p, the free stream's pressure: its boundary is open, and the "
                         "case has no single far field to take it from"));
     }
-    ambient_force_ = *reference_->pressure * force;
-    ambient_moment_ = *reference_->pressure * moment;
+    ambient_ = {*reference_->pressure * unit->force, *reference_->pressure * unit->moment};
   }
 
  private:
+  void add_load_columns(std::vector<std::string>& columns, const std::string& kind) const {
+    for (int axis = 0; axis < dimensions_; ++axis) columns.push_back(kind + axis_names[axis]);
+    for (int axis = dimensions_ == 3 ? 0 : 2; axis < 3 && has_moment_; ++axis)
+      columns.push_back('m' + kind + axis_names[axis]);
+  }
+
   SurfaceIntegrals make_integrals(const Section& section, const SimulationView& simulation,
                                   int rows) const {
     const Physics& physics = simulation.settings().physics;
@@ -113,29 +128,31 @@ class FluidForce final : public Series {
     std::vector<double> values;
     for (std::size_t first = 0; first < sums.size(); first += integrals_.terms()) {
       for (const double* load : loads(&sums[first]))
-        values.insert(values.end(), load, load + (has_moment_ ? 3 : 2));
+        values.insert(values.end(), load,
+                      load + (has_moment_ ? load_terms(dimensions_) : dimensions_));
       coefficients_ = coefficients_of(&sums[first]);
       for (const Named<double>& coefficient : coefficients_) values.push_back(coefficient.value);
     }
     return values;
   }
 
-  // A row has the load of the pressure and perhaps that of friction, each as [x, y, moment].
+  // A row has the load of the pressure and perhaps that of friction.
   std::vector<const double*> loads(const double* row) const {
-    if (is_viscous_) return {row + force_x, row + friction_x};
-    return {row + force_x};
+    if (is_viscous_) return {row, row + load_terms(dimensions_)};
+    return {row};
   }
 
   std::vector<Named<double>> coefficients_of(const double* row) const {
     if (!reference_) return {};
-    Point force = -1.0 * ambient_force_;
-    double moment = -ambient_moment_;
-    for (const double* load : loads(row)) {
-      force = force + Point{load[0], load[1]};
-      moment += load[2];
+    Point force = -ambient_.force;
+    double moment = -ambient_.moment.z;
+    for (const double* terms : loads(row)) {
+      const Load load = Load::of(terms, dimensions_);
+      force = force + load.force;
+      moment += load.moment.z;
     }
     std::vector<Named<double>> coefficients{
-        {"cl", cross(reference_->direction, force) / reference_->force},
+        {"cl", dot(reference_->lift, force) / reference_->force},
         {"cd", dot(reference_->direction, force) / reference_->force}};
     // The moment coefficient is positive nose up.
     if (has_moment_)
@@ -150,14 +167,14 @@ class FluidForce final : public Series {
     return entries;
   }
 
+  int dimensions_;
   bool has_moment_;
   bool is_viscous_;
   std::optional<Reference> reference_;
   std::vector<Named<double>> coefficients_;  // These are the values of the last row.
   SurfaceIntegrals integrals_;
   std::optional<SurfaceIntegrals> gauge_;  // A steady run reads this between the rows.
-  Point ambient_force_{0, 0};
-  double ambient_moment_ = 0;
+  Load ambient_;
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 // [soln-plugin-integrate]: integrals and norms of expressions over the domain.
 #include "analysis/norms.hpp"
-#include "mesh/region_shape.hpp"
 #include "plugins/plugins.hpp"
 #include "plugins/support/expression_field.hpp"
+#include "plugins/support/region.hpp"
 #include "plugins/support/series.hpp"
 #include "settings/quadrature_settings.hpp"
 
@@ -23,7 +23,7 @@ struct Quadrature {
   Quadrature(const Section& section, const SimulationView& simulation) {
     const bool is_whole = section.text("region", "*") == "*";
     const RegionShape region_shape =
-        is_whole ? RegionShape() : section.parse("region", parse_region_shape);
+        is_whole ? RegionShape() : read_region_shape(section, simulation.mesh().part);
     const Discretisation& discretisation = simulation.discretisation();
     for (const Shape shape : discretisation.shapes()) {
       const ReferenceElement& reference = discretisation.reference(shape);

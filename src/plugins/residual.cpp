@@ -14,7 +14,7 @@ class ResidualSeries final : public Series {
         norms_(simulation.job(), simulation.mesh().part, simulation.flow().layout(),
                read_norm(section, "2"), capacity()) {
     simulation.flow().reserve_rhs();
-    open_table(section, simulation, {conserved_names}, false);
+    open_table(section, simulation, {conserved_names(simulation.settings().dimensions)}, false);
   }
 
  private:

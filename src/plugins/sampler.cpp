@@ -12,10 +12,12 @@ namespace squall {
 namespace {
 
 // Reads samp-pts, which is a list of points or the name of a set in the mesh's file.
-std::vector<Point> read_sample_points(const Section& section, const std::string& mesh_file) {
+std::vector<Point> read_sample_points(const Section& section, const MeshPart& part) {
+  const std::string& mesh_file = part.file;
   const std::string text = section.text("samp-pts");
   if (text.find_first_of("([,") != std::string::npos)
-    return section.parse("samp-pts", parse_points);
+    return section.parse(
+        "samp-pts", [&](const std::string& list) { return parse_points(list, part.dimensions()); });
   std::vector<std::string> names;
   if (is_pyfrm(mesh_file)) {
     const PyfrmReader mesh(mesh_file);
@@ -40,7 +42,7 @@ Samples distribute(const Section& section, const SimulationView& simulation) {
   const MeshPart& part = simulation.mesh().part;
   Samples samples;
   world.collective_try([&] {
-    samples.points = read_sample_points(section, part.file);
+    samples.points = read_sample_points(section, part);
     samples.own = locate_points(part, samples.points);
   });
 
@@ -58,8 +60,9 @@ Samples distribute(const Section& section, const SimulationView& simulation) {
     first[claim[0]] = std::min(claim, first[claim[0]].value_or(claim));
   for (std::size_t point = 0; point < first.size(); ++point) {
     if (first[point]) continue;
-    throw SharedError(section.error("samp-pts", fmt::format("the point {} is outside the mesh",
-                                                            describe(samples.points[point]))));
+    throw SharedError(
+        section.error("samp-pts", fmt::format("the point {} is outside the mesh",
+                                              describe(samples.points[point], part.dimensions()))));
   }
   std::erase_if(samples.own, [&](const Location& at) { return first[at.point] != claim_of(at); });
   for (const Claim& claim : claims) {
@@ -80,19 +83,23 @@ ProbePlan plan_probe(const Discretisation& discretisation, const std::vector<Loc
 class Sampler final : public Series {
  public:
   Sampler(const Section& section, SimulationView& simulation, const Samples& samples)
-      : Series(section, simulation, variable_count * std::ssize(samples.points)),
+      : Series(section, simulation,
+               simulation.discretisation().variables() * std::ssize(samples.points)),
         job_(simulation.job()),
         as_primitives_(section.word("format", {"primitive", "conservative"}, {}, "primitive") ==
                        "primitive"),
         has_gradients_(section.boolean("sample-gradients", "false")),
         gathered_(samples.gathered),
-        probe_(job_.device(), plan_probe(simulation.discretisation(), samples.own), as_primitives_,
+        probe_(simulation, plan_probe(simulation.discretisation(), samples.own), as_primitives_,
                has_gradients_),
         values_(job_.device(), capacity() * probe_.size() * probe_.variables()) {
     if (has_gradients_) require_gradients(simulation, section, "sample-gradients");
-    const std::vector<std::string>& names = as_primitives_ ? primitive_names : conserved_names;
-    open_table(section, simulation,
-               {has_gradients_ ? with_gradients(names) : names, samples.points}, true);
+    const int dimensions = simulation.settings().dimensions;
+    const Variables names = (as_primitives_ ? primitive_names : conserved_names)(dimensions);
+    open_table(
+        section, simulation,
+        {has_gradients_ ? with_gradients(dimensions, names) : names, samples.points, dimensions},
+        true);
   }
 
  private:

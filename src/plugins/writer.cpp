@@ -19,7 +19,8 @@ class Writer final : public Observer {
       if (!files_.region().is_whole) subset_ = make_copy();
       if (!section.boolean("write-gradients", "false")) return;
       require_gradients(simulation, section, "write-gradients");
-      gradient_ = {make_copy(), make_copy()};
+      gradient_.resize(simulation.settings().dimensions);
+      std::ranges::generate(gradient_, make_copy);
     });
   }
 
@@ -60,15 +61,15 @@ class Writer final : public Observer {
   void write(SimulationView& simulation, const std::function<FileContents()>& make) {
     files_.write(simulation, [&] {
       FileContents contents = make();
-      if (gradient_.x) add_gradients(contents, simulation);
+      if (!gradient_.empty()) add_gradients(contents, simulation);
       return contents;
     });
   }
 
   void add_gradients(FileContents& contents, SimulationView& simulation) const {
-    const Gradient<SolutionViews> views = simulation.flow().gradient();
-    gradient_.x->read(views.x);
-    gradient_.y->read(views.y);
+    const GradientViews views = simulation.flow().gradient();
+    for (std::size_t axis = 0; axis < views.size(); ++axis) gradient_[axis]->read(views[axis]);
+    const std::size_t variables = simulation.discretisation().variables();
     const auto rows = std::make_shared<PerShape<std::vector<std::byte>>>();
     for (const Shape shape : all_shapes) {
       const std::size_t bytes = point_count(shape, simulation.settings().order) *
@@ -77,20 +78,18 @@ class Writer final : public Observer {
       const auto append = [&](const std::byte* fields, std::size_t first, std::size_t count) {
         joined.insert(joined.end(), fields + first * bytes, fields + (first + count) * bytes);
       };
-      for (std::size_t field = 0; field < variable_count * files_.region().own[shape].size();
-           ++field) {
-        if (field % variable_count == 0) append(contents.rows[shape], field, variable_count);
-        append(gradient_.x->rows(shape), field, 1);
-        append(gradient_.y->rows(shape), field, 1);
+      for (std::size_t field = 0; field < variables * files_.region().own[shape].size(); ++field) {
+        if (field % variables == 0) append(contents.rows[shape], field, variables);
+        for (const auto& derivative : gradient_) append(derivative->rows(shape), field, 1);
       }
       contents.rows[shape] = joined.data();
     }
-    contents.fields = with_gradients(contents.fields);
+    contents.fields = with_gradients(simulation.settings().dimensions, contents.fields);
     contents.owner = rows;
   }
 
   std::shared_ptr<HostSolution> subset_;
-  Gradient<std::shared_ptr<HostSolution>> gradient_;
+  std::vector<std::shared_ptr<HostSolution>> gradient_;  // [axis]
   FileSeries files_;
 };
 

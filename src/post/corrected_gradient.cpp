@@ -13,6 +13,7 @@ PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,
   const Restart restart(solution, force);
   Config config = PyfrsReader(solution).config();
   Settings settings = read_settings(config, restart.time());
+  complete_settings(config, mesh.dimensions(), settings);
   settings.physics.entropy_filter.reset();  // The solution must stay as it was stored.
   const MeshPart part = undivided(mesh).part;
   const Discretisation discretisation(
@@ -39,16 +40,18 @@ PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,
          restart.time(), flow.solution());
   on_device.spatial->publish(on_device.field, {nullptr, restart.time()}, FilterPass::skip);
 
-  const Gradient<SolutionViews> gradient = flow.gradient();
+  const GradientViews gradient = flow.gradient();
   PerShape<std::vector<double>> values;
-  for (const int axis : {0, 1}) {
+  const int dimensions = mesh.dimensions();
+  for (int axis = 0; axis < dimensions; ++axis) {
     field.read(gradient[axis]);
     for (const Shape shape : discretisation.shapes()) {
       const Index points = point_count(shape, settings.order);
-      const Index count = part.blocks[shape].size() * points * variable_count;
-      values[shape].resize(2 * count);
+      const Index count = part.blocks[shape].size() * points * discretisation.variables();
+      values[shape].resize(dimensions * count);
       for (Index i = 0; i < count; ++i)
-        values[shape][(2 * (i / points) + axis) * points + i % points] = field.value(shape, i);
+        values[shape][(dimensions * (i / points) + axis) * points + i % points] =
+            field.value(shape, i);
     }
   }
   return values;

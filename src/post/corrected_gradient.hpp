@@ -7,7 +7,7 @@
 
 namespace squall {
 
-// Returns what write-gradients would have stored, as [element][variable][x, y][point]. The flow
+// Returns what write-gradients would have stored, as [element][variable][axis][point]. The flow
 // must be viscous and cover the whole mesh. Unlike a polynomial's own gradient, this one takes the
 // jumps at faces and boundaries into account.
 PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,

@@ -43,9 +43,10 @@ ColourScale choose_scale(const StoredFlow& flow, const std::vector<double>& valu
     high = std::max(high, value);
   }
   if (low > high) {
-    const Window all = values_of(flow);
+    const Box all = bounds_of(flow);
     throw bad_input("{} has no finite value in the window; its elements lie between {} and {}",
-                    flow.file(), describe(all.low), describe(all.high));
+                    flow.file(), describe(all.low, flow.dimensions()),
+                    describe(all.high, flow.dimensions()));
   }
   const double maximum = std::max(-low, high);
   if (is_signed) std::tie(low, high) = std::pair(-maximum, maximum);
@@ -54,6 +55,19 @@ ColourScale choose_scale(const StoredFlow& flow, const std::vector<double>& valu
     std::tie(low, high) = std::pair(low - min_span, high + min_span);
   if (options.range) std::tie(low, high) = std::tuple_cat(*options.range);
   return {is_signed ? about_zero : rising, low, high};
+}
+
+Slice choose_slice(const StoredFlow& flow, const Box& bounds, const PictureOptions& options) {
+  if (options.slice && flow.dimensions() == 2)
+    throw bad_input("--slice is for three dimensions, and {} has two", flow.file());
+  return options.slice.value_or(Slice{2, (bounds.low.z + bounds.high.z) / 2});
+}
+
+// A plane that lies in the faces of elements is moved just inside those towards the middle.
+Slice clear_of_faces(const Slice& slice, const Box& bounds) {
+  const double low = bounds.low[slice.axis];
+  const double high = bounds.high[slice.axis];
+  return {slice.axis, slice.at + std::copysign(1e-8 * (high - low), (low + high) / 2 - slice.at)};
 }
 
 int label_width(const std::vector<Tick>& ticks) {
@@ -84,10 +98,14 @@ void draw_bar(Image& image, const ColourScale& scale, const std::vector<Tick>& t
 Image draw_picture(const StoredFlow& flow, const PictureOptions& options) {
   const FlowQuantity quantity =
       options.field.empty() ? flow.quantities().front() : flow.quantity(options.field);
-  const Window window = options.window ? *options.window : values_of(flow);
-  const Raster raster(flow, window, options.size);
+  const Box bounds = bounds_of(flow);
+  const Slice slice = choose_slice(flow, bounds, options);
+  const Window window =
+      options.window.value_or(Window{slice.in_view(bounds.low), slice.in_view(bounds.high)});
+  const Raster raster(flow, clear_of_faces(slice, bounds), window, options.size);
   const std::vector<double> values = raster.values(quantity);
-  const ColourScale scale = choose_scale(flow, values, quantity.name == "vorticity", options);
+  const bool is_signed = quantity.name == "vorticity" && quantity.components == 1;
+  const ColourScale scale = choose_scale(flow, values, is_signed, options);
 
   const int bar_height = std::max(raster.height(), min_bar_height);
   const std::vector<Tick> x_ticks =
@@ -130,8 +148,11 @@ Image draw_picture(const StoredFlow& flow, const PictureOptions& options) {
   }
   draw_bar(image, scale, bar_ticks, bar_x, bar_height);
   image.print(bar_x + bar_width, margin_top / 2,
-              excerpt(quantity.components == 1 ? quantity.title : "Speed"), 1);
-  image.print(left, margin_top / 2, fmt::format("t = {:.6g}", flow.time()));
+              excerpt(quantity.name == "velocity" ? "Speed" : quantity.title), 1);
+  std::string caption = fmt::format("t = {:.6g}", flow.time());
+  if (flow.dimensions() == 3)
+    caption += fmt::format(", {} = {:.6g}", axis_names[slice.axis], slice.at);
+  image.print(left, margin_top / 2, caption);
   return image;
 }
 

@@ -7,7 +7,8 @@
 namespace squall {
 
 struct PictureOptions {
-  std::string field;  // The default is the flow's first quantity.
+  std::string field;           // The default is the flow's first quantity.
+  std::optional<Slice> slice;  // The default is half-way along z.
   std::optional<Window> window;
   std::optional<std::array<double, 2>> range;  // The default is that of the values in view.
   int size = 1000;  // The window's longer side has this number of pixels.

@@ -4,20 +4,9 @@
 #include <limits>
 
 #include "base/parallel_for.hpp"
-#include "mesh/geometry.hpp"
-#include "post/lattice_cells.hpp"
 
 namespace squall {
 namespace {
-
-Window values_of(std::span<const Point> points) {
-  Window box{points.front(), points.front()};
-  for (const auto& [x, y] : points) {
-    box = {{std::min(box.low.x, x), std::min(box.low.y, y)},
-           {std::max(box.high.x, x), std::max(box.high.y, y)}};
-  }
-  return box;
-}
 
 // Returns the pixels whose centres lie between `a` and `b`, as [first, last).
 std::pair<int, int> centres_between(double a, double b, int count) {
@@ -29,109 +18,85 @@ std::pair<int, int> centres_between(double a, double b, int count) {
 
 }  // namespace
 
-Window values_of(const StoredFlow& flow) {
+Box bounds_of(const StoredFlow& flow) {
   std::vector<Point> extremes;
   std::vector<Point> nodes;
   for (const Shape shape : flow.shapes()) {
     for (const int element : flow.block(shape).elements) {
       flow.mesh().gather_nodes(shape, element, nodes);
-      const auto [low, high] = values_of(nodes);
+      const auto [low, high] = box_round(nodes);
       extremes.insert(extremes.end(), {low, high});
     }
   }
-  return values_of(extremes);
+  return box_round(extremes);
 }
 
-struct Raster::Lattice {
-  Lattice(Shape shape, int divisions, const NodalBasis& map)
-      : divisions(divisions),
-        points(lattice_points(shape, divisions)),
-        cells(subdivide(shape, divisions)),
-        outline(lattice_outline(shape, divisions)),
-        from_nodes(map.values(points)) {}
-
-  int divisions;
-  std::vector<Point> points;
-  LatticeCells cells;
-  std::vector<int> outline;
-  Matrix from_nodes;
-};
-
-Raster::Raster(const StoredFlow& flow, const Window& window, int pixels)
-    : flow_(flow), top_left_{window.low.x, window.high.y} {
+Raster::Raster(const StoredFlow& flow, const Slice& slice, const Window& window, int pixels)
+    : flow_(flow), slice_(slice), top_left_{window.low.x, window.high.y} {
   const Point size = window.high - window.low;
   scale_ = pixels / std::max(size.x, size.y);
   width_ = std::max(1, static_cast<int>(std::lround(scale_ * size.x)));
   height_ = std::max(1, static_cast<int>(std::lround(scale_ * size.y)));
   hits_.resize(static_cast<std::size_t>(width_) * height_);
-  each_element([&](Shape shape, int row, const Lattice& lattice, const std::vector<Point>& at) {
-    for (const std::vector<int>& cell : lattice.cells) {
-      for (std::size_t k = 2; k < cell.size(); ++k) {
-        cover({shape, row}, {at[cell[0]], at[cell[k - 1]], at[cell[k]]},
-              {lattice.points[cell[0]], lattice.points[cell[k - 1]], lattice.points[cell[k]]});
-      }
-    }
+  each_element([&](Shape shape, int row, const Cut& cut) {
+    for (const auto& triangle : cut.triangles) cover({shape, row}, triangle);
   });
 }
 
 Point Raster::to_pixels(Point position) const {
-  return scale_ * Point{position.x - top_left_.x, top_left_.y - position.y};
+  return scale_ * Point{position.x - top_left_.x, top_left_.y - position.y, position.z};
 }
 
-void Raster::each_element(
-    const std::function<void(Shape, int, const Lattice&, const std::vector<Point>&)>& visit) const {
+void Raster::each_element(const std::function<void(Shape, int, const Cut&)>& visit) const {
   constexpr double cell_pixels = 4;
-  constexpr double max_divisions = 128;
+  const double max_divisions = flow_.dimensions() == 2 ? 128 : 16;
   std::vector<Point> nodes;
-  std::vector<Point> positions;
   for (const Shape shape : flow_.shapes()) {
     const StoredFlow::Block& block = flow_.block(shape);
-    std::map<int, Lattice> lattices;
+    std::map<int, Cutter> cutters;
     for (int row = 0; row < std::ssize(block.elements); ++row) {
       flow_.mesh().gather_nodes(shape, block.elements[row], nodes);
-      for (Point& node : nodes) node = to_pixels(node);
-      const auto [low, high] = values_of(nodes);
-      const double size = length(high - low);
+      for (Point& node : nodes) node = to_pixels(slice_.in_view(node));
+      const auto [low, high] = box_round(nodes);
+      const double size = std::hypot(high.x - low.x, high.y - low.y);
       const double bulge = size / 4;  // An edge may bulge this far between its nodes.
       if (std::min({high.x, high.y, width_ - low.x, height_ - low.y}) < -bulge) continue;
+      if (std::min(high.z, -low.z) < (low.z - high.z) / 4) continue;
 
       const auto divisions = static_cast<int>(
           std::bit_ceil(static_cast<unsigned>(std::clamp(size / cell_pixels, 1.0, max_divisions))));
-      const Lattice& lattice =
-          lattices.try_emplace(divisions, shape, divisions, block.map.value()).first->second;
-      positions.resize(lattice.points.size());
-      for (int i = 0; i < std::ssize(positions); ++i)
-        positions[i] = nodes[0] + combine(lattice.from_nodes, i, nodes);
-      visit(shape, row, lattice, positions);
+      visit(shape, row,
+            cutters.try_emplace(divisions, shape, divisions, block.map.value())
+                .first->second.cut(nodes));
     }
   }
 }
 
 // Neighbours may divide a curved face differently, so a cell also takes any free pixel that is
 // nearly in it.
-void Raster::cover(Hit hit, const std::array<Point, 3>& corners,
-                   const std::array<Point, 3>& references) {
+void Raster::cover(Hit hit, const std::array<Cut::Vertex, 3>& triangle) {
   constexpr double slack = 0.3;  // pixels
+  const std::array corners{triangle[0].position, triangle[1].position, triangle[2].position};
   const auto& [a, b, c] = corners;
-  const double area = cross(b - a, c - a);
+  const double area = cross(b - a, c - a).z;
   if (area == 0) return;
-  const auto [low, high] = values_of(corners);
+  const auto [low, high] = box_round(corners);
   const auto [left, right] = centres_between(low.x - slack, high.x + slack, width_);
   const auto [top, bottom] = centres_between(low.y - slack, high.y + slack, height_);
   const std::array sides{length(c - b), length(a - c), length(b - a)};
   for (int y = top; y < bottom; ++y) {
     for (int x = left; x < right; ++x) {
       const Point p{x + 0.5, y + 0.5};
-      std::array weights{cross(b - p, c - p) / area, cross(c - p, a - p) / area,
-                         cross(a - p, b - p) / area};
+      std::array weights{cross(b - p, c - p).z / area, cross(c - p, a - p).z / area,
+                         cross(a - p, b - p).z / area};
       const double depth = std::abs(area) * std::min({weights[0] / sides[0], weights[1] / sides[1],
                                                       weights[2] / sides[2]});
       Hit& pixel = hits_[static_cast<std::size_t>(y) * width_ + x];
       if (depth < (pixel.row < 0 ? -slack : 0)) continue;
       for (double& weight : weights) weight = std::max(weight, 0.0);
-      hit.reference =
-          (1 / (weights[0] + weights[1] + weights[2])) *
-          (weights[0] * references[0] + weights[1] * references[1] + weights[2] * references[2]);
+      hit.reference = (1 / (weights[0] + weights[1] + weights[2])) *
+                      (weights[0] * triangle[0].reference + weights[1] * triangle[1].reference +
+                       weights[2] * triangle[2].reference);
       pixel = hit;
     }
   }
@@ -152,8 +117,7 @@ std::vector<double> Raster::values(const FlowQuantity& quantity) const {
       FlowSampler sampler(flow_, shape, points, quantity.name == "vorticity");
       for (int point = 0; point < std::ssize(points); ++point) {
         sampler.enter(hits_[pixels[point]].row);
-        const double* const value = &sampler.values(point)[quantity.first];
-        values[pixels[point]] = quantity.components == 1 ? *value : std::hypot(value[0], value[1]);
+        values[pixels[point]] = quantity.size_in(sampler.values(point));
       }
     }
   });
@@ -163,16 +127,14 @@ std::vector<double> Raster::values(const FlowQuantity& quantity) const {
 std::vector<float> Raster::coverage(Lines lines, double line_width) const {
   std::vector<float> covered(hits_.size());
   const PerShape<std::vector<int>> rows = flow_.rows();
-  each_element([&](Shape shape, int row, const Lattice& lattice, const std::vector<Point>& at) {
+  each_element([&](Shape shape, int row, const Cut& cut) {
     const Element& element = flow_.mesh().blocks[shape].elements[flow_.block(shape).elements[row]];
-    for (std::size_t i = 0; i < lattice.outline.size(); ++i) {
-      const FaceLink& link = element.links[i / lattice.divisions];
+    for (const auto& [face, from, to] : cut.outline) {
+      const FaceLink& link = element.links[face];
       const int across = link.on_boundary() ? -1 : rows[link.shape][link.element];
       const bool parts_ranks =
           across >= 0 && flow_.block(link.shape).ranks[across] != flow_.block(shape).ranks[row];
-      if (lines == Lines::faces || parts_ranks)
-        stroke(covered, at[lattice.outline[i]],
-               at[lattice.outline[(i + 1) % lattice.outline.size()]], line_width);
+      if (lines == Lines::faces || parts_ranks) stroke(covered, from, to, line_width);
     }
   });
   return covered;
@@ -180,10 +142,11 @@ std::vector<float> Raster::coverage(Lines lines, double line_width) const {
 
 void Raster::stroke(std::vector<float>& coverage, Point from, Point to, double line_width) const {
   const double reach = (line_width + 1) / 2;
-  const auto [low, high] = values_of(std::array{from, to});
+  const auto [low, high] = box_round(std::array{from, to});
   const auto [left, right] = centres_between(low.x - reach, high.x + reach, width_);
   const auto [top, bottom] = centres_between(low.y - reach, high.y + reach, height_);
   const Point along = to - from;
+  if (dot(along, along) == 0) return;
   for (int y = top; y < bottom; ++y) {
     for (int x = left; x < right; ++x) {
       const Point offset = Point{x + 0.5, y + 0.5} - from;

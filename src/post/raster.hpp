@@ -1,23 +1,21 @@
 // What each pixel of a window onto a flow shows.
 #pragma once
 
+#include "post/cut.hpp"
 #include "post/stored_flow.hpp"
 
 namespace squall {
 
-struct Window {
-  Point low;
-  Point high;
-};
+using Window = Box;
 
 // Returns the bounding box of the nodes of the flow's elements.
-Window values_of(const StoredFlow& flow);
+Box bounds_of(const StoredFlow& flow);
 
 // Pixels are square, and go row by row from the top left.
 class Raster {
  public:
   // The window's longer side gets `pixels` pixels.
-  Raster(const StoredFlow& flow, const Window& window, int pixels);
+  Raster(const StoredFlow& flow, const Slice& slice, const Window& window, int pixels);
 
   int width() const { return width_; }
   int height() const { return height_; }
@@ -38,16 +36,14 @@ class Raster {
     Point reference{0, 0};
   };
 
-  // `each_element` visits each element that may be in view, with a lattice fine enough to be joined
-  // by straight lines, and with that lattice's points in pixels.
-  struct Lattice;
-  void each_element(const std::function<void(Shape, int, const Lattice&,
-                                             const std::vector<Point>&)>& visit) const;
+  // Visits each element that may be in view, with its cut in pixels.
+  void each_element(const std::function<void(Shape, int, const Cut&)>& visit) const;
 
-  void cover(Hit hit, const std::array<Point, 3>& corners, const std::array<Point, 3>& references);
+  void cover(Hit hit, const std::array<Cut::Vertex, 3>& triangle);
   void stroke(std::vector<float>& coverage, Point from, Point to, double line_width) const;
 
   const StoredFlow& flow_;
+  Slice slice_;
   Point top_left_;
   double scale_;
   int width_;

@@ -3,8 +3,8 @@
 #include <fmt/ranges.h>
 
 #include "base/text.hpp"
+#include "discretisation/host_solution.hpp"
 #include "discretisation/stored_points.hpp"
-#include "kernels/physics/gas.hpp"
 #include "settings/settings.hpp"
 
 namespace squall {
@@ -29,23 +29,24 @@ StoredFlow::StoredFlow(const Mesh& mesh, const PyfrsReader& file, bool force)
       file_(file.file().label()),
       time_(file.time()),
       stored_fields_(static_cast<int>(file.fields().size())),
-      has_gradients_(file.fields() == with_gradients(conserved_names)) {
+      has_gradients_(file.fields() == with_gradients(dimensions(), conserved_names(dimensions()))) {
   file.require_mesh(
       {mesh.file, mesh.uuid, per_shape([&](Shape shape) { return mesh.blocks[shape].size(); })},
       force);
   Config config = file.config();
   const std::vector<std::string>& fields = file.fields();
-  if (stored_fields_ >= variable_count &&
-      std::equal(conserved_names.begin(), conserved_names.end(), fields.begin())) {
+  const Variables conserved = conserved_names(dimensions());
+  if (stored_fields_ >= variables() &&
+      std::equal(conserved.begin(), conserved.end(), fields.begin())) {
     gamma_ = read_gamma(config);
     quantities_ = {{"density", "Density", 0},
-                   {"velocity", "Velocity", 1, 2},
-                   {"pressure", "Pressure", 3},
+                   {"velocity", "Velocity", 1, dimensions()},
+                   {"pressure", "Pressure", variables() - 1},
                    {"mach", "Mach", stored_fields_},
-                   {"vorticity", "Vorticity", stored_fields_ + 1}};
+                   {"vorticity", "Vorticity", stored_fields_ + 1, dimensions() == 3 ? 3 : 1}};
   }
-  pressure_ = gamma_ ? 3 : averaged_pressure(file, config);
-  for (int i = gamma_ ? variable_count : 0; i < stored_fields_; ++i)
+  pressure_ = gamma_ ? variables() - 1 : averaged_pressure(file, config);
+  for (int i = gamma_ ? variables() : 0; i < stored_fields_; ++i)
     quantities_.push_back({fields[i], fields[i], i});
 
   for (const Shape shape : all_shapes) {
@@ -69,10 +70,10 @@ void StoredFlow::make_primitive(Block& block) const {
   const Index points = block.basis->to_modes().columns();
   for (Index i = 0; i < std::ssize(block.elements) * points; ++i) {
     double* const values = &block.values[field_offset(i, points, stored_fields_)];
-    const Primitive<double> w = gas.primitive(load_state(values, points));
-    values[points] = w.velocity.x;
-    values[2 * points] = w.velocity.y;
-    values[3 * points] = w.pressure;
+    const auto w =
+        gas.primitive(host_state(dimensions(), [&](int k) { return values[k * points]; }));
+    for (int axis = 0; axis < dimensions(); ++axis) values[(1 + axis) * points] = w.velocity[axis];
+    values[(variables() - 1) * points] = w.pressure;
   }
 }
 
@@ -96,8 +97,9 @@ void StoredFlow::set_gradients(PerShape<std::vector<double>> gradients) {
 
 FlowQuantity StoredFlow::quantity(const std::string& name) const {
   std::vector<FlowQuantity> known = quantities_;
-  for (int i = 0; gamma_ && i < variable_count; ++i)
-    known.push_back({primitive_names[i], primitive_names[i], i});
+  const Variables primitives = primitive_names(dimensions());
+  for (int i = 0; gamma_ && i < variables(); ++i)
+    known.push_back({primitives[i], primitives[i], i});
   std::vector<std::string> names;
   for (const FlowQuantity& quantity : known) {
     if (name == quantity.name || name == quantity.title) return quantity;
@@ -123,11 +125,12 @@ FlowSampler::FlowSampler(const StoredFlow& flow, Shape shape, std::span<const Po
       shape_(shape),
       to_points_(flow.block(shape).basis->values(points)),
       map_to_points_(flow.block(shape).map->values(points)),
-      values_(flow.stored_fields() + 2) {
+      values_(flow.stored_fields() + 4) {
   if (!with_gradients) return;
-  for (const NodalBasis* basis : {&*flow.block(shape).basis, &*flow.block(shape).map}) {
-    for (const Point direction : {xi_direction, eta_direction})
-      derivatives_.push_back(basis->derivatives(points, direction));
+  const StoredFlow::Block& block = flow.block(shape);
+  for (int axis = 0; axis < flow.dimensions(); ++axis) {
+    derivatives_.push_back(block.basis->derivatives(points, unit_vector(axis)));
+    map_derivatives_.push_back(block.map->derivatives(points, unit_vector(axis)));
   }
 }
 
@@ -145,41 +148,62 @@ Point FlowSampler::position(int point) const {
   return nodes_[0] + combine(map_to_points_, point, nodes_);
 }
 
-Point FlowSampler::gradient(int field, int point) const {
-  const Point xi = metric_xi(combine(derivatives_[3], point, nodes_));
-  const Point eta = metric_eta(combine(derivatives_[2], point, nodes_));
-  return (1 / cross(xi, eta)) * (derivatives_[0].row_times(point, stored(field)) * xi +
-                                 derivatives_[1].row_times(point, stored(field)) * eta);
+// A plane element is taken as a prism.
+Tensor<double, 3> FlowSampler::tangents(int point) const {
+  return make_vec<3>([&](int axis) -> Vec3<double> {
+    return axis < flow_.dimensions() ? combine(map_derivatives_[axis], point, nodes_)
+                                     : unit_vector(axis);
+  });
+}
+
+// The curl of v is the sum of grad(xi) cross dv/dxi over the reference coordinates.
+Point FlowSampler::vorticity(int point) const {
+  const Metric<double, 3> metric = metric_of(tangents(point));
+  Point sum;
+  for (int axis = 0; axis < flow_.dimensions(); ++axis) {
+    const Vec3<double> derivative = make_vec<3>([&](int i) {
+      return i < flow_.dimensions() ? derivatives_[axis].row_times(point, stored(1 + i)) : 0;
+    });
+    sum = sum + cross(metric.rows[axis], derivative);
+  }
+  return metric.inverse_jacobian * sum;
 }
 
 const std::vector<double>& FlowSampler::values(int point) {
   const int fields = flow_.stored_fields();
   for (int field = 0; field < fields; ++field)
     values_[field] = to_points_.row_times(point, stored(field));
-  if (const std::optional<double> gamma = flow_.gamma()) {
-    // Beside a shock, a polynomial may dip below zero between its points.
-    const Primitive<double> w{std::abs(values_[0]), {values_[1], values_[2]}, std::abs(values_[3])};
-    values_[fields] = length(w.velocity) / Gas<double>{*gamma}.sound_speed(w);
-    if (!derivatives_.empty()) values_[fields + 1] = gradient(2, point).x - gradient(1, point).y;
-  }
+  const std::optional<double> gamma = flow_.gamma();
+  if (!gamma) return values_;
+  // Beside a shock, a polynomial may dip below zero between its points.
+  const auto [density, velocity, pressure] = host_primitive(values_.data(), flow_.dimensions());
+  const Primitive<double, 3> w{std::abs(density), velocity, std::abs(pressure)};
+  values_[fields] = length(velocity) / Gas<double>{*gamma}.sound_speed(w);
+  if (derivatives_.empty()) return values_;
+  const Point curl = vorticity(point);
+  for (int i = 0; i < 3; ++i) values_[fields + 1 + i] = flow_.dimensions() == 3 ? curl[i] : curl.z;
   return values_;
 }
 
-StateAndGradient<double> FlowSampler::state_and_gradient(int point) {
+StateAndGradient<double, 3> FlowSampler::state_and_gradient(int point) {
   const std::vector<double>& gradients = flow_.block(shape_).gradients;
+  const int dimensions = flow_.dimensions();
   const Index points = to_points_.columns();
-  std::array<double, 2 * variable_count> components{};
-  const double* const first =
-      gradients.empty() ? stored(variable_count) : &gradients[row_ * components.size() * points];
-  for (int i = 0; i < std::ssize(components); ++i)
-    components[i] = to_points_.row_times(point, first + i * points);
-  return {Gas<double>{flow_.gamma().value()}.conserved(load_primitive(values(point).data())),
-          {load_state(components.data(), 2), load_state(components.data() + 1, 2)}};
+  const double* const first = gradients.empty()
+                                  ? stored(flow_.variables())
+                                  : &gradients[row_ * points * flow_.variables() * dimensions];
+  const auto derivative = [&](int axis) {
+    if (axis == dimensions) return HostState{};
+    return host_state(dimensions, [&](int variable) {
+      return to_points_.row_times(point, first + (variable * dimensions + axis) * points);
+    });
+  };
+  const Gas<double> gas{flow_.gamma().value()};
+  return {gas.conserved(host_primitive(values(point).data(), dimensions)), make_vec<3>(derivative)};
 }
 
 Point FlowSampler::tangent(int point, Point direction) const {
-  return direction.x * combine(derivatives_[2], point, nodes_) +
-         direction.y * combine(derivatives_[3], point, nodes_);
+  return dot(direction, tangents(point));
 }
 
 }  // namespace squall

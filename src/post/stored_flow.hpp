@@ -14,6 +14,11 @@ struct FlowQuantity {
   std::string title;  // The title is the name in PyFR's VTK files.
   int first;
   int components = 1;
+
+  // Returns a scalar, or the magnitude of a vector.
+  double size_in(const std::vector<double>& sample) const {
+    return components == 1 ? sample[first] : length(Point::load(&sample[first], components));
+  }
 };
 
 // As in PyFR, it is the primitive variables at the solution points that are interpolated.
@@ -24,7 +29,7 @@ class StoredFlow {
     std::vector<int> elements;  // Each row holds this element of the mesh.
     std::vector<int> ranks;
     std::vector<double> values;     // [row][field][point]
-    std::vector<double> gradients;  // [row][variable][x, y][point], if they were set
+    std::vector<double> gradients;  // [row][variable][axis][point], if they were set
     std::optional<NodalBasis> basis;
     std::optional<NodalBasis> map;
   };
@@ -33,6 +38,8 @@ class StoredFlow {
   StoredFlow(const Mesh& mesh, const PyfrsReader& file, bool force);
 
   const Mesh& mesh() const { return mesh_; }
+  int dimensions() const { return mesh_.dimensions(); }
+  int variables() const { return variables_in(dimensions()); }
   const std::string& file() const { return file_; }
   double time() const { return time_; }
   const Block& block(Shape shape) const { return blocks_[shape]; }
@@ -49,11 +56,12 @@ class StoredFlow {
   bool has_gradients() const { return has_gradients_; }
   void set_gradients(PerShape<std::vector<double>> gradients);
 
-  // A sample has the file's fields, then for a gas its Mach number and vorticity.
+  // A sample has the file's fields, then for a gas its Mach number and vorticity. In two
+  // dimensions, the vorticity is a scalar.
   int stored_fields() const { return stored_fields_; }
   const std::vector<FlowQuantity>& quantities() const { return quantities_; }
 
-  // Finds one of `quantities()` by its name or title, or one of rho, u, v and p.
+  // Finds one of `quantities()` by its name or title, or one of the primitive variables.
   FlowQuantity quantity(const std::string& name) const;
 
   // Returns the row of each element of the mesh, or -1 for one that the file lacks.
@@ -89,17 +97,19 @@ class FlowSampler {
   const std::vector<double>& values(int point);
 
   // The flow must have gradients.
-  StateAndGradient<double> state_and_gradient(int point);
+  StateAndGradient<double, 3> state_and_gradient(int point);
 
  private:
-  Point gradient(int field, int point) const;
+  Tensor<double, 3> tangents(int point) const;
+  Point vorticity(int point) const;
   const double* stored(int field) const;
 
   const StoredFlow& flow_;
   Shape shape_;
   Matrix to_points_;
   Matrix map_to_points_;
-  std::vector<Matrix> derivatives_;  // [solution, map][xi, eta]
+  std::vector<Matrix> derivatives_;  // [axis]
+  std::vector<Matrix> map_derivatives_;
   int row_ = -1;
   std::vector<Point> nodes_;
   std::vector<double> values_;

@@ -1,47 +1,17 @@
 #include "post/wall_profile.hpp"
 
-#include <fmt/ranges.h>
-
-#include "base/text.hpp"
-#include "settings/boundary_settings.hpp"
+#include "post/chosen_boundaries.hpp"
 #include "settings/settings.hpp"
 
 namespace squall {
 namespace {
-
-std::vector<int> chosen_boundaries(const StoredFlow& flow, Config& config,
-                                   const std::vector<std::string>& wanted) {
-  const std::vector<std::string>& names = flow.mesh().boundaries;
-  const std::string known =
-      names.empty() ? "it has none" : excerpt(fmt::format("it has {}", fmt::join(names, ", ")));
-  const auto position = [&](const std::string& name) {
-    return static_cast<int>(std::find(names.begin(), names.end(), lower_case(name)) -
-                            names.begin());
-  };
-  std::vector<int> chosen;
-  for (const std::string& name : wanted) {
-    if (chosen.emplace_back(position(name)) == std::ssize(names))
-      throw bad_input("{} has no boundary '{}' ({})", flow.mesh().file, excerpt(name), known);
-  }
-  if (!wanted.empty()) return chosen;
-
-  for (const std::string& section : config.sections_starting(boundary_prefix)) {
-    const int boundary = position(section.substr(boundary_prefix.size()));
-    if (boundary < std::ssize(names) && config.section(section).text("type").ends_with("wall"))
-      chosen.push_back(boundary);
-  }
-  if (chosen.empty())
-    throw bad_input("{} has no wall; name a boundary of {} ({})", flow.file(), flow.mesh().file,
-                    known);
-  return chosen;
-}
 
 // Returns the boundary's faces in order along it. A face's `element` is here a row of the flow.
 std::vector<ElementFace> faces_in_order(const StoredFlow& flow, int boundary) {
   const Mesh& mesh = flow.mesh();
   const auto node = [&](const ElementFace& face, int end) {
     return mesh.blocks[face.shape].corner(flow.block(face.shape).elements[face.element],
-                                          face.face + end);
+                                          face_ring(face.shape, face.face)[end]);
   };
   std::multimap<int, ElementFace> by_start;
   std::set<int> ends;
@@ -79,8 +49,8 @@ std::vector<Point> outline_points(Shape shape, int divisions) {
   std::vector<Point> points;
   for (int face = 0; face < face_count(shape); ++face) {
     for (int i = 0; i <= divisions; ++i)
-      points.push_back(
-          face_point(shape, face, (runs_anticlockwise(face) ? 1 : -1) * (2.0 * i / divisions - 1)));
+      points.push_back(face_point(
+          shape, face, {(runs_anticlockwise(face) ? 1 : -1) * (2.0 * i / divisions - 1), 0}));
   }
   return points;
 }
@@ -103,9 +73,10 @@ struct WallColumns {
     if (!has_friction) return row;
 
     const Point along = sampler.tangent(point, onward);
-    const Point pull =
-        viscosity.flux(sampler.state_and_gradient(point)).along({along.y, -along.x}).momentum();
-    const double downstream = dot(along, far ? far->velocity : Point{1, 0}) < 0 ? -1 : 1;
+    const Point pull = viscosity.flux(sampler.state_and_gradient(point))
+                           .along(Point(along.y, -along.x))
+                           .momentum();
+    const double downstream = dot(along, far ? Point(far->velocity) : Point{1, 0}) < 0 ? -1 : 1;
     const double stress = downstream * dot(pull, along) / dot(along, along);
     row.emplace_back(stress);
     if (far) row.emplace_back(stress / unit);
@@ -141,11 +112,7 @@ ReportTable wall_profile(const StoredFlow& flow, Config& config, const ProfileOp
   if (boundaries.size() > 1) profile.columns.push_back({"boundary"});
   for (const int boundary : boundaries) {
     const std::string& name = flow.mesh().boundaries[boundary];
-    const std::vector<ElementFace> faces = faces_in_order(flow, boundary);
-    if (faces.empty())
-      throw bad_input("{} holds only a region, which has no part of '{}'", flow.file(),
-                      excerpt(name));
-    for (const auto& [shape, element, face] : faces) {
+    for (const auto& [shape, element, face] : faces_in_order(flow, boundary)) {
       samplers[shape]->enter(element);
       const Point normal = face_normal(shape, face);
       for (int point = face * (divisions + 1); point < (face + 1) * (divisions + 1); ++point) {

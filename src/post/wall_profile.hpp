@@ -10,6 +10,7 @@ namespace squall {
 struct ProfileOptions {
   std::vector<std::string> boundaries;  // An empty list stands for the case's walls.
   std::optional<int> divisions;         // A face's divisions default to the solution's order.
+  bool is_subdivided = false;           // The faces of hexahedra are then cut into straight cells.
   std::optional<Primitive<double>> free_stream;
 };
 

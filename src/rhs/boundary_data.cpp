@@ -11,7 +11,10 @@ namespace {
 // the element (Warburton and Hesthaven, Comput. Methods Appl. Mech. Eng. 192 (2003), 2765-2773).
 double trace_factor(const Discretisation& discretisation, const ElementFace& face) {
   const std::vector<double> areas = discretisation.point_areas(face.shape, {face.element});
-  return 2 * static_cast<double>(areas.size()) / std::accumulate(areas.begin(), areas.end(), 0.0);
+  const int n = discretisation.order() + 1;
+  const double of_shape = is_tensor_product(face.shape) ? n * n : n * (n + 1) / 2.0;
+  const double reference_face = discretisation.dimensions() == 3 ? 4 : 2;
+  return of_shape * reference_face / std::accumulate(areas.begin(), areas.end(), 0.0);
 }
 
 }  // namespace
@@ -20,7 +23,8 @@ template <class T>
 BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisation,
                               const PatchLayout& layout,
                               const std::vector<BoundaryCondition>& conditions, double start_time)
-    : faces_(static_cast<int>(layout.boundary_faces.size())) {
+    : faces_(static_cast<int>(layout.boundary_faces.size())),
+      variables_(discretisation.variables()) {
   Device& device = job.device();
   std::vector<BoundaryPoint<T>> points;
   std::vector<std::vector<Point>> positions(conditions.size());
@@ -28,15 +32,16 @@ BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisati
     const int boundary = discretisation.link(face).boundary;
     const BoundaryType type = conditions[boundary].type;
     const double factor = type == BoundaryType::slip_wall ? trace_factor(discretisation, face) : 0;
+    const std::vector<Point> normals = discretisation.left_normals(face);
     for (int point = 0; point < discretisation.face_points(); ++point) {
-      const Point normal = discretisation.left_normal(face, point);
-      points.push_back({vec2_cast<T>((1 / length(normal)) * normal),
+      const Point normal = normals[point];
+      points.push_back({vec_cast<T, 3>((1 / length(normal)) * normal),
                         static_cast<T>(factor * length(normal)), type});
       positions[boundary].push_back(discretisation.position(face, point));
     }
   }
 
-  std::vector<T> values(variable_count * points.size());
+  std::vector<T> values(variables_ * points.size());
   for (int boundary = 0; boundary < std::ssize(conditions); ++boundary) {
     const auto& [type, given, mass_flow] = conditions[boundary];
     first_points_.push_back(first_points_.back() + std::ssize(positions[boundary]));
@@ -44,7 +49,7 @@ BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisati
     if (mass_flow || (given && !given->is_steady())) is_steady_ = false;
     if (!given || positions[boundary].empty()) continue;
     const std::vector<double> flow = given->evaluate(positions[boundary], start_time);
-    std::copy(flow.begin(), flow.end(), values.begin() + variable_count * first_points_[boundary]);
+    std::copy(flow.begin(), flow.end(), values.begin() + variables_ * first_points_[boundary]);
     if (given->is_steady()) continue;
     unsteady_.push_back(
         {boundary, device.build(given->program(), precision_of<T>), {device, positions[boundary]}});
@@ -57,11 +62,11 @@ BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisati
 template <class T>
 void BoundaryData<T>::update(Instant instant) const {
   for (const auto& [boundary, kernel, positions] : unsteady_) {
-    const FieldArguments field{positions.data(), instant, nullptr, 1, values_of(boundary), 1};
+    const FieldArguments field{positions.data(), instant, nullptr, 0, 1, values_of(boundary), 1};
     kernel->launch(Queue::main, &field, points_of(boundary));
   }
   for (const MassFlowBc& bc : mass_flow_bcs_) {
-    (*set_pressure_)({values_of(bc.boundary()), bc.search_on_device(), instant},
+    (*set_pressure_)({values_of(bc.boundary()), variables_, bc.search_on_device(), instant},
                      points_of(bc.boundary()));
   }
 }

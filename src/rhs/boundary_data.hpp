@@ -35,14 +35,13 @@ class BoundaryData {
     Buffer<Point> positions;
   };
 
-  T* values_of(int boundary) const {
-    return values_.data() + variable_count * first_points_[boundary];
-  }
+  T* values_of(int boundary) const { return values_.data() + variables_ * first_points_[boundary]; }
   Index points_of(int boundary) const {
     return first_points_[boundary + 1] - first_points_[boundary];
   }
 
   int faces_;
+  int variables_;
   bool is_steady_ = true;
   std::vector<Index> first_points_{0};
   Buffer<BoundaryPoint<T>> points_;

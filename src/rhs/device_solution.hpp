@@ -38,10 +38,12 @@ class FlowView {
   }
 
   // Room for the gradient must be reserved during set-up. Only a viscous flow has a gradient.
-  void reserve_gradient() const { workspace().reserve(2); }
-  Gradient<SolutionViews> gradient() const {
-    spatial().gradient(field(), workspace()[0], workspace()[1]);
-    return {workspace()[0].view(), workspace()[1].view()};
+  void reserve_gradient() const { workspace().reserve(spatial().dimensions()); }
+  GradientViews gradient() const {
+    spatial().gradient(field(), workspace());
+    GradientViews views(spatial().dimensions());
+    for (int axis = 0; axis < std::ssize(views); ++axis) views[axis] = workspace()[axis].view();
+    return views;
   }
 
   Index filter_uses() const { return spatial().filter_uses(); }

@@ -61,12 +61,13 @@ std::vector<T> mode_means(const Discretisation& discretisation, Shape shape,
 // Builds FilterArguments::across. A face that does not exist leads back to its own element.
 std::vector<int> across_faces(const Discretisation& discretisation, const BlockLayout& layout,
                               Shape shape, const ShapeStorage& storage) {
-  std::vector<int> table(storage.storage_count * max_faces);
-  for (std::size_t i = 0; i < table.size(); ++i) table[i] = static_cast<int>(i / max_faces);
+  const int width = 2 * dimensions_of(shape);
+  std::vector<int> table(storage.storage_count * width);
+  for (std::size_t i = 0; i < table.size(); ++i) table[i] = static_cast<int>(i / width);
   for (int element = 0; element < std::ssize(storage.storage_indices); ++element) {
     for (int face = 0; face < face_count(shape); ++face) {
       const int slot = layout.slots[element][face].read;
-      table[Index{storage.storage_indices[element]} * max_faces + face] =
+      table[Index{storage.storage_indices[element]} * width + face] =
           slot != FaceSlots::none
               ? ~slot
               : storage.storage_indices[discretisation.link({shape, element, face}).element];

@@ -14,7 +14,7 @@ MassFlowBc::MassFlowBc(const Job& job, const Discretisation& discretisation, int
       flow_(job),
       search_{{law_.pressure}},
       on_device_(device_, 1),
-      measure_(device_),
+      measure_(device_, discretisation.dimensions()),
       steer_(device_) {}
 
 void MassFlowBc::begin(const MassFlowState* saved, double time, const SolutionViews& input) {

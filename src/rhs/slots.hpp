@@ -8,16 +8,26 @@
 
 namespace squall {
 
+struct SlotShape {
+  Precision precision;
+  int dimensions;
+  int points;
+  bool has_entropy;
+  int local_slots;
+};
+
 class Slots {
  public:
-  // Each of the `sets` has `width` states to a slot. No neighbour writes the `idle` halo slots.
-  Slots(const Job& job, const PatchLayout& patches, Precision precision, int width, int sets,
+  // No neighbour writes the `idle` halo slots.
+  Slots(const Job& job, const PatchLayout& patches, SlotShape shape, int sets,
         const std::vector<bool>& idle = {})
-      : first_halo_(patches.local_slots),
-        width_(width),
-        is_single_(precision == Precision::single),
+      : first_halo_(shape.local_slots),
+        points_(shape.points),
+        values_(slot_values(shape.dimensions, shape.points, shape.has_entropy,
+                            value_bytes(shape.precision))),
+        is_single_(shape.precision == Precision::single),
         is_polled_(job.mpi_type() == MpiType::direct) {
-    const HaloShape halo{patches.neighbours, precision, width * variable_count, sets, idle};
+    const HaloShape halo{patches.neighbours, shape.precision, values_, sets, idle};
     exchange_ = make_exchange(job.transport(), halo);
     while (std::ssize(local_) < sets) local_.emplace_back(job.device(), halo.bytes(first_halo_));
   }
@@ -34,18 +44,19 @@ class Slots {
     return slots;
   }
 
-  GhostView ghosts(int set) const { return {local_[set].data(), is_single_, width_}; }
+  GhostView ghosts(int set) const { return {local_[set].data(), is_single_, points_, values_}; }
   Exchange& exchange() const { return *exchange_; }
 
  private:
   template <class T>
   SlotSet<T> with_halo(int set, void* halo) const {
-    return {reinterpret_cast<State<T>*>(local_[set].data()), static_cast<State<T>*>(halo),
-            first_halo_, width_};
+    return {reinterpret_cast<T*>(local_[set].data()), static_cast<T*>(halo), first_halo_, points_,
+            values_};
   }
 
   int first_halo_;
-  int width_;
+  int points_;
+  int values_;
   bool is_single_;
   bool is_polled_;
   std::unique_ptr<Exchange> exchange_;

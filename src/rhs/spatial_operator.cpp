@@ -24,7 +24,7 @@ class TypedOperator final : public SpatialOperator {
                            options)),
         layout_(job.device(), precision_of<T>, storage()) {
     if (physics.viscous)
-      one_sided_fluxes_.emplace(job, patches_, precision_of<T>, discretisation.face_points(), 1,
+      one_sided_fluxes_.emplace(job, patches_, slot_shape(false, patches_.flux_slots), 1,
                                 patches_.gets_no_flux);
     Device& device = job.device();
     for (const Shape shape : discretisation.shapes()) {
@@ -32,17 +32,18 @@ class TypedOperator final : public SpatialOperator {
         filters_[shape] = {device, discretisation, patches_.blocks[shape],
                            shape,  layout_[shape], *physics.entropy_filter};
       }
-      if (physics.source)
-        sources_[shape] = {device, discretisation, shape, layout_[shape], *physics.source};
+      if (physics.has_source())
+        sources_[shape] = {device, discretisation, shape, layout_[shape], physics};
     }
   }
 
+  int dimensions() const override { return discretisation_.dimensions(); }
   const PatchLayout& patches() const override { return patches_; }
   const FieldLayout& layout() const override { return layout_; }
 
   Field make_field() const override {
-    const int width = discretisation_.face_points() + (physics_.entropy_filter ? 1 : 0);
-    Field field{Register(layout_), Slots(job_, patches_, precision_of<T>, width, 2), 0, {}, {}};
+    const SlotShape slots = slot_shape(physics_.entropy_filter.has_value(), patches_.local_slots);
+    Field field{Register(layout_), Slots(job_, patches_, slots, 2), 0, {}, {}};
     if (physics_.entropy_filter) field.entropy_minima.emplace(layout_, precision_of<T>);
     for (const Shape shape : discretisation_.shapes()) {
       field.element_traces[shape] =
@@ -103,16 +104,20 @@ class TypedOperator final : public SpatialOperator {
     if (one_sided_fluxes_) one_sided_fluxes_->exchange().drain();
   }
 
-  void gradient(Field& in, Register& x, Register& y) override {
-    const PassArguments<T> pass =
-        bind({Update::rhs}, in, {in.values, in.values, y, x, x}, {{}, FilterPass::skip});
+  void gradient(Field& in, Workspace& workspace) override {
+    PassArguments<T> pass =
+        bind({Update::rhs}, in, Operands::of(in.values, in.values), {{}, FilterPass::skip});
+    for (const Shape shape : discretisation_.shapes()) {
+      pass.stages[shape].viscous.gradient = make_vec<3>(
+          [&](int axis) { return axis < dimensions() ? workspace[axis].data<T>(shape) : nullptr; });
+    }
     run_pass(pass, ViscousPass::gradients, in.traces.exchange(), {});
   }
 
   bool can_find_rates() const override { return can_find_rates_; }
 
   bool reads_time() const override {
-    return !boundaries_.is_steady() ||
+    return !boundaries_.is_steady() || physics_.turbulence ||
            (physics_.source && physics_.source->reads_input(FieldArguments::time_input));
   }
 
@@ -143,6 +148,11 @@ class TypedOperator final : public SpatialOperator {
     Exchange* exchange;
     int set;
   };
+
+  SlotShape slot_shape(bool has_entropy, int local_slots) const {
+    return {precision_of<T>, discretisation_.dimensions(), discretisation_.face_points(),
+            has_entropy, local_slots};
+  }
 
   static Outgoing next_inbox(Field& field) {
     field.inbox = 1 - field.inbox;

@@ -43,6 +43,7 @@ class SpatialOperator {
  public:
   virtual ~SpatialOperator() = default;
 
+  virtual int dimensions() const = 0;
   virtual const PatchLayout& patches() const = 0;
   virtual const FieldLayout& layout() const = 0;
   virtual Field make_field() const = 0;
@@ -68,8 +69,9 @@ class SpatialOperator {
   // Sets out = R(time, in), given that the traces of `in` are those of this time. It keeps them.
   virtual void rhs_of_published(Instant time, Field& in, Register& out, RhsScale scale) = 0;
 
-  // Finds the corrected gradient of a published field in a viscous flow. It is not collective.
-  virtual void gradient(Field& in, Register& x, Register& y) = 0;
+  // Finds the corrected gradient of a published field in a viscous flow, and leaves it in the first
+  // registers of the workspace. It is not collective.
+  virtual void gradient(Field& in, Workspace& workspace) = 0;
 
   virtual bool can_find_rates() const = 0;
 

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "base/parallel_for.hpp"
-#include "kernels/physics/gas.hpp"
 #include "mesh/point_tree.hpp"
 #include "partition/locate.hpp"
 
@@ -13,7 +12,7 @@ namespace {
 // A target is a solution point of the new mesh, with the old element that gives it its state.
 struct Target {
   int point;
-  std::optional<Point> reference;  // A point outside the old mesh has no (xi, eta).
+  std::optional<Point> reference;  // A point outside the old mesh has none.
 };
 
 using TargetsByElement = PerShape<std::vector<std::vector<Target>>>;
@@ -34,9 +33,7 @@ void assign_to_nearest(const MeshPart& mesh, std::span<const Point> positions,
   std::vector<std::vector<Target>*> lists;
   for (const Shape shape : all_shapes) {
     for (int element = 0; element < mesh.blocks[shape].size(); ++element) {
-      const std::span<const Point> nodes = mesh.blocks[shape].nodes_of(element).points;
-      centres.push_back((1.0 / static_cast<double>(nodes.size())) *
-                        std::accumulate(nodes.begin(), nodes.end(), Point{0, 0}));
+      centres.push_back(centre_of(mesh.blocks[shape].nodes_of(element).points));
       lists.push_back(&targets[shape][element]);
     }
   }
@@ -52,11 +49,11 @@ class StoredPolynomials {
         basis_(shape, stored.order, stored.points),
         geometry_(shape, stored.order, block.header.order, stored.points, {}) {}
 
-  State<double> at(int element, std::span<const State<double>> states, const Target& target,
-                   Point position) const {
+  HostState at(int element, std::span<const HostState> states, const Target& target,
+               Point position) const {
     if (target.reference) {
       const Matrix weights = basis_.values(std::array{*target.reference});
-      State<double> sum{};
+      HostState sum{};
       for (int i = 0; i < weights.columns(); ++i) sum = madd(weights(0, i), states[i], sum);
       if (is_physical(sum)) return sum;
     }
@@ -79,13 +76,13 @@ class StoredPolynomials {
 // Sets the `states` of the targets in the old elements of one shape, and reads no other element.
 void evaluate_targets(Shape shape, const PartBlock& block, const StoredBlock& stored,
                       const std::vector<std::vector<Target>>& targets,
-                      std::span<const Point> positions, std::vector<State<double>>& states) {
+                      std::span<const Point> positions, std::vector<HostState>& states) {
   std::vector<int> elements;
   for (int element = 0; element < block.size(); ++element) {
     if (!targets[element].empty()) elements.push_back(element);
   }
   if (elements.empty()) return;
-  const std::vector<State<double>> old = stored.read(elements);
+  const std::vector<HostState> old = stored.read(elements);
   const StoredPolynomials polynomials(shape, block, stored);
   parallel_for(std::ssize(elements), 64, [&](Index first, Index last) {
     for (Index i = first; i < last; ++i) {
@@ -117,7 +114,7 @@ Index transfer_solution(const MeshPart& from, const PerShape<StoredBlock>& store
   std::erase(outside, inside);
   if (!outside.empty()) assign_to_nearest(from, positions, outside, targets);
 
-  std::vector<State<double>> states(positions.size());
+  std::vector<HostState> states(positions.size());
   for (const Shape shape : all_shapes)
     evaluate_targets(shape, from.blocks[shape], stored[shape], targets[shape], positions, states);
 

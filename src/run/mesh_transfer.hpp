@@ -11,7 +11,7 @@ struct StoredBlock {
   std::vector<Point> points;
 
   // Returns the states of some elements, which must ascend, as [element][point].
-  std::function<std::vector<State<double>>(std::span<const int> elements)> read;
+  std::function<std::vector<HostState>(std::span<const int> elements)> read;
 };
 
 // Evaluates a solution on the whole mesh `from` at a rank's solution points. A point takes the

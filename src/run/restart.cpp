@@ -76,7 +76,7 @@ Restart::Restart(std::filesystem::path path, bool force, std::filesystem::path o
       config_(file.config()),
       meanings_(config_),
       stats_(file.stats()) {
-  for (const std::string& name : conserved_names) {
+  for (const std::string& name : conserved_names(file.dimensions())) {
     if (file.prefix() == "soln" &&
         std::count(file.fields().begin(), file.fields().end(), name) == 1)
       continue;

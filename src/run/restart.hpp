@@ -14,7 +14,7 @@ namespace squall {
 struct ElementArray {
   std::string name;
   ElementValues values;
-  PerShape<std::size_t> widths = {{1, 1}};
+  PerShape<std::size_t> widths = for_every_shape<std::size_t>(1);
   const PerShape<RowOrder>* rows = nullptr;  // Null stands for the whole mesh.
 
   std::string path(Shape shape) const {

@@ -28,6 +28,7 @@ Simulation::Simulation(const Job& job, Config& config, Settings settings, Distri
       timings_{since_launch} {
   std::optional<PerShape<PatchFormat>> formats;
   job.world().collective_try([&] {
+    complete_settings(config, mesh_.part.dimensions(), settings_);
     conditions_ = read_boundary_conditions(config, mesh_.part, settings_);
     discretisation_ = std::make_unique<Discretisation>(
         mesh_.part, read_element_settings(config, settings_.order, settings_.anti_aliasing,
@@ -90,7 +91,7 @@ void Simulation::fill_first_solution() {
     section.mark_used(section.keys());
     return restart_->fill(*host_solution_, *discretisation_);
   }
-  const FlowExpressions flow(section);
+  const FlowExpressions flow(section, settings_.dimensions);
   for (const Shape shape : discretisation_->shapes()) {
     const PointFamily family = discretisation_->reference(shape).quadrature_family;
     host_solution_->fill(shape, flow, read_rule(section, shape, family), settings_.physics.gamma,

@@ -12,8 +12,8 @@ namespace squall {
 StoredSolution::StoredSolution(const std::filesystem::path& path, Config& config, bool force)
     : name_(path.string()), file_(path), config_(config), force_(force) {
   const std::vector<std::string>& names = file_.fields();
-  for (int i = 0; i < variable_count; ++i)
-    fields_[i] = std::find(names.begin(), names.end(), conserved_names[i]) - names.begin();
+  for (const std::string& name : conserved_names(file_.dimensions()))
+    fields_.push_back(std::find(names.begin(), names.end(), name) - names.begin());
 }
 
 std::optional<Matrix> StoredSolution::interpolation(const ReferenceElement& to) const {
@@ -30,11 +30,11 @@ void StoredSolution::fill(HostSolution& solution, const Discretisation& discreti
     const std::optional<Matrix> matrix = interpolation(discretisation.reference(shape));
     const std::vector<double> stored = file_.values(shape, rows[shape]);
     const int points = discretisation.reference(shape).point_count();
-    parallel_for(std::ssize(rows[shape]) * variable_count, 1024, [&](Index first, Index last) {
+    parallel_for(std::ssize(rows[shape]) * std::ssize(fields_), 1024, [&](Index first, Index last) {
       for (Index i = first; i < last; ++i) {
-        const Index element = i / variable_count;
+        const Index element = i / std::ssize(fields_);
         const double* values =
-            values_of(stored, shape, element, static_cast<int>(i % variable_count));
+            values_of(stored, shape, element, static_cast<int>(i % std::ssize(fields_)));
         for (int point = 0; point < points; ++point) {
           solution.set(shape, i * points + point,
                        matrix ? matrix->row_times(point, values) : values[point]);
@@ -52,6 +52,9 @@ Index StoredSolution::fill_from(const std::filesystem::path& mesh, HostSolution&
                             .checks_periodic_names = false};
   const MeshPart old = undivided(read_mesh(mesh, options)).part;
   require_whole(old);
+  if (old.dimensions() != discretisation.dimensions())
+    throw bad_input("{} is {}D, and {} is not; --from-mesh keeps the dimension", old.file,
+                    old.dimensions(), discretisation.part().file);
   PerShape<StoredBlock> stored;
   for (const Shape shape : all_shapes) {
     if (old.blocks[shape].size() == 0) continue;
@@ -83,16 +86,17 @@ const double* StoredSolution::values_of(const std::vector<double>& rows, Shape s
                point_count(shape, file_.block(shape).order)];
 }
 
-std::vector<State<double>> StoredSolution::read_states(Shape shape, const PartBlock& block,
-                                                       std::span<const int> elements) const {
+std::vector<HostState> StoredSolution::read_states(Shape shape, const PartBlock& block,
+                                                   std::span<const int> elements) const {
   const int points = point_count(shape, file_.block(shape).order);
   const std::vector<double> stored = file_.values(shape, elements);
-  std::vector<State<double>> states(elements.size() * points);
+  std::vector<HostState> states(elements.size() * points);
   for (Index i = 0; i < std::ssize(states); ++i) {
-    for (int variable = 0; variable < variable_count; ++variable) {
-      states[i][variable] = values_of(stored, shape, i / points, variable)[i % points];
-      require_finite(states[i][variable], block.elements[elements[i / points]]);
-    }
+    states[i] = host_state(file_.dimensions(), [&](int variable) {
+      const double value = values_of(stored, shape, i / points, variable)[i % points];
+      require_finite(value, block.elements[elements[i / points]]);
+      return value;
+    });
   }
   return states;
 }

@@ -33,14 +33,14 @@ class StoredSolution {
                           int variable) const;
 
   // Returns the states in some elements of a whole mesh, as [element][point].
-  std::vector<State<double>> read_states(Shape shape, const PartBlock& block,
-                                         std::span<const int> elements) const;
+  std::vector<HostState> read_states(Shape shape, const PartBlock& block,
+                                     std::span<const int> elements) const;
 
   std::string name_;
   PyfrsReader file_;
   Config& config_;
   bool force_;
-  std::array<Index, variable_count> fields_{};  // These say where the file has each variable.
+  std::vector<Index> fields_;  // These say where the file has each variable.
 };
 
 }  // namespace squall

@@ -18,31 +18,51 @@ BoundaryCondition read_nothing(const Section& /*section*/, const Settings& /*set
 }
 
 template <BoundaryType Type>
-BoundaryCondition read_flow(const Section& section, const Settings& /*settings*/) {
-  return {Type, FlowExpressions(section)};
+BoundaryCondition read_flow(const Section& section, const Settings& settings) {
+  return {Type, FlowExpressions(section, settings.dimensions)};
 }
 
 BoundaryCondition read_mass_flow(const Section& section, const Settings& settings) {
-  return {BoundaryType::characteristic, FlowExpressions(section),
+  return {BoundaryType::characteristic, FlowExpressions(section, settings.dimensions),
           MassFlowSettings(section, settings)};
 }
 
-BoundaryCondition read_subsonic_inflow(const Section& section, const Settings& /*settings*/) {
-  for (const char* key : {"u", "v"}) section.text(key, "0");
-  return {BoundaryType::subsonic_inflow, FlowExpressions(section, {"rho", "u", "v", 1.0})};
+FlowExpressions flow_of(const Section& section, const Formula& density,
+                        std::vector<Formula> velocity, const Formula& pressure) {
+  velocity.insert(velocity.begin(), density);
+  velocity.push_back(pressure);
+  return {section, velocity};
 }
 
-BoundaryCondition read_subsonic_outflow(const Section& section, const Settings& /*settings*/) {
-  return {BoundaryType::subsonic_outflow, FlowExpressions(section, {1.0, 0.0, 0.0, "p"})};
+// Each component defaults to 0.
+std::vector<Formula> optional_velocity(const Section& section, const Settings& settings) {
+  const Variables keys = velocity_names(settings.dimensions);
+  for (const std::string& key : keys) section.text(key, "0");
+  return as_formulas(keys);
+}
+
+BoundaryCondition read_subsonic_inflow(const Section& section, const Settings& settings) {
+  return {BoundaryType::subsonic_inflow,
+          flow_of(section, "rho", optional_velocity(section, settings), 1.0)};
+}
+
+BoundaryCondition read_subsonic_outflow(const Section& section, const Settings& settings) {
+  return {BoundaryType::subsonic_outflow,
+          flow_of(section, 1.0, std::vector<Formula>(settings.dimensions, 0.0), "p")};
 }
 
 BoundaryCondition read_total_inflow(const Section& section, const Settings& settings) {
   const double pressure = evaluate_positive(section, "pt");
   const double density = settings.physics.gamma / (settings.physics.gamma - 1) * pressure /
                          evaluate_positive(section, "cpTt");
-  const double angle = evaluate_constant(section, "theta") * std::numbers::pi / 180;
-  return {BoundaryType::total_inflow,
-          FlowExpressions(section, {density, std::cos(angle), std::sin(angle), pressure})};
+  const auto angle = [&](const char* key) {
+    return evaluate_constant(section, key) * std::numbers::pi / 180;
+  };
+  const double theta = angle("theta");
+  const double in_plane = settings.dimensions == 3 ? std::sin(angle("phi")) : 1;
+  std::vector<Formula> direction{in_plane * std::cos(theta), in_plane * std::sin(theta)};
+  if (settings.dimensions == 3) direction.emplace_back(std::cos(angle("phi")));
+  return {BoundaryType::total_inflow, flow_of(section, density, direction, pressure)};
 }
 
 void require_viscosity(const Section& section, const Settings& settings) {
@@ -57,7 +77,7 @@ void require_viscosity(const Section& section, const Settings& settings) {
 BoundaryCondition read_adiabatic_wall(const Section& section, const Settings& settings) {
   require_viscosity(section, settings);
   for (const std::string& key : section.keys()) {
-    if (key == "u" || key == "v")
+    if (contains(velocity_names(settings.dimensions), key))
       section.refuse(key, "0", "an adiabatic wall cannot move, but no-slp-isot-wall can");
   }
   return {BoundaryType::adiabatic_wall};
@@ -65,10 +85,10 @@ BoundaryCondition read_adiabatic_wall(const Section& section, const Settings& se
 
 BoundaryCondition read_isothermal_wall(const Section& section, const Settings& settings) {
   require_viscosity(section, settings);
-  for (const char* key : {"u", "v"}) section.text(key, "0");
+  const std::vector<Formula> velocity = optional_velocity(section, settings);
   const double pressure =
       (settings.physics.gamma - 1) / settings.physics.gamma * evaluate_positive(section, "cpTw");
-  return {BoundaryType::isothermal_wall, FlowExpressions(section, {1.0, "u", "v", pressure})};
+  return {BoundaryType::isothermal_wall, flow_of(section, 1.0, velocity, pressure)};
 }
 
 const Choices<Reader> kinds{{{"slp-adia-wall", read_nothing<BoundaryType::slip_wall>},
@@ -124,7 +144,9 @@ MassFlowSettings::MassFlowSettings(const Section& section, const Settings& setti
 }
 
 Rule read_surface_rule(const Section& section, const Settings& settings) {
-  return read_rule(section, on_line, settings.flux_points.family, 2 * settings.order + 2).value();
+  return read_rule(section, face_domain(settings.dimensions), settings.flux_points.family,
+                   2 * settings.order + 2)
+      .value();
 }
 
 std::vector<BoundaryCondition> read_boundary_conditions(Config& config, const MeshPart& mesh,

@@ -30,6 +30,7 @@ struct ElementSettings {
 ElementSettings read_element_settings(Config& config, int order, AntiAliasing anti_aliasing,
                                       const PerShape<int>& element_counts);
 
+Section face_section(Config& config, int dimensions);
 Section element_section(Config& config, Shape shape);
 
 }  // namespace squall

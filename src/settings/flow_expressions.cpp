@@ -1,27 +1,31 @@
 #include "settings/flow_expressions.hpp"
 
 #include "kernels/field.hpp"
-#include "mesh/mesh.hpp"
-#include "settings/settings.hpp"
+#include "settings/variables.hpp"
 
 namespace squall {
 
 FlowExpressions::FlowExpressions(const Section& section, const std::vector<Formula>& formulas)
-    : section_(section), program_(parse_expressions(section, formulas, with_coordinates({}))) {}
+    : section_(section),
+      dimensions_(static_cast<int>(formulas.size()) - 2),
+      program_(parse_expressions(section, formulas, with_coordinates(dimensions_))) {}
+
+FlowExpressions::FlowExpressions(const Section& section, int dimensions)
+    : FlowExpressions(section, as_formulas(primitive_names(dimensions))) {}
 
 bool FlowExpressions::is_steady() const {
   return !program_.reads_input(FieldArguments::time_input);
 }
 
 std::vector<double> FlowExpressions::evaluate(std::span<const Point> positions, double time) const {
-  const std::vector<std::string>& keys = primitive_names;
+  const Variables keys = primitive_names(dimensions_);
   std::vector<double> values = program_.evaluate(positions, time);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::string& key = keys[i % keys.size()];
     const bool must_be_positive = key == "rho" || key == "p";
     if (!std::isfinite(values[i]) || (must_be_positive && values[i] <= 0)) {
       throw section_.error(key, fmt::format("is {:.6g} at {}, but must be {}", values[i],
-                                            describe(positions[i / keys.size()]),
+                                            describe(positions[i / keys.size()], dimensions_),
                                             must_be_positive ? "positive" : "finite"));
     }
   }

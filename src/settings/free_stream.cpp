@@ -15,6 +15,7 @@ struct StreamSearch {
   std::vector<std::string> keys;
   std::vector<std::string> types;  // The boundary types are listed with the most trusted first.
   bool (*accepts)(const std::vector<double>& values);
+  int dimensions;
 };
 
 struct StreamCandidate {
@@ -36,7 +37,7 @@ std::optional<std::vector<double>> uniform_values(const Section& section,
   if (!std::all_of(keys.begin(), keys.end(), [&](const auto& key) { return section.has(key); }))
     return std::nullopt;
   const Program program =
-      parse_expressions(section, {keys.begin(), keys.end()}, with_coordinates({}));
+      parse_expressions(section, as_formulas(keys), with_coordinates(search.dimensions));
   if (program.reads_input_from(0)) return std::nullopt;
   const std::vector<double> values = program.evaluate(std::array{Point{0, 0}}, 0);
   return search.accepts(values) ? std::optional(values) : std::nullopt;
@@ -87,8 +88,8 @@ bool has_pressure(const std::vector<double>& values) {
 // A subsonic channel gives the density and velocity at its inlet, and the pressure at its outlet.
 std::optional<StreamCandidate> channel_stream(const Config& config,
                                               const std::vector<std::string>& boundaries) {
-  auto inlet = search_stream(config, boundaries, {{"rho", "u", "v"}, {"sub-in-frv"}, moves});
-  const auto outlet = search_stream(config, boundaries, {{"p"}, {"sub-out-fp"}, has_pressure});
+  auto inlet = search_stream(config, boundaries, {{"rho", "u", "v"}, {"sub-in-frv"}, moves, 2});
+  const auto outlet = search_stream(config, boundaries, {{"p"}, {"sub-out-fp"}, has_pressure, 2});
   if (!inlet || !outlet || inlet->section == "soln-ics" || outlet->section == "soln-ics")
     return std::nullopt;
   inlet->values.push_back(outlet->values.front());
@@ -99,8 +100,8 @@ std::optional<StreamCandidate> channel_stream(const Config& config,
 
 std::optional<Named<Primitive<double>>> find_free_stream(
     const Config& config, const std::vector<std::string>& boundaries) {
-  auto found =
-      search_stream(config, boundaries, {primitive_names, {"char-riem-inv", "sup-in-fa"}, moves});
+  auto found = search_stream(config, boundaries,
+                             {primitive_names(2), {"char-riem-inv", "sup-in-fa"}, moves, 2});
   if (const auto channel = channel_stream(config, boundaries);
       channel && (!found || found->section == "soln-ics"))
     found = channel;
@@ -109,9 +110,11 @@ std::optional<Named<Primitive<double>>> find_free_stream(
 }
 
 std::optional<double> find_ambient_pressure(const Config& config,
-                                            const std::vector<std::string>& boundaries) {
+                                            const std::vector<std::string>& boundaries,
+                                            int dimensions) {
   const auto found = search_stream(
-      config, boundaries, {{"p"}, {"char-riem-inv", "sup-in-fa", "sub-out-fp"}, has_pressure});
+      config, boundaries,
+      {{"p"}, {"char-riem-inv", "sup-in-fa", "sub-out-fp"}, has_pressure, dimensions});
   return found ? std::optional(found->values.front()) : std::nullopt;
 }
 

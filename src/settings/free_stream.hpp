@@ -18,6 +18,7 @@ std::optional<Named<Primitive<double>>> find_free_stream(
 // Follows the rule of `find_free_stream`, but only the pressure need be uniform, and an outlet's
 // comes before the initial condition's.
 std::optional<double> find_ambient_pressure(const Config& config,
-                                            const std::vector<std::string>& boundaries);
+                                            const std::vector<std::string>& boundaries,
+                                            int dimensions);
 
 }  // namespace squall

@@ -21,7 +21,7 @@ Choices<PointFamily> families(Domain domain, bool for_quadrature) {
   Choices<PointFamily> choices = all_families;
   std::erase_if(choices.built, [&](const Named<PointFamily>& family) {
     if (family.value == witherden_vincent)
-      return for_quadrature ? domain == on_line : domain != Shape::tri;
+      return for_quadrature ? domain == on_line || domain == Shape::hex : domain != Shape::tri;
     if (family.value == alpha_opt && for_quadrature) return true;
     return (family.value == williams_shunn || family.value == alpha_opt) != (domain == Shape::tri);
   });
@@ -59,6 +59,8 @@ void arrange_on_line(std::vector<std::vector<double>>& rows) {
 }
 
 Rule read_list(const Section& section, const std::string& key, Domain domain, bool needs_weights) {
+  if (domain == Shape::hex || section.name() == "solver-interfaces-quad")
+    throw section.error(key, "Squall takes a list of points only in 2D; name a family");
   constexpr std::size_t max_points = 400;
   return section.parse(key, [&](const std::string& text) {
     std::vector<std::vector<double>> rows = parse_tuples(text);
@@ -76,7 +78,7 @@ Rule read_list(const Section& section, const std::string& key, Domain domain, bo
     if (!domain) arrange_on_line(rows);
     Rule rule;
     for (const std::vector<double>& row : rows) {
-      const auto [x, y] = rule.points.emplace_back(Point{row[0], domain ? row[1] : 0});
+      const auto [x, y, z] = rule.points.emplace_back(Point{row[0], domain ? row[1] : 0});
       if (width > coordinates) rule.weights.push_back(row.back());
       if (std::max({std::abs(x), std::abs(y), domain == Shape::tri ? 1 + x + y : 0}) > 1 + 1e-6) {
         throw std::invalid_argument(
@@ -119,10 +121,7 @@ PointSet symmetric_points(const Section& section, const std::string& key, int or
                   listed(orders)));
 }
 
-}  // namespace
-
-PointSet read_points(const Section& section, Domain domain, int order) {
-  const std::string key = domain == on_line ? "flux-pts" : "soln-pts";
+PointSet read_points(const Section& section, const std::string& key, Domain domain, int order) {
   if (is_list(section, key)) return read_listed_points(section, key, domain, order);
   const Choices<PointFamily> choices = families(domain, false);
   const PointFamily family = section.choice(key, choices);
@@ -134,6 +133,16 @@ PointSet read_points(const Section& section, Domain domain, int order) {
   return family_points(domain, family, order);
 }
 
+}  // namespace
+
+PointSet read_solution_points(const Section& section, Shape shape, int order) {
+  return read_points(section, "soln-pts", shape, order);
+}
+
+PointSet read_flux_points(const Section& section, int dimensions, int order) {
+  return read_points(section, "flux-pts", face_domain(dimensions), order);
+}
+
 Rule read_anti_aliasing_rule(const Section& section, Domain domain, int order) {
   if (is_list(section, "quad-pts")) return read_list(section, "quad-pts", domain, true);
   RuleRequest request;
@@ -143,7 +152,7 @@ Rule read_anti_aliasing_rule(const Section& section, Domain domain, int order) {
   if (!request.degree && !request.points) {
     if (request.family) throw section.error("quad-pts", "needs quad-deg or quad-npts beside it");
     request.degree = 2 * order + 2;
-    if (domain == Shape::quad) request.family = gauss_legendre;
+    if (domain && is_tensor_product(*domain)) request.family = gauss_legendre;
   }
   return require_rule(section, request.points ? "quad-npts" : "quad-deg", domain, request);
 }

@@ -1,4 +1,5 @@
-// Reads the choice of points and of quadrature rules. A list of points may stand for any family.
+// Reads the choice of points and of quadrature rules. In two dimensions, a list of points may stand
+// for any family.
 #pragma once
 
 #include "config/config.hpp"
@@ -6,8 +7,8 @@
 
 namespace squall {
 
-// Reads soln-pts for an element, or flux-pts for a line.
-PointSet read_points(const Section& section, Domain domain, int order);
+PointSet read_solution_points(const Section& section, Shape shape, int order);
+PointSet read_flux_points(const Section& section, int dimensions, int order);
 
 // Reads the rule that quad-deg, quad-pts and quad-npts choose.
 Rule read_anti_aliasing_rule(const Section& section, Domain domain, int order);

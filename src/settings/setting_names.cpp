@@ -19,7 +19,7 @@ using Names = std::set<std::string>;
 // Users give these names to terms of their own. As keys they are required, so no typo goes unseen.
 const Names symbols{"alpha", "eta", "theta", "pt"};
 
-const Names flow_variables{"rho", "u", "v", "p", "rhou", "rhov", "E"};
+const Names flow_variables{"rho", "u", "v", "w", "p", "rhou", "rhov", "rhow", "E"};
 
 // A section of the user's own may well hold these keys.
 const Names common_words{"file", "format", "mode", "type"};
@@ -178,18 +178,9 @@ void check_old_output(Config& config) {
                 "[solver-time-integrator], and dt-out and basename in [soln-plugin-writer]");
 }
 
-void check_dimension(Config& config) {
-  if (config.has_section("solver-interfaces-line")) return;
-  for (const char* name : {"solver-interfaces-quad", "solver-interfaces-tri"}) {
-    if (!config.has_section(name)) continue;
-    throw config.section(name).error(
-        "", "is for a 3D case; Squall solves 2D flow, which needs [solver-interfaces-line]");
-  }
-}
-
 bool is_expression(const Section& section, const std::string& key) {
   try {
-    parse_expressions(section, {key}, with_coordinates({}));
+    parse_expressions(section, {key}, with_coordinates(3));
     return true;
   } catch (const Error&) {
     return false;
@@ -212,13 +203,12 @@ bool is_overruled(Config& config, const std::string& key, const std::string& val
 }  // namespace
 
 void check_setting_names(Config& config) {
-  check_dimension(config);
   check_old_output(config);
   for (const std::string& name : config.sections_starting("")) {
     const Section section = config.section(name);
     if (name == "DEFAULT" || is_known_section(name)) {
       for (const std::string& key : section.unread_keys()) check_key(section, key);
-    } else if (!name.starts_with("soln-plugin-") && name != "solver-plugin-turbulence") {
+    } else if (!name.starts_with("soln-plugin-")) {
       check_unknown_section(section);
     }
   }

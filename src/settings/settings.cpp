@@ -2,10 +2,10 @@
 
 #include "base/text.hpp"
 #include "config/expression.hpp"
-#include "kernels/field.hpp"
 #include "settings/quadrature_settings.hpp"
 #include "settings/setting_names.hpp"
 #include "settings/shock_settings.hpp"
+#include "settings/source_settings.hpp"
 
 namespace squall {
 namespace {
@@ -36,35 +36,6 @@ std::optional<ModalFilterSettings> read_modal_filter(const Section& section) {
            section.integer("cutoff", 0, max_count)}};
 }
 
-const std::string source_name = "solver-plugin-source";
-const std::string old_source_name = "solver-source-terms";
-
-const std::string& source_section(const Config& config) {
-  return config.has_section(source_name) ? source_name : old_source_name;
-}
-
-std::optional<Program> read_source(Config& config) {
-  for (const std::string& plugin : config.sections_starting("solver-plugin-")) {
-    if (plugin == source_name) continue;
-    throw config.section(plugin).error("",
-                                       "Squall does not support this plugin; remove the section");
-  }
-  if (!config.has_section(source_name) && !config.has_section(old_source_name)) return std::nullopt;
-  if (config.has_section(source_name) && config.has_section(old_source_name)) {
-    throw config.section(old_source_name)
-        .error("", fmt::format("is the older name of [{}]; remove one", source_name));
-  }
-
-  const Section section = config.section(source_section(config));
-  std::vector<Formula> formulas;
-  formulas.reserve(conserved_names.size());
-  for (const std::string& key : conserved_names) {
-    formulas.push_back(section.name() == source_name || section.has(key) ? Formula(key)
-                                                                         : Formula(0.0));
-  }
-  return parse_expressions(section, formulas, with_coordinates(conserved_names));
-}
-
 void check_steady_settings(Config& config, const Settings& settings) {
   if (settings.precision == Precision::single) {
     refuse_with_newton(settings, config.section("backend"), "precision",
@@ -77,10 +48,6 @@ void check_steady_settings(Config& config, const Settings& settings) {
   if (settings.modal_filter) {
     refuse_with_newton(settings, config.section("soln-filter"), "nsteps",
                        "the modal filter is no part of the steady equations");
-  }
-  if (settings.physics.source && settings.physics.source->reads_input(FieldArguments::time_input)) {
-    refuse_with_newton(settings, config.section(source_section(config)), "",
-                       "a source depends on the time t");
   }
 }
 
@@ -122,27 +89,22 @@ Settings read_settings(Config& config, std::optional<double> restart_time) {
   settings.anti_aliasing = read_anti_aliasing(solver);
   read_shock_capturing(config, settings);
   settings.modal_filter = read_modal_filter(config.section("soln-filter"));
-  settings.physics.source = read_source(config);
   settings.time = read_time_settings(config.section("solver-time-integrator"), epsilon,
                                      settings.physics.entropy_filter.has_value(), restart_time);
   settings.physics.riemann = read_riemann(config.section("solver-interfaces"), settings, epsilon);
-  settings.flux_points =
-      read_points(config.section("solver-interfaces-line"), on_line, settings.order);
   check_steady_settings(config, settings);
   return settings;
 }
 
-std::vector<std::string> with_coordinates(const std::vector<std::string>& variables) {
-  std::vector<std::string> all{"x", "y", "t"};
-  all.insert(all.end(), variables.begin(), variables.end());
-  return all;
-}
-
-std::vector<std::string> with_gradients(const std::vector<std::string>& names) {
-  std::vector<std::string> all = names;
-  for (const std::string& name : names)
-    all.insert(all.end(), {"grad_" + name + "_x", "grad_" + name + "_y"});
-  return all;
+void complete_settings(Config& config, int dimensions, Settings& settings) {
+  settings.dimensions = dimensions;
+  if (dimensions == 3) {
+    refuse_with_newton(settings, config.section("solver-time-integrator"), "controller",
+                       "the mesh is 3D");
+  }
+  settings.flux_points =
+      read_flux_points(face_section(config, dimensions), dimensions, settings.order);
+  read_sources(config, settings);
 }
 
 }  // namespace squall

@@ -5,6 +5,7 @@
 #include "settings/element_settings.hpp"
 #include "settings/physics.hpp"
 #include "settings/time_settings.hpp"
+#include "settings/variables.hpp"
 
 namespace squall {
 
@@ -16,9 +17,6 @@ inline const Choices<KernelChoice> kernel_choices{{{"auto", KernelChoice::automa
 
 inline const Choices<Precision> precisions{
     {{"single", Precision::single}, {"double", Precision::double_}}};
-
-inline const std::vector<std::string> conserved_names{"rho", "rhou", "rhov", "E"};
-inline const std::vector<std::string> primitive_names{"rho", "u", "v", "p"};
 
 struct ModalFilterSettings {
   int interval;  // The filter acts once in this number of steps.
@@ -40,24 +38,24 @@ struct Settings {
   bool periodic_halo = false;
   Physics physics;
   int order = 0;
-  PointSet flux_points = {};
   AntiAliasing anti_aliasing;
   std::optional<ModalFilterSettings> modal_filter;
   TimeSettings time;
+
+  // These two, and the sources, are known only once the mesh is.
+  int dimensions = 0;
+  PointSet flux_points = {};
 };
 
 double read_gamma(Config& config);
 Settings read_settings(Config& config, std::optional<double> restart_time = {});
 
+// Reads the rest, once the mesh has given the dimension.
+void complete_settings(Config& config, int dimensions, Settings& settings);
+
 // Refuses a setting with which controller = steady cannot work, for the reason that `problem`
 // gives.
 void refuse_with_newton(const Settings& settings, const Section& section, const std::string& key,
                         std::string_view problem);
-
-// Returns x, y and t, followed by `variables`.
-std::vector<std::string> with_coordinates(const std::vector<std::string>& variables);
-
-// Returns `names`, followed by grad_<name>_x and grad_<name>_y for each.
-std::vector<std::string> with_gradients(const std::vector<std::string>& names);
 
 }  // namespace squall

@@ -24,7 +24,7 @@ bool matches_any(const std::vector<std::string>& patterns, std::string_view name
 std::vector<KeyGroup> all_key_groups() {
   using enum KeyGroup::Kind;
   const std::string integrator = "solver-time-integrator";
-  const std::string shapes = "solver-elements-quad solver-elements-tri";
+  const std::string shapes = "solver-elements-quad solver-elements-tri solver-elements-hex";
   const std::string sources = "solver-plugin-source solver-source-terms";
   const std::string bcs = "soln-bcs-*";
   const std::string files = "soln-plugin-writer* soln-plugin-tavg*";
@@ -39,7 +39,8 @@ std::vector<KeyGroup> all_key_groups() {
       key_group("backend-cuda", "device-id mpi-type"),
       key_group("solver", "system order anti-alias shock-capturing viscosity-correction"),
       key_group("solver-interfaces", "riemann-solver ldg-beta ldg-tau p-min"),
-      key_group("solver-interfaces-line", "flux-pts quad-deg quad-pts quad-npts"),
+      key_group("solver-interfaces-line solver-interfaces-quad",
+                "flux-pts quad-deg quad-pts quad-npts"),
       key_group(shapes, "soln-pts quad-deg quad-pts quad-npts"),
       key_group(integrator, "formulation scheme controller tstart tend dt dt-min"),
       key_group(integrator, "atol rtol errest-norm safety-fact min-fact max-fact pi-alpha pi-beta",
@@ -60,8 +61,11 @@ std::vector<KeyGroup> all_key_groups() {
                 "type = char-riem-inv-mass-flow"),
       key_group(bcs + ' ' + tables, "file header flushsteps"),
       key_group(with_rules,
-                "quad-deg quad-deg-line quad-deg-quad quad-deg-tri quad-pts-line quad-pts-quad "
-                "quad-pts-tri"),
+                "quad-deg quad-deg-line quad-deg-quad quad-deg-tri quad-deg-hex quad-pts-line "
+                "quad-pts-quad quad-pts-tri quad-pts-hex"),
+      key_group("solver-plugin-turbulence",
+                "avg-rho avg-u avg-mach turbulence-intensity turbulence-length-scale sigma centre "
+                "y-dim z-dim rot-axis rot-angle"),
       key_group(tables, "file-format file-dataset"),
       key_group(files,
                 "dt-out basename basedir async-timeout post-action post-action-mode region "
@@ -69,7 +73,7 @@ std::vector<KeyGroup> all_key_groups() {
       key_group("soln-plugin-writer*", "write-gradients"),
       key_group("soln-plugin-tavg*", "nsteps tstart mode std-mode precision avg-* fun-avg-*"),
       key_group("soln-plugin-fluidforce*",
-                "nsteps boundary morigin ref-rho ref-u ref-v ref-p ref-length"),
+                "nsteps boundary morigin ref-rho ref-u ref-v ref-w ref-p ref-length ref-area"),
       key_group("soln-plugin-integrate*", "nsteps norm region int-*"),
       key_group("soln-plugin-sampler*", "nsteps samp-pts format sample-gradients"),
       key_group("soln-plugin-residual*", "nsteps norm"),
@@ -79,17 +83,16 @@ std::vector<KeyGroup> all_key_groups() {
       key_group(bcs, "phi", spatial),
       key_group(sources, "rhow", spatial),
       key_group(with_rules,
-                "quad-deg-hex quad-deg-tet quad-deg-pri quad-deg-pyr quad-pts-hex quad-pts-tet "
-                "quad-pts-pri quad-pts-pyr",
+                "quad-deg-tet quad-deg-pri quad-deg-pyr quad-pts-tet quad-pts-pri quad-pts-pyr",
                 spatial),
       key_group(
-          "solver-elements-hex* solver-elements-tet* solver-elements-pri* solver-elements-pyr* "
-          "solver-interfaces-quad* solver-interfaces-tri*",
+          "solver-elements-tet* solver-elements-pri* solver-elements-pyr* solver-interfaces-tri*",
           "*", spatial),
 
       key_group("backend-openmp backend-hip backend-opencl backend-metal backend-mic soln-output "
                 "solver-avis solver-elements-line solver-dual-time-integrator* trigger-* "
-                "solver-interfaces-line-mg-* solver-elements-quad-mg-* solver-elements-tri-mg-*",
+                "solver-interfaces-line-mg-* solver-elements-quad-mg-* solver-elements-tri-mg-* "
+                "solver-interfaces-quad-mg-* solver-elements-hex-mg-*",
                 "*", foreign),
       key_group("backend",
                 "memory-model autotune-ifac collect-wait-times collect-wait-times-len "

@@ -11,7 +11,7 @@ namespace squall {
 struct KeyGroup {
   enum class Kind {
     own,      // Squall reads the keys, on the condition in `remark` if there is one.
-    spatial,  // The keys are for the third dimension.
+    spatial,  // The keys are for the third dimension, or for other solids.
     foreign,  // The keys are for PyFR's other back ends or releases, and affect no answer.
     renamed,  // The key is another name for `remark`, whose default is `harmless`.
     unbuilt   // Squall refuses any value but `harmless`, with the advice in `remark`.

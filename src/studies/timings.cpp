@@ -34,7 +34,8 @@ void count_from_arrays(const PyfrsReader& file, TimedFile& timed) {
   bool is_whole = true;
   for (const Shape shape : all_shapes) {
     const PyfrsReader::Block& block = file.block(shape);
-    freedoms += 1.0 * variable_count * block.elements * point_count(shape, block.order);
+    freedoms +=
+        1.0 * variables_in(dimensions_of(shape)) * block.elements * point_count(shape, block.order);
     is_whole = is_whole && !block.is_subset;
     for (const int rank : file.ranks(shape)) timed.devices = std::max(timed.devices, rank + 1LL);
   }

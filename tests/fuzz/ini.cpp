@@ -18,9 +18,17 @@ void allow_refusal(const std::function<void()>& work) {
 void read_every_way(const squall::Section& section, const std::string& key) {
   using namespace squall;
   allow_refusal([&] { section.real(key); });
-  allow_refusal([&] { section.parse(key, parse_points); });
+  for (const int dimensions : {2, 3}) {
+    allow_refusal([&] {
+      section.parse(key, [&](const std::string& text) { return parse_points(text, dimensions); });
+    });
+    allow_refusal([&] {
+      section.parse(key, [&](const std::string& text) {
+        return parse_region_shape(text, dimensions);
+      })({0.5, 0.5, 0.5});
+    });
+  }
   allow_refusal([&] { section.parse(key, parse_tuples); });
-  allow_refusal([&] { section.parse(key, parse_region_shape)({0.5, 0.5}); });
   allow_refusal([&] { section.parse(key, split_words); });
   allow_refusal([&] {
     section.parse(key, [](const std::string& text) { return format_name(text, 0.5, 3); });

@@ -15,6 +15,7 @@
 #include "kernels/control/cfl.hpp"
 #include "kernels/control/mass_flow.hpp"
 #include "kernels/control/pi.hpp"
+#include "kernels/eddies.hpp"
 #include "kernels/halo.hpp"
 #include "kernels/matrix/viscous.hpp"
 #include "kernels/newton/differences.hpp"
@@ -72,7 +73,7 @@ TEST(Nvrtc, CompilesFusedKernels) {
 }
 
 TEST(Nvrtc, CompilesViscousKernels) {
-  for (const Shape shape : all_shapes) {
+  for (const Shape shape : {Shape::quad, Shape::tri}) {
     const bool is_quad = shape == Shape::quad;
     PatchKernelSpec spec = fused_spec(shape, 2, is_quad ? Precision::double_ : Precision::single,
                                       usual_family(shape), RiemannSolver::rusanov, true);
@@ -92,8 +93,10 @@ TEST(Nvrtc, CompilesPointwiseKernels) {
   for (const std::type_info* type : {&typeid(SetClock),
                                      &typeid(SetProgress),
                                      &typeid(EndStep),
+                                     &typeid(AddBlockProducts),
+                                     &typeid(PlaceEddies),
+                                     &typeid(StirPoints<float>),
                                      &typeid(AddTerms<float>),
-                                     &typeid(MeasureMassFlow),
                                      &typeid(SteerPressure),
                                      &typeid(JudgeAttempt),
                                      &typeid(PlanCflStep),
@@ -104,31 +107,10 @@ TEST(Nvrtc, CompilesPointwiseKernels) {
                                      &typeid(ImportSolution),
                                      &typeid(ExportSolution),
                                      &typeid(FlagNonFinite),
-                                     &typeid(ApplyElementMatrix),
-                                     &typeid(VolumeFlux<double>),
-                                     &typeid(CommonFlux<float>),
-                                     &typeid(UpdateSolution<double>),
-                                     &typeid(FilterElements<float>),
-                                     &typeid(PublishTraces<float>),
-                                     &typeid(SenseShocks<float>),
-                                     &typeid(CommonSolution<double>),
-                                     &typeid(PhysicalGradient<float>),
-                                     &typeid(PublishOneSidedFluxes<double>),
-                                     &typeid(AddViscousVolumeFlux<float>),
-                                     &typeid(AddViscousCommonFlux<double>),
-                                     &typeid(SampleGradients),
-                                     &typeid(SampleFriction),
-                                     &typeid(SampleStates),
-                                     &typeid(SampleSurface),
                                      &typeid(WeighTerms),
-                                     &typeid(ElementNorms),
-                                     &typeid(ElementRates),
                                      &typeid(RaiseTerms),
-                                     &typeid(RelativeSquares),
                                      &typeid(AddFields),
-                                     &typeid(StraddleMeans),
                                      &typeid(ElementMasses),
-                                     &typeid(LogSizes),
                                      &typeid(DotProducts),
                                      &typeid(AddMultiples),
                                      &typeid(Restrict),
@@ -145,6 +127,22 @@ TEST(Nvrtc, CompilesPointwiseKernels) {
                                      &typeid(SumItems<ReproducibleSum>)}) {
     expect_compiles(cuda::pointwise_source(*type));
   }
+}
+
+template <class... Kernels>
+void expect_compiles_in_both_dimensions() {
+  (expect_compiles(cuda::pointwise_source(typeid(InDimensions<Kernels, 2>))), ...);
+  (expect_compiles(cuda::pointwise_source(typeid(InDimensions<Kernels, 3>))), ...);
+}
+
+TEST(Nvrtc, CompilesPointwiseKernelsOfEachDimension) {
+  expect_compiles_in_both_dimensions<
+      AddViscousCommonFlux<double>, AddViscousVolumeFlux<float>, ApplyElementMatrix,
+      CommonFlux<float>, CommonSolution<double>, ElementNorms, ElementRates, FilterElements<float>,
+      LogSizes, MeasureMassFlow, PhysicalGradient<float>, PublishOneSidedFluxes<double>,
+      PublishTraces<float>, RelativeSquares, SampleFriction, SampleGradients, SampleStates,
+      SampleSurface, SenseShocks<float>, StraddleMeans, UpdateSolution<double>,
+      VolumeFlux<double>>();
 }
 
 TEST(Nvrtc, ACopyOfTheProgramGivesTheSameImageOrNone) {

@@ -23,7 +23,7 @@ State<double> flux(const State<double>& u) {
 }
 
 void expect_near(const State<double>& a, const State<double>& b) {
-  for (int i = 0; i < variable_count; ++i) EXPECT_NEAR(a[i], b[i], 2e-13) << "variable " << i;
+  for (int i = 0; i < plane_variables; ++i) EXPECT_NEAR(a[i], b[i], 2e-13) << "variable " << i;
 }
 
 TEST(Gas, ConvertsAKnownState) {

@@ -69,14 +69,18 @@ Mesh box_mesh(const Box& box) {
     }
   }
 
-  NamedEdges edges;
+  NamedFaces edges;
+  const auto line = [](int from, int to) {
+    return FaceNodes{{from, to, FaceNodes::none, FaceNodes::none}};
+  };
   for (int i = 0; i < q * box.columns; i += q) {
-    edges["bottom"].push_back({node(i, 0), node(i + q, 0)});
-    edges["top"].push_back({node(i, q * box.rows), node(i + q, q * box.rows)});
+    edges["bottom"].push_back(line(node(i, 0), node(i + q, 0)));
+    edges["top"].push_back(line(node(i, q * box.rows), node(i + q, q * box.rows)));
   }
   for (int j = 0, last = q * box.columns; j < q * box.rows; j += q) {
-    edges[box.periodic ? "periodic_0_l" : "left"].push_back({node(0, j), node(0, j + q)});
-    edges[box.periodic ? "periodic_0_r" : "right"].push_back({node(last, j), node(last, j + q)});
+    edges[box.periodic ? "periodic_0_l" : "left"].push_back(line(node(0, j), node(0, j + q)));
+    edges[box.periodic ? "periodic_0_r" : "right"].push_back(
+        line(node(last, j), node(last, j + q)));
   }
   assemble_mesh(mesh, {edges});
   return mesh;

@@ -117,13 +117,14 @@ TEST(Accumulator, KeepsANanUntilItIsCleared) {
 TEST(RegionShape, JoinsShapesFromLeftToRight) {
   const RegionShape area = parse_region_shape(
       "box((0, 0), [4, 2.0]) - (sphere((1, 1), .5) + ellipsoid((3, 1), 0.9, 1e-1))\n+ box((1, 1), "
-      "(1, 1))");
+      "(1, 1))",
+      2);
   for (const Point inside : {Point{0, 0}, {4, 2}, {1, 1}, {3, 1.2}}) EXPECT_TRUE(area(inside));
   for (const Point outside : {Point{-1e-9, 0}, {1.2, 1}, {3.8, 1}}) EXPECT_FALSE(area(outside));
 }
 
 TEST(RegionShape, TurnsAnticlockwiseAboutTheOrigin) {
-  const RegionShape area = parse_region_shape("box((1, -0.1), (2, 0.1), rot=90)");
+  const RegionShape area = parse_region_shape("box((1, -0.1), (2, 0.1), rot=90)", 2);
   EXPECT_TRUE(area({0, 1.5}));
   EXPECT_FALSE(area({0, -1.5}));
 }
@@ -132,20 +133,20 @@ TEST(RegionShape, RefusesWhatItCannotRead) {
   for (const std::string& text : std::vector<std::string>{
            "", "box((0, 0))", "box((0, 0, 0), (1, 1, 1))", "box((1, 1), (0, 0))", "cone((0, 0), 1)",
            "sphere((0, 0), 1) *", std::string(100000, '(')}) {
-    EXPECT_THROW(parse_region_shape(text), std::invalid_argument) << text.substr(0, 40);
+    EXPECT_THROW(parse_region_shape(text, 2), std::invalid_argument) << text.substr(0, 40);
   }
 }
 
 TEST(Literal, ReadsPointsAsPythonDoes) {
-  const std::vector<Point> points = parse_points("[(1, -2.5),\n [.5, +1e3,],]");
+  const std::vector<Point> points = parse_points("[(1, -2.5),\n [.5, +1e3,],]", 2);
   ASSERT_EQ(points.size(), 2U);
   EXPECT_EQ(points[0].y, -2.5);
   EXPECT_EQ(points[1].y, 1000);
-  EXPECT_EQ(parse_points("(0, 0), (1, 2)").size(), 2U);
-  EXPECT_EQ(parse_points("((0, 0),)").size(), 1U);
+  EXPECT_EQ(parse_points("(0, 0), (1, 2)", 2).size(), 2U);
+  EXPECT_EQ(parse_points("((0, 0),)", 2).size(), 1U);
   for (const char* text :
        {"[]", "[(1, 2)", "[(1 2)]", "[(1, 2) (3, 4)]", "[(1/2, 3)]", "[(nan, 0)]", "wake"}) {
-    EXPECT_THROW(parse_points(text), std::invalid_argument) << text;
+    EXPECT_THROW(parse_points(text, 2), std::invalid_argument) << text;
   }
 }
 

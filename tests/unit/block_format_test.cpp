@@ -31,7 +31,7 @@ TEST(RelatedKernels, CoverEveryPartAndHalo) {
 }
 
 TEST(BlockLimits, EveryOrderUpToFiveFitsASmallGpuWithAWholeWarp) {
-  for (const Shape shape : all_shapes) {
+  for (const Shape shape : {Shape::quad, Shape::tri}) {
     for (const bool is_viscous : {false, true}) {
       for (int order = 0; order <= 5; ++order) {
         const PatchRequest request{plain_form(shape, order), Precision::double_, 1 << 20,

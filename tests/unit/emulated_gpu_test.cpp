@@ -100,9 +100,7 @@ std::vector<double> solve(const Case& c, const std::string& backend_keys,
   if (c.ldg_beta == nullptr) return values;
   // The gradients are scaled by the spacing of the closest points.
   const double spacing = 1.0 / (c.box.columns * (c.order + 1) * (c.order + 1));
-  const Gradient<SolutionViews> gradient = simulation.flow().gradient();
-  add(gradient.x, spacing);
-  add(gradient.y, spacing);
+  for (const SolutionViews& derivative : simulation.flow().gradient()) add(derivative, spacing);
   return values;
 }
 
@@ -147,7 +145,7 @@ TEST(Graphs, GiveTheSameBitsAsSingleSteps) {
     EXPECT_EQ(simulation.step_count(), 99);
     EXPECT_EQ(static_cast<EmulatedGpu&>(job.device()).replays(), replays);
     const auto* values = reinterpret_cast<double*>(simulation.host_solution()->rows(Shape::quad));
-    return std::vector(values, values + 9 * 6 * variable_count);
+    return std::vector(values, values + 9 * 6 * plane_variables);
   };
   EXPECT_EQ(run({65, 34}, 5), run(std::vector<Index>(99, 1), 99));
 }

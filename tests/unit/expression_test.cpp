@@ -17,7 +17,7 @@ Program parse_key(const std::string& text, const std::string& constants = "") {
 
 // Evaluates `text` at x = 2, y = -3 and t = 0.5.
 double value_of(const std::string& text, const std::string& constants = "") {
-  return parse_key(text, constants).evaluate(std::array{Vec2<double>{2, -3}}, 0.5).front();
+  return parse_key(text, constants).evaluate(std::array{Point{2, -3}}, 0.5).front();
 }
 
 std::string expression_refusal(const std::string& text, const std::string& constants = "") {
@@ -55,7 +55,7 @@ TEST(Expression, SharesRepeatedTermsAndKnowsWhatItReads) {
 }
 
 TEST(Expression, EvaluatesManyPoints) {
-  std::vector<Vec2<double>> points(150);
+  std::vector<Point> points(150);
   for (int i = 0; i < std::ssize(points); ++i) points[i] = {double(i), 1};
   const std::vector<double> values = parse_key("3*x + y + t").evaluate(points, 10);
   for (int i = 0; i < std::ssize(points); ++i) ASSERT_EQ(values[i], 3 * i + 11);

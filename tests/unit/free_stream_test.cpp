@@ -48,8 +48,8 @@ TEST(FreeStream, OfAChannelIsTheInletsAtTheOutletsPressure) {
 TEST(FreeStream, HasAnOutletsPressure) {
   const Config config(stream_section("bcs-a", "sub-out-fp", "2") + stream_section("ics", "", "3"),
                       "case.ini");
-  EXPECT_EQ(find_ambient_pressure(config, {"a"}), 2);
-  EXPECT_EQ(find_ambient_pressure(config, {}), 3);
+  EXPECT_EQ(find_ambient_pressure(config, {"a"}, 2), 2);
+  EXPECT_EQ(find_ambient_pressure(config, {}, 2), 3);
 }
 
 }  // namespace

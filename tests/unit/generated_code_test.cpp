@@ -51,12 +51,13 @@ TEST(GeneratedCode, AgreesWithTheInterpreterOnRandomExpressions) {
   for (const char* extension : {".cpp", ".so"}) std::filesystem::remove(stem + extension);
 
   std::uniform_real_distribution<double> coordinate(-2, 2);
-  std::vector<Vec2<double>> points(20);
-  for (Vec2<double>& point : points) point = {coordinate(random), coordinate(random)};
+  std::vector<Point> points(20);
+  for (Point& point : points) point = {coordinate(random), coordinate(random)};
   const Clock clock{0.7, 0};
   const std::vector<double> expected = program.evaluate(points, 0.7);
   std::vector<double> values(expected.size());
-  kernel({points.data(), {&clock, 0}, nullptr, 1, values.data(), 1}, std::ssize(points), nullptr);
+  kernel({points.data(), {&clock, 0}, nullptr, 0, 1, values.data(), 1}, std::ssize(points),
+         nullptr);
 
   std::size_t finite = 0;
   for (std::size_t i = 0; i < values.size(); ++i) {

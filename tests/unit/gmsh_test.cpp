@@ -183,7 +183,7 @@ TEST(Gmsh, KeepsOneCopyOfACellThatIsInTwoGroups) {
   EXPECT_THAT(mesh_refusal("10 3 2 5", "10 3 2 4", twice), HasSubstr("overlaps"));
 }
 
-TEST(Gmsh, JoinsCopiedCurvesUnlessTheCaseGivesThemConditions) {
+TEST(Gmsh, JoinsCopiedSidesUnlessTheCaseGivesThemConditions) {
   const std::string text =
       edited(edited(version_2, "periodic_0_l", "In"), "periodic-0-r", "out") +
       "$Periodic\n1\n1 3 2\nAffine 1 0 0 2 0 1 0 0 0 0 1 0 0 0 0 1\n2\n3 1\n6 4\n$EndPeriodic\n";
@@ -208,7 +208,7 @@ std::string with_island(double x, double y) {
 }
 
 TEST(Gmsh, TakesSeparatePiecesUnlessTheyOverlap) {
-  for (const auto& [x, y] : {Point{-1, 0}, {3, 1}, {1, 1}, {0.5, -0.25}})
+  for (const auto& [x, y] : {Vec2<double>{-1, 0}, {3, 1}, {1, 1}, {0.5, -0.25}})
     EXPECT_EQ(mesh_from_gmsh(with_island(x, y), "m.msh").element_count(), 4);
   EXPECT_THAT(refusal([] { mesh_from_gmsh(with_island(0.6, 0.6), "m.msh"); }),
               HasSubstr("pieces that overlap, as in element 13"));
@@ -223,7 +223,7 @@ TEST(Gmsh, BlendsInteriorNodesExactlyForAQuadraticMap) {
   const auto map = [](Point p) {
     return 1 + 2 * p.x - p.y + 0.3 * p.x * p.x - 0.7 * p.x * p.y + 0.2 * p.y * p.y;
   };
-  for (const Shape shape : all_shapes) {
+  for (const Shape shape : {Shape::quad, Shape::tri}) {
     for (int order = 2; order <= 5; ++order) {
       const std::vector<Point> lattice = lattice_points(shape, order);
       const Matrix blend = blend_from_edges(shape, order);
@@ -243,8 +243,7 @@ TEST(Gmsh, RefusesOtherFormats) {
   EXPECT_THAT(mesh_refusal("$MeshFormat", "(0 \"grid\")"), HasSubstr("Fluent"));
   EXPECT_THAT(mesh_refusal("$MeshFormat", "[solver]"), HasSubstr("not a Gmsh mesh"));
   EXPECT_THAT(mesh_refusal("$MeshFormat", "NDIME= 2"), HasSubstr("an SU2 mesh"));
-  EXPECT_THAT(mesh_refusal("7 3 2", "7 4 2"),
-              HasSubstr("element 7, of Gmsh type 4, is a 3D element"));
+  EXPECT_THAT(mesh_refusal("7 3 2", "7 4 2"), HasSubstr("1 tetrahedron"));
 }
 
 TEST(Gmsh, RefusesDamagedFiles) {

@@ -64,7 +64,7 @@ std::vector<double> steady_densities(std::unique_ptr<Device> device) {
   EXPECT_EQ(simulation.integrator().steadiness, Steadiness::has_dropped);
 
   std::vector<double> densities;
-  for (const Shape shape : all_shapes) {
+  for (const Shape shape : {Shape::quad, Shape::tri}) {
     for (int element = 0; element < simulation.mesh().part.blocks[shape].size(); ++element)
       densities.push_back(simulation.host_solution()->state(shape, element, 0).density());
   }

@@ -52,7 +52,7 @@ struct DriftingWave {
 
   Field make_field(const std::string& section) {
     Field field = spatial->make_field();
-    host.fill(Shape::quad, FlowExpressions(config.section(section)), {}, physics.gamma, 0);
+    host.fill(Shape::quad, FlowExpressions(config.section(section), 2), {}, physics.gamma, 0);
     host.write(field.values.writable());
     return field;
   }

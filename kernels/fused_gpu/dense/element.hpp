@@ -19,7 +19,7 @@ class DenseElement {
   static constexpr int threads = Points::threads;
   static constexpr int points = Points::points;
   static constexpr int flux_points = Form.flux_points();
-  static constexpr int values = variable_count * Points::rounds;  // A thread holds this many.
+  static constexpr int values = plane_variables * Points::rounds;  // A thread holds this many.
   using Faces = BlockFaces<T, Form.face_points, Form.faces, Limits, threads>;
   using Viscous = typename Gradients::Viscous;
   using Filter = BlockFilter<T, Form.order, Form.faces, Limits.elements, dense_threads>;
@@ -116,7 +116,7 @@ class DenseElement {
     SQUALL_UNROLL
     for (int round = 0; round < Points::rounds; ++round) {
       const T scale = -dt * at_.metric(thread, round).inverse_jacobian;
-      store_state(thread.divergence + variable_count * round, 1, scale * thread.flux_sums[round]);
+      store_state(thread.divergence + plane_variables * round, 1, scale * thread.flux_sums[round]);
     }
     if constexpr (!keeps_solution) load_solution(thread);
   }
@@ -177,7 +177,7 @@ class DenseElement {
   }
 
   SQUALL_INLINE static State<T> held_state(const Thread& thread, int round) {
-    return load_state(thread.solution + variable_count * round, 1);
+    return load_state(thread.solution + plane_variables * round, 1);
   }
 
   SQUALL_INLINE State<T> input_state(const Thread& thread, int round) const {

@@ -148,9 +148,9 @@ struct DenseGradients {
               .gradient(Vec2<State<T>>{thread.along_xi[round], thread.along_eta[round]});
       if (stage.viscous.pass != ViscousPass::gradients || !thread.has_point(round, points))
         continue;
-      const Index first = places[variable_count * round];
-      store_state(stage.registers.output + first, Points::layout().state(0, 1, 0), x);
-      store_state(stage.registers.extra + first, Points::layout().state(0, 1, 0), y);
+      const Index first = places[plane_variables * round];
+      store_state(stage.viscous.gradient.x + first, Points::layout().state(0, 1, 0), x);
+      store_state(stage.viscous.gradient.y + first, Points::layout().state(0, 1, 0), y);
     }
   }
 

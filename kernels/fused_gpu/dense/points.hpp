@@ -18,13 +18,13 @@ struct DensePoints {
   // Holds states at `Count` points of each element in shared memory, in a column for each thread.
   template <int Count>
   struct Field {
-    T values[variable_count * rounds_for(Count)][threads];
+    T values[plane_variables * rounds_for(Count)][threads];
 
     SQUALL_INLINE State<T> own(int thread, int round) const {
-      return load_state(&values[variable_count * round][0] + thread, threads);
+      return load_state(&values[plane_variables * round][0] + thread, threads);
     }
     SQUALL_INLINE void set_own(int thread, int round, const State<T>& u) {
-      store_state(&values[variable_count * round][0] + thread, threads, u);
+      store_state(&values[plane_variables * round][0] + thread, threads, u);
     }
     SQUALL_INLINE State<T> get(int element, int point) const {
       return own(element * dense_threads + point % dense_threads, point / dense_threads);
@@ -62,15 +62,15 @@ struct DensePoints {
     const Thread& thread;
 
     SQUALL_INLINE Index operator[](int i) const {
-      const int round = i / variable_count;
+      const int round = i / plane_variables;
       const Index own = first + layout().state(0, 0, owns(i) ? thread.thread_in_element() : 0);
-      return own + layout().state(0, i % variable_count, round * dense_threads);
+      return own + layout().state(0, i % plane_variables, round * dense_threads);
     }
-    SQUALL_INLINE bool owns(int i) const { return thread.has_point(i / variable_count, points); }
+    SQUALL_INLINE bool owns(int i) const { return thread.has_point(i / plane_variables, points); }
   };
 
   SQUALL_INLINE Places places(const Thread& thread) const {
-    return {patch * (variable_count * points * Limits.elements) +
+    return {patch * (plane_variables * points * Limits.elements) +
                 layout().state(thread.element(), 0, 0),
             thread};
   }

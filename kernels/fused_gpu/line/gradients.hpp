@@ -130,8 +130,8 @@ struct LineGradients {
       Lines::set(shared.gradient_y, element, i, row, gradient.y);
       if (arguments.stage.viscous.pass != ViscousPass::gradients) continue;
       const Index at = (patch * Lines::values + i) * Lines::threads + thread.index;
-      store_state(arguments.stage.registers.output + at, N * Lines::threads, gradient.x);
-      store_state(arguments.stage.registers.extra + at, N * Lines::threads, gradient.y);
+      store_state(arguments.stage.viscous.gradient.x + at, N * Lines::threads, gradient.x);
+      store_state(arguments.stage.viscous.gradient.y + at, N * Lines::threads, gradient.y);
     }
   }
 

@@ -14,8 +14,8 @@ struct QuadLines : LineOperators<T, N, 2> {
   using Line::extrapolate, Line::op, Line::operators;
   using enum QuadOperators::Face;
   static constexpr int threads = LineLayout{N, Limits}.threads();
-  static constexpr int values = variable_count * N;  // One line has this many values.
-  static constexpr int xi_stride = threads + 1;      // The padding avoids bank conflicts.
+  static constexpr int values = plane_variables * N;  // One line has this many values.
+  static constexpr int xi_stride = threads + 1;       // The padding avoids bank conflicts.
   static constexpr int variable_stride = N * xi_stride;
 
   // A field lies in shared memory as [variable, xi][element, eta].

@@ -102,7 +102,7 @@ PatchFormat simd_format(const InstructionSet& instructions, const PatchRequest& 
              index_in_patch % lanes;
     };
   };
-  return {patch_limits(request.form, size), offsets(variable_count), offsets(metric_components)};
+  return {patch_limits(request.form, size), offsets(plane_variables), offsets(metric_components)};
 }
 
 std::unique_ptr<Kernel> make_simd_kernel(Device& device, ThreadGovernor& governor,

@@ -14,7 +14,8 @@ using Tag = GmshFile::Tag;
 
 class Parser {
  public:
-  Parser(std::string_view text, const std::string& file) : text_(text), in_(text, file) {}
+  Parser(std::string_view text, const std::string& file)
+      : text_(text), file_(file), in_(text, file) {}
 
   GmshFile parse() && {
     read_format();
@@ -29,10 +30,13 @@ class Parser {
         in_.skip_past(end);
       }
     }
+    refuse_other_solids();
     return std::move(gmsh_);
   }
 
  private:
+  static bool is_of_sides(Tag dimension) { return dimension == 1 || dimension == 2; }
+
   void read_format() {
     std::string_view first = in_.word();
     for (; first == "$Comments"; first = in_.word()) in_.skip_past("$EndComments");
@@ -44,7 +48,7 @@ class Parser {
                       "msh41 or msh22",
                       excerpt(version)));
     }
-    gmsh_.lines_name_curves = version_4_ = version == "4.1";
+    gmsh_.facets_name_entities = version_4_ = version == "4.1";
     const bool is_binary = in_.integer() != 0;
     const Tag size_bytes = in_.integer();
     if (is_binary && size_bytes != 8 && !(version_4_ && size_bytes == 4)) {
@@ -81,7 +85,8 @@ class Parser {
       if (name.size() < 2 || !name.starts_with('"') || !name.ends_with('"')) {
         throw in_.error("expected a name in double quotes");
       }
-      if (dimension == 1) gmsh_.line_group_names[group] = trim(name.substr(1, name.size() - 2));
+      if (is_of_sides(dimension))
+        gmsh_.sides[dimension].group_names[group] = trim(name.substr(1, name.size() - 2));
     }
   }
 
@@ -91,8 +96,8 @@ class Parser {
     return tags;
   }
 
-  // An entity of a partitioned mesh has a parent. The curves along the cuts have a surface as their
-  // parent, and carry its groups.
+  // An entity of a partitioned mesh has a parent. Those along the cuts have a parent of a higher
+  // dimension, and carry its groups.
   void read_entities(bool partitioned) {
     in_.begin_data();
     if (partitioned) {
@@ -110,7 +115,8 @@ class Parser {
         }
         in_.skip_reals(dimension == 0 ? 3 : 6);
         std::vector<Tag> groups = tag_list();
-        if (dimension == 1 && parent_dimension == 1) gmsh_.curve_groups[entity] = std::move(groups);
+        if (is_of_sides(dimension) && parent_dimension == dimension)
+          gmsh_.sides[dimension].entity_groups[entity] = std::move(groups);
         if (dimension > 0) tag_list();
       }
     }
@@ -132,7 +138,7 @@ class Parser {
       std::vector<std::array<Tag, 2>> pairs;
       for (std::size_t left = in_.count(); left > 0; --left)
         pairs.push_back({in_.size(), in_.size()});
-      if (dimension == 1) gmsh_.copied_curves.push_back(std::move(pairs));
+      if (is_of_sides(dimension)) gmsh_.sides[dimension].copies.push_back(std::move(pairs));
     }
   }
 
@@ -218,17 +224,40 @@ class Parser {
     }
   }
 
-  void read_element(Tag tag, Tag type_number, Tag group_or_curve) {
+  void read_element(Tag tag, Tag type_number, Tag group_or_entity) {
     const std::optional<GmshType> type = gmsh_type(type_number);
-    if (!type) {
-      throw in_.error(fmt::format("element {}, of Gmsh type {}, {}", tag, type_number,
-                                  gmsh_type_remedy(type_number)));
+    const std::optional<OtherSolid> solid = type ? std::nullopt : other_solid(type_number);
+    if (!type && !solid) {
+      throw in_.error(fmt::format(
+          "element {}, of Gmsh type {}, is not supported; use triangles and quadrilaterals, or "
+          "hexahedra, of order 1 to 5",
+          tag, type_number));
     }
-    nodes_.resize(type->node_count());
+    nodes_.resize(type ? type->node_count() : solid->node_count);
     for (Tag& node : nodes_) node = version_4_ ? in_.size() : in_.integer();
-    if (type->dimension == 1) gmsh_.lines.push_back({tag, group_or_curve, {nodes_[0], nodes_[1]}});
-    if (type->dimension == 2) add_cell(tag, *type, group_or_curve);
     in_.expect_line_end();
+    if (!type) {
+      ++other_solids_[{solid->noun, solid->plural}];
+      return;
+    }
+    if (type->dimension == 1 || (type->dimension == 2 && type->shape == Shape::quad)) {
+      GmshFile::Facet& facet = gmsh_.sides[type->dimension].facets.emplace_back(
+          GmshFile::Facet{tag, group_or_entity, {}});
+      std::copy_n(nodes_.begin(), 2 * type->dimension, facet.corners.begin());
+    }
+    if (type->dimension >= 2) add_cell(tag, *type, group_or_entity);
+  }
+
+  void refuse_other_solids() const {
+    if (other_solids_.empty()) return;
+    std::vector<std::string> counts;
+    counts.reserve(other_solids_.size());
+    for (const auto& [words, count] : other_solids_)
+      counts.push_back(counted(count, words.first, words.second));
+    throw bad_input(
+        "{}: the mesh has {}, and in 3D Squall takes only hexahedra. Gmsh splits other solids into "
+        "those with Mesh.SubdivisionAlgorithm = 2",
+        file_, listed(counts));
   }
 
   void add_cell(Tag tag, const GmshType& type, Tag group) {
@@ -252,7 +281,9 @@ class Parser {
   }
 
   std::string_view text_;
+  const std::string& file_;
   GmshScanner in_;
+  std::map<std::pair<std::string_view, std::string_view>, Index> other_solids_;
   GmshFile gmsh_;
   bool version_4_ = false;
   std::vector<Tag> nodes_;  // These are the nodes of the element being read.

@@ -27,23 +27,31 @@ struct GmshFile {
     std::vector<Tag> nodes;  // [cell][node in Gmsh's order]
   };
 
-  struct Line {
+  // A facet is a line or a quadrilateral, and so may lie on a boundary.
+  struct Facet {
     Tag tag;
-    Tag group_or_curve;
-    std::array<Tag, 2> ends;
+    Tag group_or_entity;
+    std::array<Tag, 4> corners;
   };
+
+  // These are the curves, or the surfaces, from which the boundaries of a mesh may come.
+  struct Sides {
+    std::vector<Facet> facets;
+    std::map<Tag, std::string> group_names;
+    std::map<Tag, std::vector<Tag>> entity_groups;
+
+    // Each entity that is a copy of another has a list of its nodes, each paired with its original.
+    std::vector<std::vector<std::array<Tag, 2>>> copies;
+  };
+
+  int dimensions() const { return dimensions_with(std::ssize(cells[Shape::hex].tags)); }
 
   std::vector<Node> nodes;
   PerShape<Cells> cells;
-  std::vector<Line> lines;
-  std::map<Tag, std::string> line_group_names;
+  std::map<Tag, Sides> sides;  // The key is their dimension.
 
-  // In version 4.1 a line names its curve, and curves have groups; in 2.2 it names its group.
-  bool lines_name_curves = false;
-  std::map<Tag, std::vector<Tag>> curve_groups;
-
-  // Each curve that is a copy of another has a list of its nodes, each paired with its original.
-  std::vector<std::vector<std::array<Tag, 2>>> copied_curves;
+  // In version 4.1 a facet names its entity, and entities have groups; in 2.2 it names its group.
+  bool facets_name_entities = false;
 };
 
 // Parses versions 2.2 and 4.1, ASCII or binary. `file` names the source in error messages.

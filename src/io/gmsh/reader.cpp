@@ -45,10 +45,11 @@ class NodeTable {
     throw bad_input("{}: element {} uses node {}, which is not in $Nodes", file_, element, node);
   }
 
-  std::vector<Point> positions() const {
+  std::vector<Point> positions(int dimensions) const {
     std::vector<Point> points;
     points.reserve(nodes_.size());
-    for (const GmshFile::Node& node : nodes_) points.push_back({node.x, node.y});
+    for (const GmshFile::Node& node : nodes_)
+      points.emplace_back(node.x, node.y, dimensions == 3 ? node.z : 0);
     return points;
   }
 
@@ -64,8 +65,9 @@ class NodeTable {
     }
     if (height > 1e-3 * width) {
       throw bad_input(
-          "{}: element {}, at {}, is not parallel to the x-y plane, as a 2D mesh must be", file_,
-          element, describe({first.x, first.y}));
+          "{}: element {}, at {}, is not parallel to the x-y plane, as a 2D mesh must be. For a 3D "
+          "mesh, put the volumes in a Physical Volume, and mesh them with gmsh -3",
+          file_, element, describe({first.x, first.y}, 2));
     }
   }
 
@@ -100,62 +102,64 @@ void fill_block(ElementBlock& block, const GmshFile::Cells& cells, const NodeTab
       node = static_cast<int>(positions.size());
       positions.push_back(origin + offset);
     }
-    nodes.require_level(given, tag);
+    if (dimensions_of(block.shape) == 2) nodes.require_level(given, tag);
     block.elements.push_back({.tag = tag});
   }
 }
 
-// A curve may list nodes that were not saved, because no element uses them.
-std::vector<CopiedCurve> copied_curves(const GmshFile& gmsh, const NodeTable& nodes) {
-  std::vector<CopiedCurve> curves;
-  for (const auto& pairs : gmsh.copied_curves) {
-    CopiedCurve& curve = curves.emplace_back();
+// An entity may list nodes that were not saved, because no element uses them.
+std::vector<CopiedSide> copied_sides(const GmshFile::Sides& sides, const NodeTable& nodes) {
+  std::vector<CopiedSide> copies;
+  for (const auto& pairs : sides.copies) {
+    CopiedSide& both = copies.emplace_back();
     for (const auto& [copy, original] : pairs) {
-      if (const std::optional<int> node = nodes.find(original)) curve[0].insert(*node);
-      if (const std::optional<int> node = nodes.find(copy)) curve[1].insert(*node);
+      if (const std::optional<int> node = nodes.find(original)) both[0].insert(*node);
+      if (const std::optional<int> node = nodes.find(copy)) both[1].insert(*node);
     }
   }
-  return curves;
+  return copies;
 }
 
-NamedEdges named_edges(const GmshFile& gmsh, const NodeTable& nodes, const std::string& file) {
+NamedFaces named_faces(const GmshFile& gmsh, const GmshFile::Sides& sides, const NodeTable& nodes,
+                       const std::string& file) {
   const auto name_of = [&](Tag group) {
-    const auto named = gmsh.line_group_names.find(group);
-    if (named != gmsh.line_group_names.end()) return lower_case(named->second);
+    const auto named = sides.group_names.find(group);
+    if (named != sides.group_names.end()) return lower_case(named->second);
     return group == 0 ? std::string() : std::to_string(group);
   };
-
-  std::map<Tag, std::string> curve_names;
-  for (const auto& [curve, groups] : gmsh.curve_groups) {
+  std::map<Tag, std::string> entity_names;
+  for (const auto& [entity, groups] : sides.entity_groups) {
     for (const Tag group : groups) {
-      const std::string& name = curve_names.try_emplace(curve, name_of(group)).first->second;
-      if (name != name_of(group)) {
-        throw bad_input("{}: curve {} is in both '{}' and '{}'; keep it in one", file, curve,
-                        excerpt(name), excerpt(name_of(group)));
-      }
+      const std::string& name = entity_names.try_emplace(entity, name_of(group)).first->second;
+      if (name == name_of(group)) continue;
+      throw bad_input("{}: {} {} is in both '{}' and '{}'; keep it in one", file,
+                      mesh_words(gmsh.dimensions()).boundary, entity, excerpt(name),
+                      excerpt(name_of(group)));
     }
   }
 
-  NamedEdges edges;
-  for (const auto& [tag, source, ends] : gmsh.lines) {
-    const std::string name = gmsh.lines_name_curves ? curve_names[source] : name_of(source);
-    if (!name.empty())
-      edges[name].push_back({nodes.index(ends[0], tag), nodes.index(ends[1], tag)});
+  NamedFaces faces;
+  for (const auto& [tag, source, corners] : sides.facets) {
+    const std::string name = gmsh.facets_name_entities ? entity_names[source] : name_of(source);
+    if (name.empty()) continue;
+    FaceNodes& face = faces[name].emplace_back();
+    for (int k = 0; k < 2 * (gmsh.dimensions() - 1); ++k)
+      face.nodes[k] = nodes.index(corners[k], tag);
   }
-  return edges;
+  return faces;
 }
 
 // With -save_all, version 2.2 keeps the groups' names but puts no element in them. That loses
 // nothing only if $Periodic joins every side.
-void require_groups(const GmshFile& gmsh, const MeshEdges& edges, const MeshOptions& options,
-                    const std::string& file) {
-  if (gmsh.lines_name_curves || gmsh.lines.empty() || !edges.named.empty()) return;
-  for (const auto& [group, name] : gmsh.line_group_names) {
-    if (!edges.copies.empty() && !options.conditions.contains(lower_case(name))) continue;
+void require_groups(const GmshFile& gmsh, const GmshFile::Sides& sides, const MeshSides& found,
+                    const MeshOptions& options, const std::string& file) {
+  if (gmsh.facets_name_entities || sides.facets.empty() || !found.named.empty()) return;
+  for (const auto& [group, name] : sides.group_names) {
+    if (!found.copies.empty() && !options.conditions.contains(lower_case(name))) continue;
     throw bad_input(
-        "{}: no line is in the group '{}', or in any other, as happens when Gmsh saves format 2.2 "
+        "{}: no {} is in the group '{}', or in any other, as happens when Gmsh saves format 2.2 "
         "with -save_all (Mesh.SaveAll); save it without, or with -format msh41",
-        file, excerpt(name));
+        file, gmsh.dimensions() == 3 ? "quadrilateral" : "line", excerpt(name));
   }
 }
 
@@ -167,20 +171,24 @@ Mesh mesh_from_gmsh(std::string_view text, const std::string& file, const MeshOp
 
   Mesh mesh;
   mesh.file = file;
-  mesh.nodes = nodes.positions();
-  for (const Shape shape : all_shapes)
-    fill_block(mesh.blocks[shape], gmsh.cells[shape], nodes, mesh.nodes);
+  const int dimensions = gmsh.dimensions();
+  const GmshFile::Sides sides = std::move(std::exchange(gmsh.sides, {})[dimensions - 1]);
+  mesh.nodes = nodes.positions(dimensions);
+  for (const Shape shape : all_shapes) {
+    if (dimensions_of(shape) == dimensions)
+      fill_block(mesh.blocks[shape], gmsh.cells[shape], nodes, mesh.nodes);
+  }
   if (mesh.element_count() == 0) {
     throw bad_input(
-        "{}: there are no triangles or quadrilaterals; put the surfaces in a Physical "
-        "Surface, and mesh them with gmsh -2",
+        "{}: there are no triangles or quadrilaterals, and no hexahedra; put the domain in a "
+        "Physical Surface or Volume, and mesh it with gmsh -2 or -3",
         file);
   }
-  const MeshEdges edges{named_edges(gmsh, nodes, file), copied_curves(gmsh, nodes)};
-  require_groups(gmsh, edges, options, file);
-  if (const int turned = assemble_mesh(mesh, edges, options); turned > 0) {
-    log::info(
-        fmt::format("note: {}: turned over {} clockwise elements", file, with_commas(turned)));
+  const MeshSides found{named_faces(gmsh, sides, nodes, file), copied_sides(sides, nodes)};
+  require_groups(gmsh, sides, found, options, file);
+  if (const int turned = assemble_mesh(mesh, found, options); turned > 0) {
+    log::info(fmt::format("note: {}: turned over {} {} elements", file, with_commas(turned),
+                          dimensions == 3 ? "left-handed" : "clockwise"));
   }
   return mesh;
 }

@@ -8,8 +8,8 @@
 
 namespace squall {
 
-// Every triangle and quadrilateral belongs to the domain. A group of lines with no name goes by
-// its number.
+// The domain is every hexahedron or, if there is none, every triangle and quadrilateral. A group of
+// facets with no name goes by its number.
 Mesh mesh_from_gmsh(std::string_view text, const std::string& file,
                     const MeshOptions& options = {});
 

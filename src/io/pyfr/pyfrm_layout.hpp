@@ -10,7 +10,7 @@ namespace squall::pyfrm {
 
 inline constexpr int max_order = 5;
 
-inline Hdf5Type node_record(std::size_t dimensions = 2) {
+inline Hdf5Type node_record(std::size_t dimensions) {
   return {Hdf5Type::record,
           {},
           0,
@@ -33,14 +33,14 @@ inline Hdf5Type element_record(Shape shape, int order) {
 }
 
 // A sample holds a point's position, its element, and its reference coordinates in that element.
-inline Hdf5Type sample_record() {
+inline Hdf5Type sample_record(std::size_t dimensions) {
   return {Hdf5Type::record,
           {},
           0,
-          {{Hdf5Type::float64, "ploc", 2},
+          {{Hdf5Type::float64, "ploc", dimensions},
            {Hdf5Type::int16, "cidx"},
            {Hdf5Type::int64, "eidx"},
-           {Hdf5Type::float64, "tloc", 2}}};
+           {Hdf5Type::float64, "tloc", dimensions}}};
 }
 
 // The codec is the file's list of element types, faces and boundaries. Its entries are spelt by

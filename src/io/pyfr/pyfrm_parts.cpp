@@ -38,7 +38,7 @@ StoredPartitioning PyfrmReader::partitioning(const std::string& name) const {
 
   for (const Shape shape : all_shapes) {
     if (!file_.has(pyfrm::elements_path(shape))) continue;
-    const std::size_t column = shape == Shape::quad ? 0 : columns - 2;
+    const std::size_t column = shape == Shape::tri ? columns - 2 : 0;
     for (std::size_t rank = 0; rank < stored.parts.size(); ++rank) {
       const std::size_t first = regions[rank * columns + column];
       stored.parts[rank][shape] = {first, regions[rank * columns + column + 1] - first};
@@ -81,7 +81,8 @@ Owners PyfrmReader::owners(const StoredPartitioning& partitioning) const {
   Index left = sum_over(counts_);
   for (int rank = 0; rank < std::ssize(partitioning.parts); ++rank) {
     const ElementLists lists = members(partitioning, rank);
-    if (lists[Shape::quad].empty() && lists[Shape::tri].empty()) throw damaged(partitioning);
+    if (sum_over(lists, [](const auto& list) { return list.size(); }) == 0)
+      throw damaged(partitioning);
     for (const Shape shape : all_shapes) {
       for (const int element : lists[shape]) {
         if (std::exchange(owners[shape][element], rank) != -1) throw damaged(partitioning);

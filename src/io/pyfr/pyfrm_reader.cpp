@@ -13,18 +13,40 @@ namespace {
 constexpr std::size_t max_elements = 250'000'000;
 constexpr std::size_t max_nodes = 2'000'000'000;
 
+Point unpack_point(const std::byte*& at, int dimensions) {
+  std::array<double, 3> values{};
+  for (int axis = 0; axis < dimensions; ++axis) values[axis] = unpack<double>(at);
+  return Point::load(values.data(), dimensions);
+}
+
+bool is_finite(Point point) {
+  return std::isfinite(point.x + point.y + point.z);
+}
+
 }  // namespace
 
 PyfrmReader::PyfrmReader(const std::filesystem::path& path) : file_(path) {
   if (!file_.has("codec")) throw bad_input("{}: {}", file_.label(), describe_other_hdf5(file_));
   require_known_version(file_);
-  if (file_.holds("nodes", pyfrm::node_record(3)))
-    throw bad_input("{}: the mesh is 3D, and Squall solves 2D flow", file_.label());
+  refuse_other_solids();
   const std::size_t nodes = value_count(file_.extents("nodes"));
   if (nodes > max_nodes) throw file_.error("nodes", "has more than 2,000 million nodes");
   node_count_ = static_cast<int>(nodes);
   find_elements();
   read_codec();
+}
+
+void PyfrmReader::refuse_other_solids() const {
+  std::vector<std::string> counts;
+  for (const auto& [path, noun, plural] : {std::array{"eles/tet", "tetrahedron", "tetrahedra"},
+                                           {"eles/pri", "prism", "prisms"},
+                                           {"eles/pyr", "pyramid", "pyramids"}}) {
+    if (file_.has(path))
+      counts.push_back(counted(static_cast<Index>(value_count(file_.extents(path))), noun, plural));
+  }
+  if (counts.empty()) return;
+  throw bad_input("{}: the mesh has {}, and in 3D Squall takes only hexahedra", file_.label(),
+                  listed(counts));
 }
 
 void PyfrmReader::find_elements() {
@@ -33,7 +55,7 @@ void PyfrmReader::find_elements() {
     const auto* const shape = std::find_if(all_shapes.begin(), all_shapes.end(),
                                            [&](Shape s) { return shape_name(s) == name; });
     if (shape == all_shapes.end())
-      throw file_.error(path, "holds neither triangles nor quadrilaterals");
+      throw file_.error(path, "holds no triangles, quadrilaterals or hexahedra");
     int& order = orders_[*shape];
     while (!file_.holds(path, pyfrm::element_record(*shape, order))) {
       if (++order > pyfrm::max_order)
@@ -44,6 +66,10 @@ void PyfrmReader::find_elements() {
     counts_[*shape] = static_cast<int>(count);
   }
   if (sum_over(counts_) == 0) throw file_.error("eles", "holds no element");
+  if (dimensions() == 3 && sum_over(counts_) > counts_[Shape::hex])
+    throw file_.error("eles", "holds plane elements beside its hexahedra");
+  if (file_.holds("nodes", pyfrm::node_record(5 - dimensions())))
+    throw file_.error("nodes", "is not in the dimensions of the elements");
 }
 
 void PyfrmReader::read_codec() {
@@ -108,13 +134,13 @@ void PyfrmReader::read_nodes(Mesh& mesh) const {
     for (int& node : block.nodes) node = position_in(used, node);
   }
 
-  std::vector<std::byte> bytes(used.size() * pyfrm::node_record().bytes());
-  file_.read_rows("nodes", pyfrm::node_record(), 1, used, bytes.data());
+  std::vector<std::byte> bytes(used.size() * pyfrm::node_record(dimensions()).bytes());
+  file_.read_rows("nodes", pyfrm::node_record(dimensions()), 1, used, bytes.data());
   const std::byte* next = bytes.data();
   for (const int node : used) {
-    const Point position = mesh.nodes.emplace_back(unpack<Point>(next));
+    const Point position = mesh.nodes.emplace_back(unpack_point(next, dimensions()));
     unpack<std::uint16_t>(next);
-    if (!std::isfinite(position.x + position.y))
+    if (!is_finite(position))
       throw file_.error("nodes", fmt::format("is damaged: node {} has no position", node));
   }
 }
@@ -147,13 +173,13 @@ Mesh PyfrmReader::read() const {
 
 std::vector<Point> PyfrmReader::point_set(const std::string& name) const {
   const std::string path = "plugins/sampler/" + name;
-  const Hdf5Type record = pyfrm::sample_record();
+  const Hdf5Type record = pyfrm::sample_record(dimensions());
   const std::vector<std::byte> bytes = file_.read_all<std::byte>(path, record);
   std::vector<Point> points;
   for (std::size_t start = 0; start < bytes.size(); start += record.bytes()) {
     const std::byte* first_member = &bytes[start];
-    const Point point = points.emplace_back(unpack<Point>(first_member));
-    if (!std::isfinite(point.x + point.y)) throw file_.error(path, "has a point with no position");
+    const Point point = points.emplace_back(unpack_point(first_member, dimensions()));
+    if (!is_finite(point)) throw file_.error(path, "has a point with no position");
   }
   if (points.empty()) throw file_.error(path, "holds no point");
   return points;

@@ -23,6 +23,8 @@ class PyfrmReader {
 
   int element_count(Shape shape) const { return counts_[shape]; }
 
+  int dimensions() const { return dimensions_with(counts_[Shape::hex]); }
+
   Mesh read() const;
 
   // Returns the names of the point sets that `pyfr sampler add` stored.
@@ -42,6 +44,7 @@ class PyfrmReader {
  private:
   void read_codec();
   void find_elements();
+  void refuse_other_solids() const;
 
   // Reads the listed elements, keeping the file's own numbers for nodes and neighbours.
   ElementBlock read_block(Shape shape, const std::vector<int>& elements) const;
@@ -57,7 +60,7 @@ class PyfrmReader {
   Hdf5Reader file_;
   std::vector<std::string> boundaries_;
   std::vector<std::optional<FaceLink>> codec_;  // An entry is empty if no face may lead to it.
-  PerShape<int> orders_{{1, 1}};
+  PerShape<int> orders_ = for_every_shape(1);
   PerShape<int> counts_;
   int node_count_ = 0;
 };

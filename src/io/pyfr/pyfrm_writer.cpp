@@ -5,6 +5,7 @@
 
 #include "io/hdf5/writer.hpp"
 #include "io/pyfr/pyfrm_layout.hpp"
+#include "io/pyfr/pyfrs_writer.hpp"
 #include "os/pending_file.hpp"
 
 namespace squall {
@@ -13,7 +14,7 @@ namespace {
 class Codec {
  public:
   explicit Codec(const Mesh& mesh) {
-    for (const Shape shape : {Shape::tri, Shape::quad}) {
+    for (const Shape shape : {Shape::tri, Shape::quad, Shape::hex}) {
       if (mesh.blocks[shape].size() == 0) continue;
       entries_.push_back(pyfrm::elements_path(shape));
       first_face_[shape] = entries_.size();
@@ -46,13 +47,14 @@ void write_nodes(Hdf5Writer& file, const Mesh& mesh) {
   for (const ElementBlock& block : mesh.blocks.values) {
     for (const int node : block.nodes) ++valencies[node];
   }
-  std::vector<std::byte> bytes(mesh.nodes.size() * pyfrm::node_record().bytes());
+  std::vector<std::byte> bytes(mesh.nodes.size() * pyfrm::node_record(mesh.dimensions()).bytes());
   std::byte* next = bytes.data();
   for (std::size_t node = 0; node < mesh.nodes.size(); ++node) {
-    pack(next, mesh.nodes[node]);
+    for (int axis = 0; axis < mesh.dimensions(); ++axis) pack(next, mesh.nodes[node][axis]);
     pack(next, valencies[node]);
   }
-  file.write_array("nodes", pyfrm::node_record(), {mesh.nodes.size()}, bytes.data());
+  file.write_array("nodes", pyfrm::node_record(mesh.dimensions()), {mesh.nodes.size()},
+                   bytes.data());
 }
 
 void write_elements(Hdf5Writer& file, const ElementBlock& block, const Codec& codec) {
@@ -66,9 +68,8 @@ void write_elements(Hdf5Writer& file, const ElementBlock& block, const Codec& co
       codec.pack_face(next, block.elements[element].links[face]);
   }
   const std::string path = pyfrm::elements_path(block.shape);
-  const std::vector<Point> lattice = lattice_points(block.shape, block.order);
   file.write_array(path, record, {block.elements.size()}, bytes.data());
-  file.write_attribute(path, "pts", {Hdf5Type::float64}, {lattice.size(), 2}, lattice.data());
+  write_points(file, path, block.shape, lattice_points(block.shape, block.order));
 }
 
 // PyFR's partitioner keeps these pairs together. It does not mind which sides they belong to.

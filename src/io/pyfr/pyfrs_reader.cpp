@@ -33,7 +33,7 @@ PyfrsReader::PyfrsReader(const std::filesystem::path& path) : file_(path) {
   for (const Shape shape : all_shapes) find_block(shape);
   if (sum_over(blocks_, [](const auto& block) { return block.elements; }) == 0) {
     throw bad_input(
-        "{}: there are no triangles or quadrilaterals in it. Squall reads the 2D "
+        "{}: there are no triangles or quadrilaterals in it, and no hexahedra. Squall reads such "
         "solutions of PyFR 3, but not those of older releases",
         file_.label());
   }
@@ -99,10 +99,12 @@ std::vector<Point> PyfrsReader::points(Shape shape) const {
   const Block& block = blocks_[shape];
   if (!file_.has_attribute(block.path, "pts")) return {};
   const auto values = file_.attribute<double>(block.path, "pts", {Hdf5Type::float64});
-  if (std::ssize(values) != 2 * Index{point_count(shape, block.order)})
+  const int dimensions = dimensions_of(shape);
+  if (std::ssize(values) != dimensions * Index{point_count(shape, block.order)})
     throw file_.error(block.path, "has the wrong number of points");
   std::vector<Point> points;
-  for (std::size_t i = 0; i < values.size(); i += 2) points.push_back({values[i], values[i + 1]});
+  for (std::size_t i = 0; i < values.size(); i += dimensions)
+    points.push_back(Point::load(&values[i], dimensions));
   return points;
 }
 

@@ -38,6 +38,7 @@ class PyfrsReader {
   const std::string& prefix() const { return prefix_; }
   const std::vector<std::string>& fields() const { return fields_; }
   const Block& block(Shape shape) const { return blocks_[shape]; }
+  int dimensions() const { return dimensions_with(blocks_[Shape::hex].elements); }
 
   // Throws unless the solution is on this mesh. With `force`, equal element counts are enough. The
   // message ends with `advice`.

@@ -4,6 +4,14 @@
 
 namespace squall {
 
+void write_points(Hdf5Writer& file, const std::string& path, Shape shape,
+                  std::span<const Point> points) {
+  const int dimensions = dimensions_of(shape);
+  file.write_attribute(path, "pts", {Hdf5Type::float64},
+                       {points.size(), static_cast<std::size_t>(dimensions)},
+                       coordinates(points, dimensions).data());
+}
+
 PyfrsWriter::PyfrsWriter(const Destination& target, const SolutionHeader& header)
     : pending_(target),
       file_(pending_.path(), target.path.string()),
@@ -26,8 +34,7 @@ PyfrsWriter::PyfrsWriter(const Destination& target, const SolutionHeader& header
     file_.create_array(dataset(shape),
                        {header.single_precision ? Hdf5Type::float32 : Hdf5Type::float64},
                        {elements, header.fields, points.size()});
-    file_.write_attribute(dataset(shape), "pts", {Hdf5Type::float64}, {points.size(), 2},
-                          points.data());
+    write_points(file_, dataset(shape), shape, points);
     file_.create_array(dataset(shape) + "-parts", {Hdf5Type::int32}, {elements});
     if (subset.empty()) continue;
     file_.write_array(dataset(shape) + "-idxs", {Hdf5Type::int64}, {elements}, subset.data());

@@ -38,6 +38,10 @@ struct SolutionHeader {
   std::vector<SmallArray> extras = {};
 };
 
+// Gives a dataset the reference points of its values, as the attribute `pts`.
+void write_points(Hdf5Writer& file, const std::string& path, Shape shape,
+                  std::span<const Point> points);
+
 // The file takes its name only when it is committed.
 class PyfrsWriter {
  public:

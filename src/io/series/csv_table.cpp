@@ -17,7 +17,7 @@ namespace {
 
 std::vector<std::string> all_columns(const TableLayout& layout) {
   std::vector<std::string> names{"t"};
-  if (!layout.points.empty()) names.insert(names.end(), {"x", "y"});
+  names.insert(names.end(), axis_names.begin(), axis_names.begin() + layout.dimensions);
   names.insert(names.end(), layout.columns.begin(), layout.columns.end());
   return names;
 }
@@ -55,8 +55,10 @@ class CsvTable final : public Table {
  public:
   CsvTable(const std::string& name, const TableLayout& layout, bool with_header)
       : file_(name, all_columns(layout), with_header), columns_(layout.columns.size()) {
-    for (const auto& [x, y] : layout.points)
-      coordinates_.push_back(',' + format_real(x) + ',' + format_real(y));
+    for (const Point& point : layout.points) {
+      std::string& text = coordinates_.emplace_back();
+      for (int axis = 0; axis < layout.dimensions; ++axis) text += ',' + format_real(point[axis]);
+    }
     if (coordinates_.empty()) coordinates_.emplace_back();
   }
 

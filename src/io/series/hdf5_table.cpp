@@ -142,9 +142,7 @@ class Hdf5Table final : public Table {
   }
 
   std::vector<double> coordinates() const {
-    std::vector<double> values;
-    for (const auto& [x, y] : layout_.points) values.insert(values.end(), {x, y});
-    return values;
+    return squall::coordinates(layout_.points, layout_.dimensions);
   }
 
   void create(Hdf5Writer& file) const {
@@ -152,8 +150,9 @@ class Hdf5Table final : public Table {
     if (!has_points()) return file.label_dimension(dataset_, 1, label());
 
     file.create_series(dataset_ + "_t", {});
-    file.write_array(dataset_ + "_p", {Hdf5Type::float64}, {layout_.points.size(), 2},
-                     layout_.points.data());
+    file.write_array(dataset_ + "_p", {Hdf5Type::float64},
+                     {layout_.points.size(), static_cast<std::size_t>(layout_.dimensions)},
+                     coordinates().data());
     file.attach_scale(dataset_, 0, dataset_ + "_t", "t");
     file.attach_scale(dataset_, 1, dataset_ + "_p", "pts");
     file.label_dimension(dataset_, 2, label());

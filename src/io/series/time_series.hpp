@@ -57,6 +57,7 @@ class CsvFile final : public GrowingFile {
 struct TableLayout {
   std::vector<std::string> columns;
   std::vector<Point> points = {};
+  int dimensions = 0;
 };
 
 class Table : public GrowingFile {

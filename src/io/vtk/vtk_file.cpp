@@ -12,7 +12,7 @@
 namespace squall {
 namespace {
 
-// The version is 1.0: later ones change nothing in two dimensions, and meshio does not read them.
+// The version is 1.0: later ones only reorder two edges of a hexahedron, and meshio refuses them.
 void open_vtk(XmlWriter& xml, const char* type) {
   static_assert(std::endian::native == std::endian::little);
   xml.open("VTKFile", {{"type", type},

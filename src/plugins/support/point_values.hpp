@@ -1,4 +1,4 @@
-// The four variables at a list of points, on the device, and if asked their gradients.
+// The variables at a list of points, on the device, and if asked their gradients.
 #pragma once
 
 #include "analysis/probe.hpp"
@@ -16,13 +16,19 @@ inline void require_gradients(SimulationView& simulation, const Section& section
 
 class PointValues {
  public:
-  PointValues(Device& device, const ProbePlan& plan, bool as_primitives, bool has_gradients)
-      : as_primitives_(as_primitives), probe_(device, plan), sample_(device) {
-    if (has_gradients) sample_gradients_.emplace(device);
+  PointValues(const SimulationView& simulation, const ProbePlan& plan, bool as_primitives,
+              bool has_gradients)
+      : dimensions_(simulation.settings().dimensions),
+        as_primitives_(as_primitives),
+        probe_(simulation.job().device(), plan),
+        sample_(simulation.job().device(), dimensions_) {
+    if (has_gradients) sample_gradients_.emplace(simulation.job().device(), dimensions_);
   }
 
   Index size() const { return probe_.size(); }
-  int variables() const { return (sample_gradients_ ? 3 : 1) * variable_count; }
+  int variables() const {
+    return (sample_gradients_ ? 1 + dimensions_ : 1) * variables_in(dimensions_);
+  }
 
   // Fills `values` as [variable][point].
   void sample(SimulationView& simulation, const RowPointer& values) const {
@@ -31,11 +37,12 @@ class PointValues {
     sample_({probe_.view(flow.solution()), gas, as_primitives_, size(), values}, size());
     if (!sample_gradients_) return;
     (*sample_gradients_)({probe_.view(flow.solution(), flow.gradient()), gas, as_primitives_,
-                          size(), values + variable_count * size()},
+                          size(), values + variables_in(dimensions_) * size()},
                          size());
   }
 
  private:
+  int dimensions_;
   bool as_primitives_;
   Probe probe_;
   Pointwise<SampleStates> sample_;

@@ -2,7 +2,6 @@
 
 #include "base/ranges.hpp"
 #include "base/text.hpp"
-#include "mesh/region_shape.hpp"
 
 namespace squall {
 namespace {
@@ -74,13 +73,10 @@ Test read_test(const Section& section, const MeshPart& part, const ElementSet& s
                               [&](const FaceLink& link) { return link.boundary == boundary; });
         };
   }
-  return [&part, region_shape = section.parse("region", parse_region_shape)](Shape shape,
-                                                                             int element) {
+  return [&part, region_shape = read_region_shape(section, part)](Shape shape, int element) {
     const std::span<const Point> nodes = part.blocks[shape].nodes_of(element).points;
-    Point sum{0, 0};
-    for (const Point& node : nodes) sum = sum + node;
     return std::any_of(nodes.begin(), nodes.end(), std::cref(region_shape)) ||
-           region_shape((1 / static_cast<double>(nodes.size())) * sum);
+           region_shape(centre_of(nodes));
   };
 }
 
@@ -109,6 +105,12 @@ void add_rows(Region& region, Shape shape, const std::vector<bool>& members,
 }
 
 }  // namespace
+
+RegionShape read_region_shape(const Section& section, const MeshPart& part) {
+  return section.parse("region", [&](const std::string& text) {
+    return parse_region_shape(text, part.dimensions());
+  });
+}
 
 Region whole_region(const DistributedMesh& mesh) {
   Region region;

@@ -19,7 +19,7 @@ std::vector<std::string> config_history(const SimulationView& simulation) {
 
 FileContents solution_contents(const Settings& settings,
                                const std::shared_ptr<const HostSolution>& host_solution) {
-  return {"soln", conserved_names, settings.precision,
+  return {"soln", conserved_names(settings.dimensions), settings.precision,
           per_shape([&](Shape shape) -> const std::byte* { return host_solution->rows(shape); }),
           host_solution};
 }

@@ -1,16 +1,27 @@
-#include "post/volume_grid.hpp"
+#include "post/flow_grid.hpp"
 
 #include <limits>
+#include <numeric>
 
+#include "base/ranges.hpp"
 #include "post/lattice_cells.hpp"
 
 namespace squall {
 namespace {
 
+// A piece is the same lattice in each of some elements: the whole of each, or one face.
+struct Piece {
+  Shape shape;
+  Shape cell_shape;
+  int order;
+  std::vector<Point> lattice;  // These are reference points of the element.
+  std::vector<int> rows;
+};
+
 std::uint8_t vtk_cell_type(Shape shape, bool is_subdivided) {
-  enum : std::uint8_t { triangle = 5, quad = 9, lagrange_triangle = 69, lagrange_quad = 70 };
-  if (is_subdivided) return shape == Shape::quad ? quad : triangle;
-  return shape == Shape::quad ? lagrange_quad : lagrange_triangle;
+  constexpr PerShape<std::uint8_t> straight{{9, 5, 12}};
+  constexpr PerShape<std::uint8_t> lagrange{{70, 69, 72}};
+  return (is_subdivided ? straight : lagrange)[shape];
 }
 
 int lattice_order(const StoredFlow& flow, Shape shape, const GridOptions& options) {
@@ -52,17 +63,17 @@ VtkArray::Values in_precision(std::vector<double> values, bool is_double) {
 }
 
 // Vectors get a third component, without which ParaView would draw no glyphs or streamlines.
-void add_points(VtkGrid& grid, const StoredFlow& flow, const GridOptions& options) {
+void add_points(VtkGrid& grid, const StoredFlow& flow, const std::vector<Piece>& pieces,
+                const GridOptions& options) {
   const std::vector<FlowQuantity> quantities = chosen_quantities(flow, options.fields);
   std::vector<double> positions;
   std::vector<std::vector<double>> data(quantities.size());
   const auto add_vector = [](std::vector<double>& to, Point value) {
-    to.insert(to.end(), {value.x, value.y, 0});
+    to.insert(to.end(), {value.x, value.y, value.z});
   };
-  for (const Shape shape : flow.shapes()) {
-    const std::vector<Point> lattice = lattice_points(shape, lattice_order(flow, shape, options));
+  for (const auto& [shape, cell_shape, order, lattice, rows] : pieces) {
     FlowSampler sampler(flow, shape, lattice, true);
-    for (int row = 0; row < std::ssize(flow.block(shape).elements); ++row) {
+    for (const int row : rows) {
       sampler.enter(row);
       for (int point = 0; point < std::ssize(lattice); ++point) {
         add_vector(positions, sampler.position(point));
@@ -72,7 +83,7 @@ void add_points(VtkGrid& grid, const StoredFlow& flow, const GridOptions& option
           if (quantities[i].components == 1) {
             data[i].push_back(*value);
           } else {
-            add_vector(data[i], {value[0], value[1]});
+            add_vector(data[i], Point::load(value, quantities[i].components));
           }
         }
       }
@@ -89,27 +100,28 @@ void add_points(VtkGrid& grid, const StoredFlow& flow, const GridOptions& option
   }
 }
 
-void add_cells(VtkGrid& grid, const StoredFlow& flow, const GridOptions& options) {
+void add_cells(VtkGrid& grid, const StoredFlow& flow, const std::vector<Piece>& pieces,
+               const GridOptions& options) {
   std::vector<std::int64_t> connectivity;
   std::vector<std::int64_t> offsets;
   std::vector<std::uint8_t> types;
   std::vector<std::uint8_t> curved;
   std::vector<std::int32_t> ranks;
   std::int64_t first_point = 0;
-  for (const Shape shape : flow.shapes()) {
+  for (const auto& [shape, cell_shape, order, lattice, rows] : pieces) {
     const StoredFlow::Block& block = flow.block(shape);
-    const int order = lattice_order(flow, shape, options);
-    const LatticeCells cells =
-        options.is_subdivided ? subdivide(shape, order) : LatticeCells{lagrange_cell(shape, order)};
-    for (std::size_t row = 0; row < block.elements.size(); ++row) {
+    const LatticeCells cells = options.is_subdivided
+                                   ? subdivide(cell_shape, order)
+                                   : LatticeCells{lagrange_cell(cell_shape, order)};
+    for (const int row : rows) {
       for (const std::vector<int>& cell : cells) {
         for (const int point : cell) connectivity.push_back(first_point + point);
         offsets.push_back(std::ssize(connectivity));
-        types.push_back(vtk_cell_type(shape, options.is_subdivided));
+        types.push_back(vtk_cell_type(cell_shape, options.is_subdivided));
         curved.push_back(flow.mesh().blocks[shape].elements[block.elements[row]].curved ? 1 : 0);
         ranks.push_back(block.ranks[row]);
       }
-      first_point += point_count(shape, order);
+      first_point += std::ssize(lattice);
     }
   }
   grid.cell_count = types.size();
@@ -120,14 +132,48 @@ void add_cells(VtkGrid& grid, const StoredFlow& flow, const GridOptions& options
   grid.cell_data.push_back({"Partition", 1, std::move(ranks)});
 }
 
+VtkGrid grid_of(const StoredFlow& flow, const std::vector<Piece>& pieces,
+                const GridOptions& options) {
+  VtkGrid grid;
+  grid.time = flow.time();
+  add_points(grid, flow, pieces, options);
+  add_cells(grid, flow, pieces, options);
+  return grid;
+}
+
 }  // namespace
 
 VtkGrid volume_grid(const StoredFlow& flow, const GridOptions& options) {
-  VtkGrid grid;
-  grid.time = flow.time();
-  add_points(grid, flow, options);
-  add_cells(grid, flow, options);
-  return grid;
+  std::vector<Piece> pieces;
+  for (const Shape shape : flow.shapes()) {
+    const int order = lattice_order(flow, shape, options);
+    std::vector<int> rows(flow.block(shape).elements.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    pieces.push_back({shape, shape, order, lattice_points(shape, order), std::move(rows)});
+  }
+  return grid_of(flow, pieces, options);
+}
+
+VtkGrid boundary_grid(const StoredFlow& flow, const std::vector<int>& boundaries,
+                      const GridOptions& options) {
+  constexpr Shape shape = Shape::hex;
+  const int order = lattice_order(flow, shape, options);
+  const std::vector<int>& elements = flow.block(shape).elements;
+  std::vector<Piece> pieces;
+  for (int face = 0; face < face_count(shape); ++face) {
+    Piece piece{shape, Shape::quad, order, {}, {}};
+    const ReferenceFace& frame = row_of(shape).faces[face];
+    const bool faces_out = dot(cross(frame.along, frame.across), frame.normal) > 0;
+    for (const Point& point : lattice_points(Shape::quad, order))
+      piece.lattice.push_back(face_point(shape, face, faces_out ? point : Point{point.y, point.x}));
+    for (int row = 0; row < std::ssize(elements); ++row) {
+      if (contains(boundaries,
+                   flow.mesh().blocks[shape].elements[elements[row]].links[face].boundary))
+        piece.rows.push_back(row);
+    }
+    pieces.push_back(std::move(piece));
+  }
+  return grid_of(flow, pieces, options);
 }
 
 }  // namespace squall

@@ -18,4 +18,8 @@ struct GridOptions {
 
 VtkGrid volume_grid(const StoredFlow& flow, const GridOptions& options);
 
+// Returns the faces of hexahedra that lie on some boundaries. Their normals point out of the fluid.
+VtkGrid boundary_grid(const StoredFlow& flow, const std::vector<int>& boundaries,
+                      const GridOptions& options);
+
 }  // namespace squall

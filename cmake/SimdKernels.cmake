@@ -16,7 +16,8 @@ function(squall_add_simd_kernels target)
 
   foreach(name ${instruction_sets})
     set(library squall_${name})
-    add_library(${library} STATIC src/device/cpu/simd/operators.cpp src/device/cpu/simd/stage.cpp)
+    add_library(${library} STATIC src/device/cpu/simd/hexahedra.cpp
+      src/device/cpu/simd/operators.cpp src/device/cpu/simd/stage.cpp)
     set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_include_directories(${library} PRIVATE src .)
     target_compile_definitions(${library} PRIVATE SQUALL_SIMD_MAX_ORDER=${max_order})

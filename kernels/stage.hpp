@@ -22,7 +22,7 @@ struct ViscousArguments {
   ViscousPass pass;
   Diffusion<T> diffusion;
   Ldg<T> ldg;
-  SlotSet<T> one_sided_fluxes;  // These slots are numbered as those of the traces are.
+  SlotSet<T> one_sided_fluxes;  // See BlockLayout for the numbers of these slots.
   ArtificialViscosity artificial;
   Vec3<T*> gradient = {};  // These are the registers of the derivatives along x, y and z.
 

@@ -13,8 +13,8 @@ ROOT = Path(__file__).resolve().parents[1]
 LAYERS = [
     "squall",
     *("kernels/physics", "kernels/filter", "kernels", "kernels/analysis", "kernels/patch"),
-    *("kernels/control", "kernels/newton", "kernels/matrix", "kernels/simd", "kernels/fused_cpu"),
-    *("kernels/fused_gpu", "kernels/cuda"),
+    *("kernels/control", "kernels/newton", "kernels/matrix", "kernels/hex", "kernels/simd"),
+    *("kernels/fused_cpu", "kernels/fused_gpu", "kernels/cuda"),
     *("base", "os", "config", "element", "mesh", "partition"),
     *("io/hdf5", "io/output", "io/gmsh", "io/pyfr", "io/series", "io/vtk", "io"),
     *("device", "parallel"),

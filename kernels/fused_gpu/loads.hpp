@@ -50,6 +50,16 @@ SQUALL_INLINE void prefetch([[maybe_unused]] const Value* address) {
 #endif
 }
 
+// From Hopper on, one thread can ask for a whole range. Only whole pairs of words are fetched.
+SQUALL_INLINE void prefetch_range([[maybe_unused]] const void* first,
+                                  [[maybe_unused]] unsigned bytes) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile(
+      "cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(reinterpret_cast<Index>(first) & -16),
+      "r"(bytes & -16));
+#endif
+}
+
 // Copies a state into shared memory, with its variables `stride` apart. From Ampere on the copy is
 // asynchronous, so the thread must call await_copies before the barrier that hands it over.
 template <class T>

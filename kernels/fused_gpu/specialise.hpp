@@ -25,7 +25,10 @@ SQUALL_INLINE void specialise(StageArguments<T>& stage, int dimensions, int face
   if (features.has_error_estimate) SQUALL_ASSUME(registers.error.values != nullptr);
   if (!features.has_direct_halo)
     stage.outbox.slots.is_polled = stage.viscous.one_sided_fluxes.is_polled = false;
-  if (!features.is_viscous) return;
+  if (!features.is_viscous) {
+    stage.viscous.pass = ViscousPass::none;
+    return;
+  }
 
   ViscousArguments<T>& viscous = stage.viscous;
   viscous.diffusion.viscosity.follows_sutherland = features.follows_sutherland;
@@ -46,10 +49,11 @@ SQUALL_INLINE void specialise(StageArguments<T>& stage, int dimensions, int face
 }
 
 template <class T>
-SQUALL_INLINE void specialise(PatchArguments<T>& arguments, int face_points,
+SQUALL_INLINE void specialise(PatchArguments<T>& arguments, int dimensions, int face_points,
                               const KernelFeatures& features) {
-  specialise(arguments.stage, 2, face_points, features);
-  if (!features.has_curved_patches) arguments.tables.curved_patches = nullptr;
+  specialise(arguments.stage, dimensions, face_points, features);
+  if (!features.has_curved_patches)
+    arguments.tables.curved_patches = arguments.hexahedra.curved_patches = nullptr;
   if (!features.has_rates) arguments.rates.max_rate = nullptr;
   arguments.rates.ghosts.is_single = sizeof(T) == 4;
   arguments.rates.viscous.is_on = features.is_viscous;

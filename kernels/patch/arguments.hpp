@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/analysis/rates.hpp"
+#include "kernels/patch/hex_tables.hpp"
 #include "kernels/patch/tables.hpp"
 #include "kernels/stage.hpp"
 
@@ -28,6 +29,7 @@ struct PatchArguments {
 
   // If set, the previous launch is the same pass on another shape, and a GPU runs the two together.
   bool joins_previous = false;
+  HexTables<T> hexahedra = {};  // Hexahedra have these in place of `tables`.
 
   SQUALL_INLINE bool finds_rates() const { return rates.max_rate != nullptr; }
 

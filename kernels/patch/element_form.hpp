@@ -24,6 +24,7 @@ struct ElementForm {
   bool operator==(const ElementForm&) const = default;
 
   constexpr bool is_hexahedron() const { return faces == 6; }
+  constexpr int dimensions() const { return is_hexahedron() ? 3 : 2; }
   constexpr int points() const { return mode_count(faces, order); }
   constexpr int lower_modes() const { return mode_count(faces, order - 1); }
   constexpr int flux_points() const { return faces * face_points; }

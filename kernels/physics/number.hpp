@@ -6,6 +6,7 @@
 
 #ifdef __CUDACC_RTC__
 #define SQUALL_INLINE __forceinline__
+#define SQUALL_OUTLINE __forceinline__
 #define SQUALL_INLINE_LAMBDA
 #define SQUALL_ASSUME(condition) __builtin_assume(condition)
 #define SQUALL_PRAGMA(text) _Pragma(#text)
@@ -16,6 +17,8 @@
 #include <bit>
 #include <cmath>
 #define SQUALL_INLINE [[gnu::always_inline]] inline
+// The kernels of every order share one copy of such a function.
+#define SQUALL_OUTLINE [[gnu::noinline, gnu::flatten]]
 #define SQUALL_INLINE_LAMBDA __attribute__((always_inline))
 #define SQUALL_ASSUME(condition) ((condition) ? void() : __builtin_trap())
 #define SQUALL_UNROLL

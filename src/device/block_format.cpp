@@ -1,5 +1,6 @@
 #include "device/block_format.hpp"
 
+#include "kernels/fused_gpu/hex_layout.hpp"
 #include "kernels/fused_gpu/layouts.hpp"
 
 namespace squall {
@@ -9,6 +10,7 @@ constexpr int large_part = 100'000;
 
 template <class Work>
 auto with_layout(const ElementForm& form, PatchLimits limits, const Work& work) {
+  if (form.is_hexahedron()) return work(HexLayout{form.order + 1, limits.elements});
   return form.is_dense() ? work(DenseLayout{form, limits})
                          : work(LineLayout{form.face_points, limits});
 }
@@ -17,7 +19,9 @@ auto with_layout(const ElementForm& form, PatchLimits limits, const Work& work) 
 int max_shared_bytes(const PatchRequest& request, int elements) {
   const PatchLimits limits = patch_limits(request.form, elements);
   return with_layout(request.form, limits, [&](auto layout) {
-    return layout.shared_bytes(value_bytes(request.precision), true, request.is_viscous);
+    const int bytes = value_bytes(request.precision);
+    return std::max(layout.shared_bytes(bytes, true, request.is_viscous),
+                    request.is_viscous ? layout.gradient_pass_shared_bytes(bytes) : 0);
   });
 }
 
@@ -26,6 +30,9 @@ int fastest_patch_size(const PatchRequest& request, int shared_bytes) {
   const auto do_two_fit = [&](int size) {
     return 2 * max_shared_bytes(request, size) <= shared_bytes;
   };
+  // A brick of hexahedra has about 128 lines along each axis.
+  if (form.is_hexahedron())
+    return getenv("HE") ? atoi(getenv("HE")) : std::array{32, 16, 8, 4, 2, 2}.at(form.order - 1);
   if (form.is_dense()) return 32;
   // At higher orders, several blocks must still fit on a multiprocessor.
   if (form.order > 3) return form.order == 4 && do_two_fit(32) ? 32 : 16;
@@ -40,6 +47,12 @@ int line_values(const ElementForm& form, const KernelFeatures& has) {
   if (has.is_gradient_pass) return inviscid + 8;
   // At order 4, a second block is worth the few values that it makes the first spill.
   return inviscid + (form.order == 4 ? 20 : 28);
+}
+
+// Returns the same for a thread that takes a line of a hexahedron.
+int hex_values(const ElementForm& form, const KernelFeatures& has) {
+  if (auto* e = getenv(has.is_gradient_pass ? "HG" : "HS")) return atoi(e);
+  return 2 * variables_in(3) * (form.order + 1) + (has.is_gradient_pass ? 60 : 24);
 }
 
 // A value takes `words` registers, but the sum of a product takes two in either precision.
@@ -60,7 +73,7 @@ int dense_registers(const ElementForm& form, const KernelFeatures& has, int word
 std::optional<PatchLimits> block_limits(const PatchRequest& request, int shared_bytes) {
   // With 64 KiB, which every GPU has, only orders from 3 up need patches this small. Their blocks
   // still have the whole warp that the entropy filter needs.
-  constexpr int min_elements = 8;
+  const int min_elements = request.form.is_hexahedron() ? 2 : 8;
   for (int elements = fastest_patch_size(request, shared_bytes); elements >= min_elements;
        elements /= 2) {
     if (max_shared_bytes(request, elements) <= shared_bytes)
@@ -105,6 +118,8 @@ BlockShape block_shape(const PatchKernelSpec& spec) {
 int block_registers(const PatchKernelSpec& spec) {
   constexpr int max_registers = 255;
   const int words = value_bytes(spec.precision) / 4;
+  if (spec.form.is_hexahedron())
+    return std::min(max_registers, words * hex_values(spec.form, spec.features));
   return std::min(max_registers, spec.form.is_dense()
                                      ? dense_registers(spec.form, spec.features, words)
                                      : words * line_values(spec.form, spec.features));

@@ -25,8 +25,9 @@ inline constexpr Precision precision_of = sizeof(T) == 4 ? Precision::single : P
 
 // Allows twice the perimeter of a square of quadrilaterals or of a rhombus of triangles, but no
 // more than a GPU's threads take in one round. The limit depends on no mesh, so neither do the
-// kernels.
+// kernels. That of hexahedra is no limit.
 inline PatchLimits patch_limits(const ElementForm& form, int elements) {
+  if (form.is_hexahedron()) return {elements, form.faces * elements};
   const double side = std::sqrt(form.faces == 4 ? elements : elements / 2);
   return {elements, std::min(8 * static_cast<int>(side), std::max(elements, 24))};
 }

@@ -23,7 +23,8 @@ struct BlockLayout {
   std::vector<int> elements;         // [storage index]; unused entries hold no_element.
   std::vector<int> storage_indices;  // [element]
   int halo_patches = 0;              // This many leading patches exchange traces with other ranks.
-  std::vector<std::array<FaceSlots, max_faces>> slots;  // [element][face]
+  std::vector<std::array<FaceSlots, max_faces>> slots;       // [element][face]
+  std::vector<std::array<FaceSlots, max_faces>> flux_slots;  // Only fused hexahedra have their own.
   std::vector<GradientRole> roles;  // [element]; only the Navier-Stokes equations use them.
 
   int patch_count() const { return static_cast<int>(elements.size()) / capacity; }

@@ -2,6 +2,7 @@
 
 #include "element/operator_table.hpp"
 #include "kernels/patch/arguments.hpp"
+#include "paths/hex_tables.hpp"
 #include "paths/patch_tables.hpp"
 
 namespace squall {
@@ -120,7 +121,8 @@ class FusedPath final : public KernelPath<T> {
 
   struct Block {
     Shape shape;
-    DevicePatchTables<T> tables;
+    std::optional<DevicePatchTables<T>> tables;
+    std::optional<DeviceHexTables<T>> hex_tables;
     std::unique_ptr<Kernel> kernel;
     std::unique_ptr<Kernel> gradient_kernel;
   };
@@ -133,15 +135,17 @@ class FusedPath final : public KernelPath<T> {
                          .operators = operator_table(reference, device_.is_gpu()),
                          .features = inputs.features,
                          .is_guarded = inputs.is_guarded};
-    Block block{shape,
-                {device_,
-                 {discretisation_, layout_.blocks[shape], shape, formats_[shape], inputs.features,
-                  inputs.boundaries},
-                 spec.operators},
-                device_.build(spec),
-                nullptr};
+    Block block{shape, {}, {}, device_.build(spec), nullptr};
     spec.features.is_gradient_pass = true;
     if (spec.features.is_viscous) block.gradient_kernel = device_.build(spec);
+    if (shape == Shape::hex) {
+      block.hex_tables.emplace(inputs, formats_[shape]);
+    } else {
+      block.tables.emplace(device_,
+                           HostPatchTables<T>(discretisation_, layout_.blocks[shape], shape,
+                                              formats_[shape], inputs.features, inputs.boundaries),
+                           spec.operators);
+    }
     return block;
   }
 
@@ -155,8 +159,12 @@ class FusedPath final : public KernelPath<T> {
   void launch(const Block& block, const PassArguments<T>& pass, Queue queue, PatchOrder order,
               bool& has_launched) const {
     if (order.count == 0) return;
-    const PatchArguments<T> arguments{pass.stages[block.shape], block.tables.view(), order,
-                                      pass.rates[block.shape], std::exchange(has_launched, true)};
+    const PatchArguments<T> arguments{pass.stages[block.shape],
+                                      block.tables ? block.tables->view() : PatchTables<T>{},
+                                      order,
+                                      pass.rates[block.shape],
+                                      std::exchange(has_launched, true),
+                                      block.hex_tables ? block.hex_tables->view() : HexTables<T>{}};
     (arguments.stage.viscous.is_gradient_pass() ? block.gradient_kernel : block.kernel)
         ->launch(queue, &arguments, order.count);
   }

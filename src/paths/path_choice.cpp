@@ -1,20 +1,29 @@
 #include "paths/path_choice.hpp"
 
 #include "element/operator_table.hpp"
+#include "kernels/patch/hex_tables.hpp"
 #include "paths/viscous_ordering.hpp"
 
 namespace squall {
+namespace {
+
+bool has_fused_kernel(const ElementForm& form, const Physics& physics) {
+  if (!form.is_hexahedron()) return form.face_points <= max_face_points;
+  return form.is_aligned() && form.order >= 1 && form.order <= max_fused_hex_order &&
+         !physics.entropy_filter;
+}
+
+}  // namespace
 
 std::optional<PerShape<PatchFormat>> fused_formats(const Device& device,
                                                    const Discretisation& discretisation,
                                                    const Physics& physics, Precision precision) {
-  if (discretisation.dimensions() == 3) return std::nullopt;
-  if (discretisation.face_points() > max_face_points) return std::nullopt;
   PerShape<PatchFormat> formats;
   for (const Shape shape : discretisation.shapes()) {
+    const ElementForm form = form_of(discretisation.reference(shape), device.is_gpu());
+    if (!has_fused_kernel(form, physics)) return std::nullopt;
     const std::optional<PatchFormat> format = device.patch_format(
-        {form_of(discretisation.reference(shape), device.is_gpu()), precision,
-         discretisation.part().blocks[shape].size(), physics.viscous.has_value()});
+        {form, precision, discretisation.part().blocks[shape].size(), physics.viscous.has_value()});
     if (!format) return std::nullopt;
     formats[shape] = *format;
   }
@@ -29,8 +38,11 @@ PatchLayout lay_out_patches(const MeshPart& part, const Physics& physics,
   for (const Shape shape : all_shapes)
     limits[shape] = formats ? (*formats)[shape].limits : PatchLimits{1, max_faces};
   PatchLayout layout = make_layout(part, limits, options.periodic_halo);
-  if (const auto& viscous = physics.viscous; viscous && formats)
-    order_for_gradient_pass(layout, part, {viscous->ldg.left_weight, viscous->ldg.right_weight});
+  if (const auto& viscous = physics.viscous; viscous && formats) {
+    const WeightedSides sides{viscous->ldg.left_weight, viscous->ldg.right_weight};
+    part.dimensions() == 3 ? number_flux_slots(layout, part, sides)
+                           : order_for_gradient_pass(layout, part, sides);
+  }
   return layout;
 }
 

@@ -16,7 +16,7 @@ void order_for_gradient_pass(PatchLayout& layout, const MeshPart& part, Weighted
         if (publishes_flux(links[face], slots[face], sides))
           block.roles[element] = GradientRole::publisher;
         if (const int halo_slot = slots[face].read - layout.local_slots; halo_slot >= 0)
-          layout.gets_no_flux[halo_slot] = !(links[face].is_left ? sides.right : sides.left);
+          layout.gets_no_flux[halo_slot] = !sides.has_weight(!links[face].is_left);
       }
       for (int face = 0;
            face < face_count(shape) && block.roles[element] == GradientRole::publisher; ++face) {
@@ -34,6 +34,33 @@ void order_for_gradient_pass(PatchLayout& layout, const MeshPart& part, Weighted
         block.storage_indices[*at] = static_cast<int>(at - block.elements.begin());
     }
   }
+}
+
+void number_flux_slots(PatchLayout& layout, const MeshPart& part, WeightedSides sides) {
+  BlockLayout& block = layout.blocks[Shape::hex];
+  block.flux_slots.resize(block.slots.size());
+  const auto each_inner_face = [&](const auto& visit) {
+    for (const int element : block.elements) {
+      for (int face = 0; element != no_element && face < face_count(Shape::hex); ++face) {
+        const FaceLink& link = part.blocks[Shape::hex].elements[element].links[face];
+        if (!link.on_boundary())
+          visit(link, block.slots[element][face], block.flux_slots[element][face]);
+      }
+    }
+  };
+  layout.flux_slots = 0;
+  each_inner_face([&](const FaceLink& link, FaceSlots traces, FaceSlots& fluxes) {
+    if (traces.read < layout.local_slots && sides.has_weight(!link.is_left))
+      fluxes.read = block.flux_slots[link.element][link.face].write = layout.flux_slots++;
+  });
+  layout.gets_no_flux.resize(layout.halo_slots);
+  const int shift = layout.flux_slots - layout.local_slots;
+  each_inner_face([&](const FaceLink& link, FaceSlots traces, FaceSlots& fluxes) {
+    if (traces.read < layout.local_slots) return;
+    layout.gets_no_flux[traces.read - layout.local_slots] = !sides.has_weight(!link.is_left);
+    if (sides.has_weight(!link.is_left)) fluxes.read = traces.read + shift;
+    if (sides.has_weight(link.is_left)) fluxes.write = traces.write + shift;
+  });
 }
 
 }  // namespace squall

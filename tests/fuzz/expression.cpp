@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
     Config config({bytes, size}, "case");
     const Section section = config.section("soln-ics");
     for (const std::string& key : section.keys()) {
-      parse_expressions(section, {key}, {"x", "y", "t"}).evaluate(std::array{Point{1, 2}}, 3);
+      parse_expressions(section, {key}, {"x", "y", "z", "t"}).evaluate(std::array{Point{1, 2}}, 3);
     }
   } catch (const Error&) {
     // A refusal is a right answer.

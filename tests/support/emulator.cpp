@@ -150,7 +150,7 @@ class EmulatedKernel final : public Kernel {
 
   void launch(Queue /*queue*/, const void* untyped, Index count) override {
     auto arguments = *static_cast<const PatchArguments<T>*>(untyped);
-    specialise(arguments, spec_.form.face_points, spec_.features);
+    specialise(arguments, spec_.form.dimensions(), spec_.form.face_points, spec_.features);
     const auto shared = std::make_unique<typename Fused::Shared>();
     for (Index i = 0; i < count; ++i) {
       std::memset(shared.get(), 0xff, sizeof(*shared));

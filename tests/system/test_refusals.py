@@ -69,7 +69,7 @@ def test_bad_key(cpu_case, section, key, value, problem):
         ("soln-plugin-integrate", "nothing to integrate"),
         ("soln-plugin-writr", "did you mean 'writer'?"),
         ("solver-plugin-source", "'rho' is missing"),
-        ("solver-plugin-turbulence", "does not support"),
+        ("solver-plugin-turbulence", "needs a 3D mesh"),
     ],
 )
 def test_bad_section(cpu_case, section, problem):

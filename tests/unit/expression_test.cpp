@@ -12,7 +12,7 @@ using testing::HasSubstr;
 
 Program parse_key(const std::string& text, const std::string& constants = "") {
   Config config("[s]\nkey = " + text + "\nhelper = 1\n[constants]\n" + constants, "case.ini");
-  return parse_expressions(config.section("s"), {"key"}, {"x", "y", "t"});
+  return parse_expressions(config.section("s"), {"key"}, {"x", "y", "z", "t"});
 }
 
 // Evaluates `text` at x = 2, y = -3 and t = 0.5.

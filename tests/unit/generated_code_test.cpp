@@ -37,7 +37,7 @@ TEST(GeneratedCode, AgreesWithTheInterpreterOnRandomExpressions) {
   }
   Config config(text, "case.ini");
   const Program program =
-      parse_expressions(config.section("s"), {keys.begin(), keys.end()}, {"x", "y", "t"});
+      parse_expressions(config.section("s"), {keys.begin(), keys.end()}, {"x", "y", "z", "t"});
 
   const std::string source = SQUALL_SOURCE;
   const std::string stem = fmt::format("{}generated-{}", testing::TempDir(), getpid());

@@ -60,7 +60,7 @@ std::vector<int> perimeters(const PatchLayout& layout, Shape shape) {
 TEST(Patches, AreIdealOnAGridInAnyOrder) {
   for (const bool shuffled : {false, true}) {
     const PatchLayout layout = make_layout(whole({.columns = 64, .rows = 32, .shuffled = shuffled}),
-                                           {{{{32, 36}, {64, 36}}}}, false);
+                                           {{{{32, 36}, {64, 36}, {1, 6}}}}, false);
     EXPECT_THAT(perimeters(layout, Shape::quad), testing::Each(24));
     EXPECT_EQ(layout.blocks[Shape::quad].patch_count(), 64);
   }
@@ -68,10 +68,10 @@ TEST(Patches, AreIdealOnAGridInAnyOrder) {
 
 TEST(Patches, HoldEveryElementOnceWithinTheLimits) {
   const MeshPart part = whole({.columns = 37, .rows = 23, .cells = Cells::mixed, .shuffled = true});
-  const PatchLayout layout = make_layout(part, {{{{32, 26}, {32, 20}}}}, false);
+  const PatchLayout layout = make_layout(part, {{{{32, 26}, {32, 20}, {1, 6}}}}, false);
   EXPECT_THAT(perimeters(layout, Shape::quad), testing::Each(testing::Le(26)));
   EXPECT_THAT(perimeters(layout, Shape::tri), testing::Each(testing::Le(20)));
-  for (const Shape shape : all_shapes) {
+  for (const Shape shape : {Shape::quad, Shape::tri}) {
     std::vector<int> placed = layout.blocks[shape].elements;
     std::erase(placed, no_element);
     std::vector<int> all(part.blocks[shape].size());
@@ -84,7 +84,7 @@ TEST(Slots, EachHasOneReaderAndOneWriterWithHaloPatchesFirst) {
   const Mesh mesh = box_mesh({.columns = 30, .rows = 30, .cells = Cells::mixed, .shuffled = true});
   const Owners owners = partition_mesh(mesh, 3, costs);
   const PatchLayout layout =
-      make_layout(MeshCutter(mesh, owners, 3).part(1), {{{{8, 14}, {8, 12}}}}, false);
+      make_layout(MeshCutter(mesh, owners, 3).part(1), {{{{8, 14}, {8, 12}, {1, 6}}}}, false);
 
   std::vector<int> uses(layout.local_slots + layout.halo_slots);
   for (const BlockLayout& block : layout.blocks.values) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/fused_gpu/layouts.hpp"
-#include "kernels/fused_gpu/line/operators.hpp"
+#include "kernels/patch/line_operators.hpp"
 
 namespace squall {
 

@@ -38,16 +38,20 @@ class alignas(64) WorkRange {
 template <class T>
 class SimdKernel final : public Kernel {
  public:
-  SimdKernel(Device& device, ThreadGovernor& governor, SimdStage<T> stage, int lanes,
-             const PatchKernelSpec& spec)
+  SimdKernel(Device& device, ThreadGovernor& governor, SimdStage<T> plane_stage,
+             SizedStage<T> (*hex_kernel)(int order), int lanes, const PatchKernelSpec& spec)
       : device_(device),
         governor_(governor),
-        stage_(stage),
         operators_(spec.operators.begin(), spec.operators.end()),
         plan_{spec.form, spec.features.is_viscous, spec.limits, operators_.data()} {
-    for (int thread = 0; thread < omp_get_max_threads(); ++thread) {
-      scratch_.emplace_back(device, ScratchLayout(plan_, lanes).size * lanes);
-    }
+    const auto [stage, scratch_values] =
+        spec.form.is_hexahedron()
+            ? hex_kernel(spec.form.order)
+            : SizedStage<T>{plane_stage,
+                            static_cast<std::size_t>(ScratchLayout(plan_, lanes).size) * lanes};
+    stage_ = stage;
+    for (int thread = 0; thread < omp_get_max_threads(); ++thread)
+      scratch_.emplace_back(device, scratch_values);
   }
 
   // Each thread starts on the same range of patches every time, in either direction, because they
@@ -102,7 +106,9 @@ PatchFormat simd_format(const InstructionSet& instructions, const PatchRequest& 
              index_in_patch % lanes;
     };
   };
-  return {patch_limits(request.form, size), offsets(plane_variables), offsets(metric_components)};
+  if (form.is_hexahedron())
+    return {patch_limits(form, lanes), offsets(variables_in(3)), offsets(metric_components_in(3))};
+  return {patch_limits(form, size), offsets(plane_variables), offsets(metric_components)};
 }
 
 std::unique_ptr<Kernel> make_simd_kernel(Device& device, ThreadGovernor& governor,
@@ -110,11 +116,11 @@ std::unique_ptr<Kernel> make_simd_kernel(Device& device, ThreadGovernor& governo
                                          const PatchKernelSpec& spec) {
   const int lanes = instructions.pack_bytes / value_bytes(spec.precision);
   if (spec.precision == Precision::single) {
-    return std::make_unique<SimdKernel<float>>(device, governor, instructions.single_stage, lanes,
-                                               spec);
+    return std::make_unique<SimdKernel<float>>(device, governor, instructions.single_stage,
+                                               instructions.single_hex_kernel, lanes, spec);
   }
-  return std::make_unique<SimdKernel<double>>(device, governor, instructions.double_stage, lanes,
-                                              spec);
+  return std::make_unique<SimdKernel<double>>(device, governor, instructions.double_stage,
+                                              instructions.double_hex_kernel, lanes, spec);
 }
 
 }  // namespace squall

@@ -51,6 +51,30 @@ std::string compiled_parts(const KernelFeatures& features) {
                      features.has_rates);
 }
 
+// Returns the text that defines the type `Kernel`.
+std::string kernel_type(const PatchKernelSpec& spec) {
+  const auto [faces, order, face_points, rule_points, kind] = spec.form;
+  if (spec.form.is_hexahedron()) {
+    const bool is_first = spec.features.is_gradient_pass;
+    return fmt::format(R"(#include "kernels/fused_gpu/hex_threads.hpp"
+#include "kernels/hex/{}.hpp"
+using namespace squall;
+using Kernel = {}<HexThreads<{}, {}, {}>>;)",
+                       is_first ? "gradient_pass" : "stage",
+                       is_first ? "HexGradientPass" : "HexStage", type_name(spec.precision),
+                       order + 1, spec.limits.elements);
+  }
+  return fmt::format(R"(#include "kernels/fused_gpu/{}/element.hpp"
+#include "kernels/fused_gpu/stage.hpp"
+using namespace squall;
+using Kernel = BlockStage<{}<{}, ElementForm{{{}, {}, {}, {}, OperatorKind{{{}}}}}, PatchLimits{{{}, {}}}, {}>>;)",
+                     spec.form.is_dense() ? "dense" : "line",
+                     spec.form.is_dense() ? "DenseElement" : "LineElement",
+                     type_name(spec.precision), faces, order, face_points, rule_points,
+                     static_cast<int>(kind), spec.limits.elements, spec.limits.perimeter,
+                     spec.features.is_viscous);
+}
+
 }  // namespace
 
 std::string pointwise_source(const std::type_info& type) {
@@ -87,35 +111,25 @@ extern "C" __global__ void {}(const FieldArguments field, Index count, const int
 }
 
 std::string patch_source(const PatchKernelSpec& spec, int blocks) {
-  const auto [faces, order, face_points, rule_points, kind] = spec.form;
-  const bool is_dense = spec.form.is_dense();
-  const std::vector<double> line_operators = is_dense ? std::vector{0.0} : spec.operators;
+  const std::vector<double> line_operators =
+      spec.form.is_dense() ? std::vector{0.0} : spec.operators;
   return fmt::format(
       R"(#define SQUALL_COMPILED_PARTS {parts}
 #include "kernels/cuda/thread_block.hpp"
-#include "kernels/fused_gpu/{policy}/element.hpp"
 #include "kernels/fused_gpu/specialise.hpp"
-#include "kernels/fused_gpu/stage.hpp"
-using namespace squall;
-using Element = {element}<{real}, ElementForm{{{form}}}, PatchLimits{{{elements}, {perimeter}}}, {is_viscous}>;
+{kernel}
 __constant__ {real} line_operators[] = {{{operators:.17e}}};
-extern "C" __global__ void __launch_bounds__(Element::threads, {blocks})
+extern "C" __global__ void __launch_bounds__(Kernel::threads, {blocks})
 {entry}(PatchArguments<{real}> arguments, Index, const int* guard) {{
-  specialise(arguments, {n}, {features});
-  run_patch<BlockStage<Element>>(arguments, line_operators, {guard});
+  specialise(arguments, {dimensions}, {n}, {features});
+  run_patch<Kernel>(arguments, line_operators, {guard});
 }}
 )",
-      fmt::arg("parts", compiled_parts(spec.features)),
-      fmt::arg("policy", is_dense ? "dense" : "line"),
-      fmt::arg("element", is_dense ? "DenseElement" : "LineElement"),
-      fmt::arg("form", fmt::format("{}, {}, {}, {}, OperatorKind{{{}}}", faces, order, face_points,
-                                   rule_points, static_cast<int>(kind))),
-      fmt::arg("real", type_name(spec.precision)), fmt::arg("n", face_points),
-      fmt::arg("elements", spec.limits.elements), fmt::arg("perimeter", spec.limits.perimeter),
-      fmt::arg("is_viscous", spec.features.is_viscous),
-      fmt::arg("operators", fmt::join(line_operators, ", ")), fmt::arg("blocks", blocks),
-      fmt::arg("guard", spec.is_guarded ? "guard" : "nullptr"), fmt::arg("entry", entry_name),
-      fmt::arg("features", initialiser(spec.features)));
+      fmt::arg("parts", compiled_parts(spec.features)), fmt::arg("kernel", kernel_type(spec)),
+      fmt::arg("real", type_name(spec.precision)), fmt::arg("dimensions", spec.form.dimensions()),
+      fmt::arg("n", spec.form.face_points), fmt::arg("operators", fmt::join(line_operators, ", ")),
+      fmt::arg("blocks", blocks), fmt::arg("guard", spec.is_guarded ? "guard" : "nullptr"),
+      fmt::arg("entry", entry_name), fmt::arg("features", initialiser(spec.features)));
 }
 
 }  // namespace squall::cuda

@@ -10,8 +10,12 @@ namespace squall {
 
 template <int PackBytes>
 InstructionSet simd_instructions(const char* name) {
-  return {name, PackBytes, SimdPatch<Pack<float, PackBytes>, max_simd_order>::run,
-          SimdPatch<Pack<double, PackBytes>, max_simd_order>::run};
+  return {name,
+          PackBytes,
+          SimdPatch<Pack<float, PackBytes>, max_simd_order>::run,
+          SimdPatch<Pack<double, PackBytes>, max_simd_order>::run,
+          hex_kernel<float, PackBytes>,
+          hex_kernel<double, PackBytes>};
 }
 
 template InstructionSet simd_instructions<SQUALL_PACK_BYTES>(const char* name);

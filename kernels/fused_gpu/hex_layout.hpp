@@ -1,0 +1,48 @@
+// Where a GPU thread block keeps a patch of hexahedra, and how much shared memory that takes.
+#pragma once
+
+#include "kernels/hex/lines.hpp"
+#include "kernels/patch/hex_tables.hpp"
+#include "kernels/physics/state.hpp"
+
+namespace squall {
+
+struct HexLayout {
+  int n;
+  int elements;
+
+  constexpr int threads() const { return elements * n * n; }
+
+  // In global memory, the threads' lines along zeta lie side by side.
+  constexpr int offset(int element, int component, HexPoint point) const {
+    return (component * n + point.zeta) * threads() + (element * n + point.eta) * n + point.xi;
+  }
+  constexpr int state(int element, int component, int point) const {
+    return offset(element, component, HexPoint::numbered(point, n));
+  }
+  constexpr int metric(int element, int component, int point) const {
+    return state(element, component, point);
+  }
+
+  // The lines along every axis should lie in different banks of shared memory. With an even n, each
+  // layer is turned by a step more than the last for that. Odd strides do nearly as well.
+  constexpr int field_offset(int element, int variable, HexPoint point) const {
+    if (n % 2 == 1)
+      return (((variable * elements + element) * n + point.zeta) * n + point.eta) * n + point.xi;
+    const auto turned = [&](unsigned i) { return static_cast<int>((i + point.zeta) % n); };
+    return offset(element, variable, {turned(point.xi), turned(point.eta), point.zeta});
+  }
+
+  constexpr int field_values() const { return variables_in(3) * n * threads(); }
+
+  constexpr int shared_bytes(int value_bytes, bool /*filtered*/ = false,
+                             bool /*viscous*/ = false) const {
+    return value_bytes * (2 * field_values() + HexGeometry::components() * elements) +
+           6 * elements * static_cast<int>(sizeof(HexLink));
+  }
+  constexpr int gradient_pass_shared_bytes(int value_bytes) const {
+    return shared_bytes(value_bytes) + value_bytes * (3 * field_values() + elements);
+  }
+};
+
+}  // namespace squall

@@ -1,0 +1,127 @@
+// The policy by which a GPU thread block takes a patch of hexahedra, with a thread to a line.
+#pragma once
+
+#include "kernels/fused_gpu/hex_layout.hpp"
+#include "kernels/fused_gpu/loads.hpp"
+#include "kernels/hex/face.hpp"
+#include "kernels/patch/arguments.hpp"
+
+namespace squall {
+
+template <class T, int N, int Elements>
+class HexThreads {
+ public:
+  using Scalar = T;
+  using Real = T;
+  using Mask = bool;
+
+  static constexpr int n = N;
+  static constexpr int elements = Elements;
+  static constexpr int lanes = 1;
+  static constexpr int threads = Elements * N * N;
+  static constexpr int points_at_once = N;  // An update issues all of its loads before any store.
+
+  struct Thread {
+    int index;
+
+    SQUALL_INLINE int element() const { return static_cast<unsigned>(index) / (N * N); }
+    SQUALL_INLINE int line() const { return static_cast<unsigned>(index) % (N * N); }
+  };
+
+  struct Field {
+    T values[HexLayout{N, Elements}.field_values()];
+  };
+
+  struct Room {
+    HexLink links[6 * Elements];
+    T geometry[HexGeometry::components() * Elements];
+  };
+
+  SQUALL_INLINE HexThreads(const PatchArguments<T>& arguments, Index patch, Room& room)
+      : arguments_(arguments), patch_(patch), room_(room) {}
+
+  SQUALL_INLINE static constexpr int offset(int element, int /*components*/, int component,
+                                            HexPoint point) {
+    return HexLayout{N, Elements}.offset(element, component, point);
+  }
+  SQUALL_INLINE static constexpr int field_offset(int element, int variable, HexPoint point) {
+    return HexLayout{N, Elements}.field_offset(element, variable, point);
+  }
+
+  // A thread has only one lane, which holds its element.
+  SQUALL_INLINE static T& at(T* address) { return *address; }
+  SQUALL_INLINE static const T& at(const T* address) { return *address; }
+  template <class Value>
+  SQUALL_INLINE static Value lane(const Value& value, int /*element*/) {
+    return value;
+  }
+  template <class Visit>
+  SQUALL_INLINE static void each_element(const Thread& thread, const Visit& visit) {
+    visit(thread.element());
+  }
+  template <class Value>
+  SQUALL_INLINE static T from_elements(const Thread& thread, const Value& value) {
+    return value(thread.element());
+  }
+  template <class Value>
+  SQUALL_INLINE static State<T, 3> gather(const Thread& thread, const Value& value) {
+    return value(thread.element());
+  }
+  template <class Take>
+  SQUALL_INLINE static void scatter(const Thread& thread, const State<T, 3>& state,
+                                    const Take& take) {
+    take(thread.element(), state);
+  }
+
+  SQUALL_INLINE static void prefetch(const T* first, int count) {
+    prefetch_range(first, count * sizeof(T));
+  }
+  SQUALL_INLINE static void prefetch_register(const Thread& thread, const T* first, int count) {
+    if (thread.index == 0) prefetch(first, count);
+  }
+
+  SQUALL_INLINE void load_tables(const Thread& thread) const {
+    copy(thread, arguments_.hexahedra.links, room_.links);
+    copy(thread, arguments_.hexahedra.geometry, room_.geometry);
+  }
+  SQUALL_INLINE const HexLink* links() const { return room_.links; }
+  SQUALL_INLINE const T* geometry() const { return room_.geometry; }
+
+  SQUALL_INLINE HexFace<bool> face(const Thread& thread, HexEnd end) const {
+    const HexLink& link = room_.links[end.face() * Elements + thread.element()];
+    return HexFace<bool>::of(arguments_.stage, arguments_.hexahedra, [&](const auto& test) {
+      return Flag<bool>{test(link), test(link)};
+    });
+  }
+
+  // Shared memory has no room for traces, so each is extrapolated where it is needed.
+  template <class Block, class Patch>
+  SQUALL_INLINE void note_traces(Block& /*block*/, const Patch& /*patch*/) const {}
+  template <class Patch>
+  SQUALL_INLINE State<T, 3> own_trace(const Patch& patch, const Thread& thread, HexEnd end) const {
+    return patch.trace(patch.shared.solution, thread, end);
+  }
+  template <class Patch>
+  SQUALL_INLINE State<T, 3> trace_across(const Patch& patch, const HexLink& link, int point) const {
+    return patch.trace(patch.shared.solution, link.element, HexEnd::of(link.face), point);
+  }
+
+  SQUALL_INLINE void add_error(T squares) const {
+    arguments_.stage.registers.error.squares->add(ReproducibleSum::of(squares));
+  }
+
+ private:
+  template <class Item, int Count>
+  SQUALL_INLINE void copy(const Thread& thread, const Item* table, Item (&to)[Count]) const {
+    SQUALL_UNROLL
+    for (int first = 0; first < Count; first += threads) {
+      if (const int i = first + thread.index; i < Count) to[i] = table[patch_ * Count + i];
+    }
+  }
+
+  const PatchArguments<T>& arguments_;
+  Index patch_;
+  Room& room_;
+};
+
+}  // namespace squall

@@ -1,0 +1,256 @@
+// What both passes of a stage do with a patch of hexahedra, on a GPU or on a CPU.
+//
+// A *thread* takes one line of an element along each axis in turn, and *fields* in fast memory turn
+// one into another. `Team` is the policy: HexThreads has a GPU thread for each line of each
+// element, and HexLanes loops over the lines with an element in each SIMD lane. No thread keeps
+// anything from one phase to the next.
+#pragma once
+
+#include "kernels/hex/face.hpp"
+#include "kernels/hex/lines.hpp"
+#include "kernels/patch/arguments.hpp"
+#include "kernels/patch/line_operators.hpp"
+
+namespace squall {
+
+template <class Team>
+class HexPatch {
+ public:
+  using T = typename Team::Scalar;
+  using V = typename Team::Real;
+  using Values = State<V, 3>;
+  using Thread = typename Team::Thread;
+  using Field = typename Team::Field;
+  using Face = HexFace<typename Team::Mask>;
+
+  static constexpr int n = Team::n;
+  static constexpr int elements = Team::elements;
+  static constexpr int variables = variables_in(3);
+  static constexpr int register_values = variables * n * n * n * elements;
+
+  struct Shared {
+    Field solution;
+    Field sums;
+    typename Team::Room room;
+  };
+
+  struct Sides {
+    Values left, right;
+  };
+
+  SQUALL_INLINE HexPatch(const PatchArguments<T>& arguments, const T* operators, Index patch,
+                         Shared& shared)
+      : stage(arguments.stage),
+        tables(arguments.hexahedra),
+        lines{operators},
+        patch(patch),
+        shared(shared),
+        team(arguments, patch, shared.room) {}
+
+  // Loads the tables and the solution, unless the launch is called off. `prefetch(thread)` names
+  // what else the pass will read.
+  template <class Block, class Prefetch>
+  SQUALL_INLINE bool load(Block& block, const Prefetch& prefetch) const {
+    block.each([this](const Thread& thread) { team.load_tables(thread); });
+    block.await_previous_stage();
+    block.each([this, prefetch](const Thread& thread) {
+      Values line[n];
+      SQUALL_UNROLL
+      for (int i = 0; i < n; ++i)
+        line[i] = read(stage.registers.input, thread, line_of(thread, 2)[i]);
+      prefetch(thread);
+      SQUALL_UNROLL
+      for (int i = 0; i < n; ++i) set(shared.solution, thread, line_of(thread, 2)[i], line[i]);
+    });
+    if (block.is_called_off()) return false;
+    block.sync();
+    if (stage.registers.update != Update::none) team.note_traces(block, *this);
+    return true;
+  }
+
+  // Sums derivatives over the axes. `derive(thread, axis, results)` gives those along a line, and
+  // `finish(thread, sums)` takes the sums on a line along zeta. The variables before `first` are 0.
+  template <class Block, class Derive, class Finish>
+  SQUALL_INLINE void take_divergence(Block& block, int first, const Derive& derive,
+                                     const Finish& finish) const {
+    SQUALL_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      block.each([this, axis, first, derive, finish](const Thread& thread) {
+        const HexLine line = line_of(thread, axis);
+        Values sums[n];
+        derive(thread, axis, sums);
+        SQUALL_UNROLL
+        for (int i = 0; i < n; ++i) {
+          if (axis > 0) sums[i] = sums[i] + from(first, get(shared.sums, thread, line[i]));
+          if (axis < 2) set(shared.sums, thread, line[i], sums[i], first);
+        }
+        if (axis == 2) finish(thread, sums);
+      });
+      block.sync_groups_of(n * n);
+    }
+  }
+
+  SQUALL_INLINE static HexLine line_of(const Thread& thread, int axis) {
+    return {axis, thread.line() % n, thread.line() / n};
+  }
+
+  // Returns the variables from `first` on, with 0 for the others.
+  SQUALL_INLINE static Values from(int first, Values values) {
+    if (first > 0) values[0] = V(0);
+    return values;
+  }
+
+  // `get` and `set` address a field, and `read` and `write` a register.
+  SQUALL_INLINE static V& at(Field& field, int element, HexPoint point, int variable = 0) {
+    return Team::at(field.values + Team::field_offset(element, variable, point));
+  }
+  SQUALL_INLINE static Values get(Field& field, int element, HexPoint point) {
+    return load_state<3>(&at(field, element, point), Team::field_offset(0, 1, {}) / Team::lanes);
+  }
+  SQUALL_INLINE static Values get(Field& field, const Thread& thread, HexPoint point) {
+    return get(field, thread.element(), point);
+  }
+  SQUALL_INLINE static void set(Field& field, const Thread& thread, HexPoint point,
+                                const Values& values, int first = 0) {
+    SQUALL_UNROLL
+    for (int k = first; k < variables; ++k) at(field, thread.element(), point, k) = values[k];
+  }
+
+  SQUALL_INLINE Index place(const Thread& thread, HexPoint point, int variable = 0) const {
+    return patch * register_values + Team::offset(thread.element(), variables, variable, point);
+  }
+  SQUALL_INLINE Values read(const T* values, const Thread& thread, HexPoint point) const {
+    return load_state<3>(&Team::at(values + place(thread, point)),
+                         Team::offset(0, variables, 1, {}) / Team::lanes);
+  }
+  SQUALL_INLINE void write(T* to, const Thread& thread, HexPoint point, const Values& values,
+                           int first = 0) const {
+    SQUALL_UNROLL
+    for (int k = first; k < variables; ++k) Team::at(to + place(thread, point, k)) = values[k];
+  }
+
+  // Returns a field's trace at one point of a face. Its bits are the same whichever thread asks.
+  SQUALL_INLINE Values trace(Field& field, int element, HexEnd end, int point) const {
+    const HexLine line{end.axis, point % n, point / n};
+    return lines.extrapolate([&](int i) { return get(field, element, line[end.inwards(i, n)]); });
+  }
+  SQUALL_INLINE Values trace(Field& field, const Thread& thread, HexEnd end) const {
+    return trace(field, thread.element(), end, thread.line());
+  }
+
+  SQUALL_INLINE const HexLink& link(int element, HexEnd end) const {
+    return team.links()[end.face() * elements + element];
+  }
+
+  // Returns the two traces of the solution at the end of a thread's line.
+  SQUALL_INLINE Sides sides(const Thread& thread, HexEnd end, const Face& face) const {
+    const Values own = team.own_trace(*this, thread, end);
+    const Values other = Team::gather(thread, [&](int element) {
+      const HexLink& across = link(element, end);
+      const int point = across.orientation.facing(thread.line(), n);
+      if (across.read_slot != HexLink::none)
+        return stage.inbox.template load<3>(across.read_slot, point);
+      return team.trace_across(*this, across, point);
+    });
+    return {select(face.is_left.lanes, own, other), select(face.is_left.lanes, other, own)};
+  }
+
+  // Returns the normal out of the left element.
+  SQUALL_INLINE Vec3<V> normal(const Thread& thread, HexEnd end, const Face& face) const {
+    const int first = HexGeometry::normal(end.face());
+    const HexLine line = line_of(thread, end.axis);
+    const Vec3<V> straight = LinearNormal<V>{geometry(thread, first), geometry(thread, first + 3),
+                                             geometry(thread, first + 6)}
+                                 .at(lines.abscissa(line.s), lines.abscissa(line.t));
+    if (!face.has_curved_normal.any) return straight;
+    const Index row = (Index{tables.curved_patches[patch]} * 6 + end.face()) * 3;
+    const auto stored = [&](int axis) -> V {
+      return Team::at(tables.curved_normals + ((row + axis) * n * n + thread.line()) * elements +
+                      thread.element());
+    };
+    return select(face.has_curved_normal.lanes, make_vec<3>(stored), straight);
+  }
+
+  // Gives the metric terms at the points of a thread's line.
+  class LineMetrics {
+   public:
+    SQUALL_INLINE LineMetrics(const HexPatch& patch, const Thread& thread, int axis)
+        : patch_(patch),
+          element_(thread.element()),
+          line_(line_of(thread, axis)),
+          is_curved_(patch.team.face(thread, {axis, false}).is_curved),
+          tangents_(LineTangents<V>::of(
+              [&](int axes) { return patch.geometry(thread, HexGeometry::term(axes)); }, axis,
+              patch.lines.abscissa(line_.s), patch.lines.abscissa(line_.t))) {}
+
+    // Returns the row of S for the line's axis. On a line along eta, (s, t) is left-handed.
+    SQUALL_INLINE Vec3<V> row(int i) const {
+      const Tensor<V, 3> along = tangents_.at(patch_.lines.abscissa(i));
+      const Vec3<V> straight = line_.axis == 1 ? cross(along.y, along.x) : cross(along.x, along.y);
+      return is_curved_.any
+                 ? select(is_curved_.lanes,
+                          make_vec<3>([&](int k) { return stored(i, 3 * line_.axis + k); }),
+                          straight)
+                 : straight;
+    }
+
+    // The line must run along zeta.
+    SQUALL_INLINE Metric<V, 3> all(int i) const {
+      const Metric<V, 3> straight = metric_of(tangents_.at(patch_.lines.abscissa(i)));
+      if (!is_curved_.any) return straight;
+      const Metric<V, 3> curved =
+          load_metric<3>([&](int component) { return stored(i, component); });
+      return {select(is_curved_.lanes, curved.rows, straight.rows),
+              select(is_curved_.lanes, curved.inverse_jacobian, straight.inverse_jacobian)};
+    }
+
+   private:
+    SQUALL_INLINE V stored(int i, int component) const {
+      constexpr int components = metric_components_in(3);
+      const Index curved_patch = patch_.tables.curved_patches[patch_.patch];
+      return Team::at(patch_.tables.curved_metrics +
+                      curved_patch * components * n * n * n * elements +
+                      Team::offset(element_, components, component, line_[i]));
+    }
+
+    const HexPatch& patch_;
+    int element_;
+    HexLine line_;
+    Flag<typename Team::Mask> is_curved_;
+    LineTangents<V> tangents_;
+  };
+
+  // Starts to fetch the slots that a thread's element will read. `slot` is a member of its links.
+  SQUALL_INLINE void prefetch_slots(const Thread& thread, const SlotSet<T>& slots,
+                                    int HexLink::*slot) const {
+    for (int face = thread.line(); face < 6; face += n * n) {
+      Team::each_element(thread, [&](int element) {
+        const int number = tables.links[(patch * 6 + face) * elements + element].*slot;
+        if (number != HexLink::none && number < slots.first_halo)
+          Team::prefetch(slots.first_value(number), slots.values);
+      });
+    }
+  }
+
+  const StageArguments<T>& stage;
+  const HexTables<T>& tables;
+  LineOperators<T, n, 3, V> lines;
+  Index patch;
+  Shared& shared;
+  Team team;
+
+ private:
+  SQUALL_INLINE Vec3<V> geometry(const Thread& thread, int first) const {
+    return make_vec<3>([&](int axis) -> V {
+      return Team::at(team.geometry() + (first + axis) * elements + thread.element());
+    });
+  }
+};
+
+// Without artificial viscosity, no mass diffuses.
+template <class T>
+SQUALL_INLINE int first_diffusing(const StageArguments<T>& stage) {
+  return stage.viscous.diffusion.has_artificial ? 0 : 1;
+}
+
+}  // namespace squall

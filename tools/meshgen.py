@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +16,13 @@ Indices = NDArray[np.int64]
 Positions = NDArray[np.complex128]  # x + iy
 
 # Gmsh's element types, by number of corners and then by order.
-GMSH_TYPES = {2: (1, 8, 26, 27, 28), 3: (2, 9, 21, 23, 25), 4: (3, 10, 36, 37, 38)}
+GMSH_TYPES = {2: (1, 8, 26, 27, 28), 3: (2, 9, 21, 23, 25), 4: (3, 10, 36, 37, 38), 8: (5, 12)}
+
+# The nodes of Gmsh's quadratic hexahedron, as digits i, j and k. The corners come first.
+HEX_NODES = (
+    "000 200 220 020 002 202 222 022 100 010 001 210 201 120 221 021 102 012 212 122 "
+    "110 101 011 211 121 112 111"
+)
 
 
 def gmsh_lattice(corners: int, order: int) -> Indices:
@@ -32,6 +39,34 @@ def gmsh_lattice(corners: int, order: int) -> Indices:
     return np.vstack([order * unit, *edges, interior])
 
 
+def write_gmsh(
+    path: Path,
+    order: int,
+    points: NDArray[np.float64],
+    cells: dict[int, Indices],
+    sides: dict[str, Indices],
+) -> None:
+    dimensions = 3 if 8 in cells else 2
+    groups = [(2 * dimensions - 2, tag, nodes) for tag, nodes in enumerate(sides.values(), 2)]
+    groups += [(corners, 1, nodes) for corners, nodes in cells.items()]
+
+    def records() -> Iterator[str]:
+        for corners, tag, nodes in groups:
+            prefix = f"{GMSH_TYPES[corners][order - 1]} 2 {tag} {tag} "
+            yield from (prefix + " ".join(map(str, row)) for row in (nodes + 1).tolist())
+
+    with path.open("w") as file:
+        file.write("$MeshFormat\n2.2 0 8\n$EndMeshFormat\n")
+        file.write(f'$PhysicalNames\n{len(sides) + 1}\n{dimensions} 1 "fluid"\n')
+        file.writelines(f'{dimensions - 1} {tag} "{name}"\n' for tag, name in enumerate(sides, 2))
+        file.write(f"$EndPhysicalNames\n$Nodes\n{len(points)}\n")
+        rows = enumerate(points.tolist(), 1)
+        file.writelines(f"{tag} {x!r} {y!r} {z or 0!r}\n" for tag, (x, y, z) in rows)
+        file.write(f"$EndNodes\n$Elements\n{sum(len(nodes) for _, _, nodes in groups)}\n")
+        file.writelines(f"{tag} {record}\n" for tag, record in enumerate(records(), 1))
+        file.write("$EndElements\n")
+
+
 @dataclass
 class Mesh:
     order: int
@@ -40,24 +75,20 @@ class Mesh:
     lines: dict[str, Indices]
 
     def write(self, path: Path) -> None:
-        groups = [(2, tag, nodes) for tag, nodes in enumerate(self.lines.values(), 2)]
-        groups += [(corners, 1, nodes) for corners, nodes in self.cells.items()]
+        z = self.positions.ravel()
+        points = np.stack([z.real, z.imag, np.zeros(z.size)], 1)
+        write_gmsh(path, self.order, points, self.cells, self.lines)
 
-        def records() -> Iterator[str]:
-            for corners, tag, nodes in groups:
-                prefix = f"{GMSH_TYPES[corners][self.order - 1]} 2 {tag} {tag} "
-                yield from (prefix + " ".join(map(str, row)) for row in (nodes + 1).tolist())
 
-        with path.open("w") as file:
-            file.write("$MeshFormat\n2.2 0 8\n$EndMeshFormat\n")
-            file.write(f'$PhysicalNames\n{len(self.lines) + 1}\n2 1 "fluid"\n')
-            file.writelines(f'1 {tag} "{name}"\n' for tag, name in enumerate(self.lines, 2))
-            file.write(f"$EndPhysicalNames\n$Nodes\n{self.positions.size}\n")
-            points = enumerate(self.positions.ravel().tolist(), 1)
-            file.writelines(f"{tag} {z.real!r} {z.imag!r} 0\n" for tag, z in points)
-            file.write(f"$EndNodes\n$Elements\n{sum(len(nodes) for _, _, nodes in groups)}\n")
-            file.writelines(f"{tag} {record}\n" for tag, record in enumerate(records(), 1))
-            file.write("$EndElements\n")
+@dataclass
+class SolidMesh:
+    order: int
+    points: NDArray[np.float64]
+    hexahedra: Indices
+    sides: dict[str, Indices]
+
+    def write(self, path: Path) -> None:
+        write_gmsh(path, self.order, self.points, {8: self.hexahedra}, self.sides)
 
 
 def grid_cells(
@@ -131,7 +162,47 @@ def airfoil(cells: int, order: int = 3, shuffle: bool = False) -> Mesh:
     return Mesh(order, positions, grid_cells(numbers, order, split, shuffle), lines)
 
 
-def make(kind: str, cells: int, shuffle: bool = False) -> Mesh:
+def cube_turns() -> Indices:
+    """The 24 rotations of a cube."""
+    signed = (
+        np.diag(signs)[list(axes)]
+        for signs in itertools.product((1, -1), repeat=3)
+        for axes in itertools.permutations(range(3))
+    )
+    return np.array([turn for turn in signed if np.linalg.det(turn) > 0])
+
+
+def cube(
+    cells: int, order: int = 1, bend: float = 0.0, walls: str = "", shuffle: bool = False
+) -> SolidMesh:
+    """The cube [-pi, pi]^3, bent inside. An axis in `walls` has boundaries such as "y0" and "y1"."""
+    size = order * cells + 1
+    line = np.linspace(-np.pi, np.pi, size)
+    wave = np.sin(line)
+    wave[[0, -1]] = 0
+    bulge = np.einsum("i,j,k,d->ijkd", wave, wave, wave, [1, -0.7, 0.5])
+    points = np.stack(np.meshgrid(line, line, line, indexing="ij"), -1) + bend * bulge
+    numbers = np.arange(size**3).reshape(size, size, size)
+
+    random = np.random.default_rng(0)
+    corners = order * np.argwhere(np.ones((cells,) * 3))
+    turns = np.broadcast_to(np.eye(3, dtype=np.int64), (len(corners), 3, 3))
+    if shuffle:
+        corners, turns = random.permutation(corners), random.choice(cube_turns(), len(corners))
+    steps = np.array([list(map(int, node)) for node in HEX_NODES.split()[: (order + 1) ** 3]])
+    nodes = corners[:, None] + ((steps - 1) @ turns + 1) * order // 2
+
+    sides = {}
+    for (axis, name), end in itertools.product(enumerate("xyz"), (0, 1)):
+        group = f"{name}{end}" if name in walls else f"periodic_{axis}_{'lr'[end]}"
+        whole = np.zeros((cells, cells), bool)
+        sides[group] = grid_cells(numbers.take(-end, axis), order, whole, False)[4]
+    return SolidMesh(order, points.reshape(-1, 3), numbers[tuple(nodes.T)].T, sides)
+
+
+def make(kind: str, cells: int, shuffle: bool = False) -> Mesh | SolidMesh:
+    if kind == "hex":
+        return cube(cells, shuffle=shuffle)
     if kind == "airfoil":
         return airfoil(cells, shuffle=shuffle)
     return box(cells, kind, shuffle=shuffle)
@@ -139,7 +210,7 @@ def make(kind: str, cells: int, shuffle: bool = False) -> Mesh:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=("quad", "tri", "mixed", "airfoil"))
+    parser.add_argument("kind", choices=("quad", "tri", "mixed", "airfoil", "hex"))
     parser.add_argument("cells", type=int, help="along a side; the airfoil has 30 cells^2 in all")
     parser.add_argument("output", type=Path)
     parser.add_argument("--shuffle", action="store_true", help="list the elements at random")

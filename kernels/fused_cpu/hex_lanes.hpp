@@ -121,6 +121,10 @@ class HexLanes {
           });
     }
   }
+  SQUALL_INLINE static void copy(V& to, const V& from) {
+    to = from;
+  }
+  SQUALL_INLINE static void finish_copies() {}
   SQUALL_INLINE const HexLink* links() const {
     return links_;
   }

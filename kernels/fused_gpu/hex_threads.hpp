@@ -81,9 +81,11 @@ class HexThreads {
   }
 
   SQUALL_INLINE void load_tables(const Thread& thread) const {
-    copy(thread, arguments_.hexahedra.links, room_.links);
-    copy(thread, arguments_.hexahedra.geometry, room_.geometry);
+    copy_table(thread, arguments_.hexahedra.links, room_.links);
+    copy_table(thread, arguments_.hexahedra.geometry, room_.geometry);
   }
+  SQUALL_INLINE static void copy(T& to, const T& from) { copy_async(&to, &from); }
+  SQUALL_INLINE static void finish_copies() { await_copies(); }
   SQUALL_INLINE const HexLink* links() const { return room_.links; }
   SQUALL_INLINE const T* geometry() const { return room_.geometry; }
 
@@ -112,10 +114,14 @@ class HexThreads {
 
  private:
   template <class Item, int Count>
-  SQUALL_INLINE void copy(const Thread& thread, const Item* table, Item (&to)[Count]) const {
+  SQUALL_INLINE void copy_table(const Thread& thread, const Item* table, Item (&to)[Count]) const {
+    static_assert(sizeof(to) % sizeof(Word) == 0);
+    constexpr int words = sizeof(to) / sizeof(Word);
+    const auto* from = reinterpret_cast<const Word*>(table + patch_ * Count);
     SQUALL_UNROLL
-    for (int first = 0; first < Count; first += threads) {
-      if (const int i = first + thread.index; i < Count) to[i] = table[patch_ * Count + i];
+    for (int first = 0; first < words; first += threads) {
+      if (const int i = first + thread.index; i < words)
+        copy_async(reinterpret_cast<Word*>(to) + i, from + i);
     }
   }
 

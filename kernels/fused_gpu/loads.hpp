@@ -1,6 +1,7 @@
 // The kinds of load by which a fused kernel tells the GPU's caches what to keep.
 #pragma once
 
+#include "kernels/intrinsics.hpp"
 #include "kernels/physics/state.hpp"
 
 namespace squall {
@@ -75,6 +76,18 @@ SQUALL_INLINE void copy_once(T* to, int stride, const State<T>* from) {
   }
 #else
   store_state(to, stride, load_once(from));
+#endif
+}
+
+// Copies one value in the same way.
+template <class Value>
+SQUALL_INLINE void copy_async(Value* to, const Value* from) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  const unsigned target = __cvta_generic_to_shared(to);
+  asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(target), "l"(from),
+               "n"(sizeof(Value)));
+#else
+  memcpy(to, from, sizeof(Value));
 #endif
 }
 

@@ -42,10 +42,7 @@ class HexGradientPass {
 
   template <class Block>
   SQUALL_INLINE void run(Block& block) const {
-    if (!patch_.load(block, [this](const Thread& thread) {
-          patch_.prefetch_slots(thread, stage().inbox, &HexLink::read_slot);
-        }))
-      return;
+    if (!patch_.load(block, [this](const Thread& thread) { prefetch(thread); })) return;
     SQUALL_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (axis == 2) block.sync_groups_of(n * n);
@@ -54,7 +51,7 @@ class HexGradientPass {
     if (stage().viscous.pass == ViscousPass::gradients) return;
     if (stage().viscous.diffusion.has_artificial) sense_shocks(block);
     block.sync_groups_of(n * n);
-    patch_.take_divergence(
+    patch_.template take_divergence<3>(
         block, first_diffusing(stage()),
         [this](const Thread& thread, int axis, Values(&sums)[n]) {
           differentiate_flux(thread, axis, sums);
@@ -76,9 +73,19 @@ class HexGradientPass {
 
   SQUALL_INLINE const StageArguments<T>& stage() const { return patch_.stage; }
 
+  SQUALL_INLINE void prefetch(const Thread& thread) const {
+    patch_.prefetch_slots(thread, stage().inbox, [](const HexLink& link) {
+      return link.write_flux != HexLink::none || link.kind != FaceKind::interior ? link.read_slot
+                                                                                 : HexLink::none;
+    });
+  }
+
+  // Each side's weight in the common solution is the other's in the flux.
   SQUALL_INLINE Values common_solution(const Thread& thread, HexEnd end) const {
     const Face& face = patch_.team.face(thread, end);
-    const auto [left, right] = patch_.sides(thread, end, face);
+    const auto [left, right] =
+        patch_.sides(thread, end, face, face.gets_flux.any || face.is_boundary.any,
+                     face.sends_flux.any || face.is_boundary.any);
     return stage().viscous.ldg.template as<V>().common_solution(Gas<V>{V(stage().gas.gamma)}, left,
                                                                 right, face.traits());
   }

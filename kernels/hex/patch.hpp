@@ -53,27 +53,31 @@ class HexPatch {
   SQUALL_INLINE bool load(Block& block, const Prefetch& prefetch) const {
     block.each([this](const Thread& thread) { team.load_tables(thread); });
     block.await_previous_stage();
-    block.each([this, prefetch](const Thread& thread) {
-      Values line[n];
+    block.each([this](const Thread& thread) {
       SQUALL_UNROLL
-      for (int i = 0; i < n; ++i)
-        line[i] = read(stage.registers.input, thread, line_of(thread, 2)[i]);
-      prefetch(thread);
-      SQUALL_UNROLL
-      for (int i = 0; i < n; ++i) set(shared.solution, thread, line_of(thread, 2)[i], line[i]);
+      for (int i = 0; i < n; ++i) {
+        const HexPoint point = line_of(thread, 2)[i];
+        SQUALL_UNROLL
+        for (int k = 0; k < variables; ++k)
+          Team::copy(at(shared.solution, thread.element(), point, k),
+                     Team::at(stage.registers.input + place(thread, point, k)));
+      }
+      Team::finish_copies();
     });
     if (block.is_called_off()) return false;
     block.sync();
+    block.each(prefetch);
     if (stage.registers.update != Update::none) team.note_traces(block, *this);
     return true;
   }
 
   // Sums derivatives over the axes. `derive(thread, axis, results)` gives those along a line, and
   // `finish(thread, sums)` takes the sums on a line along zeta. The variables before `first` are 0.
-  template <class Block, class Derive, class Finish>
+  // A GPU unrolls the loop `Unrolled` times.
+  template <int Unrolled, class Block, class Derive, class Finish>
   SQUALL_INLINE void take_divergence(Block& block, int first, const Derive& derive,
                                      const Finish& finish) const {
-    SQUALL_UNROLL
+    SQUALL_UNROLL_BY(Unrolled)
     for (int axis = 0; axis < 3; ++axis) {
       block.each([this, axis, first, derive, finish](const Thread& thread) {
         const HexLine line = line_of(thread, axis);
@@ -142,16 +146,18 @@ class HexPatch {
     return team.links()[end.face() * elements + element];
   }
 
-  // Returns the two traces of the solution at the end of a thread's line.
-  SQUALL_INLINE Sides sides(const Thread& thread, HexEnd end, const Face& face) const {
-    const Values own = team.own_trace(*this, thread, end);
-    const Values other = Team::gather(thread, [&](int element) {
+  // Returns the two traces of the solution at the end of a thread's line, or 0 for one not wanted.
+  SQUALL_INLINE Sides sides(const Thread& thread, HexEnd end, const Face& face,
+                            bool wants_own = true, bool wants_other = true) const {
+    const auto from_across = [&](int element) {
       const HexLink& across = link(element, end);
       const int point = across.orientation.facing(thread.line(), n);
       if (across.read_slot != HexLink::none)
         return stage.inbox.template load<3>(across.read_slot, point);
       return team.trace_across(*this, across, point);
-    });
+    };
+    const Values own = wants_own ? team.own_trace(*this, thread, end) : Values::filled(V(0));
+    const Values other = wants_other ? Team::gather(thread, from_across) : Values::filled(V(0));
     return {select(face.is_left.lanes, own, other), select(face.is_left.lanes, other, own)};
   }
 
@@ -220,12 +226,13 @@ class HexPatch {
     LineTangents<V> tangents_;
   };
 
-  // Starts to fetch the slots that a thread's element will read. `slot` is a member of its links.
+  // Starts to fetch the slots that a thread's element will read. `slot(link)` names each.
+  template <class Slot>
   SQUALL_INLINE void prefetch_slots(const Thread& thread, const SlotSet<T>& slots,
-                                    int HexLink::*slot) const {
+                                    const Slot& slot) const {
     for (int face = thread.line(); face < 6; face += n * n) {
       Team::each_element(thread, [&](int element) {
-        const int number = tables.links[(patch * 6 + face) * elements + element].*slot;
+        const int number = slot(team.links()[face * elements + element]);
         if (number != HexLink::none && number < slots.first_halo)
           Team::prefetch(slots.first_value(number), slots.values);
       });

@@ -53,7 +53,8 @@ class HexStage {
     if (!patch_.load(block, [this](const Thread& thread) { prefetch(thread); })) return;
     const bool has_update = stage().registers.update != Update::none;
     if (has_update) {
-      patch_.take_divergence(
+      // Three copies of the Riemann problems would overflow the instruction cache.
+      patch_.template take_divergence<1>(
           block, 0,
           [this](const Thread& thread, int axis, Values(&sums)[n]) {
             differentiate(thread, axis, sums);
@@ -75,11 +76,17 @@ class HexStage {
   SQUALL_INLINE bool is_viscous() const { return stage().viscous.pass != ViscousPass::none; }
 
   SQUALL_INLINE void prefetch(const Thread& thread) const {
-    const StageRegisters<T>& registers = stage().registers;
-    if (registers.update == Update::none) return;
-    patch_.prefetch_slots(thread, stage().inbox, &HexLink::read_slot);
+    if (stage().registers.update == Update::none) return;
+    patch_.prefetch_slots(thread, stage().inbox,
+                          [](const HexLink& link) { return link.read_slot; });
     if (is_viscous())
-      patch_.prefetch_slots(thread, stage().viscous.one_sided_fluxes, &HexLink::read_flux);
+      patch_.prefetch_slots(thread, stage().viscous.one_sided_fluxes,
+                            [](const HexLink& link) { return link.read_flux; });
+  }
+
+  // Any sooner than the last axis, these would be evicted before they are used.
+  SQUALL_INLINE void prefetch_registers(const Thread& thread) const {
+    const StageRegisters<T>& registers = stage().registers;
     const auto fetch = [&](const T* values, bool is_read) {
       if (is_read)
         Team::prefetch_register(thread, values + patch_.patch * Patch::register_values,
@@ -111,6 +118,7 @@ class HexStage {
   }
 
   SQUALL_INLINE void differentiate(const Thread& thread, int axis, Values (&sums)[n]) const {
+    if (axis == 2) prefetch_registers(thread);
     Values ends[2];
     SQUALL_UNROLL
     for (int far = 0; far < 2; ++far) ends[far] = flux_out(thread, {axis, far == 1});

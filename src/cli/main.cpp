@@ -35,7 +35,7 @@ std::string explain(const CLI::App& app, const CLI::ParseError& error) {
 }
 
 ExitCode parse_and_run(int argc, char** argv) {
-  CLI::App app("Squall: 2D compressible flow by flux reconstruction, on GPUs or CPUs", "squall");
+  CLI::App app("Squall: compressible flow by flux reconstruction, on GPUs or CPUs", "squall");
   app.set_version_flag("-V,--version", describe_versions,
                        "Print the version, and those of the libraries");
   app.footer("Example:\n  squall run mesh.msh case.ini\n\nEach command has its own --help.");

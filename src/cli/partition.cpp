@@ -24,7 +24,7 @@ void add_partition(CLI::App& app, ExitCode& code) {
   add.add_option("name", options->name, "By default, the number of parts");
   add.add_flag("-f,--force", options->force, "Replace a partitioning of that name");
   add.add_option("-p", "The partitioner")->check(CLI::IsMember({"metis"}));
-  add.add_option("-e", options->element_weights, "quad:WEIGHT, tri:WEIGHT, or balanced")
+  add.add_option("-e", options->element_weights, "quad:WEIGHT, tri:WEIGHT, hex:WEIGHT, or balanced")
       ->allow_extra_args(false);
   add.add_option("--popt", options->metis_options,
                  "KEY:VALUE for minconn, ncuts, niter, seed or ufactor")

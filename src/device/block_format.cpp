@@ -31,8 +31,7 @@ int fastest_patch_size(const PatchRequest& request, int shared_bytes) {
     return 2 * max_shared_bytes(request, size) <= shared_bytes;
   };
   // A brick of hexahedra has about 128 lines along each axis.
-  if (form.is_hexahedron())
-    return getenv("HE") ? atoi(getenv("HE")) : std::array{32, 16, 8, 4, 2, 2}.at(form.order - 1);
+  if (form.is_hexahedron()) return std::array{32, 16, 8, 4, 2, 2}.at(form.order - 1);
   if (form.is_dense()) return 32;
   // At higher orders, several blocks must still fit on a multiprocessor.
   if (form.order > 3) return form.order == 4 && do_two_fit(32) ? 32 : 16;
@@ -51,8 +50,8 @@ int line_values(const ElementForm& form, const KernelFeatures& has) {
 
 // Returns the same for a thread that takes a line of a hexahedron.
 int hex_values(const ElementForm& form, const KernelFeatures& has) {
-  if (auto* e = getenv(has.is_gradient_pass ? "HG" : "HS")) return atoi(e);
-  return 2 * variables_in(3) * (form.order + 1) + (has.is_gradient_pass ? 60 : 24);
+  if (has.is_gradient_pass) return form.order <= 3 ? 84 : 128;
+  return form.order <= 2 ? 64 : form.order <= 4 ? 84 : 128;
 }
 
 // A value takes `words` registers, but the sum of a product takes two in either precision.

@@ -92,9 +92,12 @@ class SteadyController final : public Controller {
     bool is_whole = false;  // The step was solved for, and taken in full.
   };
 
+  // If the local steps blow up, fewer are taken. Gas at rest needs some: a far field changes from
+  // inflow to outflow there, and so has no Jacobian.
   void start_afresh(NewtonState& newton) {
     start_step();
-    try_local_steps(newton, newton.cfl == 0 ? starting_steps : fallback_steps);
+    Index steps = newton.cfl == 0 ? starting_steps : fallback_steps;
+    for (; steps > 0 && !try_local_steps(newton, steps); steps /= 8) context_.publish(0);
     context_.publish(0);
     age_.expire();
     newton.cfl = first_cfl;

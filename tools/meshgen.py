@@ -175,7 +175,7 @@ def cube_turns() -> Indices:
 def cube(
     cells: int, order: int = 1, bend: float = 0.0, walls: str = "", shuffle: bool = False
 ) -> SolidMesh:
-    """The cube [-pi, pi]^3, bent inside. An axis in `walls` has boundaries such as "y0" and "y1"."""
+    """The cube [-pi, pi]^3, bent inside. An axis in `walls` has boundaries, such as "y0"."""
     size = order * cells + 1
     line = np.linspace(-np.pi, np.pi, size)
     wave = np.sin(line)
@@ -196,7 +196,7 @@ def cube(
     for (axis, name), end in itertools.product(enumerate("xyz"), (0, 1)):
         group = f"{name}{end}" if name in walls else f"periodic_{axis}_{'lr'[end]}"
         whole = np.zeros((cells, cells), bool)
-        sides[group] = grid_cells(numbers.take(-end, axis), order, whole, False)[4]
+        sides[group] = grid_cells(np.moveaxis(numbers, axis, 0)[-end], order, whole, False)[4]
     return SolidMesh(order, points.reshape(-1, 3), numbers[tuple(nodes.T)].T, sides)
 
 

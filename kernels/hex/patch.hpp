@@ -165,9 +165,9 @@ class HexPatch {
   SQUALL_INLINE Vec3<V> normal(const Thread& thread, HexEnd end, const Face& face) const {
     const int first = HexGeometry::normal(end.face());
     const HexLine line = line_of(thread, end.axis);
-    const Vec3<V> straight = LinearNormal<V>{geometry(thread, first), geometry(thread, first + 3),
-                                             geometry(thread, first + 6)}
-                                 .at(lines.abscissa(line.s), lines.abscissa(line.t));
+    Vec3<V> straight = LinearNormal<V>{geometry(thread, first), geometry(thread, first + 3),
+                                       geometry(thread, first + 6)}
+                           .at(lines.abscissa(line.s), lines.abscissa(line.t));
     if (!face.has_curved_normal.any) return straight;
     const Index row = (Index{tables.curved_patches[patch]} * 6 + end.face()) * 3;
     const auto stored = [&](int axis) -> V {
@@ -202,7 +202,7 @@ class HexPatch {
 
     // The line must run along zeta.
     SQUALL_INLINE Metric<V, 3> all(int i) const {
-      const Metric<V, 3> straight = metric_of(tangents_.at(patch_.lines.abscissa(i)));
+      Metric<V, 3> straight = metric_of(tangents_.at(patch_.lines.abscissa(i)));
       if (!is_curved_.any) return straight;
       const Metric<V, 3> curved =
           load_metric<3>([&](int component) { return stored(i, component); });

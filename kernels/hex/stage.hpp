@@ -15,7 +15,7 @@ template <class V, class T, class Mask>
 SQUALL_OUTLINE State<V, 3> hex_common_flux(const StageArguments<T>& stage, const State<V, 3>& left,
                                            const State<V, 3>& right, const Vec3<V>& normal,
                                            const FaceTraits<Mask>& traits) {
-  const State<V, 3> flux =
+  State<V, 3> flux =
       inviscid_flux(stage.riemann, Gas<V>{V(stage.gas.gamma)}, left, right, normal, traits);
   if (stage.viscous.pass == ViscousPass::none) return flux;
   return flux + stage.viscous.ldg.template as<V>().penalty(left, right, normal, traits);

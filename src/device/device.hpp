@@ -178,9 +178,10 @@ class Device {
 template <class Arguments>
 class Pointwise {
  public:
+  explicit Pointwise(Device& device) : Pointwise(device, run<Arguments>) {}
+
   // A CPU may be given a faster way to take a range of the points.
-  explicit Pointwise(Device& device,
-                     decltype(PointwiseSpec::run_on_host) run_on_host = run<Arguments>)
+  Pointwise(Device& device, decltype(PointwiseSpec::run_on_host) run_on_host)
       : kernel_(device.build(PointwiseSpec{typeid(Arguments), sizeof(Arguments), run_on_host})) {}
 
   // This is for a kernel that depends on the dimension; see InDimensions.

@@ -25,7 +25,7 @@ std::optional<Rule> line_factor(const Rule& rule) {
   if (q * q != std::ssize(rule.points)) return std::nullopt;
   Rule line;
   for (int i = 0; i < q; ++i) {
-    line.points.push_back({rule.points[i].x, 0});
+    line.points.emplace_back(rule.points[i].x, 0);
     line.weights.push_back(std::sqrt(rule.weights[i * q + i]));
   }
   for (int i = 0; i < q * q; ++i) {

@@ -87,7 +87,7 @@ std::vector<double> Rule::abscissae() const {
 
 Rule line_rule(PointFamily family, int points) {
   Rule rule{{}, line_weights(family, points - 1)};
-  for (const double x : line_points(family, points - 1)) rule.points.push_back({x, 0});
+  for (const double x : line_points(family, points - 1)) rule.points.emplace_back(x, 0);
   return rule;
 }
 

@@ -19,6 +19,7 @@ struct FaceNodes {
 
   int size() const { return nodes[2] == none ? 2 : 4; }
   FaceNodes sorted() const;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 objects to the 0 that it generates.
   auto operator<=>(const FaceNodes&) const = default;
 };
 

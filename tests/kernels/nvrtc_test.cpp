@@ -37,7 +37,9 @@ void expect_compiles(const std::string& source, int architecture = hopper) {
 PatchKernelSpec fused_spec(Shape shape, int order, Precision precision, PointFamily family,
                            RiemannSolver solver, bool general, bool adaptive = false) {
   const ReferenceElement element(shape, order, family_points(shape, family, order),
-                                 shape == Shape::hex ? family_points(Shape::quad, family, order) : family_points(on_line, PointFamily::gauss_legendre, order));
+                                 shape == Shape::hex
+                                     ? family_points(Shape::quad, family, order)
+                                     : family_points(on_line, PointFamily::gauss_legendre, order));
   const ElementForm form = form_of(element, true);
   return {form,
           precision,
@@ -91,8 +93,9 @@ TEST(Nvrtc, CompilesViscousKernels) {
 
 TEST(Nvrtc, CompilesTheKernelsOfHexahedra) {
   for (const int order : {2, 3}) {
-    PatchKernelSpec spec = fused_spec(Shape::hex, order, order == 2 ? Precision::single : Precision::double_,
-                                      PointFamily::gauss_legendre, RiemannSolver::hllc, order == 2, order == 2);
+    PatchKernelSpec spec =
+        fused_spec(Shape::hex, order, order == 2 ? Precision::single : Precision::double_,
+                   PointFamily::gauss_legendre, RiemannSolver::hllc, order == 2, order == 2);
     spec.features.has_filter = false;
     expect_compiles(spec, order == 2 ? ampere : hopper);
     spec.features.is_viscous = true;

@@ -157,7 +157,7 @@ TEST(Locate, InvertsTheMapsOfCurvedElements) {
   const MeshPart part = MeshCutter(mesh, owners, 1).part(0);
   std::vector<Point> points{{-5, 0.5}};
   for (int i = 0; i < 400; ++i)
-    points.push_back({(i % 20 + 0.5) / 20, (1 + std::floor(i / 20.0)) / 20});
+    points.emplace_back((i % 20 + 0.5) / 20, (1 + std::floor(i / 20.0)) / 20);
 
   const std::vector<Location> locations = locate_points(part, points);
   ASSERT_EQ(locations.size(), 400U);

@@ -100,7 +100,7 @@ void fill_block(ElementBlock& block, const GmshFile::Cells& cells, const NodeTab
       for (std::size_t j = 0; j < given.size(); ++j)
         offset = madd(blend(lattice[k], lattice[j]), positions[given[j]] - origin, offset);
       node = static_cast<int>(positions.size());
-      positions.push_back(origin + offset);
+      positions.emplace_back(origin + offset);
     }
     if (dimensions_of(block.shape) == 2) nodes.require_level(given, tag);
     block.elements.push_back({.tag = tag});

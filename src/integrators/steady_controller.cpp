@@ -97,7 +97,10 @@ class SteadyController final : public Controller {
   void start_afresh(NewtonState& newton) {
     start_step();
     Index steps = newton.cfl == 0 ? starting_steps : fallback_steps;
-    for (; steps > 0 && !try_local_steps(newton, steps); steps /= 8) context_.publish(0);
+    while (!try_local_steps(newton, steps) && steps > 1) {
+      context_.publish(0);
+      steps = std::max<Index>(steps / 8, 1);
+    }
     context_.publish(0);
     age_.expire();
     newton.cfl = first_cfl;

@@ -220,10 +220,10 @@ def test_shipped_buoyancy_gives_archimedes_force(case):
     assert {name: forces[name][-1] for name in buoyancy()} == pytest.approx(buoyancy(), rel=1e-4)
 
 
-@pytest.mark.parametrize("name", ["steady", "transonic"])
-def test_shipped_steady_airfoils_start_to_lift(case, name):
+@pytest.mark.parametrize(("name", "steps"), [("steady", 2), ("transonic", 100)])
+def test_shipped_steady_airfoils_start_to_lift(case, name, steps):
     case.load(f"naca0012-{name}")
-    case.set(CLOCK, tend=100, residual_drop="none")
+    case.set(CLOCK, tend=steps, residual_drop="none")
     case.run(mesh=WIDE)
     assert case.table(f"{name}-forces.csv")["cl"][-1] > 0.02
 

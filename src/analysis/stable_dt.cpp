@@ -160,12 +160,14 @@ StableDt estimate_stable_dt(const Communicator& world, const Discretisation& dis
   const Gas<double> gas{settings.physics.gamma};
   const auto prepare = [&](Shape shape, int element, std::vector<PointState>& states) {
     if (settings.physics.entropy_filter) flatten_if_unphysical(gas, states);
+    std::array<std::vector<Point>, max_faces> normals;
     for (const auto [face, flux_point, nearest] :
          inflow_points(discretisation, conditions, shape, element)) {
       const ElementFace side{shape, element, face};
       const BoundaryCondition& condition = conditions[discretisation.link(side).boundary];
       const Point position = discretisation.position(side, flux_point);
-      const Point normal = discretisation.left_normals(side)[flux_point];
+      if (normals[face].empty()) normals[face] = discretisation.left_normals(side);
+      const Point normal = normals[face][flux_point];
       const std::vector<double> given = condition.given->evaluate({&position, 1}, time);
       states.push_back(
           {nearest, ghost_state(condition.type, gas, states[nearest].state,

@@ -42,33 +42,18 @@ void supply_gradients(StoredFlow& flow, const ViewFiles& files) {
   }
 }
 
-void write_profile(const ViewFiles& files, const PyfrsReader& solution, const Mesh& mesh,
-                   ProfileOptions options) {
-  require_extension(files.output, {".csv"});
-  Outputs outputs(output_rules(files));
-  outputs.claim(files.output, FileKind::wall_profile);
-  outputs.open();
-  Config config = solution.config();
-  StoredFlow flow(mesh, solution, files.force);
-  if (!options.free_stream) choose_free_stream(options, config, mesh);
+ReportTable profile_of(StoredFlow& flow, Config& config, const ViewFiles& files,
+                       ProfileOptions options) {
+  if (!options.free_stream) choose_free_stream(options, config, flow.mesh());
   if (const std::optional<double> gamma = flow.gamma();
       gamma && read_viscosity(config, *gamma) && !flow.has_gradients())
     supply_gradients(flow, files);
-  write_lines(outputs.destination(files.output), as_csv(wall_profile(flow, config, options)));
+  return wall_profile(flow, config, options);
 }
 
-void write_surface(const ViewFiles& files, const PyfrsReader& solution, const Mesh& mesh,
-                   const ProfileOptions& options) {
-  require_extension(files.output, {".vtu"});
-  if (options.free_stream)
-    throw bad_input("--free-stream is for two dimensions; the faces of hexahedra get no cp");
-  Outputs outputs(output_rules(files));
-  outputs.claim(files.output, FileKind::vtk);
-  outputs.open();
-  Config config = solution.config();
-  const StoredFlow flow(mesh, solution, files.force);
-  write_vtk(files.output, boundary_grid(flow, chosen_boundaries(flow, config, options.boundaries),
-                                        {{}, options.divisions, options.is_subdivided, {}}));
+VtkGrid surface_of(const StoredFlow& flow, Config& config, const ProfileOptions& options) {
+  return boundary_grid(flow, chosen_boundaries(flow, config, options.boundaries),
+                       {{}, options.divisions, options.is_subdivided, {}});
 }
 
 }  // namespace
@@ -76,9 +61,19 @@ void write_surface(const ViewFiles& files, const PyfrsReader& solution, const Me
 ExitCode export_boundary(const ViewFiles& files, const ProfileOptions& options) {
   return run_alone([&] {
     const PyfrsReader solution(files.solutions.front());
+    const bool is_solid = solution.dimensions() == 3;
+    require_extension(files.output, {is_solid ? ".vtu" : ".csv"});
+    if (is_solid && options.free_stream)
+      throw bad_input("--free-stream is for two dimensions; the faces of hexahedra get no cp");
+    Outputs outputs(output_rules(files));
+    outputs.claim(files.output, is_solid ? FileKind::vtk : FileKind::wall_profile);
+    outputs.open();
     const Mesh mesh = mesh_of(files.mesh, solution);
-    if (mesh.dimensions() == 3) return write_surface(files, solution, mesh, options);
-    write_profile(files, solution, mesh, options);
+    Config config = solution.config();
+    StoredFlow flow(mesh, solution, files.force);
+    if (is_solid) return write_vtk(files.output, surface_of(flow, config, options));
+    write_lines(outputs.destination(files.output),
+                as_csv(profile_of(flow, config, files, options)));
   });
 }
 

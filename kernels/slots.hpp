@@ -40,6 +40,8 @@ struct SlotSet {
                              : halo + Index{slot - first_halo} * values;
   }
 
+  SQUALL_INLINE bool is_watched(int slot) const { return is_polled && slot >= first_halo; }
+
   // Only a slot in two dimensions is an array of states.
   SQUALL_INLINE State<T>* face(int slot) const {
     return reinterpret_cast<State<T>*>(first_value(slot));
@@ -53,7 +55,7 @@ struct SlotSet {
   // Nothing promises that a plain store is made only once, and a second would overwrite the mark
   // that the reader has left.
   SQUALL_INLINE void store(int slot, int point, const State<T>& state) const {
-    if (!is_polled || slot < first_halo) {
+    if (!is_watched(slot)) {
       face(slot)[point] = state;
       return;
     }
@@ -66,7 +68,7 @@ struct SlotSet {
 
   SQUALL_INLINE void store(int slot, int point, const State<T, 3>& state) const {
     T* const first = first_value(slot) + point;
-    if (!is_polled || slot < first_halo) return store_state(first, points, state);
+    if (!is_watched(slot)) return store_state(first, points, state);
     SQUALL_UNROLL
     for (int k = 0; k < variables_in(3); ++k) store_fresh(first + k * points, state[k]);
   }

@@ -12,6 +12,7 @@ template <class T>
 struct WarpTeam {
   using Real = T;
   static constexpr int size = 32;
+  static constexpr int max_kept_points = 5 * size;
 
   SQUALL_INLINE static int lane() { return threadIdx.x % size; }
   SQUALL_INLINE static bool is_first() { return lane() == 0; }
@@ -33,8 +34,8 @@ struct WarpTeam {
     return value;
   }
 
-  template <class Work>
-  SQUALL_INLINE static void each(const State<T>& state, const Work& work) {
+  template <int Dim, class Work>
+  SQUALL_INLINE static void each(const State<T, Dim>& state, const Work& work) {
     work(lane(), state);
   }
 };

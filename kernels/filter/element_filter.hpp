@@ -13,6 +13,7 @@ template <class T>
 struct LoneTeam {
   using Real = T;  // A Real holds one value for each thread of the team.
   static constexpr int size = 1;
+  static constexpr int max_kept_points = 0;  // A team has room for the sums at this many points.
 
   SQUALL_INLINE static bool is_first() { return true; }
   SQUALL_INLINE static T load(const T* values) { return *values; }
@@ -34,6 +35,12 @@ struct LoneTeam {
   }
 };
 
+// Holds the sum of the modes of each level.
+template <class V, ModeCounts Largest>
+struct LevelSums {
+  State<V, Largest.dimensions()> sums[Largest.order + 1];
+};
+
 // The filter damps all the modes of a level alike. So a team first sums the modes of each level at
 // each check point, and every trial is then a short sum of those. A *chunk* is the check points
 // that a team takes at once. No element may have more modes or check points than `Largest`.
@@ -46,11 +53,8 @@ class ElementFilter {
   template <class V>
   using Values = State<V, dimensions>;
 
-  // Holds the sum of the modes of each level.
   template <class V>
-  struct Levels {
-    Values<V> sums[Largest.order + 1];
-  };
+  using Levels = LevelSums<V, Largest>;
 
   // The whole team uses this memory.
   struct Scratch {
@@ -123,10 +127,11 @@ class ElementFilter {
     }
   };
 
-  // A thread that is alone would need too much memory to keep the sums of every point.
-  static constexpr bool keeps_levels = Team::size > 1;
-  using Chunks =
-      Levels<Real>[keeps_levels ? (Largest.max_check_points() + Team::size - 1) / Team::size : 1];
+  // A team that cannot keep the sums at every point finds them again whenever it returns.
+  static constexpr int max_chunks = (Largest.max_check_points() + Team::size - 1) / Team::size;
+  static constexpr bool keeps_levels = Largest.max_check_points() <= Team::max_kept_points;
+  static constexpr int unrolled_chunks = keeps_levels ? max_chunks : 1;
+  using Chunks = Levels<Real>[unrolled_chunks];
 
   SQUALL_INLINE static constexpr int chunks(int points) {
     return (points + Team::size - 1) / Team::size;
@@ -141,7 +146,7 @@ class ElementFilter {
   // thread.
   template <class Input, class Output>
   SQUALL_INLINE void each_point(const Input& values, const Output& output) const {
-    SQUALL_UNROLL
+    SQUALL_UNROLL_BY(unrolled_chunks)
     for (int chunk = 0; chunk < chunks(counts_.all()); ++chunk) {
       Team::each(values(chunk), [&](int index_in_team, const Values<T>& u) {
         const int i = chunk * Team::size + index_in_team;
@@ -153,7 +158,7 @@ class ElementFilter {
 
   template <class Visit>
   SQUALL_INLINE void each_check_chunk(const Visit& visit) const {
-    SQUALL_UNROLL
+    SQUALL_UNROLL_BY(unrolled_chunks)
     for (int chunk = 0; chunk < chunks(counts_.max_check_points()); ++chunk) {
       if (chunk < chunks(counts_.all()) || chunk * Team::size < filter_.check_points) visit(chunk);
     }
@@ -201,6 +206,7 @@ class ElementFilter {
 
   SQUALL_INLINE const Levels<Real>& levels_at(int chunk, Chunks& kept) const {
     if constexpr (keeps_levels) return kept[chunk];
+    SQUALL_UNROLL
     for (int level = 0; level <= counts_.order; ++level) sum_level_at(level, chunk, kept[0]);
     return kept[0];
   }

@@ -2,43 +2,11 @@
 #pragma once
 
 #include "kernels/filter/element_filter.hpp"
+#include "kernels/fused_cpu/lane_team.hpp"
 #include "kernels/fused_cpu/plan.hpp"
 #include "kernels/patch/arguments.hpp"
 
 namespace squall {
-
-// The lanes of a pack form a team for an ElementFilter.
-template <class V>
-struct LaneTeam {
-  using Real = V;
-  using T = typename V::Scalar;
-  static constexpr int size = V::lanes;
-
-  SQUALL_INLINE static bool is_first() { return true; }
-  SQUALL_INLINE static V load(const T* values) { return *V::at(values); }
-  SQUALL_INLINE static void count(unsigned* total) { ++*total; }
-  SQUALL_INLINE static void sync() {}
-
-  SQUALL_INLINE static unsigned vote(const typename V::Lanes& conditions) {
-    unsigned bits = 0;
-    for (int lane = 0; lane < size; ++lane) bits |= conditions[lane] & 1U << lane;
-    return bits;
-  }
-
-  SQUALL_INLINE static T team_min(const V& values) {
-    T minimum = values[0];
-    for (int lane = 1; lane < size; ++lane)
-      minimum = values[lane] < minimum ? values[lane] : minimum;
-    return minimum;
-  }
-
-  template <class Work>
-  SQUALL_INLINE static void each(const State<V>& states, const Work& work) {
-    for (int lane = 0; lane < size; ++lane) {
-      work(lane, load_state(reinterpret_cast<const T*>(&states) + lane, size));
-    }
-  }
-};
 
 // Filters the first `elements` elements of the pack that starts at `storage_index`, and stores
 // their minima. `traces` are those of `solution`. Returns whether any element changed.

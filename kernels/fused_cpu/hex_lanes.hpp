@@ -3,19 +3,29 @@
 // Values are stored [patch][point][component][lane].
 #pragma once
 
+#include "kernels/fused_cpu/hex_faces.hpp"
+#include "kernels/fused_cpu/lane_team.hpp"
 #include "kernels/hex/face.hpp"
 #include "kernels/hex/lines.hpp"
 #include "kernels/patch/arguments.hpp"
 #include "kernels/simd/pack.hpp"
+#include "kernels/simd/prefetcher.hpp"
 
 namespace squall {
 
 // The core plays each thread of a block in turn, so a phase has ended when `each` returns.
-template <class Kernel>
+template <class Kernel, class V>
 struct SerialBlock {
   template <class Phase>
   [[gnu::noinline, gnu::flatten]] void each(const Phase& phase) const {
     for (int line = 0; line < Kernel::threads; ++line) phase(typename Kernel::Thread{line});
+  }
+
+  template <int Items, class Test, class Work>
+  [[gnu::noinline, gnu::flatten]] void deal_to_teams(const Test& test, const Work& work) const {
+    for (int item = 0; item < Items; ++item) {
+      if (test(item)) work(LaneTeam<V>{}, 0, item);
+    }
   }
 
   void sync() const {}
@@ -27,6 +37,7 @@ struct SerialBlock {
 template <class V, int N>
 class HexLanes {
   using T = typename V::Scalar;
+  using Face = PackedFace<V, N>;
 
  public:
   using Scalar = T;
@@ -38,6 +49,7 @@ class HexLanes {
   static constexpr int elements = lanes;
   static constexpr int threads = N * N;
   static constexpr int points_at_once = 1;
+  static constexpr int filter_teams = 1;
   static constexpr int variables = variables_in(3);
 
   struct Thread {
@@ -53,7 +65,11 @@ class HexLanes {
 
   struct Room {
     HexFace<Mask> faces[6];
-    alignas(V) T traces[6][N * N][variables * lanes];
+    typename Face::Rows traces[6];  // These are the input's.
+    Face traces_across[2];          // Each pair serves the two ends of the lines in hand.
+    Face fluxes_across[2];
+    Face outgoing[2];
+    Prefetcher* prefetcher;
     ReproducibleSum error_squares;
   };
 
@@ -96,18 +112,16 @@ class HexLanes {
                  [&](int element) { store_state(values + element, lanes, value(element)); });
     return load_state<3>(V::at(values), 1);
   }
-  template <class Take>
-  SQUALL_INLINE static void scatter(const Thread& thread, const State<V, 3>& state,
-                                    const Take& take) {
-    each_element(thread, [&](int element) { take(element, lane(state, element)); });
-  }
 
-  SQUALL_INLINE static void prefetch(const T* first, int count) {
-    for (int i = 0; i < count; i += 64 / sizeof(T)) __builtin_prefetch(first + i, 0, 2);
-  }
-  // The processor foresees these reads by itself.
+  // A core has a list of what to fetch, which is made by list_hex_prefetches.
+  template <class Slot>
+  SQUALL_INLINE void prefetch_slots(const Thread& /*thread*/, const SlotSet<T>& /*slots*/,
+                                    const Slot& /*slot*/) const {}
   SQUALL_INLINE static void prefetch_register(const Thread& /*thread*/, const T* /*first*/,
                                               int /*count*/) {}
+  SQUALL_INLINE void pace() const {
+    room_.prefetcher->tick();
+  }
 
   SQUALL_INLINE void load_tables(const Thread& thread) const {
     for (int face = thread.index; face < 6; face += threads) {
@@ -139,21 +153,36 @@ class HexLanes {
   template <class Block, class Patch>
   SQUALL_INLINE void note_traces(Block& block, const Patch& patch) const {
     for (int face = 0; face < 6; ++face) {
+      Face& packed = room_.outgoing[0];
       block.each([&](const Thread& thread) {
-        store_state(&at(room_.traces[face][thread.line()]), 1,
-                    patch.trace(patch.shared.solution, thread, HexEnd::of(face)));
+        packed.set(thread.line(), patch.trace(patch.shared.solution, thread, HexEnd::of(face)));
       });
+      packed.unpack(room_.traces[face], [](int /*lane*/) -> T* { return nullptr; });
     }
   }
+
+  // The first line receives a whole face, and the last one sends it.
   template <class Patch>
-  SQUALL_INLINE State<V, 3> own_trace(const Patch& /*patch*/, const Thread& thread,
-                                      HexEnd end) const {
-    return load_state<3>(V::at(room_.traces[end.face()][thread.line()]), 1);
+  SQUALL_INLINE State<V, 3> trace_across(const Patch& /*patch*/, const Thread& thread,
+                                         HexEnd end) const {
+    return receive(room_.traces_across, thread, end, [this](const HexLink& link) -> const T* {
+      return link.read_slot == HexLink::none ? room_.traces[link.face][link.element].values
+                                             : arguments_.stage.inbox.first_value(link.read_slot);
+    });
   }
-  template <class Patch>
-  SQUALL_INLINE State<T, 3> trace_across(const Patch& /*patch*/, const HexLink& link,
-                                         int point) const {
-    return load_state<3>(room_.traces[link.face][point] + link.element, lanes);
+  SQUALL_INLINE State<V, 3> flux_across(const Thread& thread, HexEnd end) const {
+    return receive(room_.fluxes_across, thread, end, [this](const HexLink& link) -> const T* {
+      return link.read_flux == HexLink::none
+                 ? nullptr
+                 : arguments_.stage.viscous.one_sided_fluxes.first_value(link.read_flux);
+    });
+  }
+  template <class Mail>
+  SQUALL_INLINE void send(const Thread& thread, HexEnd end, const State<V, 3>& values,
+                          const Mail& mail) const {
+    Face& packed = room_.outgoing[end.is_far ? 1 : 0];
+    packed.set(thread.line(), values);
+    if (thread.line() == threads - 1) packed.send(links_ + end.face() * lanes, mail);
   }
 
   SQUALL_INLINE void add_error(T squares) const {
@@ -161,6 +190,14 @@ class HexLanes {
   }
 
  private:
+  template <class Source>
+  SQUALL_INLINE State<V, 3> receive(Face (&ends)[2], const Thread& thread, HexEnd end,
+                                    const Source& source) const {
+    Face& packed = ends[end.is_far ? 1 : 0];
+    if (thread.line() == 0) packed.receive(links_ + end.face() * lanes, source);
+    return packed.get(thread.line());
+  }
+
   const PatchArguments<T>& arguments_;
   const HexLink* links_;
   const T* geometry_;

@@ -7,6 +7,20 @@
 
 namespace squall {
 
+// Lists a patch's part of each register that an update touches, but for its input.
+template <class T>
+SQUALL_INLINE void list_other_registers(const StageRegisters<T>& registers, Index patch, int values,
+                                        Prefetcher& prefetcher) {
+  const auto add = [&](const T* first) { prefetcher.add(first + patch * values, values); };
+  const T* base = reads_base(registers.update) ? registers.base : registers.input;
+  const T* extra = reads_extra(registers.update) ? registers.extra : registers.input;
+  if (base != registers.input) add(base);
+  if (extra != registers.input) add(extra);
+  if (registers.output != registers.input && registers.output != base) add(registers.output);
+  if (uses_error(registers.update)) add(registers.error.values);
+  if (registers.source != nullptr) add(registers.source);
+}
+
 // Lists the slots that this patch reads, then everything else that the next patch needs.
 template <class V, class T>
 [[gnu::flatten]] void list_prefetches(const SimdPlan<T>& plan, const PatchArguments<T>& arguments,
@@ -52,16 +66,53 @@ template <class V, class T>
   const int ticks = packs * (plan.points + plan.element_faces * n);
   if (stage.viscous.is_gradient_pass()) return prefetcher.start(ticks);
 
-  const T* base = reads_base(registers.update) ? registers.base : registers.input;
-  const T* extra = reads_extra(registers.update) ? registers.extra : registers.input;
-  if (base != registers.input) add(base, next, values);
-  if (extra != registers.input) add(extra, next, values);
-  if (registers.output != registers.input && registers.output != base) {
-    add(registers.output, next, values);
-  }
-  if (uses_error(registers.update)) add(registers.error.values, next, values);
-  if (registers.source != nullptr) add(registers.source, next, values);
+  list_other_registers(registers, next, values, prefetcher);
   prefetcher.start(plan.is_viscous ? 2 * ticks : ticks);
+}
+
+// Lists all that the next patch of hexahedra needs, and the links of the one after it.
+template <class V, class T>
+[[gnu::flatten]] void list_hex_prefetches(const SimdPlan<T>& plan,
+                                          const PatchArguments<T>& arguments, Index patch,
+                                          Index next, Prefetcher& prefetcher) {
+  const StageArguments<T>& stage = arguments.stage;
+  const HexTables<T>& tables = arguments.hexahedra;
+  constexpr int links = 6 * V::lanes;
+  const auto add = [&](const auto* table, Index entry, int count) {
+    prefetcher.add(table + entry * count, count);
+  };
+  const auto add_slots = [&](const SlotSet<T>& slots, int HexLink::*which) {
+    for (int i = 0; i < links; ++i) {
+      const int slot = tables.links[next * links + i].*which;
+      if (slot != HexLink::none && !slots.is_watched(slot))
+        prefetcher.add(slots.first_value(slot), slots.values);
+    }
+  };
+  const int values = V::lanes * variables_in(3) * plan.points;
+  const PatchOrder& order = arguments.order;
+  if (const Index after = 2 * next - patch;
+      after >= order.first && after < order.first + order.count)
+    add(tables.links, after, links);
+  add(stage.registers.input, next, values);
+  add(tables.geometry, next, V::lanes * HexGeometry::components());
+  add_slots(stage.inbox, &HexLink::read_slot);
+  if (const int curved = tables.curved_patches == nullptr ? -1 : tables.curved_patches[next];
+      curved >= 0) {
+    add(tables.curved_normals, curved, links * 3 * plan.n);
+    add(tables.curved_metrics, curved, V::lanes * metric_components_in(3) * plan.points);
+  }
+  const bool is_first_pass = stage.viscous.is_gradient_pass();
+  if (stage.viscous.pass != ViscousPass::none) {
+    add(tables.viscous_divergence, next, values);
+    add_slots(stage.viscous.one_sided_fluxes,
+              is_first_pass ? &HexLink::write_flux : &HexLink::read_flux);
+  }
+  if (!is_first_pass) {
+    list_other_registers(stage.registers, next, values, prefetcher);
+    add_slots(stage.outbox.slots, &HexLink::write_slot);
+  }
+  // A pass ticks four times at each solution point, and once or twice at each flux point.
+  prefetcher.start(4 * plan.points + (is_first_pass ? 6 : 12) * plan.n);
 }
 
 }  // namespace squall

@@ -35,13 +35,22 @@ struct HexLayout {
 
   constexpr int field_values() const { return variables_in(3) * n * threads(); }
 
-  constexpr int shared_bytes(int value_bytes, bool /*filtered*/ = false,
-                             bool /*viscous*/ = false) const {
+  // Each whole warp can filter an element.
+  constexpr int filter_teams() const {
+    return threads() / 32 < elements ? threads() / 32 : elements;
+  }
+
+  constexpr int patch_bytes(int value_bytes) const {
     return value_bytes * (2 * field_values() + HexGeometry::components() * elements) +
            6 * elements * static_cast<int>(sizeof(HexLink));
   }
+  // A stage needs no more with viscosity.
+  constexpr int shared_bytes(int value_bytes, bool filtered, bool /*viscous*/) const {
+    const int filter_values = 4 * elements + filter_teams() * n * variables_in(3);
+    return patch_bytes(value_bytes) + (filtered ? value_bytes * filter_values : 0);
+  }
   constexpr int gradient_pass_shared_bytes(int value_bytes) const {
-    return shared_bytes(value_bytes) + value_bytes * (3 * field_values() + elements);
+    return patch_bytes(value_bytes) + value_bytes * (3 * field_values() + elements);
   }
 };
 

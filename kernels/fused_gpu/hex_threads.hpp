@@ -20,6 +20,7 @@ class HexThreads {
   static constexpr int lanes = 1;
   static constexpr int threads = Elements * N * N;
   static constexpr int points_at_once = N;  // An update issues all of its loads before any store.
+  static constexpr int filter_teams = HexLayout{N, Elements}.filter_teams();
 
   struct Thread {
     int index;
@@ -67,18 +68,21 @@ class HexThreads {
   SQUALL_INLINE static State<T, 3> gather(const Thread& thread, const Value& value) {
     return value(thread.element());
   }
-  template <class Take>
-  SQUALL_INLINE static void scatter(const Thread& thread, const State<T, 3>& state,
-                                    const Take& take) {
-    take(thread.element(), state);
-  }
 
-  SQUALL_INLINE static void prefetch(const T* first, int count) {
-    prefetch_range(first, count * sizeof(T));
+  // Starts to fetch the slots that a thread's element will read. `slot(link)` names each.
+  template <class Slot>
+  SQUALL_INLINE void prefetch_slots(const Thread& thread, const SlotSet<T>& slots,
+                                    const Slot& slot) const {
+    for (int face = thread.line(); face < 6; face += N * N) {
+      const int number = slot(room_.links[face * Elements + thread.element()]);
+      if (number != HexLink::none && number < slots.first_halo)
+        prefetch_range(slots.first_value(number), slots.values * sizeof(T));
+    }
   }
   SQUALL_INLINE static void prefetch_register(const Thread& thread, const T* first, int count) {
-    if (thread.index == 0) prefetch(first, count);
+    if (thread.index == 0) prefetch_range(first, count * sizeof(T));
   }
+  SQUALL_INLINE void pace() const {}
 
   SQUALL_INLINE void load_tables(const Thread& thread) const {
     copy_table(thread, arguments_.hexahedra.links, room_.links);
@@ -90,7 +94,7 @@ class HexThreads {
   SQUALL_INLINE const T* geometry() const { return room_.geometry; }
 
   SQUALL_INLINE HexFace<bool> face(const Thread& thread, HexEnd end) const {
-    const HexLink& link = room_.links[end.face() * Elements + thread.element()];
+    const HexLink& link = link_at(thread, end);
     return HexFace<bool>::of(arguments_.stage, arguments_.hexahedra, [&](const auto& test) {
       return Flag<bool>{test(link), test(link)};
     });
@@ -100,12 +104,23 @@ class HexThreads {
   template <class Block, class Patch>
   SQUALL_INLINE void note_traces(Block& /*block*/, const Patch& /*patch*/) const {}
   template <class Patch>
-  SQUALL_INLINE State<T, 3> own_trace(const Patch& patch, const Thread& thread, HexEnd end) const {
-    return patch.trace(patch.shared.solution, thread, end);
-  }
-  template <class Patch>
-  SQUALL_INLINE State<T, 3> trace_across(const Patch& patch, const HexLink& link, int point) const {
+  SQUALL_INLINE State<T, 3> trace_across(const Patch& patch, const Thread& thread,
+                                         HexEnd end) const {
+    const HexLink& link = link_at(thread, end);
+    const int point = link.orientation.facing(thread.line(), N);
+    if (link.read_slot != HexLink::none)
+      return arguments_.stage.inbox.template load<3>(link.read_slot, point);
     return patch.trace(patch.shared.solution, link.element, HexEnd::of(link.face), point);
+  }
+  SQUALL_INLINE State<T, 3> flux_across(const Thread& thread, HexEnd end) const {
+    const HexLink& link = link_at(thread, end);
+    return arguments_.stage.viscous.one_sided_fluxes.template load<3>(
+        link.read_flux, link.orientation.facing(thread.line(), N));
+  }
+  template <class Mail>
+  SQUALL_INLINE void send(const Thread& thread, HexEnd end, const State<T, 3>& values,
+                          const Mail& mail) const {
+    mail.put(mail.slot(link_at(thread, end)), thread.line(), values);
   }
 
   SQUALL_INLINE void add_error(T squares) const {
@@ -113,6 +128,10 @@ class HexThreads {
   }
 
  private:
+  SQUALL_INLINE const HexLink& link_at(const Thread& thread, HexEnd end) const {
+    return room_.links[end.face() * Elements + thread.element()];
+  }
+
   template <class Item, int Count>
   SQUALL_INLINE void copy_table(const Thread& thread, const Item* table, Item (&to)[Count]) const {
     static_assert(sizeof(to) % sizeof(Word) == 0);

@@ -74,7 +74,7 @@ class HexGradientPass {
   SQUALL_INLINE const StageArguments<T>& stage() const { return patch_.stage; }
 
   SQUALL_INLINE void prefetch(const Thread& thread) const {
-    patch_.prefetch_slots(thread, stage().inbox, [](const HexLink& link) {
+    patch_.team.prefetch_slots(thread, stage().inbox, [](const HexLink& link) {
       return link.write_flux != HexLink::none || link.kind != FaceKind::interior ? link.read_slot
                                                                                  : HexLink::none;
     });
@@ -82,6 +82,7 @@ class HexGradientPass {
 
   // Each side's weight in the common solution is the other's in the flux.
   SQUALL_INLINE Values common_solution(const Thread& thread, HexEnd end) const {
+    patch_.team.pace();
     const Face& face = patch_.team.face(thread, end);
     const auto [left, right] =
         patch_.sides(thread, end, face, face.gets_flux.any || face.is_boundary.any,
@@ -109,6 +110,7 @@ class HexGradientPass {
     const typename Patch::LineMetrics metrics(patch_, thread, 2);
     SQUALL_UNROLL
     for (int i = 0; i < n; ++i) {
+      patch_.team.pace();
       const HexPoint point = Patch::line_of(thread, 2)[i];
       const Gradient<Values, 3> gradient = metrics.all(i).gradient(
           Vec3<Values>{Patch::get(shared_.gradient[0], thread, point),
@@ -182,28 +184,18 @@ class HexGradientPass {
     Values flux = Values::filled(V(0));
     if (!face.sends_flux.any && !face.is_boundary.any) return flux;
     const StateAndGradient<V, 3> flow{
-        patch_.team.own_trace(patch_, thread, end),
+        patch_.trace(patch_.shared.solution, thread, end),
         make_vec<3>([&](int axis) { return patch_.trace(shared_.gradient[axis], thread, end); })};
     const Vec3<V> normal = patch_.normal(thread, end, face);
     if (face.sends_flux.any) {
       const Ldg<T>& ldg = stage().viscous.ldg;
       const V weight = select(face.is_left.lanes, V(ldg.left_weight), V(ldg.right_weight));
       flux = select(face.sends_flux.lanes, flux_along(thread, flow, weight * normal), flux);
-      send(thread, end, flux);
+      patch_.send(thread, end, flux, FluxMail<V, T>{stage()}, [](int) { return T(0); });
     }
     if (face.is_boundary.any)
       flux = select(face.is_boundary.lanes, boundary_flux(thread, end, flow, normal), flux);
     return select(face.is_left.lanes, flux, -flux);
-  }
-
-  SQUALL_INLINE void send(const Thread& thread, HexEnd end, const Values& fluxes) const {
-    const SlotSet<T>& slots = stage().viscous.one_sided_fluxes;
-    Team::scatter(thread, fluxes, [&](int element, const State<T, 3>& flux) {
-      const int slot = patch_.link(element, end).write_flux;
-      if (slot == HexLink::none) return;
-      slots.store(slot, thread.line(), flux);
-      if (thread.line() == 0) slots.template store_tail<3>(slot, 0);
-    });
   }
 
   SQUALL_INLINE Values boundary_flux(const Thread& thread, HexEnd end,
@@ -229,6 +221,7 @@ class HexGradientPass {
     for (int far = 0; far < 2; ++far) ends[far] = own_flux_out(thread, {axis, far == 1});
     const typename Patch::LineMetrics metrics(patch_, thread, axis);
     const auto flux = [&](int i) {
+      patch_.team.pace();
       const HexPoint point = Patch::line_of(thread, axis)[i];
       return flux_along(thread,
                         {Patch::get(patch_.shared.solution, thread, point), make_vec<3>([&](int k) {

@@ -8,6 +8,7 @@
 
 #include "kernels/hex/face.hpp"
 #include "kernels/hex/lines.hpp"
+#include "kernels/hex/mail.hpp"
 #include "kernels/patch/arguments.hpp"
 #include "kernels/patch/line_operators.hpp"
 
@@ -27,6 +28,7 @@ class HexPatch {
   static constexpr int elements = Team::elements;
   static constexpr int variables = variables_in(3);
   static constexpr int register_values = variables * n * n * n * elements;
+  static constexpr int variable_stride = Team::offset(0, variables, 1, {});
 
   struct Shared {
     Field solution;
@@ -60,7 +62,7 @@ class HexPatch {
         SQUALL_UNROLL
         for (int k = 0; k < variables; ++k)
           Team::copy(at(shared.solution, thread.element(), point, k),
-                     Team::at(stage.registers.input + place(thread, point, k)));
+                     Team::at(stage.registers.input + place(thread.element(), point, k)));
       }
       Team::finish_copies();
     });
@@ -120,17 +122,18 @@ class HexPatch {
     for (int k = first; k < variables; ++k) at(field, thread.element(), point, k) = values[k];
   }
 
-  SQUALL_INLINE Index place(const Thread& thread, HexPoint point, int variable = 0) const {
-    return patch * register_values + Team::offset(thread.element(), variables, variable, point);
+  SQUALL_INLINE Index place(int element, HexPoint point, int variable = 0) const {
+    return patch * register_values + Team::offset(element, variables, variable, point);
   }
   SQUALL_INLINE Values read(const T* values, const Thread& thread, HexPoint point) const {
-    return load_state<3>(&Team::at(values + place(thread, point)),
-                         Team::offset(0, variables, 1, {}) / Team::lanes);
+    return load_state<3>(&Team::at(values + place(thread.element(), point)),
+                         variable_stride / Team::lanes);
   }
   SQUALL_INLINE void write(T* to, const Thread& thread, HexPoint point, const Values& values,
                            int first = 0) const {
     SQUALL_UNROLL
-    for (int k = first; k < variables; ++k) Team::at(to + place(thread, point, k)) = values[k];
+    for (int k = first; k < variables; ++k)
+      Team::at(to + place(thread.element(), point, k)) = values[k];
   }
 
   // Returns a field's trace at one point of a face. Its bits are the same whichever thread asks.
@@ -149,15 +152,8 @@ class HexPatch {
   // Returns the two traces of the solution at the end of a thread's line, or 0 for one not wanted.
   SQUALL_INLINE Sides sides(const Thread& thread, HexEnd end, const Face& face,
                             bool wants_own = true, bool wants_other = true) const {
-    const auto from_across = [&](int element) {
-      const HexLink& across = link(element, end);
-      const int point = across.orientation.facing(thread.line(), n);
-      if (across.read_slot != HexLink::none)
-        return stage.inbox.template load<3>(across.read_slot, point);
-      return team.trace_across(*this, across, point);
-    };
-    const Values own = wants_own ? team.own_trace(*this, thread, end) : Values::filled(V(0));
-    const Values other = wants_other ? Team::gather(thread, from_across) : Values::filled(V(0));
+    const Values own = wants_own ? trace(shared.solution, thread, end) : Values::filled(V(0));
+    const Values other = wants_other ? team.trace_across(*this, thread, end) : Values::filled(V(0));
     return {select(face.is_left.lanes, own, other), select(face.is_left.lanes, other, own)};
   }
 
@@ -226,17 +222,16 @@ class HexPatch {
     LineTangents<V> tangents_;
   };
 
-  // Starts to fetch the slots that a thread's element will read. `slot(link)` names each.
-  template <class Slot>
-  SQUALL_INLINE void prefetch_slots(const Thread& thread, const SlotSet<T>& slots,
-                                    const Slot& slot) const {
-    for (int face = thread.line(); face < 6; face += n * n) {
-      Team::each_element(thread, [&](int element) {
-        const int number = slot(team.links()[face * elements + element]);
-        if (number != HexLink::none && number < slots.first_halo)
-          Team::prefetch(slots.first_value(number), slots.values);
-      });
-    }
+  // Sends values across a face that has a slot for them. `tail(element)` follows them there.
+  template <class Mail, class Tail>
+  SQUALL_INLINE void send(const Thread& thread, HexEnd end, const Values& values, const Mail& mail,
+                          const Tail& tail) const {
+    team.send(thread, end, values, mail);
+    if (thread.line() > 0 || mail.slots().values == variables * n * n) return;
+    Team::each_element(thread, [&](int element) {
+      const int slot = mail.slot(link(element, end));
+      if (slot != HexLink::none) mail.slots().template store_tail<3>(slot, tail(element));
+    });
   }
 
   const StageArguments<T>& stage;

@@ -4,6 +4,7 @@
 // costs less than the fast memory that sharing it would take.
 #pragma once
 
+#include "kernels/hex/filter.hpp"
 #include "kernels/hex/patch.hpp"
 #include "kernels/physics/riemann.hpp"
 #include "kernels/update.hpp"
@@ -27,26 +28,25 @@ SQUALL_OUTLINE void hex_update(const StageRegisters<T>& registers, EvenPlaces pl
   update_registers(registers, places, dt, values, increments, error);
 }
 
-// V only keeps the copies of different instruction sets apart.
-template <class V, class T>
-SQUALL_OUTLINE void hex_publish_ghost(const StageArguments<T>& stage, int slot, int point,
-                                      const State<T, 3>& trace) {
-  stage.outbox.publish(stage.gas, slot, point, trace);
-}
-
 template <class Team>
 class HexStage {
   using Patch = HexPatch<Team>;
+  using Field = typename Patch::Field;
 
  public:
   using Real = typename Team::Scalar;
-  using Shared = typename Patch::Shared;
   using Thread = typename Team::Thread;
   static constexpr int threads = Team::threads;
 
+  // A kernel without the entropy filter is given no memory for it.
+  struct Shared {
+    typename Patch::Shared patch;
+    typename HexFilter<Team>::Shared filter;
+  };
+
   SQUALL_INLINE HexStage(const PatchArguments<Real>& arguments, const Real* operators, Index patch,
                          Shared& shared)
-      : patch_(arguments, operators, patch, shared) {}
+      : patch_(arguments, operators, patch, shared.patch), filter_{patch_, shared.filter} {}
 
   template <class Block>
   SQUALL_INLINE void run(Block& block) const {
@@ -61,9 +61,15 @@ class HexStage {
           },
           [this](const Thread& thread, const Values(&sums)[n]) { update(thread, sums); });
     }
-    block.each([this, has_update](const Thread& thread) {
-      publish(thread, has_update ? patch_.shared.sums : patch_.shared.solution);
-    });
+    Field* const output = has_update ? &patch_.shared.sums : &patch_.shared.solution;
+    if (filter_.is_on())
+      filter_.run(block, output, has_update ? &patch_.shared.solution : &patch_.shared.sums);
+    SQUALL_UNROLL_BY(1)
+    for (int face = 0; face < 6; ++face) {
+      block.each([this, output, face](const Thread& thread) {
+        publish(thread, *output, HexEnd::of(face));
+      });
+    }
   }
 
  private:
@@ -77,11 +83,11 @@ class HexStage {
 
   SQUALL_INLINE void prefetch(const Thread& thread) const {
     if (stage().registers.update == Update::none) return;
-    patch_.prefetch_slots(thread, stage().inbox,
-                          [](const HexLink& link) { return link.read_slot; });
+    patch_.team.prefetch_slots(thread, stage().inbox,
+                               [](const HexLink& link) { return link.read_slot; });
     if (is_viscous())
-      patch_.prefetch_slots(thread, stage().viscous.one_sided_fluxes,
-                            [](const HexLink& link) { return link.read_flux; });
+      patch_.team.prefetch_slots(thread, stage().viscous.one_sided_fluxes,
+                                 [](const HexLink& link) { return link.read_flux; });
   }
 
   // Any sooner than the last axis, these would be evicted before they are used.
@@ -102,18 +108,13 @@ class HexStage {
 
   // Returns the flux out of the element, but for its own one-sided flux.
   SQUALL_INLINE Values flux_out(const Thread& thread, HexEnd end) const {
+    patch_.team.pace();
     const typename Patch::Face& face = patch_.team.face(thread, end);
     const auto [left, right] = patch_.sides(thread, end, face);
     Values flux =
         hex_common_flux(stage(), left, right, patch_.normal(thread, end, face), face.traits());
-    if (is_viscous() && face.gets_flux.any) {
-      flux = flux + Patch::from(first_diffusing(stage()), Team::gather(thread, [&](int element) {
-                                  const HexLink& link = patch_.link(element, end);
-                                  if (link.read_flux == HexLink::none) return State<T, 3>{};
-                                  return stage().viscous.one_sided_fluxes.template load<3>(
-                                      link.read_flux, link.orientation.facing(thread.line(), n));
-                                }));
-    }
+    if (is_viscous() && face.gets_flux.any)
+      flux = flux + Patch::from(first_diffusing(stage()), patch_.team.flux_across(thread, end));
     return select(face.is_left.lanes, flux, -flux);
   }
 
@@ -125,6 +126,7 @@ class HexStage {
     const Gas<V> gas{V(stage().gas.gamma)};
     const typename Patch::LineMetrics metrics(patch_, thread, axis);
     const auto flux = [&](int i) {
+      patch_.team.pace();
       const Values u = Patch::get(patch_.shared.solution, thread, Patch::line_of(thread, axis)[i]);
       return euler_flux(u, gas.primitive(u), metrics.row(i));
     };
@@ -142,6 +144,7 @@ class HexStage {
     });
     ErrorNorm<V> error;
     for (int first = 0; first < n; first += batch) {
+      patch_.team.pace();
       V values[Patch::variables * batch];
       V increments[Patch::variables * batch];
       SQUALL_UNROLL
@@ -156,10 +159,9 @@ class HexStage {
         store_state(increments + i, batch,
                     (-dt * metrics.all(first + i).inverse_jacobian) * divergence);
       }
-      hex_update(
-          registers,
-          {patch_.place(thread, line[first]), Team::offset(0, Patch::variables, 1, {}) / batch}, dt,
-          values, increments, error);
+      hex_update(registers,
+                 {patch_.place(thread.element(), line[first]), Patch::variable_stride / batch}, dt,
+                 values, increments, error);
       SQUALL_UNROLL
       for (int i = 0; i < batch; ++i)
         Patch::set(patch_.shared.sums, thread, line[first + i], load_state<3>(values + i, batch));
@@ -172,26 +174,15 @@ class HexStage {
     });
   }
 
-  SQUALL_INLINE void publish(const Thread& thread, typename Patch::Field& output) const {
-    SQUALL_UNROLL_BY(1)
-    for (int face = 0; face < 6; ++face) {
-      const HexEnd end = HexEnd::of(face);
-      if (!patch_.team.face(thread, end).has_slots.any) continue;
-      Team::scatter(thread, patch_.trace(output, thread, end),
-                    [&](int element, const State<T, 3>& trace) {
-                      const int slot = patch_.link(element, end).write_slot;
-                      if (slot == HexLink::none) return;
-                      if (stage().outbox.is_boundary(slot)) {
-                        hex_publish_ghost<V>(stage(), slot, thread.line(), trace);
-                      } else {
-                        stage().outbox.slots.store(slot, thread.line(), trace);
-                      }
-                      if (thread.line() == 0) stage().outbox.slots.template store_tail<3>(slot, 0);
-                    });
-    }
+  SQUALL_INLINE void publish(const Thread& thread, Field& output, HexEnd end) const {
+    patch_.team.pace();
+    if (!patch_.team.face(thread, end).has_slots.any) return;
+    patch_.send(thread, end, patch_.trace(output, thread, end), TraceMail<V, T>{stage()},
+                [this](int element) { return filter_.is_on() ? filter_.entropy(element) : T(0); });
   }
 
   Patch patch_;
+  HexFilter<Team> filter_;
 };
 
 }  // namespace squall

@@ -38,6 +38,12 @@ class Pack {
     return reinterpret_cast<const Pack*>(address);
   }
 
+  // These addresses need only be aligned for a T.
+  SQUALL_INLINE static Pack load(const T* address) {
+    return of(*reinterpret_cast<const Unaligned*>(address));
+  }
+  SQUALL_INLINE void store(T* address) const { *reinterpret_cast<Unaligned*>(address) = v_; }
+
   // `value(lane)` gives each lane.
   template <class Value>
   SQUALL_INLINE static Pack from_lanes(const Value& value) {
@@ -163,6 +169,7 @@ class Pack {
   static constexpr bool is_avx512 = Bytes == 64;
   static constexpr bool is_single = sizeof(T) == 4;
 
+  using Unaligned [[gnu::vector_size(Bytes), gnu::aligned(sizeof(T))]] = T;
   using Four [[gnu::vector_size(4 * sizeof(T)), gnu::aligned(16)]] = T;
 
   SQUALL_INLINE static Pack of(Vector vector) {

@@ -7,10 +7,9 @@
 namespace squall {
 namespace {
 
-bool has_fused_kernel(const ElementForm& form, const Physics& physics) {
+bool has_fused_kernel(const ElementForm& form) {
   if (!form.is_hexahedron()) return form.face_points <= max_face_points;
-  return form.is_aligned() && form.order >= 1 && form.order <= max_fused_hex_order &&
-         !physics.entropy_filter;
+  return form.is_aligned() && form.order >= 1 && form.order <= max_fused_hex_order;
 }
 
 }  // namespace
@@ -21,7 +20,7 @@ std::optional<PerShape<PatchFormat>> fused_formats(const Device& device,
   PerShape<PatchFormat> formats;
   for (const Shape shape : discretisation.shapes()) {
     const ElementForm form = form_of(discretisation.reference(shape), device.is_gpu());
-    if (!has_fused_kernel(form, physics)) return std::nullopt;
+    if (!has_fused_kernel(form)) return std::nullopt;
     const std::optional<PatchFormat> format = device.patch_format(
         {form, precision, discretisation.part().blocks[shape].size(), physics.viscous.has_value()});
     if (!format) return std::nullopt;

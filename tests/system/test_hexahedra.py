@@ -73,7 +73,23 @@ def use_artificial_viscosity(case):
     case.set("solver-artificial-viscosity", max_artvisc=0.02, s0=1e-3, kappa=4)
 
 
+def use_entropy_filter(case, formulation="linearised"):
+    """The floors lie above the troughs of the waves, so some elements are filtered."""
+    case.set("solver", shock_capturing="entropy-filter")
+    case.set("solver-entropy-filter", d_min=0.83, p_min=1.83, formulation=formulation)
+
+
+def use_filter_on_lobatto_points(case):
+    use_entropy_filter(case, "nonlinear")
+    case.set("solver-elements-hex", soln_pts="gauss-legendre-lobatto")
+    case.set("solver-interfaces-quad", flux_pts="gauss-legendre-lobatto")
+
+
 VARIANTS = {
+    "filter": ({"order": 3}, use_entropy_filter),
+    "filter-p1": ({"system": "euler", "order": 1}, use_entropy_filter),
+    "filter-p4": ({"system": "euler", "order": 4}, use_entropy_filter),
+    "filter-lobatto": ({"order": 2}, use_filter_on_lobatto_points),
     "euler-p1": ({"system": "euler", "order": 1}, lambda case: None),
     "euler-p6": ({"system": "euler", "order": 6}, lambda case: None),
     "straight": ({"mesh_order": 1}, lambda case: None),
@@ -101,7 +117,7 @@ def test_the_fused_kernels_agree_with_the_matrix_path(case, name):
     assert np.abs(fused.states() - first.states()).max() > 1e-3
 
 
-@pytest.mark.parametrize("name", ["euler-p1", "beta", "artificial", "pi"])
+@pytest.mark.parametrize("name", ["euler-p1", "beta", "artificial", "pi", "filter"])
 def test_the_bits_do_not_depend_on_the_ranks(case, name):
     alone = variant(case, name).run()[-1]
     np.testing.assert_array_equal(case.run(ranks=3)[-1].states(), alone.states())

@@ -1,27 +1,37 @@
 // The CPU's fused kernel for hexahedra of every order, under the same rules as stage.cpp.
 #include "device/cpu/instruction_set.hpp"
 #include "kernels/fused_cpu/hex_lanes.hpp"
+#include "kernels/fused_cpu/prefetch_list.hpp"
 #include "kernels/hex/gradient_pass.hpp"
 #include "kernels/hex/stage.hpp"
 
 namespace squall {
 namespace {
 
-template <class Kernel, class T>
-void run_pass(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int patch,
-              typename Kernel::Shared& shared) {
-  SerialBlock<Kernel> block;
-  Kernel(arguments, plan.operators, patch, shared).run(block);
+template <class Team>
+union Shared {
+  typename HexGradientPass<Team>::Shared gradient_pass;
+  typename HexStage<Team>::Shared stage;
+};
+
+template <template <class> class Pass, class Team, class T>
+void run_pass(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int patch, int next,
+              typename Pass<Team>::Shared& shared) {
+  Prefetcher prefetcher;
+  list_hex_prefetches<typename Team::Real>(plan, arguments, patch, next, prefetcher);
+  shared.patch.room.prefetcher = &prefetcher;
+  SerialBlock<Pass<Team>, typename Team::Real> block;
+  Pass<Team>(arguments, plan.operators, patch, shared).run(block);
 }
 
 template <class Team, class T = typename Team::Scalar>
-void run(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int patch, int /*next*/,
+void run(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int patch, int next,
          T* scratch) {
-  auto& shared = *reinterpret_cast<typename HexGradientPass<Team>::Shared*>(scratch);
+  auto& shared = *reinterpret_cast<Shared<Team>*>(scratch);
   if (arguments.stage.viscous.is_gradient_pass())
-    return run_pass<HexGradientPass<Team>>(plan, arguments, patch, shared);
-  ReproducibleSum& error_squares = shared.patch.room.error_squares = {};
-  run_pass<HexStage<Team>>(plan, arguments, patch, shared.patch);
+    return run_pass<HexGradientPass, Team>(plan, arguments, patch, next, shared.gradient_pass);
+  ReproducibleSum& error_squares = shared.stage.patch.room.error_squares = {};
+  run_pass<HexStage, Team>(plan, arguments, patch, next, shared.stage);
   if (arguments.stage.registers.measures_error())
     arguments.stage.registers.error.squares->add(error_squares);
 }
@@ -32,7 +42,7 @@ SizedStage<typename V::Scalar> kernel_of_order(int order) {
     if (order < Order) return kernel_of_order<V, Order - 1>(order);
   }
   using Team = HexLanes<V, Order + 1>;
-  return {run<Team>, sizeof(typename HexGradientPass<Team>::Shared) / sizeof(typename V::Scalar)};
+  return {run<Team>, sizeof(Shared<Team>) / sizeof(typename V::Scalar)};
 }
 
 }  // namespace

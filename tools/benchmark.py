@@ -85,12 +85,20 @@ CASES = {
     "aa-quad-p3": Case("quad-512", 1000, extra="aa"),
     "ns-aa-quad-p3": Case("quad-512", 400, extra="viscous aa"),
     "ns-artificial": Case("quad-512", 600, extra="viscous artificial"),
+    "hex-p3": Case("hex-40", 700),
+    "hex-shocks": Case("hex-40", 300, extra="shocks", dt=2**-10),
+    "ns-hex-p3": Case("hex-40", 300, extra="viscous"),
+    "aa-hex-p3": Case("hex-32", 500, extra="aa"),
+    "ns-aa-hex-p3": Case("hex-32", 200, extra="viscous aa"),
     "quad-p3-cfl": Case("quad-512", 1200, extra="cfl"),
     "small-rk45": Case("quad-64", 30000, scheme="rk45"),
     "small-adaptive": Case("quad-64", 30000, scheme="rk45", extra="pi"),
     "airfoil-rk4": Case("airfoil-36", 8000),
     "airfoil-watched": Case("airfoil-36", 8000, extra="watched"),
 }
+
+# These kinds of mesh take their settings from another example than the vortex.
+EXAMPLES = {"airfoil": "naca0012", "gmsh": "naca0012", "hex": "taylor-green"}
 
 # Each example has its mesh, and a tend that takes about a second on an H100.
 SHIPPED = [("naca0012-steady", "naca0012-wide.msh", 40000), ("cylinder", "cylinder.msh", 30)]
@@ -124,19 +132,19 @@ def read_config(name: str) -> configparser.RawConfigParser:
 
 def make_config(case: Case, steps: int, kernels: str) -> configparser.RawConfigParser:
     """A shipped config with no solution files, and steps of one length."""
-    ini = read_config("naca0012" if case.mesh.startswith(("airfoil", "gmsh")) else "vortex")
-    for section in ("soln-plugin-writer", "soln-plugin-nancheck"):
+    ini = read_config(EXAMPLES.get(case.mesh.split("-")[0], "vortex"))
+    for section in ("soln-plugin-writer", "soln-plugin-nancheck", "soln-plugin-integrate"):
         ini.remove_section(section)
     backend = {"precision": case.precision, "kernels": kernels, "periodic-halo": bool(case.halo)}
     ini.read_dict({"backend": backend, "backend-cuda": {"mpi-type": case.halo or "auto"}})
-    ini.read_dict({"solver": {"order": case.order}})
+    ini.read_dict({"solver": {"system": "euler", "order": case.order}, CLOCK: {"controller": "none"}})
     ini.read_dict({"solver-interfaces": {"riemann-solver": "rusanov"}})
     ini.read_dict(
         {CLOCK: {"scheme": case.scheme, "dt": case.dt, "dt-max": case.dt, "tend": steps * case.dt}}
     )
     for extra in case.extra.split():
         if "soln-ics" in EXTRAS[extra]:
-            ini.remove_section("soln-ics")
+            ini["soln-ics"] = {"w": "0"} if case.mesh.startswith("hex") else {}
         ini.read_dict(EXTRAS[extra])
     return ini
 
@@ -212,18 +220,24 @@ def print_cases(bench: Bench, names: list[str]) -> None:
         print(row, flush=True)
 
 
-def print_sizes(bench: Bench, halos: list[str], extra: str) -> None:
-    """Order 3 quadrilaterals, without a halo and with one through each mpi-type."""
-    sides = [32 << i for i in range(5)]
-    cases = [Case(f"quad-{side}", min(8000, 300_000_000 // side**2), extra=extra) for side in sides]
+def print_sizes(bench: Bench, halos: list[str], extra: str, is_solid: bool) -> None:
+    """Order 3 elements, without a halo and with one through each mpi-type."""
+    if is_solid:
+        sizes, values = {f"hex-{side}": side**3 for side in (6, 10, 16, 24, 40)}, 5 * 64
+    else:
+        sizes, values = {f"quad-{32 << i}": (32 << i) ** 2 for i in range(5)}, 4 * 16
+    cases = [
+        Case(mesh, min(8000, 19_200_000_000 // (values * elements)), extra=extra)
+        for mesh, elements in sizes.items()
+    ]
     bench.prepare(cases)
     columns = ["No halo", *halos]
     print("| Elements |" + "".join(f" {name}: GDoF/s | µs per stage |" for name in columns))
     print("|--:|" + "--:|--:|" * len(columns))
-    for side, case in zip(sides, cases, strict=True):
+    for elements, case in zip(sizes.values(), cases, strict=True):
         rates = [rate(bench.run(replace(case, halo=halo))) for halo in ["", *halos]]
-        cells = "".join(f" {r:.3g} | {64e-3 * side**2 / r:.1f} |" for r in rates)
-        print(f"| {side**2:,} |{cells}", flush=True)
+        cells = "".join(f" {r:.3g} | {1e-3 * values * elements / r:.1f} |" for r in rates)
+        print(f"| {elements:,} |{cells}", flush=True)
 
 
 def print_shipped(bench: Bench) -> None:
@@ -272,6 +286,7 @@ def main() -> None:
     add("cases", nargs="*", metavar="CASE", help=f"default: {' '.join(CASES)}")
     add("--sizes", nargs="*", metavar="MPI_TYPE", help="the rate against size, with these halos")
     add("--viscous", action="store_true", help="with --sizes: the Navier-Stokes equations")
+    add("--hexahedra", action="store_true", help="with --sizes: in place of quadrilaterals")
     add("--shipped", action="store_true", help="what controllers and plugins cost in the examples")
     add("--setup", action="store_true", help="how long the examples take to reach their first step")
     add("--squall", type=str.split, default=[str(ROOT / "build" / "squall")], help="a full path")
@@ -291,7 +306,7 @@ def main() -> None:
     elif args.sizes is None:
         print_cases(bench, args.cases or list(CASES))
     else:
-        print_sizes(bench, args.sizes, "viscous" if args.viscous else "")
+        print_sizes(bench, args.sizes, "viscous" if args.viscous else "", args.hexahedra)
 
 
 if __name__ == "__main__":

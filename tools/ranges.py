@@ -116,7 +116,17 @@ CYLINDER = {
     "Peak lift": near(0.3235, 3),
 }
 
+# The keys are elements along a side. Each has the peak dissipation, and its time.
+SPECTRAL = "the spectral result"
+TAYLOR_GREEN = {
+    16: (near(0.012858, 15, SPECTRAL), near(8.97, 10, SPECTRAL)),
+    32: (near(0.012858, 5, SPECTRAL), near(8.97, 3, SPECTRAL)),
+}
+
 FITTED_LIMIT = Range(0.9, 1.15, "the estimate was fitted to give 1")
+
+# Inviscid hexahedra at order 0 survive a longer step than the fit gives.
+CAUTIOUS_LIMIT = near(1.2, 5)
 
 # The keys are a case and its order. Every range lies above 1, where the estimate is safe.
 CASE_LIMITS = {

@@ -283,24 +283,58 @@ def cylinder(runner: Runner) -> list[str]:
     ]
 
 
-def uniform_limits(runner: Runner, system: Changes) -> list[str]:
-    """Noise in a uniform stream. The estimate was fitted to these cases."""
+def taylor_green(runner: Runner) -> list[str]:
+    """The dissipation is the rate at which kinetic energy is lost; viscosity takes part of it."""
+    lines = ["| Elements | Peak dissipation | At time | Resolved share |", "|--:|--:|--:|--:|"]
+    runner.meshes.mkdir(parents=True, exist_ok=True)
+    for cells, (height, moment) in ranges.TAYLOR_GREEN.items():
+        meshgen.cube(cells).write(mesh := runner.meshes / "cube.msh")
+        means = runner.run(mesh, "taylor-green", "taylor-green.csv", {CLOCK: {"tend": 10}})
+        dissipation = -np.gradient(means["int-energy"], means["t"])
+        peak = dissipation.argmax()
+        runner.expect(f"the peak on {cells}³ elements", dissipation[peak], height)
+        runner.expect(f"its time on {cells}³ elements", means["t"][peak], moment)
+        share = 2 / 1600 * means["int-enstrophy"][peak] / dissipation[peak]
+        lines.append(f"| {cells}³ | {dissipation[peak]:.5f} | {means['t'][peak]:.2f} | {share:.0%} |")
+    return lines
+
+
+def uniform_case(runner: Runner, shape: str) -> tuple[Path, str, Changes]:
+    """A mesh of equal cells, an example's name, and the changes that put noise in a stream."""
     noise = {"rho": "1 + 1e-3*sin(97*x + 31*y*y)", "u": 0.3, "v": 0.1, "p": "1 + 1e-3*sin(83*x*y)"}
+    runner.meshes.mkdir(parents=True, exist_ok=True)
+    path = runner.meshes / f"uniform-{shape}.msh"
+    if shape == "hex":
+        meshgen.cube(4).write(path)
+        plain: Changes = {
+            "solver": {"system": "euler"},
+            "solver-interfaces": {"riemann-solver": "rusanov"},
+            "soln-plugin-integrate": {"int-enstrophy": 0},
+            "soln-ics": {**noise, "w": "0.2 + 1e-3*sin(71*x*y*z + 19*z)"},
+        }
+        return path, "taylor-green", plain
+    mesh = meshgen.box(4, shape)
+    mesh.positions = np.add.outer(np.linspace(-10, 10, 5), 1j * np.linspace(-10, 10, 5))
+    mesh.write(path)
+    return path, "vortex", {"soln-ics": noise}
+
+
+def uniform_limits(runner: Runner, system: Changes) -> list[str]:
+    """The estimate was fitted to the plane cases."""
     lines = ["| Shape |" + "".join(f" {order} |" for order in range(9)), "|---|" + "--:|" * 9]
-    for shape in ("quad", "tri"):
-        runner.meshes.mkdir(parents=True, exist_ok=True)
-        mesh = meshgen.box(4, shape)
-        mesh.positions = np.add.outer(np.linspace(-10, 10, 5), 1j * np.linspace(-10, 10, 5))
-        mesh.write(path := runner.meshes / f"uniform-{shape}.msh")
-        changes: Changes = {"soln-ics": noise, **system}
+    for shape in ("quad", "tri", "hex"):
+        path, config, plain = uniform_case(runner, shape)
+        changes = {**plain, **system}
         ratios = [
             runner.limit_over_estimate(
-                path, "vortex", {**changes, "solver": {**system.get("solver", {}), "order": order}}
+                path, config, {**changes, "solver": {**changes.get("solver", {}), "order": order}}
             )
-            for order in range(9)
+            for order in range(7 if shape == "hex" else 9)
         ]
         for order, ratio in enumerate(ratios):
-            runner.expect(f"the ratio for {shape} at order {order}", ratio, ranges.FITTED_LIMIT)
+            is_cautious = (shape, order) == ("hex", 0) and not system
+            allowed = ranges.CAUTIOUS_LIMIT if is_cautious else ranges.FITTED_LIMIT
+            runner.expect(f"the ratio for {shape} at order {order}", ratio, allowed)
         lines.append(f"| {shape} |" + "".join(f" {ratio:.2f} |" for ratio in ratios))
     return lines
 
@@ -341,6 +375,7 @@ STUDIES: dict[str, Callable[[Runner], list[str]]] = {
     "cylinder": cylinder,
     "laminar": laminar,
     "transonic": transonic,
+    "taylor-green": taylor_green,
 }
 
 

@@ -50,6 +50,7 @@ class HexLanes {
   static constexpr int threads = N * N;
   static constexpr int points_at_once = 1;
   static constexpr int filter_teams = 1;
+  static constexpr bool tabulates_fluxes = true;
   static constexpr int variables = variables_in(3);
 
   struct Thread {
@@ -69,6 +70,9 @@ class HexLanes {
     Face traces_across[2];          // Each pair serves the two ends of the lines in hand.
     Face fluxes_across[2];
     Face outgoing[2];
+    Face fluxes_out[6];
+    Field flux_tables[3];
+    int rule_points;
     Prefetcher* prefetcher;
     ReproducibleSum error_squares;
   };
@@ -86,6 +90,14 @@ class HexLanes {
   }
   SQUALL_INLINE static constexpr int field_offset(int element, int variable, HexPoint point) {
     return offset(element, variables, variable, point);
+  }
+
+  SQUALL_INLINE int rule_points() const { return room_.rule_points; }
+
+  // The first thread takes every item, in the order in which they lie in memory.
+  template <class Visit>
+  SQUALL_INLINE static void each_item(const Thread& thread, int items, const Visit& visit) {
+    for (int item = 0; item < items && thread.index == 0; ++item) visit(item);
   }
 
   SQUALL_INLINE static V& at(T* address) { return *reinterpret_cast<V*>(address); }
@@ -149,15 +161,26 @@ class HexLanes {
     return room_.faces[end.face()];
   }
 
+  SQUALL_INLINE Face& fluxes_out(int face) const {
+    return room_.fluxes_out[face];
+  }
+  SQUALL_INLINE Field* flux_tables() const {
+    return room_.flux_tables;
+  }
+
   // Each lane looks into another, so the traces of the solution are found beforehand.
   template <class Block, class Patch>
   SQUALL_INLINE void note_traces(Block& block, const Patch& patch) const {
-    for (int face = 0; face < 6; ++face) {
-      Face& packed = room_.outgoing[0];
+    for (int axis = 0; axis < 3; ++axis) {
       block.each([&](const Thread& thread) {
-        packed.set(thread.line(), patch.trace(patch.shared.solution, thread, HexEnd::of(face)));
+        pace();
+        State<V, 3> traces[2];
+        patch.trace_both_ends(patch.shared.solution, thread, axis, traces);
+        for (const int far : {0, 1}) room_.outgoing[far].set(thread.line(), traces[far]);
       });
-      packed.unpack(room_.traces[face], [](int /*lane*/) -> T* { return nullptr; });
+      for (const int far : {0, 1})
+        room_.outgoing[far].unpack(room_.traces[HexEnd{axis, far == 1}.face()],
+                                   [](int /*lane*/) -> T* { return nullptr; });
     }
   }
 

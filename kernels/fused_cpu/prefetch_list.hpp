@@ -111,8 +111,8 @@ template <class V, class T>
     list_other_registers(stage.registers, next, values, prefetcher);
     add_slots(stage.outbox.slots, &HexLink::write_slot);
   }
-  // A pass ticks four times at each solution point, and once or twice at each flux point.
-  prefetcher.start(4 * plan.points + (is_first_pass ? 6 : 12) * plan.n);
+  // Either pass ticks twice at each solution point, and about three times at each flux point.
+  prefetcher.start(2 * plan.points + 21 * plan.n);
 }
 
 }  // namespace squall

@@ -10,6 +10,8 @@ namespace squall {
 struct HexLayout {
   int n;
   int elements;
+  int rule_points = 0;
+  bool can_curve = true;
 
   constexpr int threads() const { return elements * n * n; }
 
@@ -44,13 +46,20 @@ struct HexLayout {
     return value_bytes * (2 * field_values() + HexGeometry::components() * elements) +
            6 * elements * static_cast<int>(sizeof(HexLink));
   }
-  // A stage needs no more with viscosity.
-  constexpr int shared_bytes(int value_bytes, bool filtered, bool /*viscous*/) const {
+  // A stage always has room for the entropy filter, which needs little.
+  constexpr int shared_bytes(int value_bytes, bool /*filtered*/, bool viscous) const {
     const int filter_values = 4 * elements + filter_teams() * n * variables_in(3);
-    return patch_bytes(value_bytes) + (filtered ? value_bytes * filter_values : 0);
+    const int rule_values = viscous ? 0 : hex_rule_values(rule_points, false, can_curve);
+    return padded(patch_bytes(value_bytes) + value_bytes * filter_values) +
+           value_bytes * rule_values;
   }
   constexpr int gradient_pass_shared_bytes(int value_bytes) const {
-    return patch_bytes(value_bytes) + value_bytes * (3 * field_values() + elements);
+    return padded(patch_bytes(value_bytes) + value_bytes * (3 * field_values() + elements)) +
+           value_bytes * hex_rule_values(rule_points, true, can_curve);
+  }
+
+  static constexpr int padded(int bytes) {
+    return (bytes + alignof(HexLink) - 1) / alignof(HexLink) * alignof(HexLink);
   }
 };
 

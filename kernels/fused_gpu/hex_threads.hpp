@@ -8,7 +8,7 @@
 
 namespace squall {
 
-template <class T, int N, int Elements>
+template <class T, int N, int Elements, int RulePoints>
 class HexThreads {
  public:
   using Scalar = T;
@@ -20,6 +20,7 @@ class HexThreads {
   static constexpr int lanes = 1;
   static constexpr int threads = Elements * N * N;
   static constexpr int points_at_once = N;  // An update issues all of its loads before any store.
+  static constexpr bool tabulates_fluxes = false;
   static constexpr int filter_teams = HexLayout{N, Elements}.filter_teams();
 
   struct Thread {
@@ -47,6 +48,13 @@ class HexThreads {
   }
   SQUALL_INLINE static constexpr int field_offset(int element, int variable, HexPoint point) {
     return HexLayout{N, Elements}.field_offset(element, variable, point);
+  }
+
+  SQUALL_INLINE static constexpr int rule_points() { return RulePoints; }
+
+  template <class Visit>
+  SQUALL_INLINE static void each_item(const Thread& thread, int items, const Visit& visit) {
+    for (int item = thread.index; item < items; item += threads) visit(item);
   }
 
   // A thread has only one lane, which holds its element.
@@ -100,7 +108,8 @@ class HexThreads {
     });
   }
 
-  // Shared memory has no room for traces, so each is extrapolated where it is needed.
+  // Shared memory has no room for fluxes or traces, so each is found where it is needed.
+  SQUALL_INLINE static Field* flux_tables() { return nullptr; }
   template <class Block, class Patch>
   SQUALL_INLINE void note_traces(Block& /*block*/, const Patch& /*patch*/) const {}
   template <class Patch>
@@ -134,8 +143,8 @@ class HexThreads {
 
   template <class Item, int Count>
   SQUALL_INLINE void copy_table(const Thread& thread, const Item* table, Item (&to)[Count]) const {
-    static_assert(sizeof(to) % sizeof(Word) == 0);
-    constexpr int words = sizeof(to) / sizeof(Word);
+    static_assert(Count * sizeof(Item) % sizeof(Word) == 0);
+    constexpr int words = Count * sizeof(Item) / sizeof(Word);
     const auto* from = reinterpret_cast<const Word*>(table + patch_ * Count);
     SQUALL_UNROLL
     for (int first = 0; first < words; first += threads) {

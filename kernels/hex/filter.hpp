@@ -55,7 +55,7 @@ struct HexFilter {
     return shared.findings[is_applied() ? least_entropy : bound][element];
   }
 
-  const Patch& patch;
+  Patch patch;  // With a reference to its own member, a GPU would keep the stage in memory.
   Shared& shared;
 
   SQUALL_INLINE const FilterArguments<T>& arguments() const { return patch.stage.filter; }

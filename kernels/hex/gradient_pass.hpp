@@ -5,7 +5,8 @@
 // the element's own one-sided fluxes.
 #pragma once
 
-#include "kernels/hex/patch.hpp"
+#include "kernels/hex/rule.hpp"
+#include "kernels/physics/euler_flux.hpp"
 
 namespace squall {
 
@@ -30,6 +31,7 @@ class HexGradientPass {
   using Thread = typename Team::Thread;
   static constexpr int threads = Team::threads;
 
+  // The values at the points of any rule follow this.
   struct Shared {
     typename Patch::Shared patch;
     Field gradient[3];  // These first hold the derivatives along xi and eta.
@@ -38,11 +40,13 @@ class HexGradientPass {
 
   SQUALL_INLINE HexGradientPass(const PatchArguments<Real>& arguments, const Real* operators,
                                 Index patch, Shared& shared)
-      : patch_(arguments, operators, patch, shared.patch), shared_(shared) {}
+      : patch_(arguments, operators, patch, shared.patch),
+        shared_(shared),
+        rule_{patch_, reinterpret_cast<V*>(&shared + 1)} {}
 
   template <class Block>
   SQUALL_INLINE void run(Block& block) const {
-    if (!patch_.load(block, [this](const Thread& thread) { prefetch(thread); })) return;
+    if (!patch_.load(block, [this](const Thread& thread) { prefetch_slots(thread); })) return;
     SQUALL_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       if (axis == 2) block.sync_groups_of(n * n);
@@ -51,20 +55,15 @@ class HexGradientPass {
     if (stage().viscous.pass == ViscousPass::gradients) return;
     if (stage().viscous.diffusion.has_artificial) sense_shocks(block);
     block.sync_groups_of(n * n);
-    patch_.template take_divergence<3>(
-        block, first_diffusing(stage()),
-        [this](const Thread& thread, int axis, Values(&sums)[n]) {
-          differentiate_flux(thread, axis, sums);
-        },
-        [this](const Thread& thread, const Values(&sums)[n]) {
-          SQUALL_UNROLL
-          for (int i = 0; i < n; ++i)
-            patch_.write(patch_.tables.viscous_divergence, thread, Patch::line_of(thread, 2)[i],
-                         sums[i], first_diffusing(stage()));
-        });
+    if (patch_.has_rule()) rule_.take_divergence(block, *this);
+    patch_.template take_divergence<3>(block, patch_.first_from_gradient_pass(), *this,
+                                       shared_.gradient);
   }
 
  private:
+  friend Patch;
+  friend HexRule<Team>;
+
   using T = Real;
   using V = typename Team::Real;
   using Values = typename Patch::Values;
@@ -73,7 +72,7 @@ class HexGradientPass {
 
   SQUALL_INLINE const StageArguments<T>& stage() const { return patch_.stage; }
 
-  SQUALL_INLINE void prefetch(const Thread& thread) const {
+  SQUALL_INLINE void prefetch_slots(const Thread& thread) const {
     patch_.team.prefetch_slots(thread, stage().inbox, [](const HexLink& link) {
       return link.write_flux != HexLink::none || link.kind != FaceKind::interior ? link.read_slot
                                                                                  : HexLink::none;
@@ -170,16 +169,13 @@ class HexGradientPass {
     });
   }
 
-  SQUALL_INLINE Values flux_along(const Thread& thread, const StateAndGradient<V, 3>& flow,
-                                  const Vec3<V>& direction) const {
-    return stage()
-        .viscous.diffusion.template as<V>()
-        .flux(flow, &Team::at(shared_.epsilons + thread.element()))
-        .along(direction);
+  SQUALL_INLINE DiffusiveFlux<V, 3> flux_of(int element, const StateAndGradient<V, 3>& flow) const {
+    return stage().viscous.diffusion.template as<V>().flux(flow,
+                                                           &Team::at(shared_.epsilons + element));
   }
 
   // Sends the element's one-sided flux across a face, and returns it as a flux out of the element.
-  SQUALL_INLINE Values own_flux_out(const Thread& thread, HexEnd end) const {
+  SQUALL_INLINE Values out(const Thread& thread, HexEnd end) const {
     const Face& face = patch_.team.face(thread, end);
     Values flux = Values::filled(V(0));
     if (!face.sends_flux.any && !face.is_boundary.any) return flux;
@@ -190,7 +186,8 @@ class HexGradientPass {
     if (face.sends_flux.any) {
       const Ldg<T>& ldg = stage().viscous.ldg;
       const V weight = select(face.is_left.lanes, V(ldg.left_weight), V(ldg.right_weight));
-      flux = select(face.sends_flux.lanes, flux_along(thread, flow, weight * normal), flux);
+      flux = select(face.sends_flux.lanes, flux_of(thread.element(), flow).along(weight * normal),
+                    flux);
       patch_.send(thread, end, flux, FluxMail<V, T>{stage()}, [](int) { return T(0); });
     }
     if (face.is_boundary.any)
@@ -215,25 +212,41 @@ class HexGradientPass {
     });
   }
 
-  SQUALL_INLINE void differentiate_flux(const Thread& thread, int axis, Values (&sums)[n]) const {
-    Values ends[2];
-    SQUALL_UNROLL
-    for (int far = 0; far < 2; ++far) ends[far] = own_flux_out(thread, {axis, far == 1});
-    const typename Patch::LineMetrics metrics(patch_, thread, axis);
-    const auto flux = [&](int i) {
-      patch_.team.pace();
-      const HexPoint point = Patch::line_of(thread, axis)[i];
-      return flux_along(thread,
-                        {Patch::get(patch_.shared.solution, thread, point), make_vec<3>([&](int k) {
-                           return Patch::get(shared_.gradient[k], thread, point);
-                         })},
-                        metrics.row(i));
+  static constexpr int fields = 4;
+  SQUALL_INLINE Field& field(int i) const {
+    return i == 0 ? patch_.shared.solution : shared_.gradient[i - 1];
+  }
+  SQUALL_INLINE bool has_begun_sums() const { return patch_.has_rule(); }
+
+  template <class Get>
+  SQUALL_INLINE auto at(int element, const Get& get) const {
+    return [flux = flux_of(element, {get(0), {get(1), get(2), get(3)}})](const Vec3<V>& direction) {
+      return flux.along(direction);
     };
-    patch_.lines.differentiate(ends[0], ends[1], flux, sums);
+  }
+
+  // The stage would have to take the solution to the rule again for its own flux.
+  template <class Get>
+  SQUALL_INLINE auto at_rule_point(int element, const Get& get) const {
+    const Values u = get(0);
+    return [u, w = Gas<V>{V(stage().gas.gamma)}.primitive(u),
+            viscous = at(element, get)](const Vec3<V>& direction) {
+      return euler_flux(u, w, direction) + viscous(direction);
+    };
+  }
+
+  SQUALL_INLINE void prefetch(const Thread& /*thread*/) const {}
+
+  SQUALL_INLINE void finish(const Thread& thread, const Values (&sums)[n]) const {
+    SQUALL_UNROLL
+    for (int i = 0; i < n; ++i)
+      patch_.write(patch_.tables.viscous_divergence, thread, Patch::line_of(thread, 2)[i], sums[i],
+                   patch_.first_from_gradient_pass());
   }
 
   Patch patch_;
   Shared& shared_;
+  HexRule<Team> rule_;
 };
 
 }  // namespace squall

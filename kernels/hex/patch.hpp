@@ -73,24 +73,38 @@ class HexPatch {
     return true;
   }
 
-  // Sums derivatives over the axes. `derive(thread, axis, results)` gives those along a line, and
-  // `finish(thread, sums)` takes the sums on a line along zeta. The variables before `first` are 0.
-  // A GPU unrolls the loop `Unrolled` times.
-  template <int Unrolled, class Block, class Derive, class Finish>
-  SQUALL_INLINE void take_divergence(Block& block, int first, const Derive& derive,
-                                     const Finish& finish) const {
+  SQUALL_INLINE bool has_rule() const { return team.rule_points() > 0; }
+
+  // Takes the corrected divergence of a flux, whose variables before `first` are 0.
+  //
+  //   flux.out(thread, end)      is the flux out of the element at the end of a line.
+  //   flux.field(i)              is one of the `Flux::fields` fields that the flux depends on.
+  //   flux.at(element, get)      gives the flux along any direction, where field i holds get(i).
+  //   flux.has_begun_sums()      says whether the sums already hold part of the divergence.
+  //   flux.prefetch(thread)      precedes the last axis.
+  //   flux.finish(thread, sums)  takes the divergence on a line along zeta.
+  //
+  // With a rule, only the faces are left to do. A team with room for them first fills three
+  // `tables`, and so finds each point's flux once, not once for each axis. A GPU unrolls the loop
+  // `Unrolled` times.
+  template <int Unrolled, class Block, class Flux>
+  SQUALL_INLINE void take_divergence(Block& block, int first, const Flux& flux,
+                                     Field* tables) const {
+    if constexpr (Team::tabulates_fluxes) tabulate(block, flux, tables);
     SQUALL_UNROLL_BY(Unrolled)
     for (int axis = 0; axis < 3; ++axis) {
-      block.each([this, axis, first, derive, finish](const Thread& thread) {
+      block.each([this, axis, first, &flux, tables](const Thread& thread) {
         const HexLine line = line_of(thread, axis);
+        if (axis == 2) flux.prefetch(thread);
         Values sums[n];
-        derive(thread, axis, sums);
+        differentiate(thread, axis, flux, tables, sums);
         SQUALL_UNROLL
         for (int i = 0; i < n; ++i) {
-          if (axis > 0) sums[i] = sums[i] + from(first, get(shared.sums, thread, line[i]));
+          if (axis > 0 || flux.has_begun_sums())
+            sums[i] = sums[i] + from(first, get(shared.sums, thread, line[i]));
           if (axis < 2) set(shared.sums, thread, line[i], sums[i], first);
         }
-        if (axis == 2) finish(thread, sums);
+        if (axis == 2) flux.finish(thread, sums);
       });
       block.sync_groups_of(n * n);
     }
@@ -119,7 +133,9 @@ class HexPatch {
   SQUALL_INLINE static void set(Field& field, const Thread& thread, HexPoint point,
                                 const Values& values, int first = 0) {
     SQUALL_UNROLL
-    for (int k = first; k < variables; ++k) at(field, thread.element(), point, k) = values[k];
+    for (int k = 0; k < variables; ++k) {
+      if (k >= first) at(field, thread.element(), point, k) = values[k];
+    }
   }
 
   SQUALL_INLINE Index place(int element, HexPoint point, int variable = 0) const {
@@ -132,8 +148,9 @@ class HexPatch {
   SQUALL_INLINE void write(T* to, const Thread& thread, HexPoint point, const Values& values,
                            int first = 0) const {
     SQUALL_UNROLL
-    for (int k = first; k < variables; ++k)
-      Team::at(to + place(thread.element(), point, k)) = values[k];
+    for (int k = 0; k < variables; ++k) {
+      if (k >= first) Team::at(to + place(thread.element(), point, k)) = values[k];
+    }
   }
 
   // Returns a field's trace at one point of a face. Its bits are the same whichever thread asks.
@@ -143,6 +160,13 @@ class HexPatch {
   }
   SQUALL_INLINE Values trace(Field& field, const Thread& thread, HexEnd end) const {
     return trace(field, thread.element(), end, thread.line());
+  }
+
+  // This loads the line only once.
+  SQUALL_INLINE void trace_both_ends(Field& field, const Thread& thread, int axis,
+                                     Values (&traces)[2]) const {
+    traces[0] = trace(field, thread, {axis, false});
+    traces[1] = trace(field, thread, {axis, true});
   }
 
   SQUALL_INLINE const HexLink& link(int element, HexEnd end) const {
@@ -173,6 +197,20 @@ class HexPatch {
     return select(face.has_curved_normal.lanes, make_vec<3>(stored), straight);
   }
 
+  // Returns the derivatives of a straight element's map, on the line at (s, t).
+  SQUALL_INLINE LineTangents<V> tangents(const Thread& thread, int axis, const V& s,
+                                         const V& t) const {
+    return LineTangents<V>::of([&](int axes) { return geometry(thread, HexGeometry::term(axes)); },
+                               axis, s, t);
+  }
+
+  SQUALL_INLINE V curved_metric(int element, int component, HexPoint point) const {
+    constexpr int components = metric_components_in(3);
+    const Index curved_patch = tables.curved_patches[patch];
+    return Team::at(tables.curved_metrics + curved_patch * components * n * n * n * elements +
+                    Team::offset(element, components, component, point));
+  }
+
   // Gives the metric terms at the points of a thread's line.
   class LineMetrics {
    public:
@@ -181,9 +219,8 @@ class HexPatch {
           element_(thread.element()),
           line_(line_of(thread, axis)),
           is_curved_(patch.team.face(thread, {axis, false}).is_curved),
-          tangents_(LineTangents<V>::of(
-              [&](int axes) { return patch.geometry(thread, HexGeometry::term(axes)); }, axis,
-              patch.lines.abscissa(line_.s), patch.lines.abscissa(line_.t))) {}
+          tangents_(patch.tangents(thread, axis, patch.lines.abscissa(line_.s),
+                                   patch.lines.abscissa(line_.t))) {}
 
     // Returns the row of S for the line's axis. On a line along eta, (s, t) is left-handed.
     SQUALL_INLINE Vec3<V> row(int i) const {
@@ -208,11 +245,7 @@ class HexPatch {
 
    private:
     SQUALL_INLINE V stored(int i, int component) const {
-      constexpr int components = metric_components_in(3);
-      const Index curved_patch = patch_.tables.curved_patches[patch_.patch];
-      return Team::at(patch_.tables.curved_metrics +
-                      curved_patch * components * n * n * n * elements +
-                      Team::offset(element_, components, component, line_[i]));
+      return patch_.curved_metric(element_, component, line_[i]);
     }
 
     const HexPatch& patch_;
@@ -234,6 +267,13 @@ class HexPatch {
     });
   }
 
+  // Without artificial viscosity, no mass diffuses.
+  SQUALL_INLINE int first_diffusing() const {
+    return stage.viscous.diffusion.has_artificial ? 0 : 1;
+  }
+  // With a rule, a gradient pass takes the divergence of the inviscid flux too.
+  SQUALL_INLINE int first_from_gradient_pass() const { return has_rule() ? 0 : first_diffusing(); }
+
   const StageArguments<T>& stage;
   const HexTables<T>& tables;
   LineOperators<T, n, 3, V> lines;
@@ -242,17 +282,65 @@ class HexPatch {
   Team team;
 
  private:
+  template <class Flux>
+  SQUALL_INLINE static auto flux_at(const Flux& flux, const Thread& thread, HexPoint point) {
+    return flux.at(thread.element(), [&](int i) { return get(flux.field(i), thread, point); });
+  }
+
+  template <class Block, class Flux>
+  SQUALL_INLINE void tabulate(Block& block, const Flux& flux, Field* tables) const {
+    for (int face = 0; face < 6; ++face) {
+      block.each([&](const Thread& thread) {
+        team.pace();
+        team.fluxes_out(face).set(thread.line(), flux.out(thread, HexEnd::of(face)));
+      });
+    }
+    if (has_rule()) return;
+    block.each([&](const Thread& thread) {
+      const LineMetrics metrics(*this, thread, 2);
+      for (int i = 0; i < n; ++i) {
+        team.pace();
+        const HexPoint point = line_of(thread, 2)[i];
+        const Tensor<V, 3> rows = metrics.all(i).rows;
+        const auto along = flux_at(flux, thread, point);
+        set(tables[0], thread, point, along(rows.x));
+        set(tables[1], thread, point, along(rows.y));
+        set(tables[2], thread, point, along(rows.z));
+      }
+    });
+  }
+
+  template <class Flux>
+  SQUALL_INLINE void differentiate(const Thread& thread, int axis, const Flux& flux, Field* tables,
+                                   Values (&sums)[n]) const {
+    const HexLine line = line_of(thread, axis);
+    Values ends[2];
+    SQUALL_UNROLL
+    for (int far = 0; far < 2; ++far) {
+      const HexEnd end{axis, far == 1};
+      team.pace();
+      if constexpr (Team::tabulates_fluxes) {
+        ends[far] = team.fluxes_out(end.face()).get(thread.line());
+      } else {
+        ends[far] = flux.out(thread, end);
+      }
+    }
+    if (has_rule()) return lines.lift(ends[0], ends[1], sums);
+    if constexpr (Team::tabulates_fluxes) {
+      const auto value = [&](int i) { return get(tables[axis], thread, line[i]); };
+      lines.differentiate(ends[0], ends[1], value, sums);
+    } else {
+      const LineMetrics metrics(*this, thread, axis);
+      const auto value = [&](int i) { return flux_at(flux, thread, line[i])(metrics.row(i)); };
+      lines.differentiate(ends[0], ends[1], value, sums);
+    }
+  }
+
   SQUALL_INLINE Vec3<V> geometry(const Thread& thread, int first) const {
     return make_vec<3>([&](int axis) -> V {
       return Team::at(team.geometry() + (first + axis) * elements + thread.element());
     });
   }
 };
-
-// Without artificial viscosity, no mass diffuses.
-template <class T>
-SQUALL_INLINE int first_diffusing(const StageArguments<T>& stage) {
-  return stage.viscous.diffusion.has_artificial ? 0 : 1;
-}
 
 }  // namespace squall

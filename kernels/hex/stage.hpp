@@ -5,21 +5,18 @@
 #pragma once
 
 #include "kernels/hex/filter.hpp"
-#include "kernels/hex/patch.hpp"
+#include "kernels/hex/rule.hpp"
 #include "kernels/physics/riemann.hpp"
 #include "kernels/update.hpp"
 
 namespace squall {
 
-// Returns the common flux from left to right, without the one-sided fluxes.
-template <class V, class T, class Mask>
-SQUALL_OUTLINE State<V, 3> hex_common_flux(const StageArguments<T>& stage, const State<V, 3>& left,
-                                           const State<V, 3>& right, const Vec3<V>& normal,
-                                           const FaceTraits<Mask>& traits) {
-  State<V, 3> flux =
-      inviscid_flux(stage.riemann, Gas<V>{V(stage.gas.gamma)}, left, right, normal, traits);
-  if (stage.viscous.pass == ViscousPass::none) return flux;
-  return flux + stage.viscous.ldg.template as<V>().penalty(left, right, normal, traits);
+template <class V, class Mask>
+SQUALL_OUTLINE State<V, 3> hex_inviscid_flux(RiemannSettings riemann, const Gas<V>& gas,
+                                             const State<V, 3>& left, const State<V, 3>& right,
+                                             const Vec3<V>& normal,
+                                             const FaceTraits<Mask>& traits) {
+  return inviscid_flux(riemann, gas, left, right, normal, traits);
 }
 
 template <class V, class T, int Count>
@@ -38,7 +35,7 @@ class HexStage {
   using Thread = typename Team::Thread;
   static constexpr int threads = Team::threads;
 
-  // A kernel without the entropy filter is given no memory for it.
+  // The values at the points of any rule follow this.
   struct Shared {
     typename Patch::Shared patch;
     typename HexFilter<Team>::Shared filter;
@@ -46,33 +43,30 @@ class HexStage {
 
   SQUALL_INLINE HexStage(const PatchArguments<Real>& arguments, const Real* operators, Index patch,
                          Shared& shared)
-      : patch_(arguments, operators, patch, shared.patch), filter_{patch_, shared.filter} {}
+      : patch_(arguments, operators, patch, shared.patch),
+        filter_{patch_, shared.filter},
+        rule_{patch_, reinterpret_cast<V*>(&shared + 1)} {}
 
   template <class Block>
   SQUALL_INLINE void run(Block& block) const {
-    if (!patch_.load(block, [this](const Thread& thread) { prefetch(thread); })) return;
+    if (!patch_.load(block, [this](const Thread& thread) { prefetch_slots(thread); })) return;
     const bool has_update = stage().registers.update != Update::none;
-    if (has_update) {
-      // Three copies of the Riemann problems would overflow the instruction cache.
-      patch_.template take_divergence<1>(
-          block, 0,
-          [this](const Thread& thread, int axis, Values(&sums)[n]) {
-            differentiate(thread, axis, sums);
-          },
-          [this](const Thread& thread, const Values(&sums)[n]) { update(thread, sums); });
-    }
+    if (has_update && has_begun_sums()) rule_.take_divergence(block, *this);
+    // Three copies of the Riemann problems would overflow the instruction cache.
+    if (has_update) patch_.template take_divergence<1>(block, 0, *this, patch_.team.flux_tables());
     Field* const output = has_update ? &patch_.shared.sums : &patch_.shared.solution;
     if (filter_.is_on())
       filter_.run(block, output, has_update ? &patch_.shared.solution : &patch_.shared.sums);
     SQUALL_UNROLL_BY(1)
-    for (int face = 0; face < 6; ++face) {
-      block.each([this, output, face](const Thread& thread) {
-        publish(thread, *output, HexEnd::of(face));
-      });
+    for (int axis = 0; axis < 3; ++axis) {
+      block.each([this, output, axis](const Thread& thread) { publish(thread, *output, axis); });
     }
   }
 
  private:
+  friend Patch;
+  friend HexRule<Team>;
+
   using T = Real;
   using V = typename Team::Real;
   using Values = typename Patch::Values;
@@ -81,7 +75,7 @@ class HexStage {
   SQUALL_INLINE const StageArguments<T>& stage() const { return patch_.stage; }
   SQUALL_INLINE bool is_viscous() const { return stage().viscous.pass != ViscousPass::none; }
 
-  SQUALL_INLINE void prefetch(const Thread& thread) const {
+  SQUALL_INLINE void prefetch_slots(const Thread& thread) const {
     if (stage().registers.update == Update::none) return;
     patch_.team.prefetch_slots(thread, stage().inbox,
                                [](const HexLink& link) { return link.read_slot; });
@@ -90,8 +84,8 @@ class HexStage {
                                  [](const HexLink& link) { return link.read_flux; });
   }
 
-  // Any sooner than the last axis, these would be evicted before they are used.
-  SQUALL_INLINE void prefetch_registers(const Thread& thread) const {
+  // Any sooner than the last axis, the registers would be evicted before they are used.
+  SQUALL_INLINE void prefetch(const Thread& thread) const {
     const StageRegisters<T>& registers = stage().registers;
     const auto fetch = [&](const T* values, bool is_read) {
       if (is_read)
@@ -107,34 +101,44 @@ class HexStage {
   }
 
   // Returns the flux out of the element, but for its own one-sided flux.
-  SQUALL_INLINE Values flux_out(const Thread& thread, HexEnd end) const {
-    patch_.team.pace();
+  SQUALL_INLINE Values out(const Thread& thread, HexEnd end) const {
     const typename Patch::Face& face = patch_.team.face(thread, end);
     const auto [left, right] = patch_.sides(thread, end, face);
+    const Vec3<V> normal = patch_.normal(thread, end, face);
+    const Gas<V> gas{V(stage().gas.gamma)};
+    // On a CPU, a call would take half as long again as Rusanov's flux.
     Values flux =
-        hex_common_flux(stage(), left, right, patch_.normal(thread, end, face), face.traits());
+        has_solver<RiemannSolver::rusanov> && stage().riemann.solver == RiemannSolver::rusanov
+            ? flux_rusanov(gas, left, right, normal)
+            : hex_inviscid_flux(stage().riemann, gas, Values(left), Values(right), Vec3<V>(normal),
+                                face.traits());
+    if (is_viscous())
+      flux =
+          flux + stage().viscous.ldg.template as<V>().penalty(left, right, normal, face.traits());
     if (is_viscous() && face.gets_flux.any)
-      flux = flux + Patch::from(first_diffusing(stage()), patch_.team.flux_across(thread, end));
+      flux = flux + Patch::from(patch_.first_diffusing(), patch_.team.flux_across(thread, end));
     return select(face.is_left.lanes, flux, -flux);
   }
 
-  SQUALL_INLINE void differentiate(const Thread& thread, int axis, Values (&sums)[n]) const {
-    if (axis == 2) prefetch_registers(thread);
-    Values ends[2];
-    SQUALL_UNROLL
-    for (int far = 0; far < 2; ++far) ends[far] = flux_out(thread, {axis, far == 1});
-    const Gas<V> gas{V(stage().gas.gamma)};
-    const typename Patch::LineMetrics metrics(patch_, thread, axis);
-    const auto flux = [&](int i) {
-      patch_.team.pace();
-      const Values u = Patch::get(patch_.shared.solution, thread, Patch::line_of(thread, axis)[i]);
-      return euler_flux(u, gas.primitive(u), metrics.row(i));
+  static constexpr int fields = 1;
+  SQUALL_INLINE Field& field(int /*i*/) const { return patch_.shared.solution; }
+  SQUALL_INLINE bool has_begun_sums() const { return patch_.has_rule() && !is_viscous(); }
+
+  template <class Get>
+  SQUALL_INLINE auto at_rule_point(int element, const Get& get) const {
+    return at(element, get);
+  }
+  template <class Get>
+  SQUALL_INLINE auto at(int /*element*/, const Get& get) const {
+    const Values u = get(0);
+    return [u, w = Gas<V>{V(stage().gas.gamma)}.primitive(u)](const Vec3<V>& direction) {
+      return euler_flux(u, w, direction);
     };
-    patch_.lines.differentiate(ends[0], ends[1], flux, sums);
   }
 
-  // The output takes the place of the sums, since other elements may still be reading the input.
-  SQUALL_INLINE void update(const Thread& thread, const Values (&sums)[n]) const {
+  // Updates the registers. The output takes the place of the sums, since other elements may still
+  // be reading the input.
+  SQUALL_INLINE void finish(const Thread& thread, const Values (&sums)[n]) const {
     constexpr int batch = Team::points_at_once;
     const StageRegisters<T>& registers = stage().registers;
     const HexLine line = Patch::line_of(thread, 2);
@@ -153,7 +157,7 @@ class HexStage {
         Values divergence = sums[first + i];
         if (is_viscous())
           divergence = divergence +
-                       Patch::from(first_diffusing(stage()),
+                       Patch::from(patch_.first_from_gradient_pass(),
                                    patch_.read(patch_.tables.viscous_divergence, thread, point));
         store_state(values + i, batch, Patch::get(patch_.shared.solution, thread, point));
         store_state(increments + i, batch,
@@ -174,15 +178,24 @@ class HexStage {
     });
   }
 
-  SQUALL_INLINE void publish(const Thread& thread, Field& output, HexEnd end) const {
-    patch_.team.pace();
-    if (!patch_.team.face(thread, end).has_slots.any) return;
-    patch_.send(thread, end, patch_.trace(output, thread, end), TraceMail<V, T>{stage()},
-                [this](int element) { return filter_.is_on() ? filter_.entropy(element) : T(0); });
+  SQUALL_INLINE void publish(const Thread& thread, Field& output, int axis) const {
+    const auto tail = [this](int element) {
+      return filter_.is_on() ? filter_.entropy(element) : T(0);
+    };
+    Values traces[2];
+    patch_.trace_both_ends(output, thread, axis, traces);
+    SQUALL_UNROLL
+    for (int far = 0; far < 2; ++far) {
+      patch_.team.pace();
+      const HexEnd end{axis, far == 1};
+      if (patch_.team.face(thread, end).has_slots.any)
+        patch_.send(thread, end, traces[far], TraceMail<V, T>{stage()}, tail);
+    }
   }
 
   Patch patch_;
   HexFilter<Team> filter_;
+  HexRule<Team> rule_;
 };
 
 }  // namespace squall

@@ -36,7 +36,7 @@ struct ElementForm {
   // Operators that act along lines have a rule with this many points to a line.
   constexpr int rule_line_points() const {
     int count = 0;
-    while (count * count < rule_points) ++count;
+    while (count * count * (is_hexahedron() ? count : 1) < rule_points) ++count;
     return count;
   }
 

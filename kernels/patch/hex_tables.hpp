@@ -10,6 +10,12 @@ namespace squall {
 // Hexahedra are fused from order 1 up to this one.
 inline constexpr int max_fused_hex_order = 6;
 
+// Returns the values that a pass holds at the points of a rule with q to a line: the three fluxes,
+// or else the solution with its gradient, and the rows of S if they are curved.
+constexpr int hex_rule_values(int q, bool is_gradient_pass, bool can_curve) {
+  return q * q * q * (is_gradient_pass ? (can_curve ? 29 : 20) : 15);
+}
+
 // A link says what lies across one face of an element.
 struct alignas(8) HexLink {
   static constexpr int none = -1;

@@ -39,13 +39,19 @@ struct LineOperators {
     return sum;
   }
 
+  // Finds what the fluxes out of the ends of a line add to the derivative along it.
+  SQUALL_INLINE void lift(const State<V, Dim>& near, const State<V, Dim>& far,
+                          State<V, Dim> (&sums)[N]) const {
+    SQUALL_UNROLL
+    for (int to = 0; to < N; ++to)
+      sums[to] = madd(constant(op().lift(to)), near, constant(op().lift(N - 1 - to)) * far);
+  }
+
   // Finds the corrected derivative of `value(point)` along a line, given the flux out of each end.
   template <class Value>
   SQUALL_INLINE void differentiate(const State<V, Dim>& near, const State<V, Dim>& far,
                                    const Value& value, State<V, Dim> (&sums)[N]) const {
-    SQUALL_UNROLL
-    for (int to = 0; to < N; ++to)
-      sums[to] = madd(constant(op().lift(to)), near, constant(op().lift(N - 1 - to)) * far);
+    lift(near, far, sums);
     SQUALL_UNROLL
     for (int from = 0; from < N; ++from) {
       const State<V, Dim> input = value(from);

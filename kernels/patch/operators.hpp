@@ -29,8 +29,10 @@ struct QuadOperators {
   constexpr int rule_abscissa(int point) const { return (3 + 4 * n) * n + point; }
   constexpr int to_rule(int to, int from) const { return rule_abscissa(q) + to * n + from; }
   constexpr int from_rule(int to, int from) const { return to_rule(q, 0) + to * q + from; }
+  // This is the divergence of the projection.
+  constexpr int rule_divergence(int to, int from) const { return from_rule(n + to, from); }
 
-  constexpr int size() const { return from_rule(n, 0); }
+  constexpr int size() const { return rule_divergence(n, 0); }
 };
 
 // A GPU multiplies by one tile of a matrix at a time, which has 8 rows and 4 columns.

@@ -9,8 +9,10 @@ namespace {
 constexpr int large_part = 100'000;
 
 template <class Work>
-auto with_layout(const ElementForm& form, PatchLimits limits, const Work& work) {
-  if (form.is_hexahedron()) return work(HexLayout{form.order + 1, limits.elements});
+auto with_layout(const ElementForm& form, PatchLimits limits, const Work& work,
+                 bool can_curve = true) {
+  if (form.is_hexahedron())
+    return work(HexLayout{form.order + 1, limits.elements, form.rule_line_points(), can_curve});
   return form.is_dense() ? work(DenseLayout{form, limits})
                          : work(LineLayout{form.face_points, limits});
 }
@@ -30,8 +32,14 @@ int fastest_patch_size(const PatchRequest& request, int shared_bytes) {
   const auto do_two_fit = [&](int size) {
     return 2 * max_shared_bytes(request, size) <= shared_bytes;
   };
-  // A brick of hexahedra has about 128 lines along each axis.
-  if (form.is_hexahedron()) return std::array{32, 16, 8, 4, 2, 2}.at(form.order - 1);
+  if (form.is_hexahedron()) {
+    // A brick has about 128 lines along each axis, or half as many if a rule takes their room.
+    // From order 4 they fill their warps badly, which matters most in a gradient pass.
+    const int size = std::array{32, 16, 8, 4, 2, 2}.at(form.order - 1);
+    if (is_viscous && form.order >= 4 && do_two_fit(2 * size)) return 2 * size;
+    const bool is_halved = form.has_rule() && !do_two_fit(size) && do_two_fit(size / 2);
+    return is_halved && size > 2 ? size / 2 : size;
+  }
   if (form.is_dense()) return 32;
   // At higher orders, several blocks must still fit on a multiprocessor.
   if (form.order > 3) return form.order == 4 && do_two_fit(32) ? 32 : 16;
@@ -70,9 +78,10 @@ int dense_registers(const ElementForm& form, const KernelFeatures& has, int word
 }  // namespace
 
 std::optional<PatchLimits> block_limits(const PatchRequest& request, int shared_bytes) {
-  // With 64 KiB, which every GPU has, only orders from 3 up need patches this small. Their blocks
-  // still have the whole warp that the entropy filter needs.
-  const int min_elements = request.form.is_hexahedron() ? 2 : 8;
+  // A block must have the whole warp that the entropy filter needs. With 64 KiB, which every GPU
+  // has, only orders from 3 up need plane patches this small.
+  const ElementForm& form = request.form;
+  const int min_elements = form.is_hexahedron() ? std::max(2, 16 >> form.order) : 8;
   for (int elements = fastest_patch_size(request, shared_bytes); elements >= min_elements;
        elements /= 2) {
     if (max_shared_bytes(request, elements) <= shared_bytes)
@@ -106,12 +115,15 @@ PatchFormat block_format(const ElementForm& form, PatchLimits limits) {
 BlockShape block_shape(const PatchKernelSpec& spec) {
   const int bytes = value_bytes(spec.precision);
   const KernelFeatures& has = spec.features;
-  return with_layout(spec.form, spec.limits, [&](auto layout) {
-    return BlockShape{layout.threads(),
-                      spec.features.is_gradient_pass
-                          ? layout.gradient_pass_shared_bytes(bytes)
-                          : layout.shared_bytes(bytes, has.has_filter, has.is_viscous)};
-  });
+  return with_layout(
+      spec.form, spec.limits,
+      [&](auto layout) {
+        return BlockShape{layout.threads(),
+                          spec.features.is_gradient_pass
+                              ? layout.gradient_pass_shared_bytes(bytes)
+                              : layout.shared_bytes(bytes, has.has_filter, has.is_viscous)};
+      },
+      has.has_curved_patches);
 }
 
 int block_registers(const PatchKernelSpec& spec) {

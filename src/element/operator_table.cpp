@@ -1,5 +1,6 @@
 #include "element/operator_table.hpp"
 
+#include "kernels/hex/lines.hpp"
 #include "kernels/patch/operators.hpp"
 
 namespace squall {
@@ -19,19 +20,27 @@ std::vector<double> face_abscissae(const ReferenceElement& element) {
   return first_abscissae(element.face_coordinates, element.order + 1);
 }
 
-// Returns the line rule of which a rule is the square, with xi running fastest, if there is one.
-std::optional<Rule> line_factor(const Rule& rule) {
-  const auto q = static_cast<int>(std::lround(std::sqrt(rule.points.size())));
-  if (q * q != std::ssize(rule.points)) return std::nullopt;
+// Returns the line rule of which the volume rule is a power, with xi running fastest, if there is
+// one.
+std::optional<Rule> line_factor(const ReferenceElement& element) {
+  const Rule& rule = element.volume_rule;
+  const bool is_solid = element.shape == Shape::hex;
+  const auto root = [&](double x) { return is_solid ? std::cbrt(x) : std::sqrt(x); };
+  const auto count = static_cast<int>(rule.points.size());
+  const auto q = static_cast<int>(std::lround(root(count)));
+  const int diagonal_step = is_solid ? 1 + q + q * q : 1 + q;
+  if (q * q * (is_solid ? q : 1) != count) return std::nullopt;
   Rule line;
   for (int i = 0; i < q; ++i) {
     line.points.emplace_back(rule.points[i].x, 0);
-    line.weights.push_back(std::sqrt(rule.weights[i * q + i]));
+    line.weights.push_back(root(rule.weights[i * diagonal_step]));
   }
-  for (int i = 0; i < q * q; ++i) {
-    const Point point{line.points[i % q].x, line.points[i / q].x};
-    const double weight = line.weights[i % q] * line.weights[i / q];
-    if (!(length(point - rule.points[i]) + std::abs(weight - rule.weights[i]) < 1e-15))
+  for (int i = 0; i < count; ++i) {
+    const auto [xi, eta, zeta] = HexPoint::numbered(i, q);
+    const Point point{line.points[xi].x, line.points[eta].x, is_solid ? line.points[zeta].x : 0};
+    const double weight =
+        line.weights[xi] * line.weights[eta] * (is_solid ? line.weights[zeta] : 1);
+    if (!(length(point - rule.points[i]) + std::abs(weight - rule.weights[i]) < 1e-14))
       return std::nullopt;
   }
   return line;
@@ -47,7 +56,7 @@ Matrix legendre_modes(std::span<const double> abscissae, int count) {
 // The operators are tensor products, so the first row of points has them all.
 std::vector<double> line_table(const ReferenceElement& element) {
   const int n = element.order + 1;
-  const Rule rule = line_factor(element.volume_rule).value();
+  const Rule rule = line_factor(element).value();
   const QuadOperators op{n, static_cast<int>(rule.points.size())};
   const std::vector<double> row = row_abscissae(element);
   const Matrix near_end = line_interpolation(row, std::array{-1.0});
@@ -76,6 +85,9 @@ std::vector<double> line_table(const ReferenceElement& element) {
       table[op.rule_abscissa(k)] = rule.points[k].x;
       table[op.to_rule(k, i)] = to_rule(k, i);
       table[op.from_rule(i, k)] = from_rule(i, k) * rule.weights[k];
+      for (int j = 0; j < n; ++j)
+        table[op.rule_divergence(i, k)] +=
+            element.divergence(i, j) * from_rule(j, k) * rule.weights[k];
     }
   }
   return table;
@@ -115,13 +127,12 @@ std::vector<double> dense_table(const ReferenceElement& element, DenseOperators 
   return table;
 }
 
-// A GPU takes every rule as dense, since its tensor cores make the extra arithmetic cheap.
+// A GPU takes every plane rule as dense, since its tensor cores make the extra arithmetic cheap.
 OperatorKind operator_kind(const ReferenceElement& element, bool for_gpu) {
-  if (element.shape == Shape::hex && !element.volume_rule.points.empty())
-    return OperatorKind::dense;
-  const std::optional<Rule> rule = line_factor(element.volume_rule);
+  const bool takes_lines = !for_gpu || element.shape == Shape::hex;
+  const std::optional<Rule> rule = line_factor(element);
   const auto suits = [&](std::ptrdiff_t points) {
-    return points == 0 || (!for_gpu && points > element.order && points <= max_face_points);
+    return points == 0 || (takes_lines && points > element.order && points <= max_face_points);
   };
   if (!element.has_symmetric_lines || !rule || !suits(std::ssize(rule->points)))
     return OperatorKind::dense;

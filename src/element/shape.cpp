@@ -6,11 +6,9 @@ namespace squall {
 namespace {
 
 // Returns the index, s + 2 t, of a corner of a face's ring.
-int corner_on_face(Shape shape, int face, int k) {
-  const ReferenceFace& frame = row_of(shape).faces[face];
-  const auto [i, j, l] = corner_steps(shape, frame.ring[k]);
-  const Point offset = Point(2 * i - 1, 2 * j - 1, 2 * l - 1) - frame.middle;
-  return (dot(offset, frame.along) > 0 ? 1 : 0) + (dot(offset, frame.across) > 0 ? 2 : 0);
+int corner_index(Shape shape, int face, int k) {
+  const Point at = corner_on_face(shape, face, k);
+  return (at.x > 0 ? 1 : 0) + (at.y > 0 ? 2 : 0);
 }
 
 }  // namespace
@@ -23,8 +21,8 @@ std::string counted(Index count, Shape shape) {
 Orientation orientation_of(Shape shape, int face, Shape other_shape, int other_face, int rotation) {
   const auto corners = static_cast<int>(face_ring(shape, face).size());
   const auto fits = [&](Orientation orientation, int k) {
-    return orientation.facing(corner_on_face(shape, face, k), 2) ==
-           corner_on_face(other_shape, other_face, (rotation + corners - k) % corners);
+    return orientation.facing(corner_index(shape, face, k), 2) ==
+           corner_index(other_shape, other_face, (rotation + corners - k) % corners);
   };
   Orientation orientation;
   while (!fits(orientation, 0) || !fits(orientation, 1)) ++orientation.bits;
@@ -52,6 +50,13 @@ std::array<int, 3> corner_steps(Shape shape, int corner) {
   const int in_plane = corner % 4;
   const bool is_right = in_plane == 1 || (in_plane == 2 && is_tensor_product(shape));
   return {is_right ? 1 : 0, in_plane / 2, corner / 4};
+}
+
+Point corner_on_face(Shape shape, int face, int k) {
+  const ReferenceFace& frame = row_of(shape).faces[face];
+  const auto [i, j, l] = corner_steps(shape, frame.ring[k]);
+  const Point offset = Point(2 * i - 1, 2 * j - 1, 2 * l - 1) - frame.middle;
+  return {dot(offset, frame.along) > 0 ? 1.0 : -1.0, dot(offset, frame.across) > 0 ? 1.0 : -1.0};
 }
 
 int lattice_corner(Shape shape, int order, int corner) {

@@ -60,6 +60,9 @@ struct ReferenceFace {
   Point across;
   Point normal;  // It points outwards, and is as long as the face is large per unit of s and t.
   std::array<int, 4> ring;  // These are its corners, anticlockwise as seen from outside.
+
+  // Returns 1 if (s, t) is right-handed about the normal of a solid, and -1 if it is left-handed.
+  double handedness() const { return dot(cross(along, across), normal); }
 };
 
 struct ShapeRow {
@@ -157,7 +160,10 @@ std::vector<Point> lattice_points(Shape shape, int order);
 int lattice_index(Shape shape, int order, int i, int j, int k = 0);
 
 // Corners count anticlockwise from (-1, -1), and then again at the top of a hexahedron.
-std::array<int, 3> corner_steps(Shape shape, int corner);  // Each is 0 or 1.
+std::array<int, 3> corner_steps(Shape shape, int corner);
+
+// Returns the (s, t) of the k-th corner of a face's ring.
+Point corner_on_face(Shape shape, int face, int k);  // Each is 0 or 1.
 int lattice_corner(Shape shape, int order, int corner);
 
 // Returns the weight of each corner in the straight map, at a reference point.

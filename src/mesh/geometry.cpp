@@ -174,21 +174,17 @@ LinearNormal<double> Geometry::straight_normal(const ElementNodes& nodes, int fa
   };
   if (shape_ != Shape::hex)
     return {Point(metric_xi(vec_cast<double, 2>(0.5 * (corner(1) - corner(0))))), {}, {}};
-  const ReferenceFace& frame = row_of(shape_).faces[face];
   Point a;
   Point b;
   Point c;
   for (int k = 1; k < 4; ++k) {
-    const auto [i, j, l] = corner_steps(shape_, frame.ring[k]);
-    const Point reference(2 * i - 1, 2 * j - 1, 2 * l - 1);
-    const double s = dot(reference, frame.along);
-    const double t = dot(reference, frame.across);
+    const auto [s, t, unused] = corner_on_face(shape_, face, k);
     const Point quarter = 0.25 * (corner(k) - corner(0));
     a = madd(s, quarter, a);
     b = madd(t, quarter, b);
     c = madd(s * t, quarter, c);
   }
-  const double sense = dot(cross(frame.along, frame.across), frame.normal);
+  const double sense = row_of(shape_).faces[face].handedness();
   return {sense * cross(a, b), sense * cross(a, c), sense * cross(c, b)};
 }
 

@@ -1,7 +1,6 @@
 #include "mesh/overlap.hpp"
 
 #include <algorithm>
-#include <numbers>
 
 #include "base/errors.hpp"
 #include "mesh/ring.hpp"
@@ -10,7 +9,7 @@ namespace squall {
 namespace {
 
 // The rays have a direction that no line of a mesh is likely to have.
-constexpr Point ray{0.8775825618903728, 0.479425538604203};
+constexpr Point ray{0.8775825618903728, 0.479425538604203, 0.3678794411714423};
 
 // A piece is a set of elements that interior faces join. This is one face on its outline.
 struct OutlineFace {
@@ -61,45 +60,40 @@ std::vector<OutlineFace> outlines(const Mesh& mesh) {
   return faces;
 }
 
-// Crossings of a ray give the winding number.
-void count_covers_in_plane(std::vector<OutlineFace>& faces) {
-  const auto level = [](Point point) { return cross(ray, point).z; };
-  const auto level_of_centre = [&](const OutlineFace& face) { return level(face.centre); };
+// A ray stays on one level.
+double level_of(Point point) {
+  return cross(ray, point).z;
+}
+
+// Returns 1 if the ray from the origin leaves through a triangle, -1 if it enters, or else 0.
+int crossing(Point a, Point b, Point c) {
+  const bool leaves = dot(a, cross(b, c)) > 0;
+  const auto agrees = [&](Point from, Point to) {
+    return (dot(ray, cross(from, to)) > 0) == leaves;
+  };
+  if (!agrees(a, b) || !agrees(b, c) || !agrees(c, a)) return 0;
+  return leaves ? 1 : -1;
+}
+
+// Returns the same for a face, and a ray from a point that lies within its levels.
+int crossing(const Ring& ring, Point origin) {
+  const auto to = [&](int k) { return ring.corners()[k] - origin; };
+  if (ring.corners().size() > 2)
+    return crossing(to(0), to(1), to(2)) + crossing(to(0), to(2), to(3));
+  const int turn = level_of(ring.corners()[1]) > level_of(ring.corners()[0]) ? 1 : -1;
+  return turn * cross(to(0), to(1)).z > 0 ? turn : 0;
+}
+
+// The crossings of a ray give the winding number.
+void count_covers(std::vector<OutlineFace>& faces) {
+  const auto level_of_centre = [](const OutlineFace& face) { return level_of(face.centre); };
   std::ranges::stable_sort(faces, {}, level_of_centre);
   for (const OutlineFace& face : faces) {
-    const Point from = face.ring.corners()[0];
-    const Point to = face.ring.corners()[1];
-    const int turn = level(to) > level(from) ? 1 : -1;
-    auto other =
-        std::ranges::lower_bound(faces, std::min(level(from), level(to)), {}, level_of_centre);
-    for (; other != faces.end() && level(other->centre) < std::max(level(from), level(to));
-         ++other) {
-      const bool is_ahead = turn * cross(to - from, other->centre - from).z > 0;
-      if (is_ahead && other->piece != face.piece) other->cover += turn;
+    const auto [low, high] = std::ranges::minmax(face.ring.corners(), {}, level_of);
+    for (auto other = std::ranges::lower_bound(faces, level_of(low), {}, level_of_centre);
+         other != faces.end() && level_of(other->centre) < level_of(high); ++other) {
+      if (other->piece != face.piece) other->cover += crossing(face.ring, other->centre);
     }
-  }
-}
-
-// Returns the solid angle of a triangle at the origin (van Oosterom and Strackee, IEEE Trans.
-// Biomed. Eng. 30 (1983), 125-126).
-double solid_angle(Point a, Point b, Point c) {
-  return 2 *
-         std::atan2(dot(a, cross(b, c)), length(a) * length(b) * length(c) + dot(a, b) * length(c) +
-                                             dot(b, c) * length(a) + dot(c, a) * length(b));
-}
-
-// Solid angles give the winding number. Each costs a pass over all the outlines, so only a sample
-// of the faces is tested.
-void count_covers_in_space(std::vector<OutlineFace>& faces) {
-  constexpr std::size_t samples = 100;
-  for (std::size_t i = 0; i < faces.size(); i += 1 + faces.size() / samples) {
-    double angle = 0;
-    for (const OutlineFace& face : faces) {
-      if (face.piece == faces[i].piece) continue;
-      const auto to = [&](int k) { return face.ring.corners()[k] - faces[i].centre; };
-      angle += solid_angle(to(0), to(1), to(2)) + solid_angle(to(0), to(2), to(3));
-    }
-    faces[i].cover = static_cast<int>(std::lround(angle / (4 * std::numbers::pi)));
   }
 }
 
@@ -110,7 +104,7 @@ void require_no_overlap(const Mesh& mesh) {
   std::vector<OutlineFace> faces = outlines(mesh);
   if (faces.empty() || faces.front().piece == faces.back().piece) return;
   const int dimensions = mesh.dimensions();
-  dimensions == 3 ? count_covers_in_space(faces) : count_covers_in_plane(faces);
+  count_covers(faces);
   for (const OutlineFace& face : faces) {
     if (face.cover <= 0) continue;
     throw bad_input(

@@ -1,6 +1,7 @@
 #include "paths/hex_tables.hpp"
 
 #include "base/parallel_for.hpp"
+#include "paths/curved_metrics.hpp"
 
 namespace squall {
 namespace {
@@ -137,15 +138,8 @@ class HostHexTables {
       }
     }
     if (!discretisation_.has_curved_metric(shape, element)) return;
-    std::vector<PointMetric> metrics;
-    discretisation_.metrics(shape, element, metrics);
-    for (int point = 0; point < std::ssize(metrics); ++point) {
-      for (int component = 0; component < metric_components_in(3); ++component) {
-        curved_metrics[curved_patch * patch_metric_values() +
-                       format_.metric(index_in_patch, component, point)] =
-            static_cast<T>(metrics[point].component(component, 3));
-      }
-    }
+    store_curved_metrics(discretisation_, shape, element, format_, index_in_patch,
+                         &curved_metrics[curved_patch * patch_metric_values()]);
   }
 
   const PathInputs& inputs_;

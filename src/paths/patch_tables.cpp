@@ -1,6 +1,7 @@
 #include "paths/patch_tables.hpp"
 
 #include "base/parallel_for.hpp"
+#include "paths/curved_metrics.hpp"
 
 namespace squall {
 namespace {
@@ -153,7 +154,6 @@ class TableBuilder {
   void fill_geometry(Index patch) {
     const PartBlock& block = discretisation_.part().blocks[shape_];
     const Index curved_patch = tables_.curved_patches[patch];
-    std::vector<PointMetric> metrics;
     for (const int element : elements_of(patch)) {
       const int index_in_patch = layout_.storage_indices[element] % capacity_;
       const auto [a, b, twist] =
@@ -165,14 +165,8 @@ class TableBuilder {
       if (!discretisation_.has_curved_metric(shape_, element)) continue;
 
       tables_.is_curved[patch * capacity_ + index_in_patch] = 1;
-      discretisation_.metrics(shape_, element, metrics);
-      for (int point = 0; point < std::ssize(metrics); ++point) {
-        for (int component = 0; component < metric_components; ++component) {
-          tables_.curved_metrics[curved_patch * patch_metric_values_ +
-                                 format_.metric(index_in_patch, component, point)] =
-              static_cast<T>(metrics[point].component(component, 2));
-        }
-      }
+      store_curved_metrics(discretisation_, shape_, element, format_, index_in_patch,
+                           &tables_.curved_metrics[curved_patch * patch_metric_values_]);
     }
   }
 

@@ -39,6 +39,7 @@ PatchLayout lay_out_patches(const MeshPart& part, const Physics& physics,
   PatchLayout layout = make_layout(part, limits, options.periodic_halo);
   if (const auto& viscous = physics.viscous; viscous && formats) {
     const WeightedSides sides{viscous->ldg.left_weight, viscous->ldg.right_weight};
+    mark_halo_without_flux(layout, part, sides);
     part.dimensions() == 3 ? number_flux_slots(layout, part, sides)
                            : order_for_gradient_pass(layout, part, sides);
   }

@@ -4,8 +4,20 @@
 
 namespace squall {
 
-void order_for_gradient_pass(PatchLayout& layout, const MeshPart& part, WeightedSides sides) {
+void mark_halo_without_flux(PatchLayout& layout, const MeshPart& part, WeightedSides sides) {
   layout.gets_no_flux.resize(layout.halo_slots);
+  for (const Shape shape : all_shapes) {
+    for (int element = 0; element < part.blocks[shape].size(); ++element) {
+      for (int face = 0; face < face_count(shape); ++face) {
+        const int halo_slot = layout.blocks[shape].slots[element][face].read - layout.local_slots;
+        const bool is_left = part.blocks[shape].elements[element].links[face].is_left;
+        if (halo_slot >= 0) layout.gets_no_flux[halo_slot] = !sides.has_weight(!is_left);
+      }
+    }
+  }
+}
+
+void order_for_gradient_pass(PatchLayout& layout, const MeshPart& part, WeightedSides sides) {
   for (const Shape shape : all_shapes) {
     BlockLayout& block = layout.blocks[shape];
     block.roles.assign(block.storage_indices.size(), GradientRole::none);
@@ -15,8 +27,6 @@ void order_for_gradient_pass(PatchLayout& layout, const MeshPart& part, Weighted
       for (int face = 0; face < face_count(shape); ++face) {
         if (publishes_flux(links[face], slots[face], sides))
           block.roles[element] = GradientRole::publisher;
-        if (const int halo_slot = slots[face].read - layout.local_slots; halo_slot >= 0)
-          layout.gets_no_flux[halo_slot] = !sides.has_weight(!links[face].is_left);
       }
       for (int face = 0;
            face < face_count(shape) && block.roles[element] == GradientRole::publisher; ++face) {
@@ -53,11 +63,9 @@ void number_flux_slots(PatchLayout& layout, const MeshPart& part, WeightedSides 
     if (traces.read < layout.local_slots && sides.has_weight(!link.is_left))
       fluxes.read = block.flux_slots[link.element][link.face].write = layout.flux_slots++;
   });
-  layout.gets_no_flux.resize(layout.halo_slots);
   const int shift = layout.flux_slots - layout.local_slots;
   each_inner_face([&](const FaceLink& link, FaceSlots traces, FaceSlots& fluxes) {
     if (traces.read < layout.local_slots) return;
-    layout.gets_no_flux[traces.read - layout.local_slots] = !sides.has_weight(!link.is_left);
     if (sides.has_weight(!link.is_left)) fluxes.read = traces.read + shift;
     if (sides.has_weight(link.is_left)) fluxes.write = traces.write + shift;
   });

@@ -21,8 +21,11 @@ inline bool publishes_flux(const FaceLink& link, const FaceSlots& slots, Weighte
   return slots.write != FaceSlots::none && (link.on_boundary() || sides.has_weight(link.is_left));
 }
 
+// Notes the halo slots to which the far side publishes nothing.
+void mark_halo_without_flux(PatchLayout& layout, const MeshPart& part, WeightedSides sides);
+
 // Gives each element its role, and sorts each patch by role, so that a gradient pass can stop
-// early. It also notes the halo slots to which the far side publishes nothing.
+// early.
 void order_for_gradient_pass(PatchLayout& layout, const MeshPart& part, WeightedSides sides);
 
 // Hexahedra are not sorted. Each side of a face between two of them gets a slot for its one-sided

@@ -32,6 +32,7 @@ class ProgressReport final : public Observer {
     constexpr Index listed_iterations = 100;
     const bool is_newton = simulation.settings().time.is_implicit();
     const bool is_listed = is_newton && simulation.steps_taken() <= listed_iterations;
+    if (simulation.steps_taken() == 0) stopwatch_ = {};  // Set-up says nothing of the time left.
     const double elapsed = stopwatch_.seconds();
     if (simulation.steps_taken() == 0 || (elapsed < next_report_ && !is_listed)) return;
     // A log gets a line after 5 seconds, then ever less often, down to once in 5 minutes.

@@ -162,8 +162,7 @@ VtkGrid boundary_grid(const StoredFlow& flow, const std::vector<int>& boundaries
   std::vector<Piece> pieces;
   for (int face = 0; face < face_count(shape); ++face) {
     Piece piece{shape, Shape::quad, order, {}, {}};
-    const ReferenceFace& frame = row_of(shape).faces[face];
-    const bool faces_out = dot(cross(frame.along, frame.across), frame.normal) > 0;
+    const bool faces_out = row_of(shape).faces[face].handedness() > 0;
     for (const Point& point : lattice_points(Shape::quad, order))
       piece.lattice.push_back(face_point(shape, face, faces_out ? point : Point{point.y, point.x}));
     for (int row = 0; row < std::ssize(elements); ++row) {

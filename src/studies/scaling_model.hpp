@@ -22,7 +22,8 @@ class ScalingModel {
   int useful_gpus() const;
 
  private:
-  double size_;  // The size is in order 3 quadrilaterals of double precision, as measured.
+  double size_;  // The size is in order 3 elements of double precision, as measured.
+  bool is_solid_;
   bool is_viscous_;
   int direct_gpus_;
 };

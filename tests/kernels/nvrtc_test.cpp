@@ -96,7 +96,6 @@ TEST(Nvrtc, CompilesTheKernelsOfHexahedra) {
     PatchKernelSpec spec =
         fused_spec(Shape::hex, order, order == 2 ? Precision::single : Precision::double_,
                    PointFamily::gauss_legendre, RiemannSolver::hllc, order == 2, order == 2);
-    spec.features.has_filter = false;
     expect_compiles(spec, order == 2 ? ampere : hopper);
     spec.features.is_viscous = true;
     spec.features.has_artificial_viscosity = order == 2;

@@ -42,9 +42,65 @@ Point warp(const Box& box, double x, double y) {
   return {x + wave, y + 0.5 * wave};
 }
 
+using Steps = std::array<int, 3>;
+
+// Turns a cube's lattice of order q: the axes move round, and two of them may change direction.
+Steps turned(Steps steps, int q, int turn) {
+  std::rotate(steps.begin(), steps.begin() + turn % 3, steps.end());
+  if (turn / 3 % 2 == 1) steps = {steps[1], q - steps[0], steps[2]};
+  if (turn / 6 % 2 == 1) steps = {steps[0], q - steps[1], q - steps[2]};
+  return steps;
+}
+
+Mesh solid_mesh(const Box& box) {
+  const int q = box.order;
+  const Steps cells{box.columns, box.rows, box.layers};
+  const auto each_step = [](Steps counts, const auto& visit) {
+    for (int i = 0; i < counts[0] * counts[1] * counts[2]; ++i)
+      visit(Steps{i % counts[0], i / counts[0] % counts[1], i / counts[0] / counts[1]});
+  };
+  const Steps size{q * cells[0] + 1, q * cells[1] + 1, q * cells[2] + 1};
+  const auto node = [&](Steps cell, Steps steps) {
+    const auto along = [&](int axis) { return q * cell[axis] + steps[axis]; };
+    return (along(2) * size[1] + along(1)) * size[0] + along(0);
+  };
+  Mesh mesh;
+  mesh.file = "box";
+  each_step(size, [&](Steps at) {
+    const auto along = [&](int axis) { return double(at[axis]) / (size[axis] - 1); };
+    mesh.nodes.push_back(warp(box, along(0), along(1)) + Point(0, 0, along(2)));
+  });
+
+  ElementBlock& block = mesh.blocks[Shape::hex];
+  block.order = q;
+  const std::array<std::array<const char*, 2>, 3> names{
+      {{"periodic_0_l", "periodic_0_r"}, {"bottom", "top"}, {"periodic_2_l", "periodic_2_r"}}};
+  NamedFaces sides;
+  each_step(cells, [&](Steps cell) {
+    const int turn = box.shuffled ? 7 * block.size() : 0;
+    block.elements.push_back({.tag = mesh.element_count() + 1});
+    each_step({q + 1, q + 1, q + 1},
+              [&](Steps steps) { block.nodes.push_back(node(cell, turned(steps, q, turn))); });
+    each_step({3, 2, 1}, [&](Steps side) {
+      const int axis = side[0];
+      if (cell[axis] != side[1] * (cells[axis] - 1)) return;
+      const auto corner = [&](int s, int t) {
+        Steps steps{q * side[1], q * s, q * t};
+        std::rotate(steps.begin(), steps.end() - axis, steps.end());
+        return node(cell, steps);
+      };
+      sides[names[axis][side[1]]].push_back(
+          {{corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)}});
+    });
+  });
+  assemble_mesh(mesh, {sides});
+  return mesh;
+}
+
 }  // namespace
 
 Mesh box_mesh(const Box& box) {
+  if (box.layers > 0) return solid_mesh(box);
   const int q = box.order;
   const auto node = [&](int i, int j) { return j * (q * box.columns + 1) + i; };
   Mesh mesh;

@@ -1,4 +1,4 @@
-// Meshes of the unit square, made in memory.
+// Meshes of the unit square and the unit cube, made in memory.
 #pragma once
 
 #include "mesh/mesh.hpp"
@@ -14,6 +14,7 @@ struct Box {
   int order = 1;
   bool periodic = true;   // Only x is periodic; the sides in y are "bottom" and "top".
   bool shuffled = false;  // The elements' order and each one's first corner are then random.
+  int layers = 0;         // With layers along z, which is periodic, the cells are hexahedra.
 };
 
 // The square is warped. Above order 1 its lower half is curved and its upper half straight.

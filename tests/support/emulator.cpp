@@ -8,14 +8,18 @@
 
 #include "device/block_format.hpp"
 #include "kernels/fused_gpu/dense/element.hpp"
+#include "kernels/fused_gpu/hex_threads.hpp"
 #include "kernels/fused_gpu/line/element.hpp"
 #include "kernels/fused_gpu/specialise.hpp"
 #include "kernels/fused_gpu/stage.hpp"
+#include "kernels/hex/gradient_pass.hpp"
+#include "kernels/hex/stage.hpp"
 
 namespace squall::test {
 namespace {
 
 constexpr PatchLimits limits{16, 16};
+constexpr PatchLimits hex_limits{8, 48};
 constexpr const int* no_guard = nullptr;
 
 // Holds a copy of a kernel's lambda. There are hundreds, and std::function would double the time
@@ -151,9 +155,12 @@ class EmulatedKernel final : public Kernel {
   void launch(Queue /*queue*/, const void* untyped, Index count) override {
     auto arguments = *static_cast<const PatchArguments<T>*>(untyped);
     specialise(arguments, spec_.form.dimensions(), spec_.form.face_points, spec_.features);
-    const auto shared = std::make_unique<typename Fused::Shared>();
+    const std::size_t bytes =
+        std::max<std::size_t>(sizeof(typename Fused::Shared), block_shape(spec_).shared_bytes);
+    std::vector<std::byte> memory(bytes);
+    auto* const shared = reinterpret_cast<typename Fused::Shared*>(memory.data());
     for (Index i = 0; i < count; ++i) {
-      std::memset(shared.get(), 0xff, sizeof(*shared));
+      std::ranges::fill(memory, std::byte{0xff});
       const Fused kernel(arguments, operators_.data(), arguments.order.patch(static_cast<int>(i)),
                          *shared);
       EmulatedBlock<Fused> block(random_);
@@ -184,6 +191,24 @@ constexpr Emulation emulation() {
   return {Form, precision_of<T>, IsViscous,
           [](const PatchKernelSpec& spec) -> std::unique_ptr<Kernel> {
             return std::make_unique<EmulatedKernel<BlockStage<Element>>>(spec);
+          }};
+}
+
+template <int Order, int Q = 0>
+constexpr Emulation hex_emulation(bool is_viscous) {
+  constexpr int n = Order + 1;
+  using Team = HexThreads<double, n, hex_limits.elements, Q>;
+  constexpr HexLayout layout{n, hex_limits.elements};
+  static_assert(sizeof(typename HexStage<Team>::Shared) == layout.shared_bytes(8, true, false));
+  static_assert(sizeof(typename HexGradientPass<Team>::Shared) ==
+                layout.gradient_pass_shared_bytes(8));
+  return {{6, Order, n * n, Q * Q * Q, aligned_lines},
+          Precision::double_,
+          is_viscous,
+          [](const PatchKernelSpec& spec) -> std::unique_ptr<Kernel> {
+            if (spec.features.is_gradient_pass)
+              return std::make_unique<EmulatedKernel<HexGradientPass<Team>>>(spec);
+            return std::make_unique<EmulatedKernel<HexStage<Team>>>(spec);
           }};
 }
 
@@ -220,7 +245,12 @@ constexpr std::array emulations{emulation<quads(0)>(),
                                 emulation<ElementForm{4, 4, 5, 36, dense}, true>(),
                                 emulation<ElementForm{3, 4, 5, 25, dense}, true>(),
                                 emulation<anti_aliased_quads, true>(),
-                                emulation<anti_aliased_triangles, true>()};
+                                emulation<anti_aliased_triangles, true>(),
+                                hex_emulation<2>(false),
+                                hex_emulation<2>(true),
+                                hex_emulation<3>(true),
+                                hex_emulation<2, 4>(false),
+                                hex_emulation<2, 4>(true)};
 
 const Emulation* find_emulation(const ElementForm& form, Precision precision, bool is_viscous) {
   const auto* found = std::find_if(emulations.begin(), emulations.end(), [&](const Emulation& one) {
@@ -282,7 +312,7 @@ std::function<void()> EmulatedGpu::record(const std::function<void()>& work) {
 std::optional<PatchFormat> EmulatedGpu::patch_format(const PatchRequest& request) const {
   if (find_emulation(request.form, request.precision, request.is_viscous) == nullptr)
     return std::nullopt;
-  return block_format(request.form, limits);
+  return block_format(request.form, request.form.is_hexahedron() ? hex_limits : limits);
 }
 
 }  // namespace squall::test

@@ -1,52 +1,11 @@
-"""Three dimensions: the numerics, the kernel paths, the ranks and the commands."""
+"""Three dimensions: the numerics, the kernel paths and the ranks."""
 
-import h5py
 import numpy as np
 import pytest
 
 import meshgen
-from harness import CLOCK, WRITER, assert_error
-
-STREAM = {"rho": 1.1, "u": 0.5, "v": -0.3, "w": 0.2, "p": 2}
-WAVES = {
-    "rho": "1 + 0.2*sin(x + z)*cos(y)",
-    "u": "0.4 + 0.2*sin(y)",
-    "v": "0.2*cos(x)*sin(z)",
-    "w": "0.3*cos(x + y)",
-    "p": "2 + 0.2*sin(x - z)",
-}
-
-
-def load(case, mesh, flow=WAVES, **solver):
-    case.use(mesh)
-    case.load("taylor-green")
-    case.ini.remove_section("soln-plugin-integrate")
-    case.set("constants", mu=0.01, cpTw=7)
-    case.set("solver", **solver)
-    case.set("soln-ics", **flow)
-    case.set(CLOCK, controller="none", dt=0.002, tend=0.01)
-    case.set(WRITER, basename="flow-{n}")
-    return case
-
-
-def channel(case, mesh_order=2, **solver):
-    """Every kind of face: periodic along x, walls along y, and open along z."""
-    load(case, meshgen.cube(3, mesh_order, 0.3, "yz", shuffle=True), **solver)
-    is_viscous = case.ini["solver"]["system"] == "navier-stokes"
-    case.set("soln-bcs-y0", type="slp-adia-wall")
-    case.set("soln-bcs-y1", type="no-slp-isot-wall" if is_viscous else "slp-adia-wall")
-    if is_viscous:
-        case.set("soln-bcs-y1", cpTw="cpTw")
-    case.set("soln-bcs-z0", type="char-riem-inv", **WAVES)
-    case.set("soln-bcs-z1", type="sub-out-fp", p=2)
-    return case
-
-
-def positions(mesh, solution):
-    """[axis, point], in the order of Solution.states, on a straight mesh."""
-    signs = np.array([list(map(int, node)) for node in meshgen.HEX_NODES.split()[:8]]) - 1
-    weights = np.prod(1 + solution.points["hex"][:, None] * signs, axis=2) / 8
-    return (weights @ mesh.points[mesh.hexahedra]).reshape(-1, 3).T
+from harness import CLOCK
+from solids import STREAM, channel, load, positions
 
 
 @pytest.mark.parametrize("order", [0, 1, 2, 4])
@@ -85,7 +44,16 @@ def use_filter_on_lobatto_points(case):
     case.set("solver-interfaces-quad", flux_pts="gauss-legendre-lobatto")
 
 
+def use_large_rule(case):
+    use_artificial_viscosity(case)
+    case.set("solver-elements-hex", quad_deg=9, quad_pts="gauss-legendre-lobatto")
+
+
 VARIANTS = {
+    "rule": ({"anti_alias": "flux"}, lambda case: None),
+    "rule-p1": ({"anti_alias": "flux", "system": "euler", "order": 1}, lambda case: None),
+    "rule-p4": ({"anti_alias": "flux", "mesh_order": 1, "order": 4}, lambda case: None),
+    "rule-large": ({"anti_alias": "flux", "order": 2}, use_large_rule),
     "filter": ({"order": 3}, use_entropy_filter),
     "filter-p1": ({"system": "euler", "order": 1}, use_entropy_filter),
     "filter-p4": ({"system": "euler", "order": 4}, use_entropy_filter),
@@ -117,7 +85,7 @@ def test_the_fused_kernels_agree_with_the_matrix_path(case, name):
     assert np.abs(fused.states() - first.states()).max() > 1e-3
 
 
-@pytest.mark.parametrize("name", ["euler-p1", "beta", "artificial", "pi", "filter"])
+@pytest.mark.parametrize("name", ["euler-p1", "beta", "artificial", "pi", "filter", "rule"])
 def test_the_bits_do_not_depend_on_the_ranks(case, name):
     alone = variant(case, name).run()[-1]
     np.testing.assert_array_equal(case.run(ranks=3)[-1].states(), alone.states())
@@ -132,44 +100,34 @@ def test_the_numbering_of_an_element_does_not_matter(cpu_case):
     np.testing.assert_allclose(sorted_density(True), sorted_density(False), rtol=0, atol=1e-12)
 
 
-def test_a_restart_from_a_partitioned_mesh_has_the_same_bits(cpu_case):
-    channel(cpu_case, order=2).set(WRITER, dt_out=0.004)
-    _, middle, *_, last = cpu_case.run()
-    cpu_case.output("import", "mesh.msh", "mesh.pyfrm")
-    cpu_case.output("partition", "add", "mesh.pyfrm", 2)
-    last.path.unlink()
-    cpu_case.output("restart", "-b", "cpu", "mesh.pyfrm", middle.path, ranks=2)
-    np.testing.assert_array_equal(cpu_case.solutions()[-1].states(), last.states())
-    with h5py.File(last.path) as file:
-        assert file["soln/p2-hex"].shape == (27, 5, 27)
+@pytest.mark.parametrize("mpi_type", ["standard", "direct", "cuda-aware"])
+def test_each_mpi_type_gives_the_same_bits(gpu_case, mpi_type):
+    alone = variant(gpu_case, "filter").run()[-1]
+    gpu_case.set("backend-cuda", mpi_type=mpi_type)
+    shared = gpu_case.run(ranks=3)[-1]
+    if mpi_type == "cuda-aware" and "staged through host memory" in gpu_case.result.stderr:
+        pytest.skip("this MPI is not CUDA-aware")
+    assert shared.performance["mpi-type"] == mpi_type
+    np.testing.assert_array_equal(shared.states(), alone.states())
 
 
-def test_boundaries_are_exported_as_quadrilaterals(cpu_case):
-    last = channel(cpu_case, order=2).run()[-1]
-    for names, cells in ([], 18), (["z0"], 9):
-        cpu_case.output("export", "boundary", "mesh.msh", last.path, "wall.vtu", *names)
-        counts = f'NumberOfPoints="{9 * cells}" NumberOfCells="{cells}"'
-        assert counts.encode() in (cpu_case.folder / "wall.vtu").read_bytes()
-    refused = cpu_case.command("export", "boundary", "mesh.msh", last.path, "wall.csv")
-    assert_error(refused, 2, "must end in .vtu")
+@pytest.mark.parametrize("name", [name for name in VARIANTS if name.startswith("filter")])
+def test_the_entropy_filter_keeps_the_density_above_its_floor(case, name):
+    filtered = variant(case, name).run()[-1].states()[0]
+    case.ini.remove_section("solver-entropy-filter")
+    case.set("solver", shock_capturing="none")
+    assert case.run()[-1].states()[0].min() < 0.825
+    assert filtered.min() > 0.83 - 1e-12
 
 
-def test_a_slice_shows_its_own_plane(cpu_case):
-    flow = STREAM | {"rho": "2 + 0.2*y"}
-    first = load(cpu_case, meshgen.cube(4, shuffle=True), flow, order=1).run()[0]
-
-    def draw(plane, *flags):
-        return cpu_case.command("plot", "mesh.msh", first.path, "a.png", "--slice", plane, *flags)
-
-    def size(plane):
-        assert draw(plane, "--range", 1, 3).returncode == 0
-        return (cpu_case.folder / "a.png").stat().st_size
-
-    assert size("y=0") < size("x=0")  # One colour packs better than a ramp.
-    assert_error(draw("y=4"), 2, "no finite value")
-    assert_error(draw("r=1"), 2, "expected a plane")
-
-
-def test_what_stays_in_two_dimensions_is_refused(cpu_case):
-    channel(cpu_case).set(CLOCK, controller="steady")
-    assert_error(cpu_case.launch(), 2, "steady", "local-cfl")
+def test_local_steps_settle_on_the_free_stream(case):
+    load(case, meshgen.cube(2, 2, 0.3, "xyz", shuffle=True), system="euler", order=2)
+    for side in ("x0", "x1", "y0", "y1", "z0", "z1"):
+        case.set(f"soln-bcs-{side}", type="char-riem-inv", **STREAM)
+    case.set("solver-interfaces", riemann_solver="rusanov")
+    case.ini[CLOCK] = {"scheme": "rk4", "controller": "local-cfl", "tend": 5000}
+    case.set(CLOCK, residual_drop=1e8)
+    case.set("soln-plugin-writer", dt_out=1e9)
+    density, *momentum, _ = case.run()[-1].states()
+    np.testing.assert_allclose(density, STREAM["rho"], atol=1e-6)
+    np.testing.assert_allclose(momentum[2] / density, STREAM["w"], atol=1e-6)

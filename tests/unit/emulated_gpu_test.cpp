@@ -26,7 +26,8 @@ struct Case {
 };
 
 std::string case_text(const Case& c, const std::string& backend_keys) {
-  const std::string flow = R"(
+  const bool is_solid = c.box.layers > 0;
+  const std::string flow = std::string(is_solid ? "\nw = 0.3*sin(2*pi*z + y)" : "") + R"(
 rho = 1 + 0.2*sin(2*pi*x)*cos(3*y + 40*t)
 u = 0.4 + 0.3*y
 v = 0.2*cos(2*pi*x)
@@ -54,9 +55,9 @@ dt = 0.0006
 riemann-solver = {}
 ldg-beta = {}
 ldg-tau = 0.1
-[solver-interfaces-line]
+[solver-interfaces-{}]
 flux-pts = {}
-[solver-elements-quad]
+[solver-elements-{}]
 soln-pts = {}
 [solver-elements-tri]
 soln-pts = williams-shunn
@@ -67,8 +68,9 @@ type = char-riem-inv{}
 [soln-ics]{}{})",
                      c.precision, backend_keys, c.ldg_beta != nullptr ? "navier-stokes" : "euler",
                      c.order, c.solver_keys, c.scheme, c.clock_keys, c.riemann_solver,
-                     c.ldg_beta != nullptr ? c.ldg_beta : "0", c.flux_points, c.quad_points, c.wall,
-                     flow, flow, c.sections);
+                     c.ldg_beta != nullptr ? c.ldg_beta : "0", is_solid ? "quad" : "line",
+                     c.flux_points, is_solid ? "hex" : "quad", c.quad_points, c.wall, flow, flow,
+                     c.sections);
 }
 
 std::vector<double> solve(const Case& c, const std::string& backend_keys,
@@ -123,6 +125,7 @@ TEST_P(EmulatedKernels, GiveTheSameBitsThroughTheHalo) {
 
 constexpr Box straight{.columns = 9, .rows = 6, .shuffled = true};
 constexpr Box curved{.columns = 9, .rows = 8, .cells = Cells::mixed, .order = 3, .shuffled = true};
+constexpr Box solid{.columns = 4, .rows = 3, .order = 2, .shuffled = true, .layers = 3};
 constexpr const char* lobatto = "gauss-legendre-lobatto";
 
 constexpr const char* filtered = "shock-capturing = entropy-filter";
@@ -197,6 +200,33 @@ INSTANTIATE_TEST_SUITE_P(
         Case{.name = "source",
              .box = curved,
              .sections = "[solver-source-terms]\nrhou = 9*x*rho\nE = 300*t*y"},
+        Case{"hexahedra", solid, 2, "rk4", "hllc"},
+        Case{.name = "hexahedra_filtered",
+             .box = solid,
+             .order = 2,
+             .solver_keys = filtered,
+             .sections = high_floors},
+        Case{.name = "hexahedra_anti_aliasing",
+             .box = solid,
+             .order = 2,
+             .solver_keys = "anti-alias = flux"},
+        Case{.name = "hexahedra_viscous_anti_aliasing",
+             .box = solid,
+             .order = 2,
+             .solver_keys = "anti-alias = flux",
+             .ldg_beta = "0.5"},
+        Case{.name = "hexahedra_viscous",
+             .box = solid,
+             .scheme = "rk45",
+             .clock_keys = "controller = pi\natol = 1e-5\nrtol = 1e-5",
+             .ldg_beta = "0.5",
+             .wall = "no-slp-adia-wall"},
+        Case{.name = "hexahedra_artificial_viscosity",
+             .box = solid,
+             .order = 2,
+             .solver_keys = artificial,
+             .sections = keen_sensor,
+             .ldg_beta = "0.2"},
         Case{.name = "viscous", .box = curved, .ldg_beta = "0.5", .wall = "no-slp-adia-wall"},
         Case{.name = "viscous_from_the_right",
              .box = straight,

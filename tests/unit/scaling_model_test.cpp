@@ -19,6 +19,15 @@ TEST(ScalingModel, HasItsOwnCostsForDirectHalosAndForViscosity) {
             1.5 * model_of(airfoil, 4).stage_seconds(1));
 }
 
+TEST(ScalingModel, GivesHexahedraTheirLargerHalos) {
+  Settings settings;
+  settings.precision = Precision::double_;
+  settings.dimensions = 3;
+  const auto solid = [&](Index elements) { return ScalingModel(320 * elements, settings, 8); };
+  EXPECT_LT(solid(128'000).efficiency(2), 0.7 * model_of(5 * 128'000, 8).efficiency(2));
+  EXPECT_GT(solid(8'000'000).useful_gpus(), 4);
+}
+
 TEST(ScalingModel, LetsALargerCaseUseMoreGpus) {
   for (const bool is_viscous : {false, true}) {
     int last = 0;

@@ -50,8 +50,10 @@ class SimdKernel final : public Kernel {
             : SizedStage<T>{plane_stage,
                             static_cast<std::size_t>(ScratchLayout(plan_, lanes).size) * lanes};
     stage_ = stage;
+    const int rule_values =
+        spec.form.is_hexahedron() ? hex_rule_values(spec.form.rule_line_points(), true, true) : 0;
     for (int thread = 0; thread < omp_get_max_threads(); ++thread)
-      scratch_.emplace_back(device, scratch_values);
+      scratch_.emplace_back(device, scratch_values + rule_values * lanes);
   }
 
   // Each thread starts on the same range of patches every time, in either direction, because they

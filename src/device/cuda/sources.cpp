@@ -59,10 +59,10 @@ std::string kernel_type(const PatchKernelSpec& spec) {
     return fmt::format(R"(#include "kernels/fused_gpu/hex_threads.hpp"
 #include "kernels/hex/{}.hpp"
 using namespace squall;
-using Kernel = {}<HexThreads<{}, {}, {}>>;)",
+using Kernel = {}<HexThreads<{}, {}, {}, {}>>;)",
                        is_first ? "gradient_pass" : "stage",
                        is_first ? "HexGradientPass" : "HexStage", type_name(spec.precision),
-                       order + 1, spec.limits.elements);
+                       order + 1, spec.limits.elements, spec.form.rule_line_points());
   }
   return fmt::format(R"(#include "kernels/fused_gpu/{}/element.hpp"
 #include "kernels/fused_gpu/stage.hpp"

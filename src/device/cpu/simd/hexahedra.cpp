@@ -19,6 +19,7 @@ void run_pass(const SimdPlan<T>& plan, const PatchArguments<T>& arguments, int p
               typename Pass<Team>::Shared& shared) {
   Prefetcher prefetcher;
   list_hex_prefetches<typename Team::Real>(plan, arguments, patch, next, prefetcher);
+  shared.patch.room.rule_points = plan.rule_line_points;
   shared.patch.room.prefetcher = &prefetcher;
   SerialBlock<Pass<Team>, typename Team::Real> block;
   Pass<Team>(arguments, plan.operators, patch, shared).run(block);

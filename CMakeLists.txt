@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(squall VERSION 0.2.0 DESCRIPTION "2D compressible flow by flux reconstruction, on GPUs or CPUs"
+project(squall VERSION 0.2.0 DESCRIPTION "Compressible flow by flux reconstruction, on GPUs or CPUs"
         LANGUAGES C CXX)  # C is for finding HDF5
 
 set(SQUALL_CUDA AUTO CACHE STRING "Build the GPU back end: AUTO, ON or OFF")

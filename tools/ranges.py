@@ -119,7 +119,7 @@ CYLINDER = {
 # The keys are elements along a side. Each has the peak dissipation, and its time.
 SPECTRAL = "the spectral result"
 TAYLOR_GREEN = {
-    16: (near(0.012858, 15, SPECTRAL), near(8.97, 10, SPECTRAL)),
+    16: (near(0.012858, 5, SPECTRAL), near(8.97, 10, SPECTRAL)),
     32: (near(0.012858, 5, SPECTRAL), near(8.97, 3, SPECTRAL)),
 }
 

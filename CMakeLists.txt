@@ -4,6 +4,7 @@ project(squall VERSION 0.2.0 DESCRIPTION "Compressible flow by flux reconstructi
 
 set(SQUALL_CUDA AUTO CACHE STRING "Build the GPU back end: AUTO, ON or OFF")
 option(SQUALL_FETCH "Download the small libraries that are not installed" OFF)
+option(SQUALL_PYTHON "Build the Python package, as pip does" OFF)
 option(SQUALL_TESTS "Build the tests" OFF)
 option(SQUALL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SQUALL_WERROR "Treat warnings as errors" OFF)
@@ -96,6 +97,12 @@ squall_compile_by_folder(squall)
 target_link_libraries(squall PRIVATE squall_core CLI11::CLI11)
 
 include(cmake/Install.cmake)
+if(SQUALL_TESTS)
+  include(cmake/TestPython.cmake)
+endif()
+if(SQUALL_PYTHON)
+  include(cmake/Python.cmake)
+endif()
 
 if(SQUALL_TESTS)
   enable_testing()

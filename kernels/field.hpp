@@ -25,6 +25,11 @@ struct FieldArguments {
   void* values;
   Index value_block_length;
   Row row = {};
+  const double* constants = nullptr;  // These replace those that the kernel was built with.
+
+  SQUALL_INLINE double constant(int number, double built_in) const {
+    return constants != nullptr ? constants[number] : built_in;
+  }
 
   template <class T>
   SQUALL_INLINE double input(int number, Index i) const {

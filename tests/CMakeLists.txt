@@ -18,34 +18,24 @@ add_library(fuzz_targets OBJECT ${fuzz_sources})
 set_target_properties(fuzz_targets PROPERTIES EXCLUDE_FROM_ALL ${SQUALL_QUICK_BUILD})
 target_link_libraries(fuzz_targets PRIVATE squall_core)
 
-# The distribution's packages serve /usr/bin/python3, which need not be the first on the path.
-foreach(python ${Python3_EXECUTABLE} python3 /usr/bin/python3)
-  execute_process(COMMAND ${python} -c "import h5py, numpy, pytest, vtkmodules, xdist" RESULT_VARIABLE failed ERROR_QUIET)
-  if(NOT failed)
-    set(test_python ${python})
-    break()
-  endif()
-endforeach()
-if(NOT test_python)
-  message(FATAL_ERROR "The tests need Python 3 with h5py, pytest-xdist and VTK (Debian and Ubuntu: "
-                      "python3-h5py python3-pytest-xdist python3-vtk9). Install them, or set Python3_EXECUTABLE.")
-endif()
-
-set(pytest ${test_python} -m pytest -q -rsf -n 3 -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/system)
+set(pytest ${test_python} -m pytest -q -rsf -n 3 -p no:cacheprovider)
 set(compiling_tests "Nvrtc.*:GeneratedCode.*")
 add_test(NAME unit-quick COMMAND unit_tests --gtest_brief=1 --gtest_filter=-${compiling_tests})
-add_test(NAME system-quick COMMAND ${pytest} -m quick)
-add_test(NAME system COMMAND ${pytest} -m "not quick")
+add_test(NAME system-quick COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/system -m quick)
+add_test(NAME system COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/system -m "not quick")
 add_test(NAME unit-ranks COMMAND ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:unit_tests> --gtest_brief=1 --gtest_filter=SteeredSteps.*:NewtonSteps.*)
 if(SQUALL_HAS_CUDA)
   add_test(NAME unit-compiling COMMAND unit_tests --gtest_brief=1 --gtest_filter=${compiling_tests})
+endif()
+if(SQUALL_PYTHON)
+  add_test(NAME python COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/python)
 endif()
 set_tests_properties(unit-quick system-quick PROPERTIES LABELS quick)
 
 # MPI libraries keep memory until exit, from code that they have unloaded by then.
 get_directory_property(all_tests TESTS)
 set_tests_properties(${all_tests} PROPERTIES ENVIRONMENT
-  "SQUALL=$<TARGET_FILE:squall>;MPIEXEC=${MPIEXEC_EXECUTABLE};ASAN_OPTIONS=detect_leaks=0")
+  "SQUALL=$<TARGET_FILE:squall>;MPIEXEC=${MPIEXEC_EXECUTABLE};ASAN_OPTIONS=detect_leaks=0;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 set_property(TEST unit-ranks APPEND PROPERTY ENVIRONMENT
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)

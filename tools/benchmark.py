@@ -137,7 +137,9 @@ def make_config(case: Case, steps: int, kernels: str) -> configparser.RawConfigP
         ini.remove_section(section)
     backend = {"precision": case.precision, "kernels": kernels, "periodic-halo": bool(case.halo)}
     ini.read_dict({"backend": backend, "backend-cuda": {"mpi-type": case.halo or "auto"}})
-    ini.read_dict({"solver": {"system": "euler", "order": case.order}, CLOCK: {"controller": "none"}})
+    ini.read_dict(
+        {"solver": {"system": "euler", "order": case.order}, CLOCK: {"controller": "none"}}
+    )
     ini.read_dict({"solver-interfaces": {"riemann-solver": "rusanov"}})
     ini.read_dict(
         {CLOCK: {"scheme": case.scheme, "dt": case.dt, "dt-max": case.dt, "tend": steps * case.dt}}

@@ -295,7 +295,9 @@ def taylor_green(runner: Runner) -> list[str]:
         runner.expect(f"the peak on {cells}³ elements", dissipation[peak], height)
         runner.expect(f"its time on {cells}³ elements", means["t"][peak], moment)
         share = 2 / 1600 * means["int-enstrophy"][peak] / dissipation[peak]
-        lines.append(f"| {cells}³ | {dissipation[peak]:.5f} | {means['t'][peak]:.2f} | {share:.0%} |")
+        lines.append(
+            f"| {cells}³ | {dissipation[peak]:.5f} | {means['t'][peak]:.2f} | {share:.0%} |"
+        )
     return lines
 
 

@@ -24,6 +24,7 @@ struct CaseFiles {
   bool overwrite = false;  // Files that the run replaces are discarded, not backed up.
   std::vector<std::string> settings = {};  // Each "section.key=value" overrides the .ini file.
   std::filesystem::path from_mesh = {};    // The solution is on this mesh, and is interpolated.
+  std::optional<std::string> config_text = {};  // This takes the place of an .ini file.
 };
 
 struct RunOptions : CaseFiles {

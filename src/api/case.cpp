@@ -1,8 +1,12 @@
 #include "squall/case.hpp"
 
 #include "api/command.hpp"
+#include "api/flow_parts.hpp"
+#include "api/instruments.hpp"
 #include "api/load_case.hpp"
+#include "api/whole_solution.hpp"
 #include "base/log.hpp"
+#include "io/mesh_input.hpp"
 #include "plugins/plugins.hpp"
 #include "run/statistics.hpp"
 #include "run/time_loop.hpp"
@@ -11,24 +15,33 @@
 namespace squall {
 namespace {
 
-// MPI can start only once in a process, so it stays until the process ends.
-Communicator lasting_world() {
-  static const MpiSession session;
-  return Communicator::world();
+Communicator lasting_communicator(std::optional<int> handle) {
+  start_lasting_mpi();
+  return handle ? Communicator::from_fortran(*handle) : Communicator::world();
 }
 
 }  // namespace
 
+struct Case::State::Parts {
+  std::weak_ptr<const void> owner;
+  PerShape<std::vector<double>> values;
+  RunState run;
+  Simulation::SharedTuning tuning;
+};
+
 struct Case::Parts {
-  Parts(const CaseFiles& files, Backend backend)
+  Parts(const CaseFiles& files, Backend backend, std::optional<int> communicator)
       : preparation(backend, [&] { return load_config(files); }),
-        world(lasting_world()),
+        world(lasting_communicator(communicator)),
         outputs(output_rules(files)) {
     if (!world.is_root()) log::mute();
     job = preparation.make_job(world);
     simulation = load_case(*job, preparation.config(), files, since_launch);
     observers = make_plugins(preparation.config(), *simulation, outputs);
     report_unused_settings(preparation.config(), world);
+    mesh = mesh_request(files, preparation.config(), simulation->settings().order);
+    mesh.path = absolute(mesh.path);
+    instruments.emplace(*simulation);
     simulation->start();
     loop = std::make_unique<TimeLoop>(*simulation, observers, outputs);
     finish();
@@ -40,6 +53,20 @@ struct Case::Parts {
     if (simulation->at_end()) outputs.close();
   }
 
+  HostSolution make_solution() const {
+    return {job->device(), simulation->discretisation(), simulation->settings().precision};
+  }
+
+  // The observers stay, since a steady run may still read their gauges.
+  void end_plugins() {
+    if (std::exchange(has_ended_plugins, true)) return;
+    if (std::ranges::any_of(
+            observers, [](const auto& observer) { return !observer.name.starts_with("nancheck"); }))
+      log::warning("after a reset, the case's plugins write nothing more");
+    loop = std::make_unique<TimeLoop>(*simulation, no_observers, no_outputs);
+    outputs.close();
+  }
+
   Stopwatch since_launch;
   Preparation preparation;
   Communicator world;
@@ -47,11 +74,20 @@ struct Case::Parts {
   std::unique_ptr<Job> job;
   std::unique_ptr<Simulation> simulation;
   Observers observers;
+  const Observers no_observers;
+  Outputs no_outputs{{}};
+  bool has_ended_plugins = false;
   std::unique_ptr<TimeLoop> loop;
+  std::optional<Instruments> instruments;
+  MeshRequest mesh;
+  std::shared_ptr<WholeMesh> whole_mesh;
+  std::shared_ptr<const void> identity = std::make_shared<char>();
 };
 
 Case::Case(const CaseFiles& files, Backend backend)
-    : parts_(std::make_unique<Parts>(files, backend)) {}
+    : parts_(std::make_unique<Parts>(files, backend, std::nullopt)) {}
+Case::Case(const CaseFiles& files, Backend backend, int communicator)
+    : parts_(std::make_unique<Parts>(files, backend, communicator)) {}
 Case::Case(Case&& other) noexcept = default;
 Case& Case::operator=(Case&& other) noexcept = default;
 Case::~Case() = default;
@@ -68,10 +104,96 @@ int Case::rank() const {
   return parts_->world.rank();
 }
 
+int Case::dimensions() const {
+  return parts_->simulation->settings().dimensions;
+}
+
 void Case::advance_to(double time) {
-  parts_->loop->advance_to(time, [] { return false; });
+  advance_to(time, [] { return false; });
+}
+
+bool Case::advance_to(double time, const std::function<bool()>& wants_to_stop) {
+  if (std::isnan(time)) throw bad_input("the time to advance to is not a number");
+  const bool has_arrived = parts_->loop->advance_to(time, wants_to_stop);
   parts_->finish();
   parts_->simulation->require_converged();
+  return has_arrived;
+}
+
+void Case::set_constant(const std::string& name, double value) {
+  parts_->simulation->set_constant(name, value);
+  parts_->instruments->forget(name);
+}
+
+Columns Case::forces(const std::string& boundary, const ForceOptions& options) {
+  parts_->simulation->require_finite();
+  return parts_->instruments->forces(boundary, options);
+}
+
+std::vector<double> Case::sample(const std::vector<Position>& points,
+                                 const std::vector<std::string>& fields) {
+  parts_->simulation->require_finite();
+  std::optional<std::vector<double>> values = parts_->instruments->sample(points, fields);
+  return values ? std::move(*values) : flow().sample(points, fields);
+}
+
+Flow Case::flow() {
+  std::shared_ptr<WholeMesh>& whole = parts_->whole_mesh;
+  parts_->world.collective_try([&] {
+    if (whole) return;
+    Mesh mesh = read_mesh(parts_->mesh.path, parts_->mesh.options);
+    if (mesh.uuid != parts_->simulation->mesh().part.uuid)
+      throw bad_input("{} has changed since the case was loaded; put it back", mesh.file);
+    whole = std::make_shared<WholeMesh>(WholeMesh{std::move(mesh)});
+  });
+  return Flow(std::make_shared<Flow::Parts>(
+      Flow::Parts{whole, gather_flow(*parts_->simulation, whole->mesh)}));
+}
+
+// What the controller and the entropy filter remember of the old solution is dropped.
+void Case::set_solution(const std::vector<double>& primitives) {
+  Simulation& simulation = *parts_->simulation;
+  simulation.require_finite();
+  HostSolution solution = parts_->make_solution();
+  parts_->world.collective_try([&] { fill_from_whole(solution, simulation, primitives); });
+  RunState state = simulation.state();
+  state.entropies.reset();
+  state.local_dt.reset();
+  if (simulation.settings().time.controller != ControllerKind::pi) state.integrator.next_dt = 0;
+  simulation.resume(solution, state, simulation.tuning());
+  parts_->finish();
+}
+
+Case::State Case::save() {
+  Simulation& simulation = *parts_->simulation;
+  const Discretisation& discretisation = simulation.discretisation();
+  const std::shared_ptr<const HostSolution> solution = simulation.host_solution();
+  State::Parts saved{parts_->identity, {}, simulation.state(), simulation.tuning()};
+  saved.run.integrator.listeners.clear();
+  for (const Shape shape : discretisation.shapes()) {
+    std::vector<double>& values = saved.values[shape];
+    values.resize(Index{discretisation.part().blocks[shape].size()} *
+                  discretisation.element_values(shape));
+    for (Index i = 0; i < std::ssize(values); ++i) values[i] = solution->value(shape, i);
+  }
+  State state;
+  state.parts_ = std::make_shared<State::Parts>(std::move(saved));
+  return state;
+}
+
+void Case::reset(const State& state) {
+  if (!state.parts_ || state.parts_->owner.lock() != parts_->identity)
+    throw bad_input("the state was not saved by this case; set_solution can take another's flow");
+  const State::Parts& saved = *state.parts_;
+  HostSolution solution = parts_->make_solution();
+  for (const Shape shape : all_shapes) {
+    for (Index i = 0; i < std::ssize(saved.values[shape]); ++i)
+      solution.set(shape, i, saved.values[shape][i]);
+  }
+  parts_->simulation->stop_listeners();
+  parts_->simulation->resume(solution, saved.run, saved.tuning);
+  parts_->end_plugins();
+  parts_->instruments->forget({});
 }
 
 std::vector<SolutionPoint> Case::solution() {

@@ -7,9 +7,9 @@ namespace squall {
 namespace {
 
 // Tasks that are not in one MPI world would each run the whole case, and write the same files.
-void require_joined_tasks(const Communicator& world) {
+void require_joined_tasks() {
   const int tasks = Launcher().tasks;
-  if (tasks == 1 || world.size() > 1) return;
+  if (tasks == 1 || MpiSession::ranks() > 1) return;
   throw bad_environment(
       "the launcher started {} tasks, but this one is alone in its MPI world. Give srun the --mpi "
       "that suits {}, such as --mpi=pmix (see srun --mpi=list), or use that library's own mpiexec; "
@@ -34,10 +34,14 @@ Preparation::Preparation(Backend backend, const std::function<Config()>& load) {
 std::unique_ptr<Job> Preparation::make_job(const Communicator& world) {
   world.collective_try([&] {
     if (failure_) std::rethrow_exception(failure_);
-    require_joined_tasks(world);
+    require_joined_tasks();
     MpiSession::check_thread_setting();
   });
   return std::make_unique<Job>(world, settings_, std::move(claim_));
+}
+
+void start_lasting_mpi() {
+  static const MpiSession session;
 }
 
 ExitCode run_on_ranks(const std::function<ExitCode(const Communicator&)>& work) {

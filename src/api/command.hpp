@@ -25,6 +25,10 @@ class Preparation {
   std::exception_ptr failure_;
 };
 
+// MPI can start only once in a process, so a library that starts it keeps it until the process
+// ends.
+void start_lasting_mpi();
+
 // Each run_* function prints an error from `work` once, and returns its exit code.
 ExitCode run_on_ranks(const std::function<ExitCode(const Communicator& world)>& work);
 ExitCode run_on_devices(Backend backend, const std::function<Config()>& load,

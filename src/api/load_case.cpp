@@ -22,6 +22,10 @@ void require_overlap(const Simulation& simulation, const CaseFiles& files) {
 }  // namespace
 
 Config load_config(const CaseFiles& files) {
+  if (files.config_text) {
+    if (!files.config.empty()) throw bad_input("give the settings as a file or as text, not both");
+    return {*files.config_text, "the settings", IniOrigin::typed, files.settings};
+  }
   if (!files.config.empty()) return Config::load(files.config, files.settings);
   // A solution's own settings are data from elsewhere, which must not mix with the user's.
   if (!files.settings.empty()) throw bad_input("--set overrides an .ini file; name that file too");
@@ -35,7 +39,7 @@ Config load_optional_config(const CaseFiles& files) {
 OutputRules output_rules(const CaseFiles& files) {
   return {.inputs = {files.mesh, files.config, files.solution, files.from_mesh},
           .overwrite = files.overwrite,
-          .named_by = files.config.empty() ? files.solution : ""};
+          .named_by = files.config.empty() && !files.config_text ? files.solution : ""};
 }
 
 MeshRequest mesh_request(const CaseFiles& files, const Config& config, int order) {

@@ -36,6 +36,15 @@ void add_view_files(CLI::App& command, ViewFiles& files, const std::string& outp
   add_force_option(command, files.force);
 }
 
+ViewFiles view_files(std::string_view command, const std::vector<std::string>& names, bool force) {
+  if (names.size() < 3)
+    throw CLI::ValidationError(
+        fmt::format("{} needs a mesh, a solution and a file to write", command));
+  if (std::ranges::any_of(names, &std::string::empty))
+    throw CLI::ValidationError("a file's name is empty");
+  return {names.front(), {names.begin() + 1, names.end() - 1}, names.back(), force};
+}
+
 void add_numbers(CLI::App& command, const std::string& name, const std::vector<std::string>& labels,
                  const std::string& purpose,
                  const std::function<void(const std::vector<double>&)>& take) {

@@ -15,6 +15,7 @@ void add_scale(CLI::App& app, ExitCode& code);
 void add_sweep(CLI::App& app, ExitCode& code);
 void add_export(CLI::App& app, ExitCode& code);
 void add_plot(CLI::App& app, ExitCode& code);
+void add_sample(CLI::App& app, ExitCode& code);
 void add_import(CLI::App& app, ExitCode& code);
 void add_partition(CLI::App& app, ExitCode& code);
 void add_devices(CLI::App& app, ExitCode& code);
@@ -31,6 +32,9 @@ void add_file(CLI::App& command, const std::string& name, std::filesystem::path&
 
 // Adds the arguments for a mesh, one solution and an output.
 void add_view_files(CLI::App& command, ViewFiles& files, const std::string& output);
+
+// Takes the arguments MESH SOLN... OUT of a command.
+ViewFiles view_files(std::string_view command, const std::vector<std::string>& names, bool force);
 
 // Adds an option that takes a finite number for each label, between spaces or commas.
 void add_numbers(CLI::App& command, const std::string& name, const std::vector<std::string>& labels,

@@ -5,8 +5,6 @@
 namespace squall::cli {
 namespace {
 
-constexpr int max_divisions = 32;
-
 // Adds PyFR's `--eopt order:N` and `--eopt divisor:N`, and the older -k and -d.
 void add_division_options(CLI::App& command,
                           const std::function<void(int count, bool is_divisor)>& choose) {
@@ -50,8 +48,9 @@ void add_volume_options(CLI::App& command, ExitCode& code) {
                   "MESH SOLN... OUT, which is .vtu or .pvtu, or .pvd for a series")
       ->type_name("FILE");
   command
-      .add_option("-f,--field", given->grid.fields,
-                  "density, velocity, pressure, mach or vorticity; by default all")
+      .add_option(
+          "-f,--field", given->grid.fields,
+          "A name or an expression; by default density, velocity, pressure, mach and vorticity")
       ->allow_extra_args(false);
   command
       .add_option_function<std::string>(
@@ -72,13 +71,9 @@ void add_volume_options(CLI::App& command, ExitCode& code) {
       ->type_name("NAME");
   add_force_option(command, given->force);
   command.callback([given, &command, &code] {
-    const std::vector<std::string>& names = given->names;
     if (!command.get_subcommands().empty()) return;
-    if (names.size() < 3)
-      throw CLI::ValidationError("export needs a mesh, a solution and a file to write");
-    code = export_volume(
-        {names.front(), {names.begin() + 1, names.end() - 1}, names.back(), given->force},
-        given->grid, given->batch);
+    code =
+        export_volume(view_files("export", given->names, given->force), given->grid, given->batch);
   });
 }
 
@@ -94,7 +89,7 @@ void add_boundary_options(CLI::App& command, ExitCode& code) {
   });
   add_numbers(command, "--free-stream", {"RHO", "U", "V", "P"},
               "For cp; by default the far field's", [options](const std::vector<double>& values) {
-                const Primitive<double> stream = load_primitive(values.data());
+                const Primitive<double, 3> stream{values[0], {values[1], values[2], 0}, values[3]};
                 if (dynamic_pressure(stream.density, stream.velocity) <= 0)
                   throw CLI::ValidationError("--free-stream",
                                              "needs a positive density and a velocity");

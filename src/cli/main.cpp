@@ -48,6 +48,7 @@ ExitCode parse_and_run(int argc, char** argv) {
   add_sweep(app, code);
   add_export(app, code);
   add_plot(app, code);
+  add_sample(app, code);
   add_import(app, code);
   add_partition(app, code);
   add_devices(app, code);

@@ -26,11 +26,16 @@ void add_plot(CLI::App& app, ExitCode& code) {
   CLI::App& command = add_command(
       app, "plot", "Draw a field of a solution",
       "squall plot mesh.msh flow-2.00.pyfrs mach.png -f mach --window -0.5 1.5 -0.6 0.6");
-  const auto files = std::make_shared<ViewFiles>();
+  const auto force = std::make_shared<bool>();
   const auto options = std::make_shared<PictureOptions>();
-  add_view_files(command, *files, ".png file to write");
-  command.add_option("-f,--field", options->field,
-                     "density (the default), velocity, u, v, w, pressure, mach or vorticity");
+  const auto names = std::make_shared<std::vector<std::string>>();
+  command
+      .add_option("files", *names, "MESH SOLN... OUT.png; several solutions make numbered frames")
+      ->type_name("FILE");
+  add_force_option(command, *force);
+  command.add_option(
+      "-f,--field", options->field,
+      "A name such as density (the default), mach, vorticity or cp, or an expression");
   command
       .add_option_function<std::string>(
           "--slice", [options](const std::string& text) { options->slice = parse_slice(text); },
@@ -56,7 +61,7 @@ void add_plot(CLI::App& app, ExitCode& code) {
   command.add_flag("--mesh", options->shows_mesh, "Draw the elements' edges");
   command.add_flag("--partitions", options->shows_partitions,
                    "Draw the borders between the run's ranks");
-  command.callback([=, &code] { code = plot(*files, *options); });
+  command.callback([=, &code] { code = plot(view_files("plot", *names, *force), *options); });
 }
 
 }  // namespace squall::cli

@@ -7,13 +7,12 @@
 #include "post/chosen_boundaries.hpp"
 #include "post/corrected_gradient.hpp"
 #include "settings/free_stream.hpp"
-#include "settings/settings.hpp"
 
 namespace squall {
 namespace {
 
 void choose_free_stream(ProfileOptions& options, const Config& config, const Mesh& mesh) {
-  const auto found = find_free_stream(config, mesh.boundaries);
+  const auto found = find_free_stream(config, mesh.boundaries, 2);
   if (!found) {
     return log::warning(
         "the case has no single uniform, moving free stream, so there is no column cp; give one "
@@ -25,29 +24,10 @@ void choose_free_stream(ProfileOptions& options, const Config& config, const Mes
                   excerpt(found->name), rho, velocity.x, velocity.y, p));
 }
 
-// A flow that cannot have the corrected gradient gets no skin friction, rather than a wrong one.
-void supply_gradients(StoredFlow& flow, const ViewFiles& files) {
-  const auto go_without = [](std::string_view reason) {
-    log::warning(fmt::format(
-        "there are no columns tau and cf, which need a solution with write-gradients = true: {}",
-        reason));
-  };
-  if (!flow.is_whole())
-    return go_without(fmt::format("{} holds only a region of the mesh", flow.file()));
-  try {
-    flow.set_gradients(corrected_gradient(flow.mesh(), files.solutions.front(), files.force));
-  } catch (const Error& error) {
-    if (error.code() != ExitCode::bad_input) throw;
-    go_without(error.what());  // PyFR's file may have a setting that Squall lacks.
-  }
-}
-
 ReportTable profile_of(StoredFlow& flow, Config& config, const ViewFiles& files,
                        ProfileOptions options) {
   if (!options.free_stream) choose_free_stream(options, config, flow.mesh());
-  if (const std::optional<double> gamma = flow.gamma();
-      gamma && read_viscosity(config, *gamma) && !flow.has_gradients())
-    supply_gradients(flow, files);
+  supply_gradients(flow, files.solutions.front(), files.force);
   return wall_profile(flow, config, options);
 }
 

@@ -6,12 +6,10 @@
 #include "base/log.hpp"
 #include "base/ranges.hpp"
 #include "base/text.hpp"
-#include "io/mesh_input.hpp"
 #include "io/vtk/xml_writer.hpp"
 #include "os/child_process.hpp"
 #include "os/pending_file.hpp"
 #include "os/text_file.hpp"
-#include "settings/boundary_settings.hpp"
 #include "studies/timings.hpp"
 
 namespace squall {
@@ -41,16 +39,16 @@ std::vector<Conversion> read_batch(const std::filesystem::path& path) {
   return pairs;
 }
 
-std::vector<Conversion> number_by_time(const ViewFiles& files) {
+std::vector<Conversion> number_by_time(const ViewFiles& files, std::string_view extension) {
   std::multimap<double, std::filesystem::path> by_time;
   for (const std::filesystem::path& solution : files.solutions)
     by_time.emplace(PyfrsReader(solution).time(), solution);
   std::vector<Conversion> series;
   for (const auto& [time, solution] : by_time) {
     series.push_back(
-        {solution,
-         files.output.parent_path() /
-             fmt::format("{}-{:04d}.vtu", xml_text(files.output.stem().string()), series.size())});
+        {solution, files.output.parent_path() / fmt::format("{}-{:04d}{}",
+                                                            xml_text(files.output.stem().string()),
+                                                            series.size(), extension)});
   }
   return series;
 }
@@ -70,11 +68,6 @@ void require_extension(const std::filesystem::path& output,
                   fmt::join(extensions, " or "));
 }
 
-Mesh mesh_of(const std::filesystem::path& mesh, const PyfrsReader& solution) {
-  Config config = solution.config();
-  return read_mesh(mesh, {boundaries_with_conditions(config)});
-}
-
 ExitCode export_volume(const ViewFiles& files, const GridOptions& options,
                        const std::filesystem::path& batch) {
   return run_alone([&] {
@@ -85,7 +78,7 @@ ExitCode export_volume(const ViewFiles& files, const GridOptions& options,
     const bool is_series = files.solutions.size() > 1 || files.output.extension() == ".pvd";
     std::vector<Conversion> conversions{{files.solutions.front(), files.output}};
     if (is_batch) conversions = read_batch(batch.empty() || batch == "-" ? "/dev/stdin" : batch);
-    if (is_series) conversions = number_by_time(files);
+    if (is_series) conversions = number_by_time(files, ".vtu");
 
     const auto index = std::filesystem::path(files.output).replace_extension(".pvd");
     // The solutions need not be listed as inputs, since their kind of file protects them.
@@ -116,11 +109,25 @@ ExitCode plot(const ViewFiles& files, const PictureOptions& options) {
   return run_alone([&] {
     require_extension(files.output, {".png"});
     Outputs outputs(output_rules(files));
-    outputs.claim(files.output, FileKind::picture);
+    std::vector<Conversion> frames{{files.solutions.front(), files.output}};
+    if (files.solutions.size() > 1) frames = number_by_time(files, ".png");
+    for (const Conversion& frame : frames) outputs.claim(frame.output, FileKind::picture);
     outputs.open();
-    const PyfrsReader solution(files.solutions.front());
-    const Mesh mesh = mesh_of(files.mesh, solution);
-    draw_picture({mesh, solution, files.force}, options).write_png(files.output);
+    const Mesh mesh = mesh_of(files.mesh, PyfrsReader(frames.front().solution));
+    const auto flow_of = [&](const Conversion& frame) {
+      return StoredFlow(mesh, PyfrsReader(frame.solution), files.force);
+    };
+    PictureOptions shared = options;
+    for (std::size_t i = 0; i < frames.size() && frames.size() > 1 && !options.range; ++i) {
+      const std::array own = colour_range(flow_of(frames[i]), options);
+      const auto [low, high] = shared.range.value_or(own);
+      shared.range = {std::min(low, own[0]), std::max(high, own[1])};
+    }
+    for (const Conversion& frame : frames)
+      draw_picture(flow_of(frame), shared).write_png(frame.output);
+    if (frames.size() > 1)
+      log::info(fmt::format("The frames are {} to {}.", frames.front().output.string(),
+                            frames.back().output.string()));
   });
 }
 

@@ -246,6 +246,18 @@ std::string Section::blank_variable_note(const std::string& key) const {
   return {};
 }
 
+void Section::set(const std::string& key, std::string value) const {
+  const auto index = config_->sections_.find(name_);
+  if (index == config_->sections_.end() || !index->second.entries.contains(key))
+    return config_->add(name_, {key, std::move(value)});
+  config_->ini_[index->second.position].entries[index->second.entries.at(key)].value =
+      std::move(value);
+}
+
+void Section::note_constant(const std::string& key, const std::string& constant) const {
+  config_->constant_users_[constant].emplace(name_, key);
+}
+
 Error Section::error(const std::string& key, std::string_view problem) const {
   int line = 0;
   if (const IniEntry* entry = config_->find(name_, key)) {
@@ -290,6 +302,16 @@ std::vector<std::string> Config::sections_starting(std::string_view prefix) cons
     if (section.name.starts_with(prefix)) names.push_back(section.name);
   }
   return names;
+}
+
+Config::Users Config::users_of(const std::string& constant) const {
+  const auto found = constant_users_.find(constant);
+  return found == constant_users_.end() ? Users() : found->second;
+}
+
+bool Config::inserts(const std::string& key) const {
+  return std::ranges::any_of(
+      sections_, [&](const auto& section) { return section.second.inserted.contains(key); });
 }
 
 std::string Config::text() const {

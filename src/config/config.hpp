@@ -107,6 +107,12 @@ class Section {
   bool was_consulted() const;
   bool took_default(const std::string& key) const;
 
+  // Gives a key a new value, which may not insert other keys.
+  void set(const std::string& key, std::string value) const;
+
+  // Notes that the expression of `key` depends on a key of [constants].
+  void note_constant(const std::string& key, const std::string& constant) const;
+
   // Makes the error "file:line: [section] key: problem". The key may be empty.
   Error error(const std::string& key, std::string_view problem) const;
 
@@ -139,6 +145,13 @@ class Config {
   // Returns the names of the sections that begin with `prefix`, in the order of the file.
   std::vector<std::string> sections_starting(std::string_view prefix) const;
 
+  // Returns the (section, key) of each expression that has been found to depend on a constant.
+  using Users = std::set<std::pair<std::string, std::string>>;
+  Users users_of(const std::string& constant) const;
+
+  // Says whether any value takes the text of a key of this name, by %(name)s.
+  bool inserts(const std::string& key) const;
+
   // Returns the settings in force as .ini text. Variables are replaced in values that were read.
   std::string text() const;
 
@@ -159,6 +172,7 @@ class Config {
   Ini ini_;
   std::map<std::string, SectionIndex> sections_;
   std::map<std::string, std::set<std::string>> asked_;  // [section] -> keys that were asked for
+  std::map<std::string, Users> constant_users_;
   std::set<std::string> private_keys_;
   std::set<int> resolved_lines_;  // text() replaces the variables in the entries on these lines.
 };

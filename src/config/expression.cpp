@@ -21,9 +21,11 @@ constexpr std::size_t max_instructions = 20000;
 struct Scope {
   const std::vector<std::string>& variables;
   const Section& constants;
+  const Definitions* definitions = nullptr;  // Only a field has these.
+  std::string source = {};                   // A field is of this file.
   Program program = {};
   // A constant's entry is empty while it is being parsed, which exposes circular definitions.
-  std::map<std::string, std::optional<Value>> constant_values = {};
+  std::map<std::string, std::variant<std::monostate, double, Value>> constant_values = {};
   int depth = 0;
 };
 
@@ -37,8 +39,15 @@ bool is_name_character(char c) {
 //   factor  = ("+" | "-") factor | number | name | name "(" sum ["," sum] ")" | "(" sum ")"
 class Parser {
  public:
-  Parser(Scope& scope, const Section& section, const std::string& key)
-      : scope_(scope), section_(section), key_(key), text_(section.text(key)), rest_(text_) {}
+  Parser(Scope& scope, const Section& section, std::string key)
+      : scope_(scope),
+        section_(section),
+        key_(std::move(key)),
+        text_(section.text(key_)),
+        rest_(text_) {}
+
+  Parser(Scope& scope, std::string field)
+      : scope_(scope), section_(scope.constants), text_(std::move(field)), rest_(text_) {}
 
   Value parse() {
     const Value value = sum();
@@ -145,12 +154,8 @@ class Parser {
     if (variable != variables.end()) {
       return scope_.program.input(static_cast<int>(variable - variables.begin()));
     }
-    if (scope_.constants.has(word)) {
-      auto [entry, is_new] = scope_.constant_values.try_emplace(word);
-      if (is_new) entry->second = Parser(scope_, scope_.constants, word).parse();
-      if (!entry->second) throw error(fmt::format("'{}' is defined in terms of itself", word));
-      return *entry->second;
-    }
+    if (scope_.definitions != nullptr) return look_up_in_field(word);
+    if (scope_.constants.has(word)) return named_constant(word);
     if (word == "pi") return scope_.program.constant(std::numbers::pi);
 
     std::vector<std::string> allowed = variables;
@@ -161,6 +166,39 @@ class Parser {
                                  : suggestion(word, scope_.constants.keys());
     throw error(fmt::format("unknown name '{}'; this key may use {} and the keys of [constants]{}",
                             excerpt(word), fmt::join(allowed, ", "), hint));
+  }
+
+  // A constant that comes to a number leaves only that number in the program, however it is
+  // written.
+  Value named_constant(const std::string& word) {
+    Program& program = scope_.program;
+    auto [entry, is_new] = scope_.constant_values.try_emplace(word);
+    auto& known = entry->second;
+    if (is_new) {
+      const std::size_t size = program.instructions().size();
+      const Value value = Parser(scope_, scope_.constants, word).parse();
+      known = value;
+      if (program.is_constant(value)) {
+        known = program.instructions()[value].constant;
+        program.truncate(size);
+      }
+    }
+    if (const double* number = std::get_if<double>(&known))
+      return program.tunable_constant(*number);
+    if (const Value* value = std::get_if<Value>(&known)) return *value;
+    throw error(fmt::format("'{}' is defined in terms of itself", word));
+  }
+
+  Value look_up_in_field(const std::string& word) {
+    const Definitions& definitions = *scope_.definitions;
+    if (definitions.contains(word)) return Parser(scope_, definitions.at(word)).parse();
+    if (section_.has(word)) return scope_.program.constant(evaluate_constant(section_, word));
+    if (word == "pi") return scope_.program.constant(std::numbers::pi);
+    std::vector<std::string> names = scope_.variables;
+    std::erase(names, "");
+    for (const auto& [name, meaning] : definitions) names.push_back(name);
+    throw error(fmt::format("unknown name '{}'{} (there are {}, and the keys of [constants])",
+                            excerpt(word), suggestion(word, names), listed(names)));
   }
 
   // The remainder has the sign of the divisor, as in Python.
@@ -195,11 +233,14 @@ class Parser {
                              decimal_comma ? "; write decimals with a point" : ""));
   }
 
-  Error error(std::string_view problem) const { return section_.error(key_, problem); }
+  Error error(std::string_view problem) const {
+    if (scope_.definitions == nullptr) return section_.error(key_, problem);
+    return bad_input("{} has no field '{}': {}", scope_.source, excerpt(text_), problem);
+  }
 
   Scope& scope_;
   const Section& section_;
-  const std::string& key_;
+  std::string key_;
   std::string text_;
   std::string_view rest_;
 };
@@ -218,9 +259,21 @@ Program parse_expressions(const Section& section, const std::vector<Formula>& fo
   Scope scope{variables, constants};
   for (const Formula& formula : formulas) {
     const std::string* key = std::get_if<std::string>(&formula);
-    scope.program.add_output(key != nullptr ? Parser(scope, section, *key).parse()
-                                            : scope.program.constant(std::get<double>(formula)));
+    scope.program.add_output(key != nullptr
+                                 ? Parser(scope, section, *key).parse()
+                                 : scope.program.tunable_constant(std::get<double>(formula)));
+    if (key == nullptr) continue;
+    if (section.name() == constants.name()) section.note_constant(*key, *key);
+    for (const auto& [constant, value] : scope.constant_values)
+      section.note_constant(*key, constant);
   }
+  return std::move(scope.program);
+}
+
+Program parse_field(const std::string& text, const std::string& source, const Section& constants,
+                    const std::vector<std::string>& variables, const Definitions& definitions) {
+  Scope scope{variables, constants, &definitions, source};
+  scope.program.add_output(Parser(scope, text).parse());
   return std::move(scope.program);
 }
 

@@ -23,6 +23,14 @@ inline std::vector<Formula> as_formulas(const std::vector<std::string>& keys) {
 Program parse_expressions(const Section& section, const std::vector<Formula>& formulas,
                           const std::vector<std::string>& variables);
 
+// A definition is an expression that a name stands for, as if in parentheses.
+using Definitions = std::map<std::string, std::string>;
+
+// Parses an expression for a field of the flow in `source`. The variables and definitions hide
+// constants of the same name, and the other constants must be plain numbers.
+Program parse_field(const std::string& text, const std::string& source, const Section& constants,
+                    const std::vector<std::string>& variables, const Definitions& definitions);
+
 // Evaluates an expression that has no variables. Throws unless the result is finite.
 double evaluate_constant(const Section& section, const std::string& key);
 double evaluate_positive(const Section& section, const std::string& key);

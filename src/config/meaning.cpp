@@ -12,7 +12,7 @@ namespace {
 // Returns a digest of the tree of operations that gives the program's one output.
 std::string fingerprint(const Program& program, const std::vector<std::string>& variables) {
   std::vector<std::string> nodes;
-  for (const auto& [operation, a, b, input, constant] : program.instructions()) {
+  for (const auto& [operation, a, b, input, constant, is_tunable] : program.instructions()) {
     if (operation != nullptr) {
       nodes.push_back(digest(fmt::format("{}({},{})", operation->name, nodes[a], nodes[b])));
     } else {

@@ -63,28 +63,49 @@ Program::Value Program::input(int index) {
   return append({.input = index});
 }
 
+bool Program::is_constant(Value value) const {
+  return instructions_[value].operation == nullptr && instructions_[value].input < 0;
+}
+
+Program::Value Program::tunable_constant(double number) {
+  return append({.constant = number, .is_tunable = true});
+}
+
 Program::Value Program::apply(const Operation& operation, Value a, Value b) {
-  const auto is_constant = [&](Value value) {
-    return instructions_[value].operation == nullptr && instructions_[value].input < 0;
-  };
   if (!is_constant(a) || !is_constant(b)) return append({&operation, a, b});
   double result = 0;
   operation.apply(1, &instructions_[a].constant, &instructions_[b].constant, &result);
-  return constant(result);
+  return append({.constant = result,
+                 .is_tunable = instructions_[a].is_tunable || instructions_[b].is_tunable});
+}
+
+Program::Key Program::key_of(const Instruction& instruction) {
+  const auto& [operation, a, b, input, constant, is_tunable] = instruction;
+  return {operation, a, b, input, std::bit_cast<std::uint64_t>(constant)};
 }
 
 Program::Value Program::append(const Instruction& instruction) {
-  const auto& [operation, a, b, input, constant] = instruction;
-  const auto [entry, is_new] =
-      known_.try_emplace({operation, a, b, input, std::bit_cast<std::uint64_t>(constant)},
-                         static_cast<Value>(instructions_.size()));
-  if (is_new) instructions_.push_back(instruction);
-  return entry->second;
+  const auto next = static_cast<Value>(instructions_.size());
+  const Value value =
+      instruction.is_tunable ? next : known_.try_emplace(key_of(instruction), next).first->second;
+  if (value == next) instructions_.push_back(instruction);
+  return value;
+}
+
+void Program::truncate(std::size_t size) {
+  for (; instructions_.size() > size; instructions_.pop_back()) {
+    if (!instructions_.back().is_tunable) known_.erase(key_of(instructions_.back()));
+  }
 }
 
 bool Program::is_zero(int output) const {
-  const Instruction& last = instructions_[outputs_[output]];
-  return last.operation == nullptr && last.input < 0 && last.constant == 0;
+  return is_constant(outputs_[output]) && instructions_[outputs_[output]].constant == 0;
+}
+
+std::vector<double> Program::constants() const {
+  std::vector<double> values(instructions_.size());
+  std::ranges::transform(instructions_, values.begin(), &Instruction::constant);
+  return values;
 }
 
 bool Program::reads_input(int index) const {
@@ -97,21 +118,21 @@ bool Program::reads_input_from(int index) const {
                      [&](const Instruction& instruction) { return instruction.input >= index; });
 }
 
-void Program::evaluate(
-    Index points, const std::function<void(int, Index, std::span<double>)>& read,
-    const std::function<void(int, Index, std::span<const double>)>& write) const {
+void Program::evaluate(Index points, const std::function<void(int, Index, std::span<double>)>& read,
+                       const std::function<void(int, Index, std::span<const double>)>& write,
+                       const double* constants) const {
   constexpr Index batch = 64;  // This many points amortise the dispatch of each operation.
   std::vector<std::array<double, batch>> values(instructions_.size());
   for (Index first = 0; first < points; first += batch) {
     const std::size_t count = std::min(batch, points - first);
     for (std::size_t i = 0; i < instructions_.size(); ++i) {
-      const auto& [operation, a, b, input, constant] = instructions_[i];
+      const auto& [operation, a, b, input, constant, is_tunable] = instructions_[i];
       if (operation != nullptr) {
         operation->apply(count, values[a].data(), values[b].data(), values[i].data());
       } else if (input >= 0) {
         read(input, first, {values[i].data(), count});
       } else if (first == 0) {
-        values[i].fill(constant);
+        values[i].fill(constants != nullptr ? constants[i] : constant);
       }
     }
     for (int i = 0; i < std::ssize(outputs_); ++i)

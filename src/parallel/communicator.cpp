@@ -86,6 +86,12 @@ bool MpiSession::has_ended() {
   return has_ended != 0;
 }
 
+int MpiSession::ranks() {
+  int count = 0;
+  MPI_Comm_size(MPI_COMM_WORLD, &count);
+  return count;
+}
+
 int MpiSession::thread_level() {
   int provided = 0;
   MPI_Query_thread(&provided);

@@ -37,6 +37,7 @@ class MpiSession {
   // A calling program may end MPI while it still holds a Case.
   static bool has_ended();
 
+  static int ranks();
   static int thread_level();
   static bool allows_threads() { return thread_level() == MPI_THREAD_MULTIPLE; }
   static std::string library();
@@ -52,6 +53,7 @@ class Communicator {
   // These are duplicates, so Squall's messages never mix with those of a program that calls it.
   static Communicator world() { return duplicate_of(MPI_COMM_WORLD); }
   static Communicator self() { return duplicate_of(MPI_COMM_SELF); }
+  static Communicator from_fortran(int handle) { return duplicate_of(MPI_Comm_f2c(handle)); }
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;
   ~Communicator();

@@ -1,5 +1,6 @@
 #include "post/corrected_gradient.hpp"
 
+#include "base/log.hpp"
 #include "parallel/distribute.hpp"
 #include "rhs/device_solution.hpp"
 #include "run/restart.hpp"
@@ -7,6 +8,8 @@
 namespace squall {
 
 // The solver loads the file as for a restart, on this process's cores, but takes no step.
+namespace {
+
 PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,
                                                  const std::filesystem::path& solution,
                                                  bool force) {
@@ -40,21 +43,48 @@ PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,
          restart.time(), flow.solution());
   on_device.spatial->publish(on_device.field, {nullptr, restart.time()}, FilterPass::skip);
 
+  return gradient_on_host(flow, discretisation, field);
+}
+
+}  // namespace
+
+PerShape<std::vector<double>> gradient_on_host(const FlowView& flow,
+                                               const Discretisation& discretisation,
+                                               HostSolution& room) {
   const GradientViews gradient = flow.gradient();
   PerShape<std::vector<double>> values;
-  const int dimensions = mesh.dimensions();
+  const int dimensions = discretisation.dimensions();
   for (int axis = 0; axis < dimensions; ++axis) {
-    field.read(gradient[axis]);
+    room.read(gradient[axis]);
     for (const Shape shape : discretisation.shapes()) {
-      const Index points = point_count(shape, settings.order);
-      const Index count = part.blocks[shape].size() * points * discretisation.variables();
+      const Index points = point_count(shape, discretisation.order());
+      const Index count =
+          discretisation.part().blocks[shape].size() * points * discretisation.variables();
       values[shape].resize(dimensions * count);
       for (Index i = 0; i < count; ++i)
         values[shape][(dimensions * (i / points) + axis) * points + i % points] =
-            field.value(shape, i);
+            room.value(shape, i);
     }
   }
   return values;
+}
+
+void supply_gradients(StoredFlow& flow, const std::filesystem::path& solution, bool force) {
+  const std::optional<double> gamma = flow.gamma();
+  if (!gamma || !read_viscosity(flow.fields().config(), *gamma) || flow.has_gradients()) return;
+  const auto go_without = [](std::string_view reason) {
+    log::warning(fmt::format(
+        "there are no columns tau and cf, which need a solution with write-gradients = true: {}",
+        reason));
+  };
+  if (!flow.is_whole())
+    return go_without(fmt::format("{} holds only a region of the mesh", flow.file()));
+  try {
+    flow.set_gradients(corrected_gradient(flow.mesh(), solution, force));
+  } catch (const Error& error) {
+    if (error.code() != ExitCode::bad_input) throw;
+    go_without(error.what());  // PyFR's file may have a setting that Squall lacks.
+  }
 }
 
 }  // namespace squall

@@ -1,16 +1,21 @@
-// The gradient that the scheme itself has for a stored solution.
+// The gradient that the scheme itself has for a solution. Unlike a polynomial's own gradient, it
+// takes the jumps at faces and boundaries into account.
 #pragma once
 
-#include <filesystem>
-
-#include "mesh/mesh.hpp"
+#include "discretisation/host_solution.hpp"
+#include "post/stored_flow.hpp"
+#include "rhs/device_solution.hpp"
 
 namespace squall {
 
-// Returns what write-gradients would have stored, as [element][variable][axis][point]. The flow
-// must be viscous and cover the whole mesh. Unlike a polynomial's own gradient, this one takes the
-// jumps at faces and boundaries into account.
-PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,
-                                                 const std::filesystem::path& solution, bool force);
+// Returns what write-gradients would store, as [element][variable][axis][point]. It passes through
+// `room`.
+PerShape<std::vector<double>> gradient_on_host(const FlowView& flow,
+                                               const Discretisation& discretisation,
+                                               HostSolution& room);
+
+// Gives that gradient to a viscous flow that was read without it from `solution`. A flow that
+// cannot have it gets a warning and no skin friction, rather than a wrong one.
+void supply_gradients(StoredFlow& flow, const std::filesystem::path& solution, bool force);
 
 }  // namespace squall

@@ -17,6 +17,12 @@ struct Slice {
   }
 };
 
+// Says whether an element whose nodes lie in a box may reach the plane z = 0. It may bulge between
+// them.
+inline bool may_meet_plane(const Box& nodes) {
+  return std::min(nodes.high.z, -nodes.low.z) >= (nodes.low.z - nodes.high.z) / 4;
+}
+
 struct Cut {
   struct Vertex {
     Point position;

@@ -30,10 +30,10 @@ int lattice_order(const StoredFlow& flow, Shape shape, const GridOptions& option
 
 std::vector<FlowQuantity> chosen_quantities(const StoredFlow& flow,
                                             const std::vector<std::string>& names) {
-  if (names.empty()) return flow.quantities();
+  if (names.empty()) return flow.fields().quantities();
   std::vector<FlowQuantity> chosen;
   for (const std::string& name : names) {
-    FlowQuantity quantity = flow.quantity(name);
+    FlowQuantity quantity = flow.fields().quantity(name);
     const auto is_same = [&](const FlowQuantity& other) { return other.name == quantity.name; };
     if (std::none_of(chosen.begin(), chosen.end(), is_same)) chosen.push_back(std::move(quantity));
   }
@@ -81,7 +81,7 @@ void add_points(VtkGrid& grid, const StoredFlow& flow, const std::vector<Piece>&
         for (std::size_t i = 0; i < quantities.size(); ++i) {
           const double* const value = &values[quantities[i].first];
           if (quantities[i].components == 1) {
-            data[i].push_back(*value);
+            data[i].push_back(quantities[i].size_in(values));
           } else {
             add_vector(data[i], Point::load(value, quantities[i].components));
           }

@@ -6,6 +6,8 @@
 
 namespace squall {
 
+inline constexpr int max_divisions = 32;
+
 struct GridOptions {
   std::vector<std::string> fields;  // An empty list stands for all the fields.
   std::optional<int> order;         // The cells have this order, by default the solution's.

@@ -57,19 +57,6 @@ ColourScale choose_scale(const StoredFlow& flow, const std::vector<double>& valu
   return {is_signed ? about_zero : rising, low, high};
 }
 
-Slice choose_slice(const StoredFlow& flow, const Box& bounds, const PictureOptions& options) {
-  if (options.slice && flow.dimensions() == 2)
-    throw bad_input("--slice is for three dimensions, and {} has two", flow.file());
-  return options.slice.value_or(Slice{2, (bounds.low.z + bounds.high.z) / 2});
-}
-
-// A plane that lies in the faces of elements is moved just inside those towards the middle.
-Slice clear_of_faces(const Slice& slice, const Box& bounds) {
-  const double low = bounds.low[slice.axis];
-  const double high = bounds.high[slice.axis];
-  return {slice.axis, slice.at + std::copysign(1e-8 * (high - low), (low + high) / 2 - slice.at)};
-}
-
 int label_width(const std::vector<Tick>& ticks) {
   std::size_t letters = 0;
   for (const Tick& tick : ticks) letters = std::max(letters, tick.label.size());
@@ -93,20 +80,41 @@ void draw_bar(Image& image, const ColourScale& scale, const std::vector<Tick>& t
   }
 }
 
+struct FlowInView {
+  FlowInView(const StoredFlow& flow, const PictureOptions& options)
+      : quantity(options.field.empty() ? flow.fields().quantities().front()
+                                       : flow.fields().quantity(options.field)),
+        bounds(bounds_of(flow)),
+        slice(choose_slice(flow, bounds, options.slice)),
+        window(
+            options.window.value_or(Window{slice.in_view(bounds.low), slice.in_view(bounds.high)})),
+        raster(flow, clear_of_faces(slice, bounds), window, options.size),
+        values(raster.values(quantity)),
+        scale(choose_scale(flow, values, quantity.name == "vorticity" && quantity.components == 1,
+                           options)) {}
+
+  FlowQuantity quantity;
+  Box bounds;
+  Slice slice;
+  Window window;
+  Raster raster;
+  std::vector<double> values;
+  ColourScale scale;
+};
+
 }  // namespace
 
-Image draw_picture(const StoredFlow& flow, const PictureOptions& options) {
-  const FlowQuantity quantity =
-      options.field.empty() ? flow.quantities().front() : flow.quantity(options.field);
-  const Box bounds = bounds_of(flow);
-  const Slice slice = choose_slice(flow, bounds, options);
-  const Window window =
-      options.window.value_or(Window{slice.in_view(bounds.low), slice.in_view(bounds.high)});
-  const Raster raster(flow, clear_of_faces(slice, bounds), window, options.size);
-  const std::vector<double> values = raster.values(quantity);
-  const bool is_signed = quantity.name == "vorticity" && quantity.components == 1;
-  const ColourScale scale = choose_scale(flow, values, is_signed, options);
+std::array<double, 2> colour_range(const StoredFlow& flow, const PictureOptions& options) {
+  const FlowInView view(flow, options);
+  return {view.scale.low, view.scale.high};
+}
 
+Image draw_picture(const StoredFlow& flow, const PictureOptions& options) {
+  const FlowInView view(flow, options);
+  const Window& window = view.window;
+  const Raster& raster = view.raster;
+  const std::vector<double>& values = view.values;
+  const ColourScale& scale = view.scale;
   const int bar_height = std::max(raster.height(), min_bar_height);
   const std::vector<Tick> x_ticks =
       round_ticks(window.low.x, window.high.x, raster.width() / 140.0);
@@ -148,10 +156,10 @@ Image draw_picture(const StoredFlow& flow, const PictureOptions& options) {
   }
   draw_bar(image, scale, bar_ticks, bar_x, bar_height);
   image.print(bar_x + bar_width, margin_top / 2,
-              excerpt(quantity.name == "velocity" ? "Speed" : quantity.title), 1);
+              excerpt(view.quantity.name == "velocity" ? "Speed" : view.quantity.title), 1);
   std::string caption = fmt::format("t = {:.6g}", flow.time());
   if (flow.dimensions() == 3)
-    caption += fmt::format(", {} = {:.6g}", axis_names[slice.axis], slice.at);
+    caption += fmt::format(", {} = {:.6g}", axis_names[view.slice.axis], view.slice.at);
   image.print(left, margin_top / 2, caption);
   return image;
 }

@@ -16,6 +16,9 @@ struct PictureOptions {
   bool shows_partitions = false;
 };
 
+// Returns the ends of the colour scale that the picture would have.
+std::array<double, 2> colour_range(const StoredFlow& flow, const PictureOptions& options);
+
 Image draw_picture(const StoredFlow& flow, const PictureOptions& options);
 
 }  // namespace squall

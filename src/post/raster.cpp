@@ -1,9 +1,6 @@
 #include "post/raster.hpp"
 
 #include <bit>
-#include <limits>
-
-#include "base/parallel_for.hpp"
 
 namespace squall {
 namespace {
@@ -31,6 +28,18 @@ Box bounds_of(const StoredFlow& flow) {
   return box_round(extremes);
 }
 
+Slice choose_slice(const StoredFlow& flow, const Box& bounds, const std::optional<Slice>& wanted) {
+  if (wanted && flow.dimensions() == 2)
+    throw bad_input("a slice is for three dimensions, and {} has two", flow.file());
+  return wanted.value_or(Slice{2, (bounds.low.z + bounds.high.z) / 2});
+}
+
+Slice clear_of_faces(const Slice& slice, const Box& bounds) {
+  const double low = bounds.low[slice.axis];
+  const double high = bounds.high[slice.axis];
+  return {slice.axis, slice.at + std::copysign(1e-8 * (high - low), (low + high) / 2 - slice.at)};
+}
+
 Raster::Raster(const StoredFlow& flow, const Slice& slice, const Window& window, int pixels)
     : flow_(flow), slice_(slice), top_left_{window.low.x, window.high.y} {
   const Point size = window.high - window.low;
@@ -49,7 +58,7 @@ Point Raster::to_pixels(Point position) const {
 
 void Raster::each_element(const std::function<void(Shape, int, const Cut&)>& visit) const {
   constexpr double cell_pixels = 4;
-  const double max_divisions = flow_.dimensions() == 2 ? 128 : 16;
+  const double most_divisions = flow_.dimensions() == 2 ? 128 : 16;
   std::vector<Point> nodes;
   for (const Shape shape : flow_.shapes()) {
     const StoredFlow::Block& block = flow_.block(shape);
@@ -61,10 +70,10 @@ void Raster::each_element(const std::function<void(Shape, int, const Cut&)>& vis
       const double size = std::hypot(high.x - low.x, high.y - low.y);
       const double bulge = size / 4;  // An edge may bulge this far between its nodes.
       if (std::min({high.x, high.y, width_ - low.x, height_ - low.y}) < -bulge) continue;
-      if (std::min(high.z, -low.z) < (low.z - high.z) / 4) continue;
+      if (!may_meet_plane({low, high})) continue;
 
-      const auto divisions = static_cast<int>(
-          std::bit_ceil(static_cast<unsigned>(std::clamp(size / cell_pixels, 1.0, max_divisions))));
+      const auto divisions = static_cast<int>(std::bit_ceil(
+          static_cast<unsigned>(std::clamp(size / cell_pixels, 1.0, most_divisions))));
       visit(shape, row,
             cutters.try_emplace(divisions, shape, divisions, block.map.value())
                 .first->second.cut(nodes));
@@ -74,7 +83,7 @@ void Raster::each_element(const std::function<void(Shape, int, const Cut&)>& vis
 
 // Neighbours may divide a curved face differently, so a cell also takes any free pixel that is
 // nearly in it.
-void Raster::cover(Hit hit, const std::array<Cut::Vertex, 3>& triangle) {
+void Raster::cover(FlowPoint hit, const std::array<Cut::Vertex, 3>& triangle) {
   constexpr double slack = 0.3;  // pixels
   const std::array corners{triangle[0].position, triangle[1].position, triangle[2].position};
   const auto& [a, b, c] = corners;
@@ -91,7 +100,7 @@ void Raster::cover(Hit hit, const std::array<Cut::Vertex, 3>& triangle) {
                          cross(a - p, b - p).z / area};
       const double depth = std::abs(area) * std::min({weights[0] / sides[0], weights[1] / sides[1],
                                                       weights[2] / sides[2]});
-      Hit& pixel = hits_[static_cast<std::size_t>(y) * width_ + x];
+      FlowPoint& pixel = hits_[static_cast<std::size_t>(y) * width_ + x];
       if (depth < (pixel.row < 0 ? -slack : 0)) continue;
       for (double& weight : weights) weight = std::max(weight, 0.0);
       hit.reference = (1 / (weights[0] + weights[1] + weights[2])) *
@@ -103,25 +112,7 @@ void Raster::cover(Hit hit, const std::array<Cut::Vertex, 3>& triangle) {
 }
 
 std::vector<double> Raster::values(const FlowQuantity& quantity) const {
-  std::vector<double> values(hits_.size(), std::numeric_limits<double>::quiet_NaN());
-  parallel_for(std::ssize(hits_), 1024, [&](Index first, Index last) {
-    for (const Shape shape : flow_.shapes()) {
-      std::vector<Index> pixels;
-      std::vector<Point> points;
-      for (Index i = first; i < last; ++i) {
-        if (hits_[i].row < 0 || hits_[i].shape != shape) continue;
-        pixels.push_back(i);
-        points.push_back(hits_[i].reference);
-      }
-      if (points.empty()) continue;
-      FlowSampler sampler(flow_, shape, points, quantity.name == "vorticity");
-      for (int point = 0; point < std::ssize(points); ++point) {
-        sampler.enter(hits_[pixels[point]].row);
-        values[pixels[point]] = quantity.size_in(sampler.values(point));
-      }
-    }
-  });
-  return values;
+  return values_at(flow_, hits_, {&quantity, 1}, Interpolated::primitive);
 }
 
 std::vector<float> Raster::coverage(Lines lines, double line_width) const {

@@ -1,8 +1,7 @@
 // What each pixel of a window onto a flow shows.
 #pragma once
 
-#include "post/cut.hpp"
-#include "post/stored_flow.hpp"
+#include "post/flow_points.hpp"
 
 namespace squall {
 
@@ -10,6 +9,12 @@ using Window = Box;
 
 // Returns the bounding box of the nodes of the flow's elements.
 Box bounds_of(const StoredFlow& flow);
+
+// Returns the plane that is asked for, or else the one half-way along z. It refuses one in 2D.
+Slice choose_slice(const StoredFlow& flow, const Box& bounds, const std::optional<Slice>& wanted);
+
+// A plane that lies in the faces of elements is moved just inside those towards the middle.
+Slice clear_of_faces(const Slice& slice, const Box& bounds);
 
 // Pixels are square, and go row by row from the top left.
 class Raster {
@@ -30,16 +35,10 @@ class Raster {
   std::vector<float> coverage(Lines lines, double line_width) const;
 
  private:
-  struct Hit {
-    Shape shape = Shape::quad;
-    int row = -1;
-    Point reference{0, 0};
-  };
-
   // Visits each element that may be in view, with its cut in pixels.
   void each_element(const std::function<void(Shape, int, const Cut&)>& visit) const;
 
-  void cover(Hit hit, const std::array<Cut::Vertex, 3>& triangle);
+  void cover(FlowPoint hit, const std::array<Cut::Vertex, 3>& triangle);
   void stroke(std::vector<float>& coverage, Point from, Point to, double line_width) const;
 
   const StoredFlow& flow_;
@@ -48,7 +47,7 @@ class Raster {
   double scale_;
   int width_;
   int height_;
-  std::vector<Hit> hits_;
+  std::vector<FlowPoint> hits_;
 };
 
 }  // namespace squall

@@ -1,11 +1,9 @@
 #include "post/stored_flow.hpp"
 
-#include <fmt/ranges.h>
-
-#include "base/text.hpp"
 #include "discretisation/host_solution.hpp"
 #include "discretisation/stored_points.hpp"
-#include "settings/settings.hpp"
+#include "io/mesh_input.hpp"
+#include "settings/boundary_settings.hpp"
 
 namespace squall {
 namespace {
@@ -22,54 +20,62 @@ std::optional<int> averaged_pressure(const PyfrsReader& file, Config& config) {
   return static_cast<int>(found - fields.begin());
 }
 
-}  // namespace
-
-StoredFlow::StoredFlow(const Mesh& mesh, const PyfrsReader& file, bool force)
-    : mesh_(mesh),
-      file_(file.file().label()),
-      time_(file.time()),
-      stored_fields_(static_cast<int>(file.fields().size())),
-      has_gradients_(file.fields() == with_gradients(dimensions(), conserved_names(dimensions()))) {
+PerShape<StoredFlow::Block> read_blocks(const Mesh& mesh, const PyfrsReader& file, bool force) {
   file.require_mesh(
       {mesh.file, mesh.uuid, per_shape([&](Shape shape) { return mesh.blocks[shape].size(); })},
       force);
   Config config = file.config();
-  const std::vector<std::string>& fields = file.fields();
-  const Variables conserved = conserved_names(dimensions());
-  if (stored_fields_ >= variables() &&
-      std::equal(conserved.begin(), conserved.end(), fields.begin())) {
-    gamma_ = read_gamma(config);
-    quantities_ = {{"density", "Density", 0},
-                   {"velocity", "Velocity", 1, dimensions()},
-                   {"pressure", "Pressure", variables() - 1},
-                   {"mach", "Mach", stored_fields_},
-                   {"vorticity", "Vorticity", stored_fields_ + 1, dimensions() == 3 ? 3 : 1}};
-  }
-  pressure_ = gamma_ ? variables() - 1 : averaged_pressure(file, config);
-  for (int i = gamma_ ? variables() : 0; i < stored_fields_; ++i)
-    quantities_.push_back({fields[i], fields[i], i});
-
+  PerShape<StoredFlow::Block> blocks;
   for (const Shape shape : all_shapes) {
     if (file.block(shape).elements == 0) continue;
-    const ElementBlock& elements = mesh.blocks[shape];
-    Block& block = blocks_[shape];
+    StoredFlow::Block& block = blocks[shape];
     std::vector<int> all_rows(file.block(shape).elements);
     std::iota(all_rows.begin(), all_rows.end(), 0);
     block.order = file.block(shape).order;
-    block.elements = file.elements(shape, elements.size());
+    block.elements = file.elements(shape, mesh.blocks[shape].size());
     block.ranks = file.ranks(shape);
+    block.points = stored_points(file, config, shape);
     block.values = file.values(shape, all_rows);
-    block.basis.emplace(shape, block.order, stored_points(file, config, shape));
-    block.map.emplace(shape, elements.order, lattice_points(shape, elements.order));
-    if (gamma_) make_primitive(block);
+  }
+  return blocks;
+}
+
+}  // namespace
+
+Mesh mesh_of(const std::filesystem::path& mesh, const PyfrsReader& solution) {
+  return read_mesh(mesh, {boundaries_with_conditions(solution.config())});
+}
+
+StoredFlow::StoredFlow(const Mesh& mesh, const PyfrsReader& file, bool force)
+    : StoredFlow(
+          mesh,
+          {file.file().label(), file.config(), file.fields(), mesh.boundaries, mesh.dimensions()},
+          file.time(), read_blocks(mesh, file, force)) {
+  if (!gamma()) pressure_ = averaged_pressure(file, fields_.config());
+}
+
+StoredFlow::StoredFlow(const Mesh& mesh, FlowFields fields, double time, PerShape<Block> blocks)
+    : mesh_(mesh),
+      fields_(std::move(fields)),
+      time_(time),
+      has_gradients_(fields_.stored() ==
+                     with_gradients(dimensions(), conserved_names(dimensions()))),
+      blocks_(std::move(blocks)) {
+  if (gamma()) pressure_ = variables() - 1;
+  for (const Shape shape : shapes()) {
+    Block& block = blocks_[shape];
+    const int mesh_order = mesh.blocks[shape].order;
+    block.basis.emplace(shape, block.order, block.points);
+    block.map.emplace(shape, mesh_order, lattice_points(shape, mesh_order));
+    if (gamma()) make_primitive(block);
   }
 }
 
 void StoredFlow::make_primitive(Block& block) const {
-  const Gas<double> gas{gamma_.value()};
-  const Index points = block.basis->to_modes().columns();
+  const Gas<double> gas{gamma().value()};
+  const Index points = std::ssize(block.points);
   for (Index i = 0; i < std::ssize(block.elements) * points; ++i) {
-    double* const values = &block.values[field_offset(i, points, stored_fields_)];
+    double* const values = &block.values[field_offset(i, points, stored_fields())];
     const auto w =
         gas.primitive(host_state(dimensions(), [&](int k) { return values[k * points]; }));
     for (int axis = 0; axis < dimensions(); ++axis) values[(1 + axis) * points] = w.velocity[axis];
@@ -95,20 +101,6 @@ void StoredFlow::set_gradients(PerShape<std::vector<double>> gradients) {
   has_gradients_ = true;
 }
 
-FlowQuantity StoredFlow::quantity(const std::string& name) const {
-  std::vector<FlowQuantity> known = quantities_;
-  const Variables primitives = primitive_names(dimensions());
-  for (int i = 0; gamma_ && i < variables(); ++i)
-    known.push_back({primitives[i], primitives[i], i});
-  std::vector<std::string> names;
-  for (const FlowQuantity& quantity : known) {
-    if (name == quantity.name || name == quantity.title) return quantity;
-    names.push_back(excerpt(quantity.name));
-  }
-  throw bad_input("{} has no field '{}'{} (it has {})", file_, excerpt(name),
-                  suggestion(name, names), fmt::join(names, ", "));
-}
-
 PerShape<std::vector<int>> StoredFlow::rows() const {
   PerShape<std::vector<int>> rows;
   for (const Shape shape : all_shapes) {
@@ -120,12 +112,15 @@ PerShape<std::vector<int>> StoredFlow::rows() const {
 }
 
 FlowSampler::FlowSampler(const StoredFlow& flow, Shape shape, std::span<const Point> points,
-                         bool with_gradients)
+                         bool with_gradients, Interpolated interpolated)
     : flow_(flow),
       shape_(shape),
+      interpolated_(interpolated),
+      is_at_solution_points_(std::ranges::equal(
+          points, flow.block(shape).points, [](Point a, Point b) { return length(a - b) == 0; })),
       to_points_(flow.block(shape).basis->values(points)),
       map_to_points_(flow.block(shape).map->values(points)),
-      values_(flow.stored_fields() + 4) {
+      values_(flow.fields().sample_size()) {
   if (!with_gradients) return;
   const StoredFlow::Block& block = flow.block(shape);
   for (int axis = 0; axis < flow.dimensions(); ++axis) {
@@ -156,32 +151,51 @@ Tensor<double, 3> FlowSampler::tangents(int point) const {
   });
 }
 
-// The curl of v is the sum of grad(xi) cross dv/dxi over the reference coordinates.
-Point FlowSampler::vorticity(int point) const {
+double FlowSampler::jacobian(int point) const {
+  return 1 / metric_of(tangents(point)).inverse_jacobian;
+}
+
+// The gradients are those of the polynomials of the primitive variables.
+void FlowSampler::differentiate(int point) {
+  const FlowFields& fields = flow_.fields();
+  const int dimensions = flow_.dimensions();
   const Metric<double, 3> metric = metric_of(tangents(point));
-  Point sum;
-  for (int axis = 0; axis < flow_.dimensions(); ++axis) {
-    const Vec3<double> derivative = make_vec<3>([&](int i) {
-      return i < flow_.dimensions() ? derivatives_[axis].row_times(point, stored(1 + i)) : 0;
-    });
-    sum = sum + cross(metric.rows[axis], derivative);
+  Point curl;
+  for (int variable = 0; variable < flow_.variables(); ++variable) {
+    const Vec3<double> gradient = metric.gradient(make_vec<3>([&](int axis) {
+      return axis < dimensions ? derivatives_[axis].row_times(point, stored(variable)) : 0;
+    }));
+    for (int axis = 0; axis < dimensions; ++axis)
+      values_[fields.gradient(variable) + axis] = gradient[axis];
+    if (variable >= 1 && variable <= dimensions)
+      curl = curl + cross(gradient, unit_vector(variable - 1));
   }
-  return metric.inverse_jacobian * sum;
+  for (int i = 0; i < 3; ++i) values_[fields.vorticity() + i] = dimensions == 3 ? curl[i] : curl.z;
+}
+
+void FlowSampler::interpolate_conserved(int point) {
+  const Gas<double> gas{flow_.gamma().value()};
+  const int dimensions = flow_.dimensions();
+  HostState sum{};
+  for (int i = 0; i < to_points_.columns(); ++i) {
+    for (int variable = 0; variable < flow_.variables(); ++variable)
+      values_[variable] = stored(variable)[i];
+    sum =
+        madd(to_points_(point, i), gas.conserved(host_primitive(values_.data(), dimensions)), sum);
+  }
+  const auto [density, velocity, pressure] = gas.primitive(sum);
+  values_[0] = density;
+  for (int axis = 0; axis < dimensions; ++axis) values_[1 + axis] = velocity[axis];
+  values_[dimensions + 1] = pressure;
 }
 
 const std::vector<double>& FlowSampler::values(int point) {
-  const int fields = flow_.stored_fields();
-  for (int field = 0; field < fields; ++field)
-    values_[field] = to_points_.row_times(point, stored(field));
-  const std::optional<double> gamma = flow_.gamma();
-  if (!gamma) return values_;
-  // Beside a shock, a polynomial may dip below zero between its points.
-  const auto [density, velocity, pressure] = host_primitive(values_.data(), flow_.dimensions());
-  const Primitive<double, 3> w{std::abs(density), velocity, std::abs(pressure)};
-  values_[fields] = length(velocity) / Gas<double>{*gamma}.sound_speed(w);
-  if (derivatives_.empty()) return values_;
-  const Point curl = vorticity(point);
-  for (int i = 0; i < 3; ++i) values_[fields + 1 + i] = flow_.dimensions() == 3 ? curl[i] : curl.z;
+  for (int field = 0; field < flow_.stored_fields(); ++field)
+    values_[field] =
+        is_at_solution_points_ ? stored(field)[point] : to_points_.row_times(point, stored(field));
+  if (flow_.gamma() && interpolated_ == Interpolated::conserved) interpolate_conserved(point);
+  if (flow_.gamma() && !derivatives_.empty()) differentiate(point);
+  flow_.fields().complete(values_, position(point), flow_.time());
   return values_;
 }
 

@@ -1,25 +1,16 @@
-// A solution file as fields that can be sampled at any point of its mesh.
+// A solution as fields that can be sampled at any point of its mesh.
 #pragma once
 
 #include "element/polynomials.hpp"
 #include "io/pyfr/pyfrs_reader.hpp"
 #include "kernels/physics/viscous_flux.hpp"
 #include "mesh/mesh.hpp"
+#include "post/flow_fields.hpp"
 
 namespace squall {
 
-// A quantity is a scalar or a vector among a sample's values.
-struct FlowQuantity {
-  std::string name;
-  std::string title;  // The title is the name in PyFR's VTK files.
-  int first;
-  int components = 1;
-
-  // Returns a scalar, or the magnitude of a vector.
-  double size_in(const std::vector<double>& sample) const {
-    return components == 1 ? sample[first] : length(Point::load(&sample[first], components));
-  }
-};
+// Reads the mesh with the solution's settings, which decide which periodic curves are joined.
+Mesh mesh_of(const std::filesystem::path& mesh, const PyfrsReader& solution);
 
 // As in PyFR, it is the primitive variables at the solution points that are interpolated.
 class StoredFlow {
@@ -28,6 +19,7 @@ class StoredFlow {
     int order = 0;
     std::vector<int> elements;  // Each row holds this element of the mesh.
     std::vector<int> ranks;
+    std::vector<Point> points;      // These are the reference solution points.
     std::vector<double> values;     // [row][field][point]
     std::vector<double> gradients;  // [row][variable][axis][point], if they were set
     std::optional<NodalBasis> basis;
@@ -37,17 +29,20 @@ class StoredFlow {
   // With `force`, the mesh need only have as many elements as the solution.
   StoredFlow(const Mesh& mesh, const PyfrsReader& file, bool force);
 
+  // The blocks hold the fields as a file would, and lack their bases.
+  StoredFlow(const Mesh& mesh, FlowFields fields, double time, PerShape<Block> blocks);
+
   const Mesh& mesh() const { return mesh_; }
   int dimensions() const { return mesh_.dimensions(); }
   int variables() const { return variables_in(dimensions()); }
-  const std::string& file() const { return file_; }
+  const std::string& file() const { return fields_.source(); }
+  const FlowFields& fields() const { return fields_; }
   double time() const { return time_; }
   const Block& block(Shape shape) const { return blocks_[shape]; }
   std::vector<Shape> shapes() const;
   bool is_whole() const;  // The flow is whole unless the file holds only a region.
 
-  // Gamma is known only if the file holds the conserved variables.
-  std::optional<double> gamma() const { return gamma_; }
+  std::optional<double> gamma() const { return fields_.gamma(); }
 
   // Returns the index in a sample of the pressure, or of its average in time.
   std::optional<int> pressure() const { return pressure_; }
@@ -56,13 +51,7 @@ class StoredFlow {
   bool has_gradients() const { return has_gradients_; }
   void set_gradients(PerShape<std::vector<double>> gradients);
 
-  // A sample has the file's fields, then for a gas its Mach number and vorticity. In two
-  // dimensions, the vorticity is a scalar.
-  int stored_fields() const { return stored_fields_; }
-  const std::vector<FlowQuantity>& quantities() const { return quantities_; }
-
-  // Finds one of `quantities()` by its name or title, or one of the primitive variables.
-  FlowQuantity quantity(const std::string& name) const;
+  int stored_fields() const { return static_cast<int>(fields_.stored().size()); }
 
   // Returns the row of each element of the mesh, or -1 for one that the file lacks.
   PerShape<std::vector<int>> rows() const;
@@ -71,22 +60,23 @@ class StoredFlow {
   void make_primitive(Block& block) const;
 
   const Mesh& mesh_;
-  std::string file_;
+  FlowFields fields_;
   double time_;
-  std::optional<double> gamma_;
   std::optional<int> pressure_;
-  int stored_fields_;
   bool has_gradients_;
-  std::vector<FlowQuantity> quantities_;
   PerShape<Block> blocks_;
 };
+
+// The sampler plugin interpolates the conserved variables of a gas, and an export the primitive
+// ones.
+enum class Interpolated { primitive, conserved };
 
 // Samples a flow at given reference points of any of its elements of one shape.
 class FlowSampler {
  public:
-  // Without gradients, the vorticity is left as 0.
+  // Without gradients, a sample has zeros for them and for the vorticity.
   FlowSampler(const StoredFlow& flow, Shape shape, std::span<const Point> points,
-              bool with_gradients);
+              bool with_gradients, Interpolated interpolated = Interpolated::primitive);
 
   void enter(int row);
 
@@ -94,6 +84,7 @@ class FlowSampler {
   Point position(int point) const;
   // Returns the map's derivative along `direction`. The sampler must be made `with_gradients`.
   Point tangent(int point, Point direction) const;
+  double jacobian(int point) const;
   const std::vector<double>& values(int point);
 
   // The flow must have gradients.
@@ -101,11 +92,14 @@ class FlowSampler {
 
  private:
   Tensor<double, 3> tangents(int point) const;
-  Point vorticity(int point) const;
+  void interpolate_conserved(int point);
+  void differentiate(int point);
   const double* stored(int field) const;
 
   const StoredFlow& flow_;
   Shape shape_;
+  Interpolated interpolated_;
+  bool is_at_solution_points_;
   Matrix to_points_;
   Matrix map_to_points_;
   std::vector<Matrix> derivatives_;  // [axis]

@@ -84,7 +84,7 @@ struct WallColumns {
   }
 
   int pressure;  // This is the pressure's index in a sample.
-  std::optional<Primitive<double>> far;
+  std::optional<Primitive<double, 3>> far;
   bool has_friction = false;
   Viscosity<double> viscosity = {};
 };

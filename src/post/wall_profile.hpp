@@ -11,7 +11,7 @@ struct ProfileOptions {
   std::vector<std::string> boundaries;  // An empty list stands for the case's walls.
   std::optional<int> divisions;         // A face's divisions default to the solution's order.
   bool is_subdivided = false;           // The faces of hexahedra are then cut into straight cells.
-  std::optional<Primitive<double>> free_stream;
+  std::optional<Primitive<double, 3>> free_stream;
 };
 
 // The points follow each boundary with the fluid on their left, and a closed one from its maximum

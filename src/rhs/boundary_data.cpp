@@ -24,10 +24,10 @@ BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisati
                               const PatchLayout& layout,
                               const std::vector<BoundaryCondition>& conditions, double start_time)
     : faces_(static_cast<int>(layout.boundary_faces.size())),
-      variables_(discretisation.variables()) {
+      variables_(discretisation.variables()),
+      positions_(conditions.size()) {
   Device& device = job.device();
   std::vector<BoundaryPoint<T>> points;
-  std::vector<std::vector<Point>> positions(conditions.size());
   for (const ElementFace& face : layout.boundary_faces) {
     const int boundary = discretisation.link(face).boundary;
     const BoundaryType type = conditions[boundary].type;
@@ -37,32 +37,45 @@ BoundaryData<T>::BoundaryData(const Job& job, const Discretisation& discretisati
       const Point normal = normals[point];
       points.push_back({vec_cast<T, 3>((1 / length(normal)) * normal),
                         static_cast<T>(factor * length(normal)), type});
-      positions[boundary].push_back(discretisation.position(face, point));
+      positions_[boundary].push_back(discretisation.position(face, point));
     }
   }
 
-  std::vector<T> values(variables_ * points.size());
   for (int boundary = 0; boundary < std::ssize(conditions); ++boundary) {
     const auto& [type, given, mass_flow] = conditions[boundary];
-    first_points_.push_back(first_points_.back() + std::ssize(positions[boundary]));
+    first_points_.push_back(first_points_.back() + std::ssize(positions_[boundary]));
     if (mass_flow) mass_flow_bcs_.emplace_back(job, discretisation, boundary, *mass_flow);
     if (mass_flow || (given && !given->is_steady())) is_steady_ = false;
-    if (!given || positions[boundary].empty()) continue;
-    const std::vector<double> flow = given->evaluate(positions[boundary], start_time);
-    std::copy(flow.begin(), flow.end(), values.begin() + variables_ * first_points_[boundary]);
-    if (given->is_steady()) continue;
-    unsteady_.push_back(
-        {boundary, device.build(given->program(), precision_of<T>), {device, positions[boundary]}});
+    if (!given || given->is_steady() || positions_[boundary].empty()) continue;
+    unsteady_.push_back({boundary,
+                         device.build(given->program(), precision_of<T>),
+                         {device, positions_[boundary]},
+                         {device, given->program().constants()}});
   }
   points_ = {device, points};
-  values_ = {device, values};
+  values_ = {device, variables_ * points.size()};
+  retune(conditions, start_time);
   if (!mass_flow_bcs_.empty()) set_pressure_.emplace(device);
 }
 
 template <class T>
+void BoundaryData<T>::retune(const std::vector<BoundaryCondition>& conditions, double time) {
+  std::vector<T> values(variables_ * first_points_.back());
+  for (int boundary = 0; boundary < std::ssize(conditions); ++boundary) {
+    if (const auto& given = conditions[boundary].given)
+      std::ranges::copy(given->evaluate(positions_[boundary], time),
+                        values.begin() + variables_ * first_points_[boundary]);
+  }
+  values_.upload(values);
+  for (const Unsteady& unsteady : unsteady_)
+    unsteady.constants.upload(conditions[unsteady.boundary].given.value().program().constants());
+}
+
+template <class T>
 void BoundaryData<T>::update(Instant instant) const {
-  for (const auto& [boundary, kernel, positions] : unsteady_) {
-    const FieldArguments field{positions.data(), instant, nullptr, 0, 1, values_of(boundary), 1};
+  for (const auto& [boundary, kernel, positions, constants] : unsteady_) {
+    const FieldArguments field{positions.data(), instant, nullptr, 0, 1, values_of(boundary), 1, {},
+                               constants.data()};
     kernel->launch(Queue::main, &field, points_of(boundary));
   }
   for (const MassFlowBc& bc : mass_flow_bcs_) {

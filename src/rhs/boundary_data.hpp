@@ -21,6 +21,9 @@ class BoundaryData {
   bool is_steady() const { return is_steady_; }
   std::vector<MassFlowBc>& mass_flow_bcs() { return mass_flow_bcs_; }
 
+  // Takes the values of conditions that differ from the first ones only in their constants.
+  void retune(const std::vector<BoundaryCondition>& conditions, double time);
+
   // Evaluates the values that depend on time.
   void update(Instant instant) const;
 
@@ -33,6 +36,7 @@ class BoundaryData {
     int boundary;
     std::unique_ptr<Kernel> kernel;
     Buffer<Point> positions;
+    Buffer<double> constants;
   };
 
   T* values_of(int boundary) const { return values_.data() + variables_ * first_points_[boundary]; }
@@ -44,6 +48,7 @@ class BoundaryData {
   int variables_;
   bool is_steady_ = true;
   std::vector<Index> first_points_{0};
+  std::vector<std::vector<Point>> positions_;  // [boundary][point]
   Buffer<BoundaryPoint<T>> points_;
   Buffer<T> values_;
   std::vector<Unsteady> unsteady_;

@@ -70,6 +70,7 @@ class SourceTerms {
     if (physics.turbulence) eddies_.emplace(device, discretisation, storage, *physics.turbulence);
     if (!physics.source) return;
     kernel_ = device.build(*physics.source, precision_of<T>);
+    constants_ = {device, physics.source->constants()};
     varies_ = eddies_ || physics.source->reads_input_from(FieldArguments::time_input);
     std::vector<Point> positions(points_);
     each_stored_point(discretisation, shape, storage, [&](Index offset, Point position) {
@@ -79,11 +80,21 @@ class SourceTerms {
     positions_ = {device, positions};
   }
 
+  // Takes the constants of a program of the same form. The steps that a GPU has recorded may not
+  // evaluate a source that does not vary, so that is done here.
+  void retune(const Program& source) {
+    if (!kernel_) return;
+    constants_.upload(source.constants());
+    is_known_ = false;
+    if (!varies_) evaluate(nullptr, {});
+  }
+
   // Returns the source terms, laid out as a register, or null if there are none.
   const T* evaluate(const T* solution, Instant instant) {
     if (kernel_ && (varies_ || !std::exchange(is_known_, true))) {
-      const FieldArguments field{positions_.data(), instant,        solution,     variables_,
-                                 block_length_,     values_.data(), block_length_};
+      const FieldArguments field{positions_.data(), instant,        solution,      variables_,
+                                 block_length_,     values_.data(), block_length_, {},
+                                 constants_.data()};
       kernel_->launch(Queue::main, &field, points_);
     }
     if (eddies_) eddies_->evaluate(solution, instant, values_.data(), kernel_ != nullptr);
@@ -94,6 +105,7 @@ class SourceTerms {
   std::unique_ptr<Kernel> kernel_;
   std::optional<SyntheticEddies<T>> eddies_;
   Buffer<Point> positions_;
+  Buffer<double> constants_;
   Buffer<T> values_;
   int variables_ = 0;
   Index points_ = 0;

@@ -114,6 +114,14 @@ class TypedOperator final : public SpatialOperator {
     run_pass(pass, ViscousPass::gradients, in.traces.exchange(), {});
   }
 
+  void retune(const std::vector<BoundaryCondition>& conditions,
+              const std::optional<Program>& source, double time) override {
+    boundaries_.retune(conditions, time);
+    for (const Shape shape : discretisation_.shapes()) {
+      if (source) sources_[shape].retune(*source);
+    }
+  }
+
   bool can_find_rates() const override { return can_find_rates_; }
 
   bool reads_time() const override {

@@ -73,6 +73,11 @@ class SpatialOperator {
   // registers of the workspace. It is not collective.
   virtual void gradient(Field& in, Workspace& workspace) = 0;
 
+  // Takes the constants of new boundary conditions and a new source, which have the form of the
+  // first ones. The field must then be published. It is not collective.
+  virtual void retune(const std::vector<BoundaryCondition>& conditions,
+                      const std::optional<Program>& source, double time) = 0;
+
   virtual bool can_find_rates() const = 0;
 
   // Says whether any boundary or source depends on the time.

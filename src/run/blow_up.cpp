@@ -17,6 +17,13 @@ void BlowUpWatch::note_copy(const RunState& state) {
   at_copy_.integrator.listeners.clear();
   finite_step_count_ = state.integrator.step_count;
   targets_.clear();
+  changes_.clear();
+}
+
+void BlowUpWatch::note_change(Change change) {
+  if (changes_.empty() || changes_.back().step_count != change.step_count)
+    return changes_.push_back(std::move(change));
+  changes_.back().redo = std::move(change.redo);
 }
 
 void BlowUpWatch::note_target(double target) {
@@ -41,15 +48,23 @@ bool BlowUpWatch::is_finite(Index steps) {
 IntegratorState BlowUpWatch::repeat(Index max_steps, const HostSolution& copy) {
   for (MassFlowBc& bc : context_.solution.spatial->mass_flow_bcs()) bc.listen({});
   copy.write(context_.solution.field.values.writable());
+  if (!changes_.empty()) changes_.front().undo();
   context_.stepper.start(at_copy_);
   IntegratorState integrator = at_copy_.integrator;
   auto target = targets_.begin();
+  auto change = changes_.begin();
   try {
     while (integrator.step_count < max_steps &&
            (integrator.step_count < finite_step_count_ || is_finite(integrator.step_count))) {
       while (target + 1 < targets_.end() && *target <= integrator.time) ++target;
-      controller_.advance(integrator, *target,
-                          std::max<Index>(finite_step_count_ - integrator.step_count, 1));
+      if (change != changes_.end() && change->step_count == integrator.step_count) {
+        (change++)->redo();
+        context_.publish(integrator.time);
+      }
+      const Index pause = change != changes_.end()
+                              ? std::min(change->step_count, finite_step_count_)
+                              : finite_step_count_;
+      controller_.advance(integrator, *target, std::max<Index>(pause - integrator.step_count, 1));
     }
   } catch (const Breakdown&) {
     // The controller has broken down at the same step again.

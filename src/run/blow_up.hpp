@@ -20,6 +20,14 @@ class BlowUpWatch {
   void note_copy(const RunState& state);
   void note_target(double target);
 
+  // It must also be told of each change to the equations, which `undo` and `redo` make again.
+  struct Change {
+    Index step_count;
+    std::function<void()> undo;
+    std::function<void()> redo;
+  };
+  void note_change(Change change);
+
   // Checks the solution, which is at step `steps`. Waits for the device. Collective.
   bool is_finite(Index steps);
 
@@ -39,6 +47,7 @@ class BlowUpWatch {
   Index finite_step_count_ = 0;
   RunState at_copy_{};
   std::vector<double> targets_;
+  std::vector<Change> changes_;
 };
 
 }  // namespace squall

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "device/profile_range.hpp"
 #include "os/memory_limit.hpp"
 #include "settings/quadrature_settings.hpp"
@@ -29,7 +30,8 @@ Simulation::Simulation(const Job& job, Config& config, Settings settings, Distri
   std::optional<PerShape<PatchFormat>> formats;
   job.world().collective_try([&] {
     complete_settings(config, mesh_.part.dimensions(), settings_);
-    conditions_ = read_boundary_conditions(config, mesh_.part, settings_);
+    tuning_ = std::make_shared<Tuning>(read_tuning(config, mesh_.part, settings_));
+    conditions_ = tuning_->conditions;
     discretisation_ = std::make_unique<Discretisation>(
         mesh_.part, read_element_settings(config, settings_.order, settings_.anti_aliasing,
                                           mesh_.part.mesh_counts()));
@@ -69,11 +71,54 @@ void Simulation::start() {
 
 void Simulation::rewind(const HostSolution& first) {
   require_finite();
-  integrator_ = first_.integrator;
-  first.write(solution_->field.values.writable());
-  stepper_->start(first_);
+  resume(first, first_, tuning_);
+}
+
+void Simulation::resume(const HostSolution& solution, const RunState& state,
+                        const SharedTuning& tuning) {
+  synchronize();
+  failure_.reset();
+  integrator_ = state.integrator;
+  take_tuning(tuning);
+  solution.write(solution_->field.values.writable());
+  stepper_->start(state);
+  watch_->note_copy(state);
   copy_to_host();
   begin();
+}
+
+void Simulation::set_constant(const std::string& name, double value) {
+  require_finite();
+  const SharedTuning before = tuning_;
+  try {
+    job_.world().collective_try([&] {
+      if (!tunable_constants_.contains(name)) require_tunable(config_, name, settings_);
+      tunable_constants_.insert(name);
+      const Section constants = config_.section("constants");
+      if (!std::isfinite(value))
+        throw constants.error(name, fmt::format("must be finite, not {}", value));
+      constants.set(name, format_real(value));
+      take_tuning(std::make_shared<Tuning>(read_tuning(config_, mesh_.part, settings_)));
+    });
+  } catch (const SharedError&) {
+    take_tuning(before);
+    republish();
+    throw;
+  }
+  watch_->note_change({step_count(), [this, before] { take_tuning(before); },
+                       [this, after = tuning_] { take_tuning(after); }});
+  republish();
+}
+
+// The ghost states are among the traces.
+void Simulation::republish() {
+  solution_->spatial->publish(solution_->field, {nullptr, time()}, FilterPass::defer);
+}
+
+void Simulation::take_tuning(const SharedTuning& tuning) {
+  solution_->spatial->retune(tuning->conditions, tuning->source, time());
+  for (const auto& [name, text] : tuning->constants) config_.section("constants").set(name, text);
+  tuning_ = tuning;
 }
 
 void Simulation::begin() {
@@ -166,6 +211,11 @@ void Simulation::listen(int boundary, MassFlowBc::Listener listener) {
   for (MassFlowBc& bc : solution_->spatial->mass_flow_bcs()) {
     if (bc.boundary() == boundary) return bc.listen(std::move(listener));
   }
+}
+
+void Simulation::stop_listeners() {
+  integrator_.listeners.clear();
+  for (MassFlowBc& bc : solution_->spatial->mass_flow_bcs()) bc.listen({});
 }
 
 StepTask* Simulation::attach(Index interval, StepTask::Work work, StepTask::Listener listener) {

@@ -4,6 +4,7 @@
 #include "integrators/instability.hpp"
 #include "run/blow_up.hpp"
 #include "run/simulation_view.hpp"
+#include "run/tuning.hpp"
 
 namespace squall {
 
@@ -19,6 +20,17 @@ class Simulation final : public SimulationView {
 
   // Goes back to the start of the run, whose host solution is `first`. Observers are not rewound.
   void rewind(const HostSolution& first);
+
+  // Gives a key of [constants] a new value, or else throws and changes nothing.
+  void set_constant(const std::string& name, double value);
+
+  using SharedTuning = std::shared_ptr<const Tuning>;
+  const SharedTuning& tuning() const { return tuning_; }
+
+  // Goes on from another solution, state and tuning, even after a blow-up. Attached tasks stop.
+  void resume(const HostSolution& solution, const RunState& state, const SharedTuning& tuning);
+
+  void stop_listeners();
 
   const Job& job() const override { return job_; }
   const Config& config() const override { return config_; }
@@ -68,6 +80,8 @@ class Simulation final : public SimulationView {
   void choose_kernels(std::optional<PerShape<PatchFormat>>& formats);
   void require_fit() const;
   void begin();
+  void republish();
+  void take_tuning(const SharedTuning& tuning);
   void require_stable();
   void copy_to_host();
   void or_fail(const std::function<void()>& work);
@@ -80,6 +94,8 @@ class Simulation final : public SimulationView {
   std::optional<Restart> restart_;
   std::unique_ptr<Discretisation> discretisation_;
   std::vector<BoundaryCondition> conditions_;
+  SharedTuning tuning_;
+  std::set<std::string> tunable_constants_;
   KernelChoice kernels_ = KernelChoice::matrix;
   std::unique_ptr<DeviceSolution> solution_;
   std::unique_ptr<Stepper> stepper_;

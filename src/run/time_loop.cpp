@@ -26,9 +26,10 @@ TimeLoop::TimeLoop(Simulation& simulation, const Observers& observers, Outputs& 
   guard([&] { notify(); });
 }
 
-void TimeLoop::advance_to(double time, const std::function<bool()>& wants_to_stop) {
+bool TimeLoop::advance_to(double time, const std::function<bool()>& wants_to_stop) {
+  bool is_stopped = false;
   guard([&] {
-    while (!simulation_.at_end() &&
+    while (!is_stopped && !simulation_.at_end() &&
            simulation_.time() < time - simulation_.settings().time.tolerance(simulation_.time())) {
       const bool has_landed = advance_to_next_pause(time);
       const bool is_own_pause = simulation_.step_count() == next_own_pause_;
@@ -38,10 +39,11 @@ void TimeLoop::advance_to(double time, const std::function<bool()>& wants_to_sto
         poll_interval_.pause(simulation_.job().world());
         next_own_pause_ += poll_interval_.steps();
       }
-      if ((is_own_pause || has_landed) && simulation_.job().world().any(wants_to_stop())) break;
+      is_stopped = (is_own_pause || has_landed) && simulation_.job().world().any(wants_to_stop());
     }
     simulation_.require_sound();
   });
+  return !is_stopped;
 }
 
 void TimeLoop::finish() {

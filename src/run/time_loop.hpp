@@ -14,8 +14,9 @@ class TimeLoop {
   TimeLoop(Simulation& simulation, const Observers& observers, Outputs& outputs);
 
   // Advances to `time`, but stops sooner at the end of the run or once `wants_to_stop` holds on any
-  // rank. That is asked several times a second, and at the time of each file.
-  void advance_to(double time, const std::function<bool()>& wants_to_stop);
+  // rank. That is asked several times a second, and at the time of each file. Returns false
+  // if it has held.
+  bool advance_to(double time, const std::function<bool()>& wants_to_stop);
 
   void finish();
 

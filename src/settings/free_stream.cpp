@@ -14,7 +14,7 @@ namespace {
 struct StreamSearch {
   std::vector<std::string> keys;
   std::vector<std::string> types;  // The boundary types are listed with the most trusted first.
-  bool (*accepts)(const std::vector<double>& values);
+  bool (*accepts)(const std::vector<double>& values, int dimensions);
   int dimensions;
 };
 
@@ -40,7 +40,7 @@ std::optional<std::vector<double>> uniform_values(const Section& section,
       parse_expressions(section, as_formulas(keys), with_coordinates(search.dimensions));
   if (program.reads_input_from(0)) return std::nullopt;
   const std::vector<double> values = program.evaluate(std::array{Point{0, 0}}, 0);
-  return search.accepts(values) ? std::optional(values) : std::nullopt;
+  return search.accepts(values, search.dimensions) ? std::optional(values) : std::nullopt;
 }
 
 // The search reads a copy of the settings, so that looking at a key does not mark it as used.
@@ -77,19 +77,23 @@ std::optional<StreamCandidate> search_stream(Config config,
   return found.front();
 }
 
-bool moves(const std::vector<double>& values) {
-  return values[1] != 0 || values[2] != 0;
+bool moves(const std::vector<double>& values, int dimensions) {
+  return length(Point::load(&values[1], dimensions)) != 0;
 }
 
-bool has_pressure(const std::vector<double>& values) {
+bool has_pressure(const std::vector<double>& values, int /*dimensions*/) {
   return values.front() > 0;
 }
 
 // A subsonic channel gives the density and velocity at its inlet, and the pressure at its outlet.
 std::optional<StreamCandidate> channel_stream(const Config& config,
-                                              const std::vector<std::string>& boundaries) {
-  auto inlet = search_stream(config, boundaries, {{"rho", "u", "v"}, {"sub-in-frv"}, moves, 2});
-  const auto outlet = search_stream(config, boundaries, {{"p"}, {"sub-out-fp"}, has_pressure, 2});
+                                              const std::vector<std::string>& boundaries,
+                                              int dimensions) {
+  Variables keys = primitive_names(dimensions);
+  keys.pop_back();
+  auto inlet = search_stream(config, boundaries, {keys, {"sub-in-frv"}, moves, dimensions});
+  const auto outlet =
+      search_stream(config, boundaries, {{"p"}, {"sub-out-fp"}, has_pressure, dimensions});
   if (!inlet || !outlet || inlet->section == "soln-ics" || outlet->section == "soln-ics")
     return std::nullopt;
   inlet->values.push_back(outlet->values.front());
@@ -98,15 +102,17 @@ std::optional<StreamCandidate> channel_stream(const Config& config,
 
 }  // namespace
 
-std::optional<Named<Primitive<double>>> find_free_stream(
-    const Config& config, const std::vector<std::string>& boundaries) {
-  auto found = search_stream(config, boundaries,
-                             {primitive_names(2), {"char-riem-inv", "sup-in-fa"}, moves, 2});
-  if (const auto channel = channel_stream(config, boundaries);
+std::optional<Named<Primitive<double, 3>>> find_free_stream(
+    const Config& config, const std::vector<std::string>& boundaries, int dimensions) {
+  auto found = search_stream(
+      config, boundaries,
+      {primitive_names(dimensions), {"char-riem-inv", "sup-in-fa"}, moves, dimensions});
+  if (const auto channel = channel_stream(config, boundaries, dimensions);
       channel && (!found || found->section == "soln-ics"))
     found = channel;
   if (!found) return std::nullopt;
-  return {{found->section, load_primitive(found->values.data())}};
+  const std::vector<double>& values = found->values;
+  return {{found->section, {values.front(), Point::load(&values[1], dimensions), values.back()}}};
 }
 
 std::optional<double> find_ambient_pressure(const Config& config,

@@ -96,6 +96,17 @@ Turbulence read_turbulence(const Section& section, const Settings& settings) {
 
 }  // namespace
 
+bool is_source_section(const std::string& name) {
+  return name == source_name || name == old_source_name;
+}
+
+std::optional<Program> read_source_terms(Config& config, const Settings& settings) {
+  for (const std::string& name : {source_name, old_source_name}) {
+    if (config.has_section(name)) return read_source(config.section(name), settings);
+  }
+  return std::nullopt;
+}
+
 void read_sources(Config& config, Settings& settings) {
   for (const std::string& plugin : config.sections_starting("solver-plugin-")) {
     if (plugin == source_name || plugin == turbulence_name) continue;
@@ -106,10 +117,7 @@ void read_sources(Config& config, Settings& settings) {
     throw config.section(old_source_name)
         .error("", fmt::format("is the older name of [{}]; remove one", source_name));
   }
-  for (const std::string& name : {source_name, old_source_name}) {
-    if (config.has_section(name))
-      settings.physics.source = read_source(config.section(name), settings);
-  }
+  settings.physics.source = read_source_terms(config, settings);
   if (config.has_section(turbulence_name))
     settings.physics.turbulence = read_turbulence(config.section(turbulence_name), settings);
 }

@@ -47,6 +47,27 @@ p = 2
                   testing::TempDir() + "case-" + std::to_string(getpid()) + ".ini"};
 };
 
+TEST_F(LibraryCase, IsSteeredMeasuredAndReset) {
+  files.settings = {"constants.rate=2/2", "solver-source-terms.rho=rate"};
+  Case flow(files, Backend::cpu);
+  const Case::State start = flow.save();
+  flow.advance_to(0.04);
+  flow.set_constant("rate", -3);
+  flow.advance_to(0.1);
+  EXPECT_NEAR(flow.sample({{1, 2, 0}}, {"rho"}).front(), 1 + 0.04 - 3 * 0.06, 1e-10);
+  const Flow last = flow.flow();
+  EXPECT_THAT(refusal([&] { flow.set_constant("gamma", 2); }), testing::HasSubstr("is fixed"));
+
+  flow.reset(start);
+  std::vector<double> primitives(4 * last.values("rho").size(), 2);
+  flow.set_solution(primitives);
+  EXPECT_FALSE(flow.advance_to(0.02, [] { return true; }));
+  EXPECT_NEAR(flow.flow().integrate("rho"), 400 * 2.02, 1e-8);
+  const Triangulation mesh = last.triangulate({"rho"}, {}, 1);
+  EXPECT_EQ(2 * mesh.triangles.size(), mesh.values.size());
+  EXPECT_NEAR(mesh.values.back(), 0.86, 1e-9);
+}
+
 TEST_F(LibraryCase, LandsOnATimeAndGivesItsSolution) {
   Case flow(files, Backend::cpu);
   flow.advance_to(0.05);

@@ -10,7 +10,7 @@ std::string stream_section(const std::string& name, const std::string& type, con
 }
 
 std::string stream_source(const std::string& text) {
-  const auto found = find_free_stream({text, "case.ini"}, {"a", "b"});
+  const auto found = find_free_stream({text, "case.ini"}, {"a", "b"}, 2);
   return found ? found->name : "none";
 }
 
@@ -40,7 +40,7 @@ TEST(FreeStream, OfAChannelIsTheInletsAtTheOutletsPressure) {
       stream_section("bcs-a", "sub-in-frv", "9") + stream_section("ics", "", "3");
   EXPECT_EQ(stream_source(inlet), "soln-ics");
   const Config channel(inlet + stream_section("bcs-b", "sub-out-fp", "2"), "case.ini");
-  const auto found = find_free_stream(channel, {"a", "b"});
+  const auto found = find_free_stream(channel, {"a", "b"}, 2);
   EXPECT_EQ(found ? found->name : "", "soln-bcs-a");
   EXPECT_EQ(found ? found->value.pressure : 0, 2);
 }

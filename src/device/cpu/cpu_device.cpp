@@ -50,7 +50,8 @@ class FieldKernel final : public Kernel {
           },
           [&](int output, Index i, std::span<const double> values) {
             for (const double value : values) field.set<T>(output, outputs, first + i++, value);
-          });
+          },
+          field.constants);
     };
     parallel_for(count, 1024, evaluate, governor_.threads());
   }

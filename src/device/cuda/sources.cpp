@@ -14,11 +14,13 @@ const char* type_name(Precision precision) {
   return precision == Precision::single ? "float" : "double";
 }
 
-std::string expression(const Program::Instruction& instruction, Precision precision) {
-  const auto& [operation, a, b, input, constant] = instruction;
+std::string expression(const Program& program, std::size_t number, Precision precision) {
+  const auto& [operation, a, b, input, constant, is_tunable] = program.instructions()[number];
   if (input >= 0) return fmt::format("field.input<{}>({}, i)", type_name(precision), input);
   if (operation == nullptr) {
-    return fmt::format("__longlong_as_double({:#x}ULL)", std::bit_cast<std::uint64_t>(constant));
+    const std::string value =
+        fmt::format("__longlong_as_double({:#x}ULL)", std::bit_cast<std::uint64_t>(constant));
+    return is_tunable ? fmt::format("field.constant({}, {})", number, value) : value;
   }
   if (std::isalpha(operation->name.front()) == 0) {
     return fmt::format("v{} {} v{}", a, operation->name, b);
@@ -93,8 +95,7 @@ extern "C" __global__ void __launch_bounds__({}, squall::resident_blocks<Kernel>
 std::string field_source(const Program& program, Precision precision) {
   std::string body;
   for (std::size_t i = 0; i < program.instructions().size(); ++i) {
-    body += fmt::format("  const double v{} = {};\n", i,
-                        expression(program.instructions()[i], precision));
+    body += fmt::format("  const double v{} = {};\n", i, expression(program, i, precision));
   }
   for (std::size_t i = 0; i < program.outputs().size(); ++i) {
     body += fmt::format("  field.set<{}>({}, {}, i, v{});\n", type_name(precision), i,

@@ -8,15 +8,15 @@ import squall
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# The shipped case, made cheaper, with a wall that turns clockwise at the rate omega.
+# The shipped case, made cheaper, with a wall that turns anticlockwise at the rate omega.
 CHANGES = {
     "constants": {"mach": 0.3, "omega": 0},
     "solver": {"order": 2},
     "soln-bcs-wall": {
         "type": "no-slp-isot-wall",
         "cpTw": "gamma/(gamma - 1)*p0",
-        "u": "omega*y",
-        "v": "-omega*x",
+        "u": "-omega*y",
+        "v": "omega*x",
     },
 }
 
@@ -33,9 +33,9 @@ def lift_fluctuation(case: squall.Case, gain: float) -> float:
 
 def main() -> None:
     case = squall.Case(ROOT / "meshes/cylinder.msh", ROOT / "configs/cylinder.ini", set=CHANGES)
-    case.advance_to(50)
+    case.advance_to(40)
     shedding = case.save()
-    for gain in (0, 2):
+    for gain in (0, 1):
         case.reset(shedding)
         fluctuation = lift_fluctuation(case, gain)
         if case.rank == 0:

@@ -16,7 +16,7 @@ def main() -> None:
 
     figure, (field, profile) = plt.subplots(2, sharex=True, figsize=(7, 7), layout="constrained")
     mesh = flow.triangulation()
-    contours = field.tricontourf(mesh.x, mesh.y, mesh["mach"], 24, triangles=mesh.triangles)
+    contours = field.tricontourf(mesh.x, mesh.y, mesh.triangles, mesh["mach"], 24)
     figure.colorbar(contours, label="Mach number")
     field.set(xlim=(-0.3, 1.3), ylim=(-0.45, 0.45), ylabel="y", aspect="equal")
 

@@ -66,7 +66,9 @@ class Case {
   // stop between two steps, and return false.
   bool advance_to(double time, const std::function<bool()>& wants_to_stop);
 
-  // Changes a key of [constants] that only boundaries, sources and the initial condition use.
+  // Changes a key of [constants] that only boundaries, sources and the initial condition use. After
+  // this or `set_solution`, a steady run converges anew; one that had ended does so without its
+  // plugins.
   void set_constant(const std::string& name, double value);
 
   // These three give the same answer on every rank. The columns are those of the fluidforce plugin,

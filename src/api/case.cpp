@@ -1,88 +1,11 @@
 #include "squall/case.hpp"
 
-#include "api/command.hpp"
-#include "api/flow_parts.hpp"
-#include "api/instruments.hpp"
-#include "api/load_case.hpp"
+#include "api/case_parts.hpp"
 #include "api/whole_solution.hpp"
-#include "base/log.hpp"
 #include "io/mesh_input.hpp"
-#include "plugins/plugins.hpp"
 #include "run/statistics.hpp"
-#include "run/time_loop.hpp"
-#include "settings/unused_settings.hpp"
 
 namespace squall {
-namespace {
-
-Communicator lasting_communicator(std::optional<int> handle) {
-  start_lasting_mpi();
-  return handle ? Communicator::from_fortran(*handle) : Communicator::world();
-}
-
-}  // namespace
-
-struct Case::State::Parts {
-  std::weak_ptr<const void> owner;
-  PerShape<std::vector<double>> values;
-  RunState run;
-  Simulation::SharedTuning tuning;
-};
-
-struct Case::Parts {
-  Parts(const CaseFiles& files, Backend backend, std::optional<int> communicator)
-      : preparation(backend, [&] { return load_config(files); }),
-        world(lasting_communicator(communicator)),
-        outputs(output_rules(files)) {
-    if (!world.is_root()) log::mute();
-    job = preparation.make_job(world);
-    simulation = load_case(*job, preparation.config(), files, since_launch);
-    observers = make_plugins(preparation.config(), *simulation, outputs);
-    report_unused_settings(preparation.config(), world);
-    mesh = mesh_request(files, preparation.config(), simulation->settings().order);
-    mesh.path = absolute(mesh.path);
-    instruments.emplace(*simulation);
-    simulation->start();
-    loop = std::make_unique<TimeLoop>(*simulation, observers, outputs);
-    finish();
-  }
-
-  // A case that has ended releases its files, so that another may write them.
-  void finish() {
-    loop->finish();
-    if (simulation->at_end()) outputs.close();
-  }
-
-  HostSolution make_solution() const {
-    return {job->device(), simulation->discretisation(), simulation->settings().precision};
-  }
-
-  // The observers stay, since a steady run may still read their gauges.
-  void end_plugins() {
-    if (std::exchange(has_ended_plugins, true)) return;
-    if (std::ranges::any_of(
-            observers, [](const auto& observer) { return !observer.name.starts_with("nancheck"); }))
-      log::warning("after a reset, the case's plugins write nothing more");
-    loop = std::make_unique<TimeLoop>(*simulation, no_observers, no_outputs);
-    outputs.close();
-  }
-
-  Stopwatch since_launch;
-  Preparation preparation;
-  Communicator world;
-  Outputs outputs;
-  std::unique_ptr<Job> job;
-  std::unique_ptr<Simulation> simulation;
-  Observers observers;
-  const Observers no_observers;
-  Outputs no_outputs{{}};
-  bool has_ended_plugins = false;
-  std::unique_ptr<TimeLoop> loop;
-  std::optional<Instruments> instruments;
-  MeshRequest mesh;
-  std::shared_ptr<WholeMesh> whole_mesh;
-  std::shared_ptr<const void> identity = std::make_shared<char>();
-};
 
 Case::Case(const CaseFiles& files, Backend backend)
     : parts_(std::make_unique<Parts>(files, backend, std::nullopt)) {}
@@ -121,7 +44,9 @@ bool Case::advance_to(double time, const std::function<bool()>& wants_to_stop) {
 }
 
 void Case::set_constant(const std::string& name, double value) {
-  parts_->simulation->set_constant(name, value);
+  Simulation& simulation = *parts_->simulation;
+  simulation.set_constant(name, value);
+  if (simulation.settings().time.is_steady()) parts_->resume_changed(*simulation.host_solution());
   parts_->instruments->forget(name);
 }
 
@@ -150,18 +75,12 @@ Flow Case::flow() {
       Flow::Parts{whole, gather_flow(*parts_->simulation, whole->mesh)}));
 }
 
-// What the controller and the entropy filter remember of the old solution is dropped.
 void Case::set_solution(const std::vector<double>& primitives) {
   Simulation& simulation = *parts_->simulation;
   simulation.require_finite();
   HostSolution solution = parts_->make_solution();
   parts_->world.collective_try([&] { fill_from_whole(solution, simulation, primitives); });
-  RunState state = simulation.state();
-  state.entropies.reset();
-  state.local_dt.reset();
-  if (simulation.settings().time.controller != ControllerKind::pi) state.integrator.next_dt = 0;
-  simulation.resume(solution, state, simulation.tuning());
-  parts_->finish();
+  parts_->resume_changed(solution);
 }
 
 Case::State Case::save() {
@@ -190,9 +109,15 @@ void Case::reset(const State& state) {
     for (Index i = 0; i < std::ssize(saved.values[shape]); ++i)
       solution.set(shape, i, saved.values[shape][i]);
   }
-  parts_->simulation->stop_listeners();
-  parts_->simulation->resume(solution, saved.run, saved.tuning);
-  parts_->end_plugins();
+  const Simulation& simulation = *parts_->simulation;
+  const auto count_undone = [&](int sign) {
+    parts_->undone.steps += sign * simulation.steps_taken();
+    parts_->undone.rejected_steps += sign * simulation.steps_rejected();
+    parts_->undone.evaluations += sign * simulation.evaluations();
+  };
+  count_undone(1);
+  parts_->resume(solution, saved.run, saved.tuning, false);
+  count_undone(-1);
   parts_->instruments->forget({});
 }
 
@@ -221,15 +146,16 @@ std::vector<SolutionPoint> Case::solution() {
 Statistics Case::statistics() const {
   const Simulation& simulation = *parts_->simulation;
   const Performance performance = measure_performance(simulation);
-  return {.steps = simulation.steps_taken(),
-          .rejected_steps = simulation.steps_rejected(),
-          .evaluations = performance.evaluations,
+  const Statistics& undone = parts_->undone;
+  const Index evaluations = performance.evaluations + undone.evaluations;
+  return {.steps = simulation.steps_taken() + undone.steps,
+          .rejected_steps = simulation.steps_rejected() + undone.rejected_steps,
+          .evaluations = evaluations,
           .degrees_of_freedom = simulation.discretisation().degrees_of_freedom(),
           .ranks = parts_->world.size(),
           .gpus = static_cast<int>(distinct_gpus(parts_->job->placements()).size()),
           .stepping_seconds = performance.stepping,
-          .gdof_per_second =
-              gdof_per_second(simulation, performance.evaluations, performance.stepping)};
+          .gdof_per_second = gdof_per_second(simulation, evaluations, performance.stepping)};
 }
 
 }  // namespace squall

@@ -7,6 +7,15 @@
 #include "settings/settings.hpp"
 
 namespace squall {
+namespace {
+
+bool mentions(std::string text, const std::string& name) {
+  std::ranges::replace_if(
+      text, [](char c) { return std::isalnum(c & 0xff) == 0 && c != '_'; }, ' ');
+  return contains(split(text, ' '), name);
+}
+
+}  // namespace
 
 double FlowQuantity::size_in(const std::vector<double>& sample) const {
   if (!formula)
@@ -70,13 +79,12 @@ Definitions FlowFields::definitions(bool with_cp) const {
   if (!gamma_) return {};
   const bool is_solid = dimensions_ == 3;
   const std::string square = is_solid ? "(u*u + v*v + w*w)" : "(u*u + v*v)";
-  Definitions known{
-      {"density", "rho"},
-      {"pressure", "p"},
-      {"velocity", "sqrt" + square},
-      {"E", fmt::format("p/(gamma - 1) + rho*{}/2", square)},
-      {"entropy", "p/pow(rho, gamma)"},
-      {"temperature", config_.section("constants").as_written("R") ? "p/(rho*R)" : "p/rho"}};
+  Definitions known{{"density", "rho"},
+                    {"pressure", "p"},
+                    {"velocity", "sqrt" + square},
+                    {"E", fmt::format("p/(gamma - 1) + rho*{}/2", square)},
+                    {"entropy", "p/pow(rho, gamma)"},
+                    {"temperature", "p/rho"}};
   for (const std::string& name : velocity_names(dimensions_)) known["rho" + name] = "rho*" + name;
   if (is_solid) known["vorticity"] = "hypot(vorticity_x, hypot(vorticity_y, vorticity_z))";
   if (const auto stream =
@@ -112,10 +120,10 @@ FlowQuantity FlowFields::quantity(const std::string& text) const {
     return {text, text, index, 1, index > time() || (index >= vorticity() && index < position())};
   }
   // Many cases call their specific heat cp, which must not be taken for the coefficient.
-  const Definitions known = definitions(text.find("cp") != std::string::npos);
-  if (trim(text) == "cp" && !known.contains("cp"))
+  const Definitions known = definitions(mentions(text, "cp"));
+  if (mentions(text, "cp") && !known.contains("cp"))
     throw bad_input(
-        "{} has no field 'cp', because its case has no single uniform, moving free "
+        "{} has no field 'cp', which needs a gas with a single uniform, moving free "
         "stream; write out an expression such as (p - 1)/0.5",
         source_);
   auto formula = std::make_shared<const Program>(

@@ -111,6 +111,20 @@ def test_coefficients_follow_a_far_field_that_turns(cpu_case):
     assert run.forces("wall")["cd"] == pytest.approx(before["cl"])
 
 
+@pytest.mark.parametrize("first_steps", [2, np.inf])
+def test_a_steady_case_converges_anew_for_a_new_constant(case, first_steps):
+    with opened(case.load_wing(), set={"constants.degrees": 1}) as fresh:
+        fresh.advance_to()
+        expected = fresh.forces("wall")["py"]
+    case.ini.remove_section("soln-plugin-fluidforce-wall")
+    run = opened(case)
+    run.advance_to(first_steps)
+    run.set_constant("degrees", 1)
+    assert not run.at_end
+    run.advance_to()
+    assert run.forces("wall")["py"] == pytest.approx(expected, rel=1e-6)
+
+
 @pytest.mark.parametrize("clock", [{}, {"controller": "cfl"}])
 def test_a_reset_repeats_the_same_steps(case, clock):
     channel(case).set(CLOCK, **clock)
@@ -124,8 +138,9 @@ def test_a_reset_repeats_the_same_steps(case, clock):
     run.set_constant("slide", 0.4)
     run.advance_to()
     written = (case.folder / "r.csv").read_text()
+    steps = run.statistics().steps
     run.reset(state)
-    assert (run.time, run.at_end) == (0.25, False)
+    assert (run.time, run.at_end, run.statistics().steps) == (0.25, False, steps)
     run.advance_to(0.5)
     np.testing.assert_array_equal(state_of(run), expected)
     assert (case.folder / "r.csv").read_text() == written

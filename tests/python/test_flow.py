@@ -16,7 +16,7 @@ def ramp(cpu_case):
     """At constant density, polynomials hold these fields exactly."""
     cpu_case.use(meshgen.box(4, "mixed", periodic=False, shuffle=True))
     cpu_case.set("soln-bcs-edge", type="char-riem-inv", rho=2, u=0.5, v=0, p=3)
-    cpu_case.set("constants", mach=0.25, twice="2*mach", R=0.5, cp=1005)
+    cpu_case.set("constants", mach=0.25, twice="2*mach", cp=1005)
     cpu_case.ini["soln-ics"] = {"rho": 2, "u": "0.1*y", "v": "0.03*x", "p": "3 + 0.1*x"}
     cpu_case.set(CLOCK, tend=0)
     return squall.read("mesh.msh", cpu_case.run()[0].path)
@@ -27,7 +27,7 @@ FIELDS = {
     "rhou": lambda x, y: 0.2 * y,
     "mach": lambda x, y: np.hypot(0.1 * y, 0.03 * x) / np.sqrt(0.7 * (3 + 0.1 * x)),
     "vorticity": lambda x, y: -0.07 + 0 * x,
-    "temperature": lambda x, y: 3 + 0.1 * x,
+    "temperature": lambda x, y: 1.5 + 0.05 * x,
     "entropy": lambda x, y: (3 + 0.1 * x) / 2**1.4,
     "cp": lambda x, y: 0.4 * x,
     "twice*grad_p_x + y*u": lambda x, y: 0.05 + 0.1 * y * y,

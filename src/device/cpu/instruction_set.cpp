@@ -9,9 +9,11 @@ namespace squall {
 
 InstructionSet chosen_instruction_set() {
   std::vector<InstructionSet> available{simd_instructions<16>("baseline")};
-#ifdef SQUALL_HAS_AVX
+#ifdef SQUALL_HAS_AVX2
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
     available.push_back(simd_instructions<32>("avx2"));
+#endif
+#ifdef SQUALL_HAS_AVX512
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq"))
     available.push_back(simd_instructions<64>("avx512"));
 #endif

@@ -8,7 +8,7 @@ if(SQUALL_GIT)
   FetchContent_Declare(squall GIT_REPOSITORY ${SQUALL_GIT} GIT_TAG ${SQUALL_TAG})
   FetchContent_MakeAvailable(squall)
 else()
-  find_package(squall 0.1 REQUIRED)
+  find_package(squall 0.2 REQUIRED)
 endif()
 
 add_executable(least_pressure least_pressure.cpp)

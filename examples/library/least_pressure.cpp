@@ -10,15 +10,15 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    squall::Case flow({.mesh = argv[1], .config = argv[2]});
-    while (!flow.at_end()) {
-      flow.advance_to(flow.time() + 4);
-      const auto least = std::ranges::min(flow.solution(), {}, &squall::SolutionPoint::p);
-      std::cout << "t = " << flow.time() << ": p = " << least.p << " at " << least.x << ", "
+    squall::Case run({.mesh = argv[1], .config = argv[2]});
+    while (!run.at_end()) {
+      run.advance_to(run.time() + 4);
+      const auto least = std::ranges::min(run.solution(), {}, &squall::SolutionPoint::p);
+      std::cout << "t = " << run.time() << ": p = " << least.p << " at " << least.x << ", "
                 << least.y << '\n';
     }
-    const squall::Statistics statistics = flow.statistics();
-    if (flow.rank() == 0)
+    const squall::Statistics statistics = run.statistics();
+    if (run.rank() == 0)
       std::cout << statistics.steps << " steps at " << statistics.gdof_per_second << " GDoF/s\n";
   } catch (const squall::Error& error) {
     std::cerr << error.what() << '\n';

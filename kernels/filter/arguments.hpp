@@ -4,7 +4,6 @@
 // minimum entropy of the stage's input, over its own check points and its neighbours'.
 #pragma once
 
-#include "kernels/patch/element_form.hpp"
 #include "kernels/physics/entropy.hpp"
 
 namespace squall {
@@ -23,7 +22,7 @@ struct ModeCounts {
   constexpr int total_degree() const { return faces == 3 ? order : dimensions() * order; }
 
   constexpr int up_to(int level) const {
-    if (dimensions() == 3) return mode_count(faces, level);
+    if (dimensions() == 3) return (level + 1) * (level + 1) * (level + 1);
     const int excess = 2 * level > total_degree() ? 2 * level - total_degree() : 0;
     return (level + 1) * (level + 1) - excess * (excess + 1) / 2;
   }

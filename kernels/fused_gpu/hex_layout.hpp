@@ -59,7 +59,8 @@ struct HexLayout {
   }
 
   static constexpr int padded(int bytes) {
-    return (bytes + alignof(HexLink) - 1) / alignof(HexLink) * alignof(HexLink);
+    constexpr int unit = alignof(HexLink);
+    return (bytes + unit - 1) / unit * unit;
   }
 };
 

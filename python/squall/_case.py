@@ -42,6 +42,8 @@ def as_text(value: object) -> str:
         value = value.tolist()
     if isinstance(value, list | tuple):
         items = ", ".join(map(as_text, value))
+        if all(isinstance(item, str) for item in value):
+            return items
         is_nested = any(isinstance(item, list | tuple | np.ndarray) for item in value)
         return f"[{items}]" if is_nested else f"({items})"
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from os import PathLike
 
 import numpy as np
@@ -52,6 +52,9 @@ class Flow:
 
     def __getitem__(self, field: str) -> Reals:
         return self._flow.values(field)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.fields)
 
     def __contains__(self, field: str) -> bool:
         return field.replace("-", "_") in self.fields

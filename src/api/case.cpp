@@ -37,15 +37,18 @@ void Case::advance_to(double time) {
 
 bool Case::advance_to(double time, const std::function<bool()>& wants_to_stop) {
   if (std::isnan(time)) throw bad_input("the time to advance to is not a number");
-  const bool has_arrived = parts_->loop->advance_to(time, wants_to_stop);
-  parts_->finish();
+  bool has_arrived = false;
+  parts_->in_own_folder([&] {
+    has_arrived = parts_->loop->advance_to(time, wants_to_stop);
+    parts_->finish();
+  });
   parts_->simulation->require_converged();
   return has_arrived;
 }
 
 void Case::set_constant(const std::string& name, double value) {
   Simulation& simulation = *parts_->simulation;
-  simulation.set_constant(name, value);
+  if (!simulation.set_constant(name, value)) return;
   if (simulation.settings().time.is_steady()) parts_->resume_changed(*simulation.host_solution());
   parts_->instruments->forget(name);
 }

@@ -32,6 +32,17 @@ Case::Parts::Parts(const CaseFiles& files, Backend backend, std::optional<int> c
   finish();
 }
 
+void Case::Parts::in_own_folder(const std::function<void()>& work) const {
+  if (observers.empty() || has_ended_plugins) return work();
+  const FolderVisit visit(folder);
+  world.collective_try([&] {
+    if (visit.failure())
+      throw bad_environment("the case writes its files in {}: {}", folder.string(),
+                            visit.failure().message());
+  });
+  work();
+}
+
 void Case::Parts::finish() {
   loop->finish();
   if (simulation->at_end()) outputs.close();
@@ -49,7 +60,7 @@ void Case::Parts::resume(const HostSolution& solution, RunState state,
     simulation->stop_listeners();
   }
   simulation->resume(solution, state, tuning);
-  keeps_plugins ? finish() : end_plugins();
+  in_own_folder([&] { keeps_plugins ? finish() : end_plugins(); });
 }
 
 void Case::Parts::resume_changed(const HostSolution& solution) {
@@ -60,6 +71,9 @@ void Case::Parts::resume_changed(const HostSolution& solution) {
   state.local_dt.reset();
   state.integrator = {old.time, time.end, old.step_count, old.rejections};
   state.integrator.first_step = old.step_count;
+  // A small change must not have to shrink by as large a factor as the first transient did.
+  state.integrator.max_residual = old.max_residual;
+  state.integrator.size_at_peak = old.size_at_peak;
   state.integrator.newton = {.linear_iterations = old.newton.linear_iterations,
                              .evaluations = old.newton.evaluations};
   if (time.controller == ControllerKind::pi) state.integrator.next_dt = old.next_dt;

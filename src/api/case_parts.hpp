@@ -5,6 +5,7 @@
 #include "api/flow_parts.hpp"
 #include "api/instruments.hpp"
 #include "api/load_case.hpp"
+#include "os/working_folder.hpp"
 #include "run/time_loop.hpp"
 
 namespace squall {
@@ -18,6 +19,13 @@ struct Case::State::Parts {
 
 struct Case::Parts {
   Parts(const CaseFiles& files, Backend backend, std::optional<int> communicator);
+  Parts(const Parts&) = delete;
+  Parts& operator=(const Parts&) = delete;
+  ~Parts() { last_visit.emplace(folder); }
+
+  // The plugins' paths lead from the folder in which the case was loaded, which the calling program
+  // may have left. Collective.
+  void in_own_folder(const std::function<void()>& work) const;
 
   // A case that has ended releases its files, so that another may write them.
   void finish();
@@ -34,6 +42,8 @@ struct Case::Parts {
   // The observers stay, since a steady run may still read their gauges.
   void end_plugins();
 
+  std::filesystem::path folder = std::filesystem::current_path();
+  std::optional<FolderVisit> last_visit;  // This lasts until the files are closed.
   Stopwatch since_launch;
   Preparation preparation;
   Communicator world;

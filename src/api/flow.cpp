@@ -24,7 +24,13 @@ std::shared_ptr<Flow::Parts> read_flow(const std::filesystem::path& mesh,
     for (const std::string& key : section.keys())
       parts->stats[name][key] = section.as_written(key).value();
   }
-  parts->supply_gradients = [path = absolute(solution), force](StoredFlow& flow) {
+  parts->supply_gradients = [path = absolute(solution), written = last_write_time(solution),
+                             force](StoredFlow& flow) {
+    if (!lacks_gradients(flow)) return;
+    if (std::error_code missing; last_write_time(path, missing) != written)
+      throw bad_input(
+          "{} has changed since it was read, and the skin friction needs it; read it again",
+          path.string());
     start_lasting_mpi();
     supply_gradients(flow, path, force);
   };
@@ -124,7 +130,8 @@ Columns Flow::wall(const std::string& boundary, std::optional<int> divisions) co
           find_free_stream(flow.fields().config(), flow.mesh().boundaries, dimensions()))
     options.free_stream = stream->value;
   if (dimensions() == 3) return surface_columns(flow, options);
-  if (const auto supply = std::exchange(parts_->supply_gradients, {})) supply(flow);
+  if (parts_->supply_gradients) parts_->supply_gradients(flow);
+  parts_->supply_gradients = {};
   return profile_columns(flow, options);
 }
 

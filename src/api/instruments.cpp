@@ -20,6 +20,24 @@ const Item& kept(std::list<Item>& items, const Test& test, const Make& make) {
   return items.emplace_back(make());
 }
 
+// Returns the boundary's own fluidforce section, by preference one with a reference, or a new one.
+Section force_section(Config& config, const std::string& boundary) {
+  const std::string prefix = plugin_prefix + "fluidforce-";
+  std::optional<Section> found;
+  for (const std::string& name : config.sections_starting(prefix)) {
+    const Section section = config.section(name);
+    const std::string own =
+        section.has("boundary") ? section.text("boundary") : plugin_suffix(section);
+    if (lower_case(own) == lower_case(boundary) && (!found || found->keys("ref-").empty()))
+      found = section;
+  }
+  if (found) return *found;
+  if (!config.has_section(prefix + boundary)) return config.section(prefix + boundary);
+  Section section = config.section(prefix + boundary + ' ');  // No file can have this name.
+  section.set("boundary", boundary);
+  return section;
+}
+
 void refer_to_free_stream(const Section& section, const Config& config, const MeshPart& mesh) {
   const auto stream = find_free_stream(config, mesh.boundaries, mesh.dimensions());
   if (!stream || std::hypot(stream->value.velocity.x, stream->value.velocity.y) == 0) return;
@@ -40,7 +58,7 @@ Instruments::Forces Instruments::make_forces(const std::string& boundary,
   const Communicator& world = simulation_.job().world();
   const MeshPart& mesh = simulation_.mesh().part;
   Forces forces{boundary, options, std::make_unique<Config>(simulation_.config()), {}};
-  const Section section = forces.config->section(plugin_prefix + "fluidforce-" + boundary);
+  const Section section = force_section(*forces.config, boundary);
   world.collective_try([&] {
     if (section.keys("ref-").empty()) refer_to_free_stream(section, *forces.config, mesh);
     if (options.length) section.set("ref-length", format_real(*options.length));

@@ -68,7 +68,8 @@ void fill_from_whole(HostSolution& solution, const SimulationView& simulation,
   for (Index i = 0; i < std::ssize(primitives); ++i) {
     const std::string& name = names[i / count];
     const bool must_be_positive = name == "rho" || name == "p";
-    if (!std::isfinite(primitives[i]) || (must_be_positive && primitives[i] <= 0))
+    // The energy holds the square of a velocity.
+    if (!std::isfinite(primitives[i] * primitives[i]) || (must_be_positive && primitives[i] <= 0))
       throw bad_input("{} is {:.6g} at point {}, but must be {}", name, primitives[i], i % count,
                       must_be_positive ? "positive" : "finite");
   }

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "base/errors.hpp"
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "os/text_file.hpp"
 
@@ -15,11 +16,12 @@ namespace {
 using Words = std::vector<std::string>;
 
 // Spreadsheets may put quotes round any cell.
-Words cells_of(const std::string& line) {
+Words cells_of(const std::string& line, int dimensions) {
   std::istringstream stream(line);
-  Words cells = line.find(',') != std::string::npos
-                    ? split(line, ',')
-                    : Words(std::istream_iterator<std::string>(stream), {});
+  Words cells = split(line, line.find(',') != std::string::npos ? ',' : '\t');
+  if (line.find(',') == std::string::npos &&
+      (std::ssize(cells) != dimensions || contains(cells, "")))
+    cells = Words(std::istream_iterator<std::string>(stream), {});
   for (std::string& cell : cells) {
     if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"')
       cell = std::string(trim(cell.substr(1, cell.size() - 2)));
@@ -31,16 +33,28 @@ bool is_heading(const std::string& cell) {
   return !cell.empty() && std::isalpha(cell.front() & 0xff) != 0 && !parse_number<double>(cell);
 }
 
-// Returns the column of each axis. A heading such as "Y" or "y (m)" names its axis.
+// Returns the axis that a heading such as "Y (m)", "ypos", "pos_y" or "Points:1" names, or -1.
+int axis_named(const std::string& heading) {
+  const std::string name = lower_case(trim(heading.substr(0, heading.find_first_of("(["))));
+  for (int axis = 0; axis < 3; ++axis) {
+    if (name.starts_with(static_cast<char>('x' + axis))) return axis;
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (name.ends_with(static_cast<char>('x' + axis)) || name.ends_with(fmt::format(":{}", axis)))
+      return axis;
+  }
+  return -1;
+}
+
+// Returns the column of each axis.
 std::vector<int> columns_named(const Words& headings) {
   const auto count = static_cast<int>(headings.size());
   std::vector<int> columns(count, -1);
   for (int column = 0; column < count; ++column) {
-    const std::string name = lower_case(headings[column]) + ' ';
-    const int named = name[0] - 'x';
-    const int axis = named >= 0 && named < 3 && std::isalpha(name[1] & 0xff) == 0 ? named : column;
-    if (axis >= count || std::exchange(columns[axis], column) >= 0)
-      throw std::invalid_argument("the header must name each coordinate once");
+    const int axis = axis_named(headings[column]);
+    if (axis < 0 || axis >= count || std::exchange(columns[axis], column) >= 0)
+      throw std::invalid_argument(fmt::format("the header must name each coordinate once, as in {}",
+                                              count == 3 ? "x,y,z" : "x,y"));
   }
   return columns;
 }
@@ -64,7 +78,7 @@ std::vector<Point> read_point_list(const std::filesystem::path& path, int dimens
     try {
       // NumPy puts # before a header.
       const bool is_marked = columns.empty() && line.starts_with('#');
-      const Words cells = cells_of(line.substr(is_marked ? 1 : 0));
+      const Words cells = cells_of(line.substr(is_marked ? 1 : 0), dimensions);
       if (std::ssize(cells) != dimensions)
         throw std::invalid_argument(fmt::format(
             "expected {} coordinates with decimal points, between commas or white space, not '{}'",

@@ -118,6 +118,13 @@ Communicator::~Communicator() {
   if (!MpiSession::has_ended()) MPI_Comm_free(&handle_);
 }
 
+Communicator Communicator::from_fortran(int handle) {
+  if (MPI_Comm_f2c(handle) == MPI_COMM_NULL)
+    throw bad_input(
+        "the communicator is MPI_COMM_NULL; load the case only on the ranks that are in it");
+  return duplicate_of(MPI_Comm_f2c(handle));
+}
+
 Communicator Communicator::duplicate_of(MPI_Comm handle) {
   MPI_Comm copy = MPI_COMM_NULL;
   MPI_Comm_dup(handle, &copy);

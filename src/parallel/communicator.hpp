@@ -53,7 +53,7 @@ class Communicator {
   // These are duplicates, so Squall's messages never mix with those of a program that calls it.
   static Communicator world() { return duplicate_of(MPI_COMM_WORLD); }
   static Communicator self() { return duplicate_of(MPI_COMM_SELF); }
-  static Communicator from_fortran(int handle) { return duplicate_of(MPI_Comm_f2c(handle)); }
+  static Communicator from_fortran(int handle);
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;
   ~Communicator();

@@ -69,9 +69,13 @@ PerShape<std::vector<double>> gradient_on_host(const FlowView& flow,
   return values;
 }
 
-void supply_gradients(StoredFlow& flow, const std::filesystem::path& solution, bool force) {
+bool lacks_gradients(const StoredFlow& flow) {
   const std::optional<double> gamma = flow.gamma();
-  if (!gamma || !read_viscosity(flow.fields().config(), *gamma) || flow.has_gradients()) return;
+  return gamma && !flow.has_gradients() && read_viscosity(flow.fields().config(), *gamma);
+}
+
+void supply_gradients(StoredFlow& flow, const std::filesystem::path& solution, bool force) {
+  if (!lacks_gradients(flow)) return;
   const auto go_without = [](std::string_view reason) {
     log::warning(fmt::format(
         "there are no columns tau and cf, which need a solution with write-gradients = true: {}",

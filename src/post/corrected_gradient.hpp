@@ -14,6 +14,9 @@ PerShape<std::vector<double>> gradient_on_host(const FlowView& flow,
                                                const Discretisation& discretisation,
                                                HostSolution& room);
 
+// Says whether a flow is viscous, and was read without that gradient.
+bool lacks_gradients(const StoredFlow& flow);
+
 // Gives that gradient to a viscous flow that was read without it from `solution`. A flow that
 // cannot have it gets a warning and no skin friction, rather than a wrong one.
 void supply_gradients(StoredFlow& flow, const std::filesystem::path& solution, bool force);

@@ -87,7 +87,7 @@ void Simulation::resume(const HostSolution& solution, const RunState& state,
   begin();
 }
 
-void Simulation::set_constant(const std::string& name, double value) {
+bool Simulation::set_constant(const std::string& name, double value) {
   require_finite();
   const SharedTuning before = tuning_;
   try {
@@ -108,6 +108,7 @@ void Simulation::set_constant(const std::string& name, double value) {
   watch_->note_change({step_count(), [this, before] { take_tuning(before); },
                        [this, after = tuning_] { take_tuning(after); }});
   republish();
+  return parse_number<double>(before->constants.at(name)) != value;
 }
 
 // The ghost states are among the traces.

@@ -21,8 +21,9 @@ class Simulation final : public SimulationView {
   // Goes back to the start of the run, whose host solution is `first`. Observers are not rewound.
   void rewind(const HostSolution& first);
 
-  // Gives a key of [constants] a new value, or else throws and changes nothing.
-  void set_constant(const std::string& name, double value);
+  // Gives a key of [constants] a new value, or else throws and changes nothing. Returns
+  // whether the value differs from the old one.
+  bool set_constant(const std::string& name, double value);
 
   using SharedTuning = std::shared_ptr<const Tuning>;
   const SharedTuning& tuning() const { return tuning_; }

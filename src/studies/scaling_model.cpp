@@ -46,7 +46,7 @@ constexpr Measurements viscous_hexahedra{{{216, 28.9, 38.6, 76.6},
 // A stage is bound by memory traffic, so cases of as many bytes take as long.
 ScalingModel::ScalingModel(Index degrees_of_freedom, const Settings& settings, int direct_gpus)
     : size_(static_cast<double>(degrees_of_freedom) * value_bytes(settings.precision) /
-            ((settings.dimensions == 3 ? 320 : 64) * sizeof(double))),
+            sizeof(double) / (settings.dimensions == 3 ? 320 : 64)),
       is_solid_(settings.dimensions == 3),
       is_viscous_(settings.physics.viscous.has_value()),
       direct_gpus_(direct_gpus) {}

@@ -123,6 +123,30 @@ def test_a_steady_case_converges_anew_for_a_new_constant(case, first_steps):
     assert not run.at_end
     run.advance_to()
     assert run.forces("wall")["py"] == pytest.approx(expected, rel=1e-6)
+    run.set_constant("degrees", 1)
+    assert run.at_end
+
+
+def test_coefficients_take_the_boundarys_own_section(cpu_case):
+    cpu_case.load_wing().set("soln-plugin-fluidforce-wall", ref_length=4)
+    with opened(cpu_case) as run:
+        expected = run.forces("wall")
+        assert run.forces("Wall") == expected
+    cpu_case.ini["soln-plugin-fluidforce-a"] = cpu_case.ini["soln-plugin-fluidforce-wall"]
+    cpu_case.set("soln-plugin-fluidforce-a", boundary="wall", file="a")
+    cpu_case.set("soln-plugin-fluidforce-wall", boundary="farfield", ref_length=1)
+    assert opened(cpu_case).forces("wall") == expected
+
+
+def test_files_stay_in_the_folder_where_the_case_was_loaded(cpu_case, monkeypatch):
+    cpu_case.set("soln-plugin-residual", nsteps=1, file="r")
+    run = opened(cpu_case)
+    (elsewhere := cpu_case.folder / "elsewhere").mkdir()
+    monkeypatch.chdir(elsewhere)
+    run.advance_to()
+    run.close()
+    assert len(cpu_case.table("r.csv")["t"]) == 10
+    assert (os.getcwd(), os.listdir()) == (str(elsewhere), [])
 
 
 @pytest.mark.parametrize("clock", [{}, {"controller": "cfl"}])
@@ -220,8 +244,10 @@ SCRIPT = """
 import sys
 if "mpi4py" in sys.argv:
     from mpi4py import MPI
-import squall
+import pytest, squall
 comm = MPI.COMM_WORLD.Split(MPI.COMM_WORLD.rank > 0) if "mpi4py" in sys.argv else None
+if comm is not None:
+    pytest.raises(squall.BadInputError, squall.Case, "mesh.msh", "case.ini", comm=MPI.COMM_NULL)
 case = squall.Case("mesh.msh", "case.ini", backend=sys.argv[1], comm=comm)
 case.set_solution(rho=1 + 0.01*case.solution()["y"])
 while not case.at_end:

@@ -1,5 +1,7 @@
 """Reading solutions from Python."""
 
+import os
+
 import h5py
 import numpy as np
 import pytest
@@ -82,6 +84,11 @@ def test_wall_data_are_those_of_the_command(cpu_case):
         assert list(wall) == ["x", "y", "p", "cp", "tau", "cf"]
         for name, values in wall.items():
             np.testing.assert_allclose(values, expected[name], rtol=1e-12)
+
+    stale = squall.read("mesh.msh", last)
+    os.utime(last, (0, 0))
+    with pytest.raises(squall.BadInputError, match="has changed since"):
+        stale.wall("edge")
 
 
 def test_a_solution_of_pyfr():

@@ -68,7 +68,7 @@ Mesh solid_mesh(const Box& box) {
   mesh.file = "box";
   each_step(size, [&](Steps at) {
     const auto along = [&](int axis) { return double(at[axis]) / (size[axis] - 1); };
-    mesh.nodes.push_back(warp(box, along(0), along(1)) + Point(0, 0, along(2)));
+    mesh.nodes.emplace_back(warp(box, along(0), along(1)) + Point(0, 0, along(2)));
   });
 
   ElementBlock& block = mesh.blocks[Shape::hex];

@@ -228,7 +228,7 @@ def test_the_wrapper_binds_a_rank_near_its_gpu(tmp_path, variables, gpu):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("squall s", ["stats", "scale", "sweep"]),
+        ("squall s", ["stats", "scale", "sweep", "sample", "sampler"]),
         ("squall export b", ["boundary"]),
         ("squall partition ", ["add", "list", "info", "remove"]),
         ("squall plot a.msh --w", ["--window"]),
@@ -254,7 +254,7 @@ def test_every_command_has_help_with_an_example():
             r"^  ([a-z]+)  ", text.upper().partition("SUBCOMMANDS:")[2].lower(), re.M
         )
         commands += [[*command, name] for name in listed]
-    assert len(commands) == 18
+    assert len(commands) == 21
 
 
 @pytest.mark.quick

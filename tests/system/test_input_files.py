@@ -87,7 +87,7 @@ def test_a_periodic_side_takes_no_condition(cpu_case):
     [
         ("chek mesh.msh case.ini", "unknown command 'chek'"),
         ("chek", "did you mean 'check'?"),
-        ("sampler list mesh.pyfrm", "unknown command 'sampler'"),
+        ("sampler list mesh.pyfrm", "the commands are sample"),
         ("partition reconstruct a b", "the commands are add,"),
         ("devices a b", "not expected: b"),
     ],

@@ -37,4 +37,13 @@ function(squall_add_simd_kernels target)
     endif()
     target_link_libraries(${target} PRIVATE ${library})
   endforeach()
+
+  # For the same reason, the baseline is not instrumented where the tests run the AVX-512 set.
+  if(SQUALL_SANITIZE AND TARGET squall_avx512)
+    include(CheckCXXSourceRuns)
+    check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"avx512dq\"); }" SQUALL_RUNS_AVX512)
+    if(SQUALL_RUNS_AVX512)
+      target_compile_options(squall_baseline PRIVATE -fno-sanitize=all)
+    endif()
+  endif()
 endfunction()

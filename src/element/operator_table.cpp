@@ -35,12 +35,14 @@ std::optional<Rule> line_factor(const ReferenceElement& element) {
     line.points.emplace_back(rule.points[i].x, 0);
     line.weights.push_back(root(rule.weights[i * diagonal_step]));
   }
+  // A product of three cube roots carries more round-off than one of two square roots.
+  const double tolerance = is_solid ? 1e-14 : 1e-15;
   for (int i = 0; i < count; ++i) {
     const auto [xi, eta, zeta] = HexPoint::numbered(i, q);
     const Point point{line.points[xi].x, line.points[eta].x, is_solid ? line.points[zeta].x : 0};
     const double weight =
         line.weights[xi] * line.weights[eta] * (is_solid ? line.weights[zeta] : 1);
-    if (!(length(point - rule.points[i]) + std::abs(weight - rule.weights[i]) < 1e-14))
+    if (!(length(point - rule.points[i]) + std::abs(weight - rule.weights[i]) < tolerance))
       return std::nullopt;
   }
   return line;

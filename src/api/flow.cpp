@@ -38,7 +38,7 @@ std::shared_ptr<Flow::Parts> read_flow(const std::filesystem::path& mesh,
 }
 
 int checked_divisions(const StoredFlow& flow, std::optional<int> divisions) {
-  if (!divisions) return std::max(flow.block(flow.shapes().front()).order, 1);
+  if (!divisions) return flow.block(flow.shapes().front()).divisions();
   if (*divisions < 1 || *divisions > max_divisions)
     throw bad_input("divisions must be from 1 to {}, not {}", max_divisions, *divisions);
   return *divisions;
@@ -99,7 +99,7 @@ std::vector<std::string> Flow::fields() const {
 }
 
 std::vector<std::string> Flow::default_fields() const {
-  return parts_->flow.gamma() ? primitive_names(dimensions()) : parts_->flow.fields().stored();
+  return parts_->flow.fields().default_names();
 }
 
 std::vector<double> Flow::values(const std::string& field) const {

@@ -26,9 +26,8 @@ Section force_section(Config& config, const std::string& boundary) {
   std::optional<Section> found;
   for (const std::string& name : config.sections_starting(prefix)) {
     const Section section = config.section(name);
-    const std::string own =
-        section.has("boundary") ? section.text("boundary") : plugin_suffix(section);
-    if (lower_case(own) == lower_case(boundary) && (!found || found->keys("ref-").empty()))
+    if (lower_case(measured_boundary(section)) == lower_case(boundary) &&
+        (!found || found->keys("ref-").empty()))
       found = section;
   }
   if (found) return *found;

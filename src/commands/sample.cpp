@@ -40,10 +40,9 @@ std::vector<Point> read_points(const std::filesystem::path& mesh, const SampleOp
 }
 
 std::vector<FlowQuantity> sampled_quantities(const StoredFlow& flow, const SampleOptions& options) {
-  Variables names = options.fields.empty() ? flow.fields().stored() : options.fields;
-  if (options.fields.empty() && flow.gamma() && !options.is_conserved)
-    names = primitive_names(flow.dimensions());
-  return flow.fields().quantities(names);
+  const FlowFields& fields = flow.fields();
+  if (!options.fields.empty()) return fields.quantities(options.fields);
+  return fields.quantities(options.is_conserved ? fields.stored() : fields.default_names());
 }
 
 }  // namespace

@@ -118,10 +118,12 @@ ExitCode plot(const ViewFiles& files, const PictureOptions& options) {
       return StoredFlow(mesh, PyfrsReader(frame.solution), files.force);
     };
     PictureOptions shared = options;
-    for (std::size_t i = 0; i < frames.size() && frames.size() > 1 && !options.range; ++i) {
-      const std::array own = colour_range(flow_of(frames[i]), options);
-      const auto [low, high] = shared.range.value_or(own);
-      shared.range = {std::min(low, own[0]), std::max(high, own[1])};
+    if (frames.size() > 1 && !options.range) {
+      for (const Conversion& frame : frames) {
+        const std::array own = colour_range(flow_of(frame), options);
+        const auto [low, high] = shared.range.value_or(own);
+        shared.range = {std::min(low, own[0]), std::max(high, own[1])};
+      }
     }
     for (const Conversion& frame : frames)
       draw_picture(flow_of(frame), shared).write_png(frame.output);

@@ -160,10 +160,10 @@ std::vector<Point> lattice_points(Shape shape, int order);
 int lattice_index(Shape shape, int order, int i, int j, int k = 0);
 
 // Corners count anticlockwise from (-1, -1), and then again at the top of a hexahedron.
-std::array<int, 3> corner_steps(Shape shape, int corner);
+std::array<int, 3> corner_steps(Shape shape, int corner);  // Each is 0 or 1.
 
 // Returns the (s, t) of the k-th corner of a face's ring.
-Point corner_on_face(Shape shape, int face, int k);  // Each is 0 or 1.
+Point corner_on_face(Shape shape, int face, int k);
 int lattice_corner(Shape shape, int order, int corner);
 
 // Returns the weight of each corner in the straight map, at a reference point.

@@ -7,9 +7,9 @@
 
 namespace squall {
 
-// The solver loads the file as for a restart, on this process's cores, but takes no step.
 namespace {
 
+// The solver loads the file as for a restart, on this process's cores, but takes no step.
 PerShape<std::vector<double>> corrected_gradient(const Mesh& mesh,
                                                  const std::filesystem::path& solution,
                                                  bool force) {

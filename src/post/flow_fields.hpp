@@ -35,6 +35,9 @@ class FlowFields {
   Config& config() const { return config_; }
   const Variables& stored() const { return stored_; }
 
+  // Returns the stored fields, but for a gas its primitive variables.
+  Variables default_names() const { return gamma_ ? primitive_names(dimensions_) : stored_; }
+
   // Gamma is known only if the conserved variables are stored.
   std::optional<double> gamma() const { return gamma_; }
 

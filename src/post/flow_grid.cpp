@@ -25,7 +25,7 @@ std::uint8_t vtk_cell_type(Shape shape, bool is_subdivided) {
 }
 
 int lattice_order(const StoredFlow& flow, Shape shape, const GridOptions& options) {
-  return options.order.value_or(std::max(flow.block(shape).order, 1));
+  return options.order.value_or(flow.block(shape).divisions());
 }
 
 std::vector<FlowQuantity> chosen_quantities(const StoredFlow& flow,

@@ -24,6 +24,9 @@ class StoredFlow {
     std::vector<double> gradients;  // [row][variable][axis][point], if they were set
     std::optional<NodalBasis> basis;
     std::optional<NodalBasis> map;
+
+    // By default, a side is cut into this many parts.
+    int divisions() const { return std::max(order, 1); }
   };
 
   // With `force`, the mesh need only have as many elements as the solution.

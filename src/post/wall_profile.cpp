@@ -96,8 +96,7 @@ ReportTable wall_profile(const StoredFlow& flow, Config& config, const ProfileOp
     throw bad_input("{} has no pressure; for its average, give the tavg plugin the key avg-p = p",
                     flow.file());
   const std::vector<int> boundaries = chosen_boundaries(flow, config, options.boundaries);
-  const int divisions =
-      options.divisions.value_or(std::max(flow.block(flow.shapes().front()).order, 1));
+  const int divisions = options.divisions.value_or(flow.block(flow.shapes().front()).divisions());
   PerShape<std::optional<FlowSampler>> samplers;
   for (const Shape shape : flow.shapes())
     samplers[shape].emplace(flow, shape, outline_points(shape, divisions), true);

@@ -30,12 +30,10 @@ std::optional<ForceMeter::Reference> read_reference(const Section& section,
                : find_ambient_pressure(simulation.config(), mesh.boundaries, mesh.dimensions())}};
 }
 
-// A `boundary` key leaves the suffix free, so that one boundary can have several instances.
 int read_boundary(const Section& section, const MeshPart& mesh) {
-  const std::string suffix = plugin_suffix(section);
-  if (suffix.empty())
+  if (plugin_suffix(section).empty())
     throw section.error("", "needs a boundary's name, as in [soln-plugin-fluidforce-wall]");
-  return find_boundary(mesh, section.has("boundary") ? section.text("boundary") : suffix, section,
+  return find_boundary(mesh, measured_boundary(section), section,
                        section.has("boundary") ? "boundary" : "");
 }
 
@@ -50,6 +48,11 @@ Surface read_surface(const Section& section, const SimulationView& simulation) {
 }
 
 }  // namespace
+
+// A `boundary` key leaves the suffix free, so that one boundary can have several instances.
+std::string measured_boundary(const Section& section) {
+  return section.has("boundary") ? section.text("boundary") : plugin_suffix(section);
+}
 
 ForceMeter::ForceMeter(const Section& section, const SimulationView& simulation, int rows)
     : dimensions_(simulation.settings().dimensions),

@@ -6,6 +6,9 @@
 
 namespace squall {
 
+// Returns the name of a fluidforce section's boundary.
+std::string measured_boundary(const Section& section);
+
 class ForceMeter {
  public:
   // The force coefficients refer to this free stream and length.

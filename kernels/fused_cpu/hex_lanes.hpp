@@ -51,6 +51,7 @@ class HexLanes {
   static constexpr int points_at_once = 1;
   static constexpr int filter_teams = 1;
   static constexpr bool tabulates_fluxes = true;
+  static constexpr bool can_have_rule = true;
   static constexpr int variables = variables_in(3);
 
   struct Thread {

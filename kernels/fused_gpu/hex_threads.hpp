@@ -21,6 +21,7 @@ class HexThreads {
   static constexpr int threads = Elements * N * N;
   static constexpr int points_at_once = N;  // An update issues all of its loads before any store.
   static constexpr bool tabulates_fluxes = false;
+  static constexpr bool can_have_rule = RulePoints > 0;  // NVRTC then skips the code for one.
   static constexpr int filter_teams = HexLayout{N, Elements}.filter_teams();
 
   struct Thread {

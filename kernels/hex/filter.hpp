@@ -46,13 +46,13 @@ struct HexFilter {
     block.each([this](const Thread& thread) {
       if (thread.line() == 0)
         Team::at(arguments().minima + storage_index(thread.element())) =
-            Team::at(shared.findings[is_applied() ? least_entropy : bound] + thread.element());
+            Team::at(entropies() + thread.element());
     });
   }
 
-  // Returns what the next stage takes as the element's minimum entropy.
-  SQUALL_INLINE T entropy(int element) const {
-    return shared.findings[is_applied() ? least_entropy : bound][element];
+  // Returns what the next stage takes as each element's minimum entropy.
+  SQUALL_INLINE T* entropies() const {
+    return shared.findings[is_applied() ? least_entropy : bound];
   }
 
   Patch patch;  // With a reference to its own member, a GPU would keep the stage in memory.

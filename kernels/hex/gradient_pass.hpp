@@ -55,7 +55,9 @@ class HexGradientPass {
     if (stage().viscous.pass == ViscousPass::gradients) return;
     if (stage().viscous.diffusion.has_artificial) sense_shocks(block);
     block.sync_groups_of(n * n);
-    if (patch_.has_rule()) rule_.take_divergence(block, *this);
+    if constexpr (Team::can_have_rule) {
+      if (patch_.has_rule()) rule_.take_divergence(block, *this);
+    }
     patch_.template take_divergence<3>(block, patch_.first_from_gradient_pass(), *this,
                                        shared_.gradient);
   }

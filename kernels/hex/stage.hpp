@@ -51,12 +51,16 @@ class HexStage {
   SQUALL_INLINE void run(Block& block) const {
     if (!patch_.load(block, [this](const Thread& thread) { prefetch_slots(thread); })) return;
     const bool has_update = stage().registers.update != Update::none;
-    if (has_update && has_begun_sums()) rule_.take_divergence(block, *this);
+    if constexpr (Team::can_have_rule) {
+      if (has_update && has_begun_sums()) rule_.take_divergence(block, *this);
+    }
     // Three copies of the Riemann problems would overflow the instruction cache.
     if (has_update) patch_.template take_divergence<1>(block, 0, *this, patch_.team.flux_tables());
     Field* const output = has_update ? &patch_.shared.sums : &patch_.shared.solution;
-    if (filter_.is_on())
-      filter_.run(block, output, has_update ? &patch_.shared.solution : &patch_.shared.sums);
+    if constexpr (compiled.filter) {
+      if (filter_.is_on())
+        filter_.run(block, output, has_update ? &patch_.shared.solution : &patch_.shared.sums);
+    }
     SQUALL_UNROLL_BY(1)
     for (int axis = 0; axis < 3; ++axis) {
       block.each([this, output, axis](const Thread& thread) { publish(thread, *output, axis); });
@@ -180,7 +184,7 @@ class HexStage {
 
   SQUALL_INLINE void publish(const Thread& thread, Field& output, int axis) const {
     const auto tail = [this](int element) {
-      return filter_.is_on() ? filter_.entropy(element) : T(0);
+      return filter_.is_on() ? filter_.entropies()[element] : T(0);
     };
     Values traces[2];
     patch_.trace_both_ends(output, thread, axis, traces);

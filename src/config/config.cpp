@@ -265,15 +265,18 @@ Error Section::error(const std::string& key, std::string_view problem) const {
   } else if (config_->has_section(name_)) {
     line = config_->ini_[config_->sections_.at(name_).position].line;
   }
-  return bad_input("{}{}: [{}]{}: {}{}", line < 0 ? "--set" : config_->file_,
+  return bad_input("{}{}: [{}]{}: {}{}", line < 0 ? config_->overrider_ : config_->file_,
                    line > 0 ? fmt::format(":{}", line) : "", excerpt(name_),
                    key.empty() ? "" : ' ' + excerpt(key), problem, blank_variable_note(key));
 }
 
 Config::Config(std::string_view text, std::string file, IniOrigin origin,
                const std::vector<std::string>& settings)
-    : file_(std::move(file)), origin_(origin), ini_(parse_ini(text, file_, origin)) {
-  override_ini(ini_, settings);
+    : file_(std::move(file)),
+      overrider_(text.empty() ? file_ : "--set"),
+      origin_(origin),
+      ini_(parse_ini(text, file_, origin)) {
+  override_ini(ini_, settings, overrider_);
   for (std::size_t i = 0; i < ini_.size(); ++i) {
     SectionIndex& index = sections_[ini_[i].name];
     index.position = i;

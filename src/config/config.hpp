@@ -131,7 +131,7 @@ class Section {
 
 class Config {
  public:
-  // `settings` override the text, as override_ini describes.
+  // `settings` override the text, as override_ini describes. Without text, they are the "file".
   Config(std::string_view text, std::string file, IniOrigin origin = IniOrigin::typed,
          const std::vector<std::string>& settings = {});
   static Config load(const std::filesystem::path& path,
@@ -168,6 +168,7 @@ class Config {
   void add(const std::string& section, IniEntry entry);
 
   std::string file_;
+  std::string overrider_;  // Messages call the source of the overriding settings this.
   IniOrigin origin_;
   Ini ini_;
   std::map<std::string, SectionIndex> sections_;

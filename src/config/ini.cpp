@@ -103,7 +103,7 @@ IniEntry parse_entry(const Statement& statement, const std::string& file) {
 }
 
 // Returns a section with one entry. The name of a section may hold a dot, as a boundary's can.
-IniSection parse_setting(const std::string& setting, int line) {
+IniSection parse_setting(const std::string& setting, int line, const std::string& source) {
   const std::string plain = with_plain_blanks(setting);
   const std::size_t equals = plain.find('=');
   const std::size_t dot = plain.rfind('.', equals);
@@ -121,16 +121,16 @@ IniSection parse_setting(const std::string& setting, int line) {
         key.find(':') == std::string::npos)
       return {section, {{key, value, line}}, line};
   }
-  throw bad_input("--set: expected section.key=value on one line, without a comment, not '{}'",
+  throw bad_input("{}: expected section.key=value on one line, without a comment, not '{}'", source,
                   excerpt(setting));
 }
 
 }  // namespace
 
-void override_ini(Ini& ini, const std::vector<std::string>& settings) {
+void override_ini(Ini& ini, const std::vector<std::string>& settings, const std::string& source) {
   int line = 0;
   for (const std::string& setting : settings) {
-    const IniSection given = parse_setting(setting, --line);
+    const IniSection given = parse_setting(setting, --line, source);
     const IniEntry& entry = given.entries.front();
     const auto section = std::find_if(
         ini.begin(), ini.end(), [&](const IniSection& one) { return one.name == given.name; });

@@ -28,7 +28,8 @@ enum class IniOrigin { typed, stored };
 Ini parse_ini(std::string_view text, const std::string& file, IniOrigin origin = IniOrigin::typed);
 
 // Applies settings of the form section.key=value, each as if it were a line of that section.
-void override_ini(Ini& ini, const std::vector<std::string>& settings);
+// `source` names them in error messages.
+void override_ini(Ini& ini, const std::vector<std::string>& settings, const std::string& source);
 
 std::string format_ini(const Ini& ini);
 

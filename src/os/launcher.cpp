@@ -1,5 +1,7 @@
 #include "os/launcher.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 
@@ -43,6 +45,14 @@ bool belongs_to_launcher(std::string_view variable) {
   return !variable.starts_with("OMPI_ALLOW_") &&
          std::any_of(prefixes.begin(), prefixes.end(),
                      [&](const char* prefix) { return variable.starts_with(prefix); });
+}
+
+std::vector<std::string> launcher_variables() {
+  std::vector<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (belongs_to_launcher(*entry)) names.push_back(split(*entry, '=').front());
+  }
+  return names;
 }
 
 }  // namespace squall

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/text.hpp"
 
@@ -35,5 +36,8 @@ struct Launcher {
 // Says whether a NAME=value entry comes from the launcher. A child process that inherited it, and
 // used MPI, would take itself for this rank.
 bool belongs_to_launcher(std::string_view variable);
+
+// Returns the names of all such variables of this process.
+std::vector<std::string> launcher_variables();
 
 }  // namespace squall

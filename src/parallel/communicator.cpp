@@ -7,6 +7,7 @@
 #include <optional>
 #include <thread>
 
+#include "base/ranges.hpp"
 #include "base/text.hpp"
 #include "os/launcher.hpp"
 
@@ -45,11 +46,12 @@ std::string thread_setting() {
 MpiSession::MpiSession(bool is_alone) {
   MPI_Initialized(&was_running_);
   if (was_running_ != 0) return;
+  const std::vector<std::string> inherited = launcher_variables();
+  const bool has_launcher = Launcher().local_rank.has_value();
   // Without a launcher, Open MPI 4 would spend a third of a second starting a daemon.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
   // Such processes all get one session directory, which one may remove as another makes it.
-  const char* const makes_directories = "OMPI_MCA_orte_create_session_dirs";
-  if (!Launcher().local_rank) setenv(makes_directories, "0", 1);
+  if (!has_launcher) setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
   // Open MPI would pass GPU memory from a rank to itself, as periodic-halo asks, 16 KiB at a time.
   setenv("OMPI_MCA_btl_self_max_send_size", "1048576", 0);
   // In a step of srun, such as an interactive shell, Open MPI gives up unless Slurm offers it PMI.
@@ -60,7 +62,10 @@ MpiSession::MpiSession(bool is_alone) {
   int provided = 0;
   const int wanted = thread_setting() == "funneled" ? MPI_THREAD_FUNNELED : MPI_THREAD_MULTIPLE;
   MPI_Init_thread(nullptr, nullptr, wanted, &provided);
-  unsetenv(makes_directories);  // A launcher that this process starts needs its directories.
+  // A launcher that this process starts would fail on the variables that MPI and we have added.
+  for (const std::string& name : launcher_variables()) {
+    if (!has_launcher && !contains(inherited, name)) unsetenv(name.c_str());
+  }
   if (nodes) setenv("SLURM_NODELIST", nodes->c_str(), 1);
 }
 

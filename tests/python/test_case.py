@@ -10,7 +10,7 @@ import pytest
 import meshgen
 import solids
 import squall
-from harness import CLOCK, WRITER, Solution
+from harness import CLOCK, MPIEXEC, SQUALL, WRITER, Solution
 from package import channel, opened, python
 
 
@@ -212,6 +212,21 @@ def test_an_interrupt_leaves_the_case_usable(case):
     run.advance_to(run.time + 1)
     plain.advance_to(run.time)
     np.testing.assert_array_equal(state_of(run), state_of(plain))
+
+
+def test_an_error_in_a_dictionary_names_its_key(cpu_case):
+    cpu_case.set("solver", order=-1)
+    cpu_case.save()
+    with pytest.raises(squall.BadInputError, match=r"^the settings: \[solver\] order: "):
+        squall.Case("mesh.msh", cpu_case.ini, backend="cpu")
+
+
+def test_a_program_with_a_case_can_start_other_ranks(cpu_case):
+    channel(cpu_case).save()
+    script = "import squall, subprocess, sys; squall.Case('mesh.msh', 'case.ini', backend='cpu'); "
+    script += "subprocess.run(sys.argv[1:], check=True)"
+    command = MPIEXEC, "-n", 2, SQUALL, "run", "-b", "cpu", "mesh.msh", "case.ini"
+    assert "halo     waited" in python("-c", script, *command, cwd=cpu_case.folder)
 
 
 def test_errors_have_the_commands_messages(cpu_case):

@@ -55,8 +55,9 @@ class Flow {
 
   double integrate(const std::string& field) const;
 
-  // Returns the position, the pressure and cp on a boundary. In two dimensions the points follow
-  // the boundary, and a viscous flow adds tau and cf. `divisions` defaults to the order.
+  // Returns the position, the pressure and cp on a boundary. A viscous flow adds tau and cf, or in
+  // three dimensions tau_x, cf_x and the like. In two dimensions the points follow the boundary.
+  // `divisions` defaults to the order.
   Columns wall(const std::string& boundary, std::optional<int> divisions = {}) const;
 
   // Divides the flow into triangles or, in three dimensions, one plane of it. That lies half-way

@@ -108,7 +108,7 @@ class Flow:
     def wall(self, boundary: str, divisions: int | None = None) -> dict[str, Reals]:
         """Gives the position, `p` and `cp` on a boundary, as `squall export boundary` does.
 
-        In two dimensions, a viscous flow adds `tau` and `cf`.
+        A viscous flow adds `tau` and `cf`, or in three dimensions `tau_x`, `cf_x` and the like.
         """
         return by_name(*self._flow.wall(boundary, divisions))
 

@@ -88,16 +88,11 @@ void Case::set_solution(const std::vector<double>& primitives) {
 
 Case::State Case::save() {
   Simulation& simulation = *parts_->simulation;
-  const Discretisation& discretisation = simulation.discretisation();
   const std::shared_ptr<const HostSolution> solution = simulation.host_solution();
-  State::Parts saved{parts_->identity, {}, simulation.state(), simulation.tuning()};
+  State::Parts saved{parts_->identity,
+                     per_shape([&](Shape shape) { return solution->values(shape); }),
+                     simulation.state(), simulation.tuning()};
   saved.run.integrator.listeners.clear();
-  for (const Shape shape : discretisation.shapes()) {
-    std::vector<double>& values = saved.values[shape];
-    values.resize(Index{discretisation.part().blocks[shape].size()} *
-                  discretisation.element_values(shape));
-    for (Index i = 0; i < std::ssize(values); ++i) values[i] = solution->value(shape, i);
-  }
   State state;
   state.parts_ = std::make_shared<State::Parts>(std::move(saved));
   return state;

@@ -2,8 +2,6 @@
 
 #include "api/command.hpp"
 #include "api/flow_parts.hpp"
-#include "parallel/distribute.hpp"
-#include "post/chosen_boundaries.hpp"
 #include "post/corrected_gradient.hpp"
 #include "post/flow_grid.hpp"
 #include "post/raster.hpp"
@@ -24,16 +22,6 @@ std::shared_ptr<Flow::Parts> read_flow(const std::filesystem::path& mesh,
     for (const std::string& key : section.keys())
       parts->stats[name][key] = section.as_written(key).value();
   }
-  parts->supply_gradients = [path = absolute(solution), written = last_write_time(solution),
-                             force](StoredFlow& flow) {
-    if (!lacks_gradients(flow)) return;
-    if (std::error_code missing; last_write_time(path, missing) != written)
-      throw bad_input(
-          "{} has changed since it was read, and the skin friction needs it; read it again",
-          path.string());
-    start_lasting_mpi();
-    supply_gradients(flow, path, force);
-  };
   return parts;
 }
 
@@ -44,8 +32,8 @@ int checked_divisions(const StoredFlow& flow, std::optional<int> divisions) {
   return *divisions;
 }
 
-Columns profile_columns(const StoredFlow& flow, const ProfileOptions& options) {
-  const ReportTable profile = wall_profile(flow, flow.fields().config(), options);
+Columns profile_columns(const StoredFlow& flow, const WallOptions& options) {
+  const ReportTable profile = wall_profile(flow, options);
   Columns columns;
   for (const ReportTable::Column& column : profile.columns) columns.names.push_back(column.key);
   for (const std::vector<Cell>& row : profile.rows) {
@@ -54,17 +42,20 @@ Columns profile_columns(const StoredFlow& flow, const ProfileOptions& options) {
   return columns;
 }
 
-Columns surface_columns(const StoredFlow& flow, const ProfileOptions& options) {
-  Columns columns{{"x", "y", "z"}, {}};
+Columns surface_columns(const StoredFlow& flow, const WallOptions& options) {
+  Variables fields{"x", "y", "z"};
   for (const std::string& name : flow.gamma() ? Variables{"p"} : flow.fields().stored())
-    columns.names.push_back(name);
-  if (flow.gamma() && options.free_stream) columns.names.emplace_back("cp");
-  const VtkGrid grid =
-      boundary_grid(flow, chosen_boundaries(flow, flow.fields().config(), options.boundaries),
-                    {columns.names, options.divisions, false, true});
+    fields.push_back(name);
+  const VtkGrid grid = boundary_grid(flow, options, {fields, options.divisions, false, true});
+  Columns columns;
+  for (const auto& [name, components, values] : grid.point_data) {
+    for (int axis = 0; axis < components; ++axis)
+      columns.names.push_back(components == 1 ? name : name + '_' + axis_names[axis]);
+  }
   for (std::size_t point = 0; point < grid.point_count; ++point) {
-    for (const VtkArray& array : grid.point_data)
-      columns.values.push_back(std::get<std::vector<double>>(array.values)[point]);
+    for (const auto& [name, components, values] : grid.point_data)
+      std::copy_n(&std::get<std::vector<double>>(values)[point * components], components,
+                  std::back_inserter(columns.values));
   }
   return columns;
 }
@@ -112,7 +103,7 @@ std::vector<double> Flow::sample(const std::vector<Position>& points,
   const StoredFlow& flow = parts_->flow;
   const std::vector<FlowQuantity> quantities = flow.fields().quantities(fields);
   std::optional<MeshPart>& part = parts_->whole->part;
-  if (!part) part = undivided(flow.mesh()).part;
+  if (!part) part = part_of(flow);
   const std::vector<Point> positions = as_points(points, dimensions());
   const std::vector<FlowPoint> located = locate_in_flow(flow, *part, positions);
   if (!allows_outside) require_inside(flow, located, positions);
@@ -125,14 +116,13 @@ double Flow::integrate(const std::string& field) const {
 
 Columns Flow::wall(const std::string& boundary, std::optional<int> divisions) const {
   StoredFlow& flow = parts_->flow;
-  ProfileOptions options{{boundary}, checked_divisions(flow, divisions), false, {}};
+  WallOptions options{{boundary}, checked_divisions(flow, divisions), false, {}};
   if (const auto stream =
           find_free_stream(flow.fields().config(), flow.mesh().boundaries, dimensions()))
     options.free_stream = stream->value;
-  if (dimensions() == 3) return surface_columns(flow, options);
-  if (parts_->supply_gradients) parts_->supply_gradients(flow);
-  parts_->supply_gradients = {};
-  return profile_columns(flow, options);
+  if (lacks_gradients(flow)) start_lasting_mpi();
+  supply_gradients(flow);
+  return dimensions() == 3 ? surface_columns(flow, options) : profile_columns(flow, options);
 }
 
 Triangulation Flow::triangulate(const std::vector<std::string>& fields, std::optional<Plane> plane,

@@ -17,7 +17,6 @@ struct Flow::Parts {
   std::shared_ptr<WholeMesh> whole;
   StoredFlow flow;
   std::map<std::string, std::map<std::string, std::string>> stats = {};
-  std::function<void(StoredFlow&)> supply_gradients = {};
 };
 
 // Refuses a position that is not finite, or not in the plane of a 2D flow.

@@ -1,15 +1,15 @@
 #include "api/whole_solution.hpp"
 
-#include "post/corrected_gradient.hpp"
+#include <numeric>
 
 namespace squall {
 namespace {
 
-// Takes each rank's values, element after element, to all the ranks.
+// Takes each rank's values, element after element, to all the ranks. `indices` are the elements of
+// every rank in turn.
 template <class T>
-std::vector<T> in_mesh_order(const Communicator& world, const std::vector<int>& own_indices,
+std::vector<T> in_mesh_order(const Communicator& world, const std::vector<int>& indices,
                              const std::vector<T>& own) {
-  const std::vector<int> indices = world.allgatherv<int>(own_indices);
   const std::vector<T> gathered = world.allgatherv<T>(own);
   std::vector<T> values(gathered.size());
   const Index count = std::ssize(gathered) / std::ssize(indices);
@@ -29,31 +29,21 @@ FlowFields fields_of(const SimulationView& simulation) {
 StoredFlow gather_flow(SimulationView& simulation, const Mesh& mesh) {
   const Communicator& world = simulation.job().world();
   const Discretisation& discretisation = simulation.discretisation();
-  const ElementLists indices = discretisation.part().mesh_indices();
+  const ElementLists own = discretisation.part().mesh_indices();
   const std::shared_ptr<const HostSolution> solution = simulation.host_solution();
   PerShape<StoredFlow::Block> blocks;
   for (const Shape shape : discretisation.shapes()) {
-    std::vector<double> own(indices[shape].size() * discretisation.element_values(shape));
-    for (Index i = 0; i < std::ssize(own); ++i) own[i] = solution->value(shape, i);
+    const std::vector<int> indices = world.allgatherv<int>(own[shape]);
     StoredFlow::Block& block = blocks[shape];
     block.order = discretisation.order();
     block.points = discretisation.reference(shape).solution_points;
-    block.elements = in_mesh_order(world, indices[shape], indices[shape]);
-    block.ranks =
-        in_mesh_order(world, indices[shape], std::vector(indices[shape].size(), world.rank()));
-    block.values = in_mesh_order(world, indices[shape], own);
+    block.elements.resize(indices.size());
+    std::iota(block.elements.begin(), block.elements.end(), 0);
+    block.ranks = in_mesh_order(world, indices, std::vector(own[shape].size(), world.rank()));
+    block.values = in_mesh_order(world, indices, solution->values(shape));
   }
-  StoredFlow flow(mesh, fields_of(simulation), simulation.time(), std::move(blocks));
-  if (!simulation.settings().physics.is_navier_stokes() || mesh.dimensions() == 3) return flow;
-
-  HostSolution room(simulation.job().device(), discretisation, simulation.settings().precision);
-  simulation.flow().reserve_gradient();
-  PerShape<std::vector<double>> gradients =
-      gradient_on_host(simulation.flow(), discretisation, room);
-  for (const Shape shape : discretisation.shapes())
-    gradients[shape] = in_mesh_order(world, indices[shape], gradients[shape]);
-  flow.set_gradients(std::move(gradients));
-  return flow;
+  return {mesh, fields_of(simulation), simulation.time(), std::move(blocks),
+          states_of(simulation.flow().mass_flow_bcs())};
 }
 
 void fill_from_whole(HostSolution& solution, const SimulationView& simulation,
@@ -67,11 +57,9 @@ void fill_from_whole(HostSolution& solution, const SimulationView& simulation,
                     count, names.size(), primitives.size());
   for (Index i = 0; i < std::ssize(primitives); ++i) {
     const std::string& name = names[i / count];
-    const bool must_be_positive = name == "rho" || name == "p";
-    // The energy holds the square of a velocity.
-    if (!std::isfinite(primitives[i] * primitives[i]) || (must_be_positive && primitives[i] <= 0))
+    if (const auto bound = unmet_bound(name, primitives[i]))
       throw bad_input("{} is {:.6g} at point {}, but must be {}", name, primitives[i], i % count,
-                      must_be_positive ? "positive" : "finite");
+                      *bound);
   }
 
   const Gas<double> gas{simulation.settings().physics.gamma};

@@ -8,7 +8,7 @@ namespace squall {
 
 FlowFields fields_of(const SimulationView& simulation);
 
-// A viscous flow in two dimensions gets its corrected gradient, for the skin friction. Collective.
+// Collective.
 StoredFlow gather_flow(SimulationView& simulation, const Mesh& mesh);
 
 // Takes this rank's part of values that are [primitive variable][shape][element][point]. It refuses

@@ -45,20 +45,20 @@ ViewFiles view_files(std::string_view command, const std::vector<std::string>& n
   return {names.front(), {names.begin() + 1, names.end() - 1}, names.back(), force};
 }
 
-void add_numbers(CLI::App& command, const std::string& name, const std::vector<std::string>& labels,
-                 const std::string& purpose,
-                 const std::function<void(const std::vector<double>&)>& take) {
+CLI::Option& add_numbers(CLI::App& command, const std::string& name,
+                         const std::vector<std::string>& labels, const std::string& purpose,
+                         const std::function<void(const std::vector<double>&)>& take) {
   const auto check = [name, take](const std::vector<double>& numbers) {
     if (!std::all_of(numbers.begin(), numbers.end(),
                      [](double number) { return std::isfinite(number); }))
       throw CLI::ValidationError(name, "takes only finite numbers");
     take(numbers);
   };
-  command.add_option_function<std::vector<double>>(name, check, purpose)
-      ->expected(static_cast<int>(labels.size()))
-      ->allow_extra_args(false)
-      ->delimiter(',')
-      ->option_text(fmt::to_string(fmt::join(labels, " ")));
+  return *command.add_option_function<std::vector<double>>(name, check, purpose)
+              ->expected(static_cast<int>(labels.size()))
+              ->allow_extra_args(false)
+              ->delimiter(',')
+              ->option_text(fmt::to_string(fmt::join(labels, " ")));
 }
 
 void add_backend_option(CLI::App& command, Backend& backend) {

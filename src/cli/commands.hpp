@@ -37,9 +37,9 @@ void add_view_files(CLI::App& command, ViewFiles& files, const std::string& outp
 ViewFiles view_files(std::string_view command, const std::vector<std::string>& names, bool force);
 
 // Adds an option that takes a finite number for each label, between spaces or commas.
-void add_numbers(CLI::App& command, const std::string& name, const std::vector<std::string>& labels,
-                 const std::string& purpose,
-                 const std::function<void(const std::vector<double>&)>& take);
+CLI::Option& add_numbers(CLI::App& command, const std::string& name,
+                         const std::vector<std::string>& labels, const std::string& purpose,
+                         const std::function<void(const std::vector<double>&)>& take);
 
 void add_backend_option(CLI::App& command, Backend& backend);
 void add_set_option(CLI::App& command, std::vector<std::string>& settings);

@@ -79,7 +79,8 @@ void add_volume_options(CLI::App& command, ExitCode& code) {
 
 void add_boundary_options(CLI::App& command, ExitCode& code) {
   const auto files = std::make_shared<ViewFiles>();
-  const auto options = std::make_shared<ProfileOptions>();
+  const auto options = std::make_shared<WallOptions>();
+  const auto free_stream = std::make_shared<std::vector<double>>();
   add_view_files(command, *files, ".csv file to write, or .vtu in three dimensions");
   add_overwrite_option(command, files->overwrite);
   command.add_option("boundary", options->boundaries, "Their names; by default the walls");
@@ -87,15 +88,12 @@ void add_boundary_options(CLI::App& command, ExitCode& code) {
     options->divisions = count;
     options->is_subdivided = is_divisor;
   });
+  // A fifth number needs commas, since the word after the fourth may name a boundary.
   add_numbers(command, "--free-stream", {"RHO", "U", "V", "P"},
-              "For cp; by default the far field's", [options](const std::vector<double>& values) {
-                const Primitive<double, 3> stream{values[0], {values[1], values[2], 0}, values[3]};
-                if (dynamic_pressure(stream.density, stream.velocity) <= 0)
-                  throw CLI::ValidationError("--free-stream",
-                                             "needs a positive density and a velocity");
-                options->free_stream = stream;
-              });
-  command.callback([=, &code] { code = export_boundary(*files, *options); });
+              "For cp; by default the far field's. In three dimensions, RHO,U,V,W,P",
+              [free_stream](const std::vector<double>& values) { *free_stream = values; })
+      .take_all();
+  command.callback([=, &code] { code = export_boundary(*files, *options, *free_stream); });
 }
 
 }  // namespace

@@ -8,7 +8,6 @@
 #include "commands/view_commands.hpp"
 #include "io/mesh_input.hpp"
 #include "io/point_list.hpp"
-#include "parallel/distribute.hpp"
 
 namespace squall {
 namespace {
@@ -57,7 +56,7 @@ ExitCode sample(const ViewFiles& files, const SampleOptions& options) {
     const int dimensions = flow.dimensions();
     const std::vector<FlowQuantity> quantities = sampled_quantities(flow, options);
     const std::vector<Point> positions = read_points(files.mesh, options, dimensions);
-    const std::vector<FlowPoint> points = locate_in_flow(flow, undivided(mesh).part, positions);
+    const std::vector<FlowPoint> points = locate_in_flow(flow, part_of(flow), positions);
     const Index outside = std::ranges::count(points, -1, &FlowPoint::row);
     if (options.line.empty() || outside == std::ssize(points))
       require_inside(flow, points, positions);

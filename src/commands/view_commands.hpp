@@ -28,7 +28,9 @@ void require_extension(const std::filesystem::path& output,
 ExitCode export_volume(const ViewFiles& files, const GridOptions& options,
                        const std::filesystem::path& batch);
 
-ExitCode export_boundary(const ViewFiles& files, const ProfileOptions& options);
+// `free_stream` holds the primitive variables, or is empty for those of the case.
+ExitCode export_boundary(const ViewFiles& files, WallOptions options,
+                         const std::vector<double>& free_stream);
 
 // Several solutions make numbered frames, with one range of colours.
 ExitCode plot(const ViewFiles& files, const PictureOptions& options);

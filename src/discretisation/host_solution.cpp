@@ -78,6 +78,12 @@ void HostSolution::set(Shape shape, Index i, double value) {
   store_real(rows(shape), i, precision_ == Precision::single, value);
 }
 
+std::vector<double> HostSolution::values(Shape shape) const {
+  std::vector<double> all(sizes_[shape]);
+  for (Index i = 0; i < sizes_[shape]; ++i) all[i] = value(shape, i);
+  return all;
+}
+
 double HostSolution::value(Shape shape, Index i) const {
   return load_real(rows(shape), i, precision_ == Precision::single);
 }

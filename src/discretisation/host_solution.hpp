@@ -29,6 +29,7 @@ class HostSolution {
 
   std::byte* rows(Shape shape) const { return rows_[shape].data(); }
   double value(Shape shape, Index i) const;
+  std::vector<double> values(Shape shape) const;
   void set(Shape shape, Index i, double value);
   HostState state(Shape shape, Index row, int point) const;
   void set_state(Shape shape, Index row, int point, const HostState& u);

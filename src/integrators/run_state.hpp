@@ -1,8 +1,6 @@
 // All that the next step depends on, besides the solution and the settings.
 #pragma once
 
-#include <map>
-
 #include "discretisation/element_scalars.hpp"
 #include "integrators/integrator_state.hpp"
 #include "rhs/mass_flow_bc.hpp"
@@ -12,7 +10,7 @@ namespace squall {
 // Any part of the state that is missing starts afresh.
 struct RunState {
   IntegratorState integrator;
-  std::map<int, MassFlowState> boundaries = {};
+  MassFlowStates boundaries = {};
   // The minimum entropy in each element bounds the entropy filter.
   std::optional<ElementValues> entropies = {};
   std::optional<ElementValues> local_dt = {};

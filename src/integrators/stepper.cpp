@@ -104,9 +104,7 @@ void Stepper::start(const RunState& state) {
 }
 
 RunState Stepper::state(const IntegratorState& integrator) const {
-  RunState state{integrator};
-  for (const MassFlowBc& bc : spatial_.mass_flow_bcs())
-    state.boundaries[bc.boundary()] = bc.state();
+  RunState state{integrator, states_of(spatial_.mass_flow_bcs())};
   if (field_.entropy_minima) state.entropies = field_.entropy_minima->download();
   if (local_dt_) state.local_dt = local_dt_->download();
   return state;

@@ -8,8 +8,7 @@
 namespace squall {
 namespace {
 
-std::vector<int> find_boundaries(const StoredFlow& flow, Config& config,
-                                 const std::vector<std::string>& wanted) {
+std::vector<int> find_boundaries(const StoredFlow& flow, const std::vector<std::string>& wanted) {
   const std::vector<std::string>& names = flow.mesh().boundaries;
   const std::string known =
       names.empty() ? "it has none" : excerpt(fmt::format("it has {}", fmt::join(names, ", ")));
@@ -24,6 +23,7 @@ std::vector<int> find_boundaries(const StoredFlow& flow, Config& config,
   }
   if (!wanted.empty()) return chosen;
 
+  Config& config = flow.fields().config();
   for (const std::string& section : config.sections_starting(boundary_prefix)) {
     const int boundary = position(section.substr(boundary_prefix.size()));
     if (boundary < std::ssize(names) && config.section(section).text("type").ends_with("wall"))
@@ -48,9 +48,8 @@ std::set<int> boundaries_held(const StoredFlow& flow) {
 
 }  // namespace
 
-std::vector<int> chosen_boundaries(const StoredFlow& flow, Config& config,
-                                   const std::vector<std::string>& wanted) {
-  std::vector<int> chosen = find_boundaries(flow, config, wanted);
+std::vector<int> chosen_boundaries(const StoredFlow& flow, const std::vector<std::string>& wanted) {
+  std::vector<int> chosen = find_boundaries(flow, wanted);
   const std::set<int> held = boundaries_held(flow);
   for (const int boundary : chosen) {
     if (!held.contains(boundary))

@@ -120,8 +120,9 @@ FlowQuantity FlowFields::quantity(const std::string& text) const {
     return {text, text, index, 1, index > time() || (index >= vorticity() && index < position())};
   }
   // Many cases call their specific heat cp, which must not be taken for the coefficient.
-  const Definitions known = definitions(mentions(text, "cp"));
-  if (mentions(text, "cp") && !known.contains("cp"))
+  const bool wants_cp = mentions(text, "cp");
+  const Definitions known = definitions(wants_cp);
+  if (wants_cp && !known.contains("cp"))
     throw bad_input(
         "{} has no field 'cp', which needs a gas with a single uniform, moving free "
         "stream; write out an expression such as (p - 1)/0.5",

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/ranges.hpp"
+#include "post/chosen_boundaries.hpp"
 #include "post/lattice_cells.hpp"
 
 namespace squall {
@@ -62,15 +63,23 @@ VtkArray::Values in_precision(std::vector<double> values, bool is_double) {
   return std::vector<float>(values.begin(), values.end());
 }
 
+void add_vector(std::vector<double>& to, Point value) {
+  to.insert(to.end(), {value.x, value.y, value.z});
+}
+
+void add_field(VtkGrid& grid, std::string title, int components, std::vector<double> values,
+               const GridOptions& options) {
+  const bool is_double = options.is_double.value_or(needs_double(values, components));
+  grid.point_data.push_back(
+      {std::move(title), components, in_precision(std::move(values), is_double)});
+}
+
 // Vectors get a third component, without which ParaView would draw no glyphs or streamlines.
 void add_points(VtkGrid& grid, const StoredFlow& flow, const std::vector<Piece>& pieces,
                 const GridOptions& options) {
   const std::vector<FlowQuantity> quantities = chosen_quantities(flow, options.fields);
   std::vector<double> positions;
   std::vector<std::vector<double>> data(quantities.size());
-  const auto add_vector = [](std::vector<double>& to, Point value) {
-    to.insert(to.end(), {value.x, value.y, value.z});
-  };
   for (const auto& [shape, cell_shape, order, lattice, rows] : pieces) {
     FlowSampler sampler(flow, shape, lattice, true);
     for (const int row : rows) {
@@ -92,12 +101,35 @@ void add_points(VtkGrid& grid, const StoredFlow& flow, const std::vector<Piece>&
   grid.point_count = positions.size() / 3;
   grid.points.push_back(
       {"Points", 3, in_precision(std::move(positions), options.is_double.value_or(true))});
-  for (std::size_t i = 0; i < quantities.size(); ++i) {
-    const int components = quantities[i].components == 1 ? 1 : 3;
-    const bool is_double = options.is_double.value_or(needs_double(data[i], components));
-    grid.point_data.push_back(
-        {quantities[i].title, components, in_precision(std::move(data[i]), is_double)});
+  for (std::size_t i = 0; i < quantities.size(); ++i)
+    add_field(grid, quantities[i].title, quantities[i].components == 1 ? 1 : 3, std::move(data[i]),
+              options);
+}
+
+// There is a piece for each face of a hexahedron.
+void add_loads(VtkGrid& grid, const StoredFlow& flow, const std::vector<Piece>& faces,
+               const WallLoads& loads, const GridOptions& options) {
+  const std::optional<int> pressure = loads.has_coefficients() ? flow.pressure() : std::nullopt;
+  std::vector<double> cp;
+  std::vector<double> shear;
+  for (int face = 0; face < std::ssize(faces); ++face) {
+    FlowSampler sampler(flow, Shape::hex, faces[face].lattice, loads.has_friction());
+    for (const int row : faces[face].rows) {
+      sampler.enter(row);
+      for (int point = 0; point < std::ssize(faces[face].lattice); ++point) {
+        if (pressure) cp.push_back(loads.cp(sampler.values(point)[*pressure]));
+        if (loads.has_friction())
+          add_vector(shear,
+                     loads.shear(sampler.state_and_gradient(point), sampler.normal(point, face)));
+      }
+    }
   }
+  if (pressure) add_field(grid, "cp", 1, std::move(cp), options);
+  if (!loads.has_friction()) return;
+  add_field(grid, "tau", 3, shear, options);
+  if (!loads.has_coefficients()) return;
+  for (double& stress : shear) stress = loads.coefficient(stress);
+  add_field(grid, "cf", 3, std::move(shear), options);
 }
 
 void add_cells(VtkGrid& grid, const StoredFlow& flow, const std::vector<Piece>& pieces,
@@ -154,9 +186,9 @@ VtkGrid volume_grid(const StoredFlow& flow, const GridOptions& options) {
   return grid_of(flow, pieces, options);
 }
 
-VtkGrid boundary_grid(const StoredFlow& flow, const std::vector<int>& boundaries,
-                      const GridOptions& options) {
+VtkGrid boundary_grid(const StoredFlow& flow, const WallOptions& wall, const GridOptions& options) {
   constexpr Shape shape = Shape::hex;
+  const std::vector<int> boundaries = chosen_boundaries(flow, wall.boundaries);
   const int order = lattice_order(flow, shape, options);
   const std::vector<int>& elements = flow.block(shape).elements;
   std::vector<Piece> pieces;
@@ -172,7 +204,9 @@ VtkGrid boundary_grid(const StoredFlow& flow, const std::vector<int>& boundaries
     }
     pieces.push_back(std::move(piece));
   }
-  return grid_of(flow, pieces, options);
+  VtkGrid grid = grid_of(flow, pieces, options);
+  add_loads(grid, flow, pieces, {flow, wall}, options);
+  return grid;
 }
 
 }  // namespace squall

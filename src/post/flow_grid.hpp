@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/vtk/vtk_file.hpp"
-#include "post/stored_flow.hpp"
+#include "post/wall_loads.hpp"
 
 namespace squall {
 
@@ -21,7 +21,7 @@ struct GridOptions {
 VtkGrid volume_grid(const StoredFlow& flow, const GridOptions& options);
 
 // Returns the faces of hexahedra that lie on some boundaries. Their normals point out of the fluid.
-VtkGrid boundary_grid(const StoredFlow& flow, const std::vector<int>& boundaries,
-                      const GridOptions& options);
+// The fields are followed by whichever of cp, and the vectors tau and cf, the flow allows.
+VtkGrid boundary_grid(const StoredFlow& flow, const WallOptions& wall, const GridOptions& options);
 
 }  // namespace squall

@@ -26,12 +26,20 @@ void each_row(const StoredFlow& flow, Shape shape, std::span<const Point> points
 
 }  // namespace
 
-std::vector<FlowPoint> locate_in_flow(const StoredFlow& flow, const MeshPart& whole,
+MeshPart part_of(const StoredFlow& flow) {
+  Owners owners = flow.rows();
+  for (std::vector<int>& of_shape : owners.values) {
+    for (int& owner : of_shape) owner = owner < 0 ? 1 : 0;
+  }
+  return MeshCutter(flow.mesh(), owners, 2).part(0);
+}
+
+std::vector<FlowPoint> locate_in_flow(const StoredFlow& flow, const MeshPart& part,
                                       std::span<const Point> positions) {
   const PerShape<std::vector<int>> rows = flow.rows();
   std::vector<FlowPoint> points(positions.size());
-  for (const auto& [point, shape, element, reference] : locate_points(whole, positions))
-    points[point] = {shape, rows[shape][whole.blocks[shape].elements[element].mesh_index],
+  for (const auto& [point, shape, element, reference] : locate_points(part, positions))
+    points[point] = {shape, rows[shape][part.blocks[shape].elements[element].mesh_index],
                      reference};
   return points;
 }

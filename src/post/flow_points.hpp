@@ -13,8 +13,11 @@ struct FlowPoint {
   Point reference{0, 0};
 };
 
-// `whole` is the flow's mesh as a single part.
-std::vector<FlowPoint> locate_in_flow(const StoredFlow& flow, const MeshPart& whole,
+// Returns the elements that the flow has, as a single part.
+MeshPart part_of(const StoredFlow& flow);
+
+// `part` is that of the flow.
+std::vector<FlowPoint> locate_in_flow(const StoredFlow& flow, const MeshPart& part,
                                       std::span<const Point> positions);
 
 // Refuses the first of the points that is outside the flow, and names its position.

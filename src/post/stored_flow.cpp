@@ -1,8 +1,10 @@
 #include "post/stored_flow.hpp"
 
+#include "base/ranges.hpp"
 #include "discretisation/host_solution.hpp"
 #include "discretisation/stored_points.hpp"
 #include "io/mesh_input.hpp"
+#include "run/restart.hpp"
 #include "settings/boundary_settings.hpp"
 
 namespace squall {
@@ -50,17 +52,20 @@ StoredFlow::StoredFlow(const Mesh& mesh, const PyfrsReader& file, bool force)
     : StoredFlow(
           mesh,
           {file.file().label(), file.config(), file.fields(), mesh.boundaries, mesh.dimensions()},
-          file.time(), read_blocks(mesh, file, force)) {
+          file.time(), read_blocks(mesh, file, force),
+          stored_mass_flows(file.file(), mesh.boundaries)) {
   if (!gamma()) pressure_ = averaged_pressure(file, fields_.config());
 }
 
-StoredFlow::StoredFlow(const Mesh& mesh, FlowFields fields, double time, PerShape<Block> blocks)
+StoredFlow::StoredFlow(const Mesh& mesh, FlowFields fields, double time, PerShape<Block> blocks,
+                       MassFlowStates mass_flows)
     : mesh_(mesh),
       fields_(std::move(fields)),
       time_(time),
       has_gradients_(fields_.stored() ==
                      with_gradients(dimensions(), conserved_names(dimensions()))),
-      blocks_(std::move(blocks)) {
+      blocks_(std::move(blocks)),
+      mass_flows_(std::move(mass_flows)) {
   if (gamma()) pressure_ = variables() - 1;
   for (const Shape shape : shapes()) {
     Block& block = blocks_[shape];
@@ -96,7 +101,7 @@ bool StoredFlow::is_whole() const {
   });
 }
 
-void StoredFlow::set_gradients(PerShape<std::vector<double>> gradients) {
+void StoredFlow::set_gradients(PerShape<Gradients> gradients) {
   for (const Shape shape : all_shapes) blocks_[shape].gradients = std::move(gradients[shape]);
   has_gradients_ = true;
 }
@@ -200,12 +205,13 @@ const std::vector<double>& FlowSampler::values(int point) {
 }
 
 StateAndGradient<double, 3> FlowSampler::state_and_gradient(int point) {
-  const std::vector<double>& gradients = flow_.block(shape_).gradients;
+  const StoredFlow::Block& block = flow_.block(shape_);
   const int dimensions = flow_.dimensions();
   const Index points = to_points_.columns();
-  const double* const first = gradients.empty()
-                                  ? stored(flow_.variables())
-                                  : &gradients[row_ * points * flow_.variables() * dimensions];
+  const Index row = position_in(block.gradients.elements, block.elements[row_]);
+  const double* const first =
+      row < 0 ? stored(flow_.variables())
+              : &block.gradients.values[row * points * flow_.variables() * dimensions];
   const auto derivative = [&](int axis) {
     if (axis == dimensions) return HostState{};
     return host_state(dimensions, [&](int variable) {
@@ -216,8 +222,9 @@ StateAndGradient<double, 3> FlowSampler::state_and_gradient(int point) {
   return {gas.conserved(host_primitive(values(point).data(), dimensions)), make_vec<3>(derivative)};
 }
 
-Point FlowSampler::tangent(int point, Point direction) const {
-  return dot(direction, tangents(point));
+Point FlowSampler::normal(int point, int face) const {
+  const Point outwards = dot(face_normal(shape_, face), metric_of(tangents(point)).rows);
+  return (1 / length(outwards)) * outwards;
 }
 
 }  // namespace squall

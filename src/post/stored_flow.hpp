@@ -6,6 +6,7 @@
 #include "kernels/physics/viscous_flux.hpp"
 #include "mesh/mesh.hpp"
 #include "post/flow_fields.hpp"
+#include "rhs/mass_flow_bc.hpp"
 
 namespace squall {
 
@@ -15,13 +16,18 @@ Mesh mesh_of(const std::filesystem::path& mesh, const PyfrsReader& solution);
 // As in PyFR, it is the primitive variables at the solution points that are interpolated.
 class StoredFlow {
  public:
+  struct Gradients {
+    std::vector<int> elements;   // These are elements of the mesh, in ascending order.
+    std::vector<double> values;  // [element][variable][axis][point]
+  };
+
   struct Block {
     int order = 0;
     std::vector<int> elements;  // Each row holds this element of the mesh.
     std::vector<int> ranks;
-    std::vector<Point> points;      // These are the reference solution points.
-    std::vector<double> values;     // [row][field][point]
-    std::vector<double> gradients;  // [row][variable][axis][point], if they were set
+    std::vector<Point> points;   // These are the reference solution points.
+    std::vector<double> values;  // [row][field][point]
+    Gradients gradients;         // These are empty unless they were set.
     std::optional<NodalBasis> basis;
     std::optional<NodalBasis> map;
 
@@ -33,7 +39,8 @@ class StoredFlow {
   StoredFlow(const Mesh& mesh, const PyfrsReader& file, bool force);
 
   // The blocks hold the fields as a file would, and lack their bases.
-  StoredFlow(const Mesh& mesh, FlowFields fields, double time, PerShape<Block> blocks);
+  StoredFlow(const Mesh& mesh, FlowFields fields, double time, PerShape<Block> blocks,
+             MassFlowStates mass_flows);
 
   const Mesh& mesh() const { return mesh_; }
   int dimensions() const { return mesh_.dimensions(); }
@@ -43,6 +50,7 @@ class StoredFlow {
   double time() const { return time_; }
   const Block& block(Shape shape) const { return blocks_[shape]; }
   std::vector<Shape> shapes() const;
+  const MassFlowStates& mass_flows() const { return mass_flows_; }
   bool is_whole() const;  // The flow is whole unless the file holds only a region.
 
   std::optional<double> gamma() const { return fields_.gamma(); }
@@ -50,9 +58,10 @@ class StoredFlow {
   // Returns the index in a sample of the pressure, or of its average in time.
   std::optional<int> pressure() const { return pressure_; }
 
-  // The corrected gradients of the conserved variables are in the file, or have been set.
+  // The corrected gradients of the conserved variables are in the file, or have been set
+  // for the elements on the boundaries.
   bool has_gradients() const { return has_gradients_; }
-  void set_gradients(PerShape<std::vector<double>> gradients);
+  void set_gradients(PerShape<Gradients> gradients);
 
   int stored_fields() const { return static_cast<int>(fields_.stored().size()); }
 
@@ -68,6 +77,7 @@ class StoredFlow {
   std::optional<int> pressure_;
   bool has_gradients_;
   PerShape<Block> blocks_;
+  MassFlowStates mass_flows_;
 };
 
 // The sampler plugin interpolates the conserved variables of a gas, and an export the primitive
@@ -85,12 +95,12 @@ class FlowSampler {
 
   // The functions below sample the element that was last entered.
   Point position(int point) const;
-  // Returns the map's derivative along `direction`. The sampler must be made `with_gradients`.
-  Point tangent(int point, Point direction) const;
+  // The unit normal out of a face and the Jacobian need a sampler that was made `with_gradients`.
+  Point normal(int point, int face) const;
   double jacobian(int point) const;
   const std::vector<double>& values(int point);
 
-  // The flow must have gradients.
+  // The flow must have gradients, and the element must lie on a boundary.
   StateAndGradient<double, 3> state_and_gradient(int point);
 
  private:

@@ -1,7 +1,6 @@
 #include "post/wall_profile.hpp"
 
 #include "post/chosen_boundaries.hpp"
-#include "settings/settings.hpp"
 
 namespace squall {
 namespace {
@@ -58,54 +57,47 @@ std::vector<Point> outline_points(Shape shape, int divisions) {
 struct WallColumns {
   std::vector<ReportTable::Column> names() const {
     std::vector<ReportTable::Column> columns{{"x"}, {"y"}, {"p"}};
-    if (far) columns.push_back({"cp"});
-    if (has_friction) columns.push_back({"tau"});
-    if (has_friction && far) columns.push_back({"cf"});
+    if (loads.has_coefficients()) columns.push_back({"cp"});
+    if (loads.has_friction()) columns.push_back({"tau"});
+    if (loads.has_friction() && loads.has_coefficients()) columns.push_back({"cf"});
     return columns;
   }
 
-  // `onward` is along the wall in reference coordinates, with the fluid on its left.
-  std::vector<Cell> values(FlowSampler& sampler, int point, Point onward) const {
+  std::vector<Cell> values(FlowSampler& sampler, int point, int face) const {
     const double p = sampler.values(point)[pressure];
     std::vector<Cell> row{sampler.position(point).x, sampler.position(point).y, p};
-    const double unit = far ? dynamic_pressure(far->density, far->velocity) : 1;
-    if (far) row.emplace_back((p - far->pressure) / unit);
-    if (!has_friction) return row;
+    if (loads.has_coefficients()) row.emplace_back(loads.cp(p));
+    if (!loads.has_friction()) return row;
 
-    const Point along = sampler.tangent(point, onward);
-    const Point pull = viscosity.flux(sampler.state_and_gradient(point))
-                           .along(Point(along.y, -along.x))
-                           .momentum();
-    const double downstream = dot(along, far ? Point(far->velocity) : Point{1, 0}) < 0 ? -1 : 1;
-    const double stress = downstream * dot(pull, along) / dot(along, along);
+    const Point normal = sampler.normal(point, face);
+    const Point along{-normal.y, normal.x};
+    const double stress = (dot(along, downstream) < 0 ? -1 : 1) *
+                          dot(loads.shear(sampler.state_and_gradient(point), normal), along);
     row.emplace_back(stress);
-    if (far) row.emplace_back(stress / unit);
+    if (loads.has_coefficients()) row.emplace_back(loads.coefficient(stress));
     return row;
   }
 
+  WallLoads loads;
   int pressure;  // This is the pressure's index in a sample.
-  std::optional<Primitive<double, 3>> far;
-  bool has_friction = false;
-  Viscosity<double> viscosity = {};
+  Point downstream;
 };
 
 }  // namespace
 
-ReportTable wall_profile(const StoredFlow& flow, Config& config, const ProfileOptions& options) {
+ReportTable wall_profile(const StoredFlow& flow, const WallOptions& options) {
   if (!flow.pressure())
     throw bad_input("{} has no pressure; for its average, give the tavg plugin the key avg-p = p",
                     flow.file());
-  const std::vector<int> boundaries = chosen_boundaries(flow, config, options.boundaries);
+  const std::vector<int> boundaries = chosen_boundaries(flow, options.boundaries);
   const int divisions = options.divisions.value_or(flow.block(flow.shapes().front()).divisions());
   PerShape<std::optional<FlowSampler>> samplers;
   for (const Shape shape : flow.shapes())
     samplers[shape].emplace(flow, shape, outline_points(shape, divisions), true);
-  WallColumns columns{flow.pressure().value(), options.free_stream};
-  if (flow.has_gradients()) {
-    const auto viscosity = read_viscosity(config, flow.gamma().value());
-    columns.has_friction = viscosity.has_value();
-    if (viscosity) columns.viscosity = *viscosity;
-  }
+  const WallColumns columns{
+      {flow, options},
+      flow.pressure().value(),
+      options.free_stream ? Point(options.free_stream->velocity) : Point{1, 0}};
 
   ReportTable profile{columns.names()};
   if (boundaries.size() > 1) profile.columns.push_back({"boundary"});
@@ -113,9 +105,8 @@ ReportTable wall_profile(const StoredFlow& flow, Config& config, const ProfileOp
     const std::string& name = flow.mesh().boundaries[boundary];
     for (const auto& [shape, element, face] : faces_in_order(flow, boundary)) {
       samplers[shape]->enter(element);
-      const Point normal = face_normal(shape, face);
       for (int point = face * (divisions + 1); point < (face + 1) * (divisions + 1); ++point) {
-        profile.rows.push_back(columns.values(*samplers[shape], point, {-normal.y, normal.x}));
+        profile.rows.push_back(columns.values(*samplers[shape], point, face));
         if (boundaries.size() > 1) profile.rows.back().emplace_back(name);
       }
     }

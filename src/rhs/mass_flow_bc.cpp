@@ -78,7 +78,13 @@ void MassFlowBc::require_reachable() const {
   throw SharedError({ExitCode::diverged, cause.what()});
 }
 
-void resume(std::vector<MassFlowBc>& bcs, const std::map<int, MassFlowState>& saved, double time,
+MassFlowStates states_of(const std::vector<MassFlowBc>& bcs) {
+  MassFlowStates states;
+  for (const MassFlowBc& bc : bcs) states[bc.boundary()] = bc.state();
+  return states;
+}
+
+void resume(std::vector<MassFlowBc>& bcs, const MassFlowStates& saved, double time,
             const SolutionViews& solution) {
   for (MassFlowBc& bc : bcs) {
     const auto state = saved.find(bc.boundary());

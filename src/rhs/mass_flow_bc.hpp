@@ -9,6 +9,9 @@
 
 namespace squall {
 
+// Each state is kept under the number of its boundary.
+using MassFlowStates = std::map<int, MassFlowState>;
+
 // The host and the device each have a copy of the search, and either of them may steer it.
 class MassFlowBc {
  public:
@@ -58,9 +61,10 @@ class MassFlowBc {
   Index reported_rows_ = 0;
 };
 
-// Each boundary goes on from the state that was saved under its number, or else begins afresh.
-// Collective.
-void resume(std::vector<MassFlowBc>& bcs, const std::map<int, MassFlowState>& saved, double time,
+MassFlowStates states_of(const std::vector<MassFlowBc>& bcs);
+
+// Each boundary goes on from its saved state, or else begins afresh. Collective.
+void resume(std::vector<MassFlowBc>& bcs, const MassFlowStates& saved, double time,
             const SolutionViews& solution);
 
 }  // namespace squall

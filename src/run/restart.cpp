@@ -8,10 +8,7 @@ namespace {
 
 // The PI controller's and the boundaries' paths are PyFR's, so that it can restart from them too.
 const std::string pi_path = "intg/pi";
-
-std::string boundary_path(const MeshPart& mesh, int boundary) {
-  return "bcs/" + mesh.boundaries[boundary];
-}
+const std::string boundaries_path = "bcs/";
 
 const Hdf5Type mass_flow_record{Hdf5Type::record,
                                 {},
@@ -57,10 +54,21 @@ RestartData restart_data(const RunState& state, const Settings& settings, const 
                                    {"stalled-steps", std::to_string(newton.stalled_steps)}});
   }
   for (const auto& [boundary, memory] : state.boundaries)
-    data.small.push_back({boundary_path(mesh, boundary), mass_flow_record, {}, bytes_of(memory)});
+    data.small.push_back(
+        {boundaries_path + mesh.boundaries[boundary], mass_flow_record, {}, bytes_of(memory)});
   if (state.entropies) data.by_element.push_back({"entropy", *state.entropies});
   if (state.local_dt) data.by_element.push_back({"local-step", *state.local_dt});
   return data;
+}
+
+MassFlowStates stored_mass_flows(const Hdf5Reader& file,
+                                 const std::vector<std::string>& boundaries) {
+  MassFlowStates states;
+  for (int boundary = 0; boundary < std::ssize(boundaries); ++boundary) {
+    const std::string path = boundaries_path + boundaries[boundary];
+    if (file.has(path)) file.read_range(path, mass_flow_record, 1, 0, 1, &states[boundary]);
+  }
+  return states;
 }
 
 Restart::Restart(const std::filesystem::path& path, bool force, std::filesystem::path old_mesh)
@@ -111,10 +119,9 @@ RunState Restart::state(Config& config, const Settings& settings,
   RunState state{{time_, is_at_end ? time_ : settings.time.end, saved.step_count("steps", "0"),
                   saved.step_count("rejections", "0")}};
 
+  state.boundaries = stored_mass_flows(file, part.boundaries);
   for (const MassFlowBc& bc : mass_flow_bcs) {
-    const std::string path = boundary_path(part, bc.boundary());
-    if (!file.has(path) || !keeps(now, bc.section().name(), {"p"})) continue;
-    file.read_range(path, mass_flow_record, 1, 0, 1, &state.boundaries[bc.boundary()]);
+    if (!keeps(now, bc.section().name(), {"p"})) state.boundaries.erase(bc.boundary());
   }
 
   if (is_interpolated(discretisation)) return state;

@@ -31,6 +31,9 @@ struct RestartData {
 
 RestartData restart_data(const RunState& state, const Settings& settings, const MeshPart& mesh);
 
+MassFlowStates stored_mass_flows(const Hdf5Reader& file,
+                                 const std::vector<std::string>& boundaries);
+
 // Reads a solution file for a restart. No call is collective, or leaves the file open.
 class Restart {
  public:

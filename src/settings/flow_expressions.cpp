@@ -22,12 +22,10 @@ std::vector<double> FlowExpressions::evaluate(std::span<const Point> positions, 
   std::vector<double> values = program_.evaluate(positions, time);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const std::string& key = keys[i % keys.size()];
-    const bool must_be_positive = key == "rho" || key == "p";
-    if (!std::isfinite(values[i]) || (must_be_positive && values[i] <= 0)) {
-      throw section_.error(key, fmt::format("is {:.6g} at {}, but must be {}", values[i],
-                                            describe(positions[i / keys.size()], dimensions_),
-                                            must_be_positive ? "positive" : "finite"));
-    }
+    if (const auto bound = unmet_bound(key, values[i]))
+      throw section_.error(key,
+                           fmt::format("is {:.6g} at {}, but must be {}", values[i],
+                                       describe(positions[i / keys.size()], dimensions_), *bound));
   }
   return values;
 }

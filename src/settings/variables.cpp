@@ -1,5 +1,7 @@
 #include "settings/variables.hpp"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "base/point.hpp"
@@ -27,6 +29,15 @@ Variables conserved_names(int dimensions) {
 
 Variables primitive_names(int dimensions) {
   return state_names(dimensions, "", "p");
+}
+
+std::optional<std::string> unmet_bound(const std::string& name, double value) {
+  if (name == "rho" || name == "p") {
+    if (!std::isfinite(value) || value <= 0) return "positive";
+  } else if (!std::isfinite(value * value)) {  // The energy holds the square of a velocity.
+    return "finite";
+  }
+  return std::nullopt;
 }
 
 Variables with_coordinates(int dimensions, const Variables& names) {

@@ -1,7 +1,5 @@
 """Reading solutions from Python."""
 
-import os
-
 import h5py
 import numpy as np
 import pytest
@@ -10,7 +8,7 @@ import meshgen
 import solids
 import squall
 from harness import CLOCK, DATA, WRITER
-from package import channel
+from package import channel, opened
 
 
 @pytest.fixture
@@ -80,15 +78,35 @@ def test_wall_data_are_those_of_the_command(cpu_case):
     cpu_case.output("export", "boundary", "mesh.msh", last, "wall.csv", "edge")
     expected = cpu_case.table("wall.csv")
     run = squall.Case("mesh.msh", restart=last, backend="cpu")
-    for wall in squall.read("mesh.msh", last).wall("edge"), run.solution().wall("edge"):
+    flows = squall.read("mesh.msh", last), run.solution()
+    last.unlink()
+    run.set_solution(u=1)
+    for flow in flows:
+        wall = flow.wall("edge")
         assert list(wall) == ["x", "y", "p", "cp", "tau", "cf"]
         for name, values in wall.items():
             np.testing.assert_allclose(values, expected[name], rtol=1e-12)
 
-    stale = squall.read("mesh.msh", last)
-    os.utime(last, (0, 0))
-    with pytest.raises(squall.BadInputError, match="has changed since"):
-        stale.wall("edge")
+
+def test_skin_friction_beside_a_mass_flow_boundary(case):
+    """The outlet's pressure has moved, and enters the gradient in the corners."""
+    mesh = meshgen.box(7, "quad")
+    for name, side in ("edge", "1_l"), ("lid", "1_r"), ("inlet", "0_l"), ("outlet", "0_r"):
+        mesh.lines[name] = mesh.lines.pop(f"periodic_{side}")
+    channel(case).use(mesh)
+    stream = dict(case.ini["soln-ics"])
+    case.set("soln-bcs-lid", type="slp-adia-wall")
+    case.set("soln-bcs-inlet", type="char-riem-inv", **stream)
+    search = {"mass_flow_rate": 4, "alpha": 0.8, "eta": 0.3, "nsteps": 4}
+    case.set("soln-bcs-outlet", type="char-riem-inv-mass-flow", **stream, **search)
+    for name, has_gradients in ("with", True), ("without", False):
+        case.set(f"{WRITER}-{name}", basedir=".", dt_out=1, basename=name + "-{n}")
+        case.set(f"{WRITER}-{name}", write_gradients=has_gradients)
+    run = opened(case)
+    run.advance_to()
+    expected = squall.read("mesh.msh", "with-1.pyfrs").wall("edge")["tau"]
+    for flow in run.solution(), squall.read("mesh.msh", "without-1.pyfrs"):
+        np.testing.assert_allclose(flow.wall("edge")["tau"], expected, rtol=1e-10)
 
 
 def test_a_solution_of_pyfr():
@@ -109,6 +127,8 @@ def test_an_average_over_a_region(cpu_case):
     np.testing.assert_allclose(mean["avg_uu - avg_u*avg_u"], 0, atol=1e-7)
     with pytest.raises(squall.BadInputError, match="outside"):
         mean.sample([-8, -8])
+    corners = mean.triangulation()
+    assert mean.sample(np.c_[corners.x, corners.y])["avg-u"] == pytest.approx(0.5)
 
 
 def test_three_dimensions(cpu_case):
@@ -120,6 +140,8 @@ def test_three_dimensions(cpu_case):
     assert flow.integrate("p") == pytest.approx(2 * (2 * np.pi) ** 3)
     wall = flow.wall("y1")
     np.testing.assert_allclose([wall["y"], 10 * (wall["p"] - 2)], np.pi)
+    assert list(wall) == ["x", "y", "z", "p", "tau_x", "tau_y", "tau_z"]
+    assert wall["tau_z"].min() > 0
     mesh = flow.triangulation(plane=("x", 0.4))
     assert signed_area(mesh).sum() == pytest.approx((2 * np.pi) ** 2)
     np.testing.assert_allclose(mesh["p + u"], 2 + 0.1 * mesh["y"] + 0.1 * mesh.y)

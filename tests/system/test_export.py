@@ -11,6 +11,7 @@ from vtkmodules.vtkIOImage import vtkPNGReader
 from vtkmodules.vtkIOXML import vtkXMLPUnstructuredGridReader, vtkXMLUnstructuredGridReader
 
 import meshgen
+import solids
 from harness import CLOCK, ROOT, WRITER, assert_error
 
 START = "vortex-0.00.pyfrs"
@@ -182,6 +183,38 @@ def test_cp_ignores_the_section_of_an_absent_boundary(linear):
     )
     table = linear.table("a.csv")
     assert table["cp"] == pytest.approx(table["y"] / 10, abs=1e-12)
+
+
+def faces_of(case, solution, *options):
+    case.output("export", "boundary", "mesh.msh", solution.path, "wall.vtu", *options)
+    return arrays(read_grid(case.folder / "wall.vtu").GetPointData())
+
+
+def test_the_loads_on_the_faces_of_hexahedra(cpu_case):
+    """The wall at rest has a linear profile over it, and the lid moves with the fluid."""
+    shear = {"rho": 1, "u": "0.1*(y + pi)", "v": 0, "w": "-0.05*(y + pi)", "p": 2}
+    solids.load(cpu_case, meshgen.cube(5, 1, 0.3, "y", shuffle=True), shear, order=3)
+    cpu_case.set("soln-bcs-y0", type="no-slp-isot-wall", cpTw=7)
+    cpu_case.set("soln-bcs-y1", type="no-slp-isot-wall", cpTw=7, u="0.2*pi", w="-0.1*pi")
+    first = cpu_case.run()[0]
+    for name, sign in ("y0", 1), ("y1", -1):
+        wall = faces_of(cpu_case, first, name, "--free-stream", "1,2,0,-2,1")
+        np.testing.assert_allclose(wall["tau"] - sign * np.array([1e-3, 0, -5e-4]), 0, atol=1e-9)
+        np.testing.assert_allclose(wall["cf"], wall["tau"] / 4, atol=1e-10)
+        np.testing.assert_allclose(wall["cp"], 0.25, rtol=1e-6)
+    assert "cf" not in faces_of(cpu_case, first)
+    words = "mesh.msh", first.path, "wall.vtu", "--free-stream", 1, 2, 0, 0, 1
+    assert_error(cpu_case.command("export", "boundary", *words), 2, "RHO,U,V,W,P")
+
+
+def test_skin_friction_on_hexahedra_needs_no_stored_gradients(cpu_case):
+    solids.channel(cpu_case, order=2).use(meshgen.cube(6, 2, 0.3, "yz", shuffle=True))
+    stresses = []
+    for has_gradients in (True, False):
+        cpu_case.set(WRITER, write_gradients=has_gradients)
+        stresses.append(faces_of(cpu_case, cpu_case.run()[-1])["tau"])
+    assert np.abs(stresses[0]).max() > 0.01
+    np.testing.assert_allclose(stresses[1], stresses[0], atol=1e-9)
 
 
 def test_the_mean_pressure_along_a_boundary(linear):

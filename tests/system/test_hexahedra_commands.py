@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import meshgen
-from harness import CLOCK, MPIEXEC, WRITER, assert_error
+from harness import CLOCK, DATA, MPIEXEC, WRITER, assert_error
 from solids import STREAM, channel, load, positions
 
 
@@ -21,6 +21,19 @@ def test_a_restart_from_a_partitioned_mesh_has_the_same_bits(cpu_case):
     np.testing.assert_array_equal(cpu_case.solutions()[-1].states(), last.states())
     with h5py.File(last.path) as file:
         assert file["soln/p2-hex"].shape == (27, 5, 27)
+
+
+@pytest.mark.parametrize("version", [22, 41])
+def test_periodic_surfaces_need_no_pairs_of_nodes(cpu_case, version):
+    load(cpu_case, meshgen.cube(2, walls="y"), order=2)
+    for name in "y0", "y1", "wall":
+        cpu_case.set(f"soln-bcs-{name}", type="slp-adia-wall")
+    cpu_case.set("solver-interfaces", ldg_beta=0)
+    expected = np.sort(cpu_case.run()[-1].states())
+    for name in "y0", "y1":
+        cpu_case.ini.remove_section(f"soln-bcs-{name}")
+    cpu_case.output("run", "--overwrite", DATA / f"unpaired-{version}.msh", cpu_case.save())
+    np.testing.assert_allclose(np.sort(cpu_case.solutions()[-1].states()), expected, atol=1e-10)
 
 
 def test_boundaries_are_exported_as_quadrilaterals(cpu_case):

@@ -48,7 +48,7 @@ class Parser {
                       "msh41 or msh22",
                       excerpt(version)));
     }
-    gmsh_.facets_name_entities = version_4_ = version == "4.1";
+    gmsh_.entities_have_groups = version_4_ = version == "4.1";
     const bool is_binary = in_.integer() != 0;
     const Tag size_bytes = in_.integer();
     if (is_binary && size_bytes != 8 && !(version_4_ && size_bytes == 4)) {
@@ -117,7 +117,7 @@ class Parser {
         std::vector<Tag> groups = tag_list();
         if (is_of_sides(dimension) && parent_dimension == dimension)
           gmsh_.sides[dimension].entity_groups[entity] = std::move(groups);
-        if (dimension > 0) tag_list();
+        if (dimension > 0) gmsh_.entities[{dimension, entity}].bounds = tag_list();
       }
     }
   }
@@ -127,18 +127,16 @@ class Parser {
     if (version_4_) in_.begin_data();
     for (std::size_t links = in_.count(); links > 0; --links) {
       const Tag dimension = in_.integer();
-      in_.integer();  // Skip the tag of the copy.
-      in_.integer();  // Skip the tag of its original.
+      GmshFile::Copy copy{{in_.integer(), in_.integer()}, {}};
       if (version_4_) {
         in_.skip_reals(in_.count());
       } else if (GmshScanner ahead = in_; ahead.word() == "Affine") {
         in_.word();
         in_.rest_of_line();
       }
-      std::vector<std::array<Tag, 2>> pairs;
       for (std::size_t left = in_.count(); left > 0; --left)
-        pairs.push_back({in_.size(), in_.size()});
-      if (is_of_sides(dimension)) gmsh_.sides[dimension].copies.push_back(std::move(pairs));
+        copy.nodes.push_back({in_.size(), in_.size()});
+      if (is_of_sides(dimension)) gmsh_.sides[dimension].copies.push_back(std::move(copy));
     }
   }
 
@@ -178,12 +176,13 @@ class Parser {
   void read_node_blocks() {
     for (std::size_t blocks = block_count(); blocks > 0; --blocks) {
       const Tag dimension = std::clamp<Tag>(in_.integer(), 0, 3);
-      in_.integer();  // Skip the entity.
+      std::vector<Tag>& inside = gmsh_.entities[{dimension, in_.integer()}].nodes;
       const bool parametric = in_.integer() != 0;
       const std::size_t first = gmsh_.nodes.size();
       for (std::size_t left = in_.count(); left > 0; --left)
         gmsh_.nodes.push_back({in_.size(), 0, 0, 0});
       for (std::size_t i = first; i < gmsh_.nodes.size(); ++i) {
+        if (dimension < 3) inside.push_back(gmsh_.nodes[i].tag);
         read_position(gmsh_.nodes[i]);
         if (parametric) in_.is_binary() ? in_.skip_reals(dimension) : void(in_.rest_of_line());
         in_.expect_line_end();
@@ -208,8 +207,9 @@ class Parser {
         labels = in_.count();
       }
       const Tag group = labels > 0 ? std::abs(in_.integer()) : 0;
-      for (std::size_t i = 1; i < labels; ++i) in_.integer();
-      read_element(tag, type, group);
+      const Tag entity = labels > 1 ? in_.integer() : 0;
+      for (std::size_t i = 2; i < labels; ++i) in_.integer();
+      read_element(tag, type, group, entity);
     }
   }
 
@@ -219,12 +219,12 @@ class Parser {
       const Tag entity = in_.integer();
       const Tag type = in_.integer();
       for (std::size_t left = in_.count(); left > 0; --left) {
-        read_element(in_.size(), type, entity);
+        read_element(in_.size(), type, 0, entity);
       }
     }
   }
 
-  void read_element(Tag tag, Tag type_number, Tag group_or_entity) {
+  void read_element(Tag tag, Tag type_number, Tag group, Tag entity) {
     const std::optional<GmshType> type = gmsh_type(type_number);
     const std::optional<OtherSolid> solid = type ? std::nullopt : other_solid(type_number);
     if (!type && !solid) {
@@ -241,11 +241,11 @@ class Parser {
       return;
     }
     if (type->dimension == 1 || (type->dimension == 2 && type->shape == Shape::quad)) {
-      GmshFile::Facet& facet = gmsh_.sides[type->dimension].facets.emplace_back(
-          GmshFile::Facet{tag, group_or_entity, {}});
+      GmshFile::Facet& facet =
+          gmsh_.sides[type->dimension].facets.emplace_back(GmshFile::Facet{tag, group, entity, {}});
       std::copy_n(nodes_.begin(), 2 * type->dimension, facet.corners.begin());
     }
-    if (type->dimension >= 2) add_cell(tag, *type, group_or_entity);
+    if (type->dimension >= 2) add_cell(tag, *type, group);
   }
 
   void refuse_other_solids() const {
@@ -271,7 +271,7 @@ class Parser {
     nodes_.resize(point_count(type.shape, type.order), GmshFile::no_node);
 
     // Version 2.2 lists a cell again for each further group that it is in.
-    const bool is_new_group = std::exchange(last_group_, group) != group && !version_4_;
+    const bool is_new_group = std::exchange(last_group_, group) != group;
     if (is_new_group && !cells.tags.empty() &&
         std::equal(nodes_.rbegin(), nodes_.rend(), cells.nodes.rbegin()))
       return;

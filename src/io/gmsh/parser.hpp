@@ -30,8 +30,21 @@ struct GmshFile {
   // A facet is a line or a quadrilateral, and so may lie on a boundary.
   struct Facet {
     Tag tag;
-    Tag group_or_entity;
+    Tag group;  // Version 4.1 gives groups to entities instead.
+    Tag entity;
     std::array<Tag, 4> corners;
+  };
+
+  // Version 4.1 says which nodes lie inside each point, curve and surface, and what bounds it.
+  struct Entity {
+    std::vector<Tag> nodes;
+    std::vector<Tag> bounds;
+  };
+
+  // An entity of $Periodic. Each pair has the copy first, and then the original.
+  struct Copy {
+    std::array<Tag, 2> entities;
+    std::vector<std::array<Tag, 2>> nodes;
   };
 
   // These are the curves, or the surfaces, from which the boundaries of a mesh may come.
@@ -39,19 +52,17 @@ struct GmshFile {
     std::vector<Facet> facets;
     std::map<Tag, std::string> group_names;
     std::map<Tag, std::vector<Tag>> entity_groups;
-
-    // Each entity that is a copy of another has a list of its nodes, each paired with its original.
-    std::vector<std::vector<std::array<Tag, 2>>> copies;
+    std::vector<Copy> copies;
   };
 
   int dimensions() const { return dimensions_with(std::ssize(cells[Shape::hex].tags)); }
 
   std::vector<Node> nodes;
   PerShape<Cells> cells;
-  std::map<Tag, Sides> sides;  // The key is their dimension.
+  std::map<Tag, Sides> sides;                      // The key is their dimension.
+  std::map<std::pair<Tag, Tag>, Entity> entities;  // The key is the dimension and the tag.
 
-  // In version 4.1 a facet names its entity, and entities have groups; in 2.2 it names its group.
-  bool facets_name_entities = false;
+  bool entities_have_groups = false;
 };
 
 // Parses versions 2.2 and 4.1, ASCII or binary. `file` names the source in error messages.

@@ -30,6 +30,8 @@ class NodeTable {
     if (twin != nodes_.end()) throw bad_input("{}: node {} is listed twice", file, twin->tag);
   }
 
+  Index size() const { return std::ssize(nodes_); }
+
   std::optional<int> find(Tag node) const {
     if (node > 0 && node <= std::ssize(nodes_) && nodes_[node - 1].tag == node) {
       return static_cast<int>(node - 1);  // Gmsh usually numbers nodes consecutively from 1.
@@ -107,14 +109,39 @@ void fill_block(ElementBlock& block, const GmshFile::Cells& cells, const NodeTab
   }
 }
 
-// An entity may list nodes that were not saved, because no element uses them.
-std::vector<CopiedSide> copied_sides(const GmshFile::Sides& sides, const NodeTable& nodes) {
+// Returns the nodes on an entity and on its bounds. `budget` limits the work in a damaged file.
+std::vector<Tag> nodes_on(const GmshFile& gmsh, Tag dimension, Tag tag, Index& budget) {
+  const auto entity = gmsh.entities.find({dimension, tag});
+  if (entity == gmsh.entities.end() || budget < 0) return {};
+  std::vector<Tag> nodes = entity->second.nodes;
+  budget -= std::ssize(nodes) + std::ssize(entity->second.bounds);
+  for (const Tag bound : entity->second.bounds)
+    std::ranges::copy(nodes_on(gmsh, dimension - 1, bound, budget), std::back_inserter(nodes));
+  return nodes;
+}
+
+// A Gmsh that was built without ANN, as Debian's is, pairs no nodes of transfinite surfaces. They
+// are then found from the entities of version 4.1, or from the facets of 2.2.
+std::vector<CopiedSide> copied_sides(const GmshFile& gmsh, const GmshFile::Sides& sides,
+                                     const NodeTable& nodes) {
+  std::map<Tag, std::vector<Tag>> corners_on;
+  for (const GmshFile::Facet& facet : sides.facets) {
+    if (gmsh.dimensions() == 3)
+      std::ranges::copy(facet.corners, std::back_inserter(corners_on[facet.entity]));
+  }
+  Index budget = 100 * nodes.size();
   std::vector<CopiedSide> copies;
-  for (const auto& pairs : sides.copies) {
+  for (const auto& [entities, pairs] : sides.copies) {
     CopiedSide& both = copies.emplace_back();
-    for (const auto& [copy, original] : pairs) {
-      if (const std::optional<int> node = nodes.find(original)) both[0].insert(*node);
-      if (const std::optional<int> node = nodes.find(copy)) both[1].insert(*node);
+    for (int side = 0; side < 2; ++side) {
+      const auto add = [&, &to = both[1 - side]](Tag tag) {
+        // A node is not saved if no element uses it.
+        if (const std::optional<int> node = nodes.find(tag)) to.insert(*node);
+      };
+      for (const std::array<Tag, 2>& pair : pairs) add(pair[side]);
+      if (!pairs.empty()) continue;
+      std::ranges::for_each(nodes_on(gmsh, gmsh.dimensions() - 1, entities[side], budget), add);
+      std::ranges::for_each(std::exchange(corners_on[entities[side]], {}), add);
     }
   }
   return copies;
@@ -139,8 +166,8 @@ NamedFaces named_faces(const GmshFile& gmsh, const GmshFile::Sides& sides, const
   }
 
   NamedFaces faces;
-  for (const auto& [tag, source, corners] : sides.facets) {
-    const std::string name = gmsh.facets_name_entities ? entity_names[source] : name_of(source);
+  for (const auto& [tag, group, entity, corners] : sides.facets) {
+    const std::string name = gmsh.entities_have_groups ? entity_names[entity] : name_of(group);
     if (name.empty()) continue;
     FaceNodes& face = faces[name].emplace_back();
     for (int k = 0; k < 2 * (gmsh.dimensions() - 1); ++k)
@@ -153,7 +180,7 @@ NamedFaces named_faces(const GmshFile& gmsh, const GmshFile::Sides& sides, const
 // nothing only if $Periodic joins every side.
 void require_groups(const GmshFile& gmsh, const GmshFile::Sides& sides, const MeshSides& found,
                     const MeshOptions& options, const std::string& file) {
-  if (gmsh.facets_name_entities || sides.facets.empty() || !found.named.empty()) return;
+  if (gmsh.entities_have_groups || sides.facets.empty() || !found.named.empty()) return;
   for (const auto& [group, name] : sides.group_names) {
     if (!found.copies.empty() && !options.conditions.contains(lower_case(name))) continue;
     throw bad_input(
@@ -184,7 +211,7 @@ Mesh mesh_from_gmsh(std::string_view text, const std::string& file, const MeshOp
         "Physical Surface or Volume, and mesh it with gmsh -2 or -3",
         file);
   }
-  const MeshSides found{named_faces(gmsh, sides, nodes, file), copied_sides(sides, nodes)};
+  const MeshSides found{named_faces(gmsh, sides, nodes, file), copied_sides(gmsh, sides, nodes)};
   require_groups(gmsh, sides, found, options, file);
   if (const int turned = assemble_mesh(mesh, found, options); turned > 0) {
     log::info(fmt::format("note: {}: turned over {} {} elements", file, with_commas(turned),

@@ -107,7 +107,7 @@ class Sweep {
     std::vector<std::string> settings = options_.settings;
     settings.push_back(variation_.section + '.' + name_of(point));
     Config config = Config::load(options_.config, settings);
-    const std::string text = mesh_uuid_ + expand_environment(config.text());
+    const std::string text = mesh_uuid_ + EnvironmentValues().expand(config.text());
     const TimeSettings time = read_settings(config).time;
     if (!time.is_steady())
       throw config.section("solver-time-integrator")

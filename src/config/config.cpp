@@ -8,7 +8,6 @@
 #include "base/log.hpp"
 #include "base/ranges.hpp"
 #include "base/text.hpp"
-#include "config/environment.hpp"
 #include "os/text_file.hpp"
 
 namespace squall {
@@ -74,7 +73,7 @@ std::string Section::text(const std::string& key, const Default& fallback) const
     }
   }
   std::size_t budget = max_bytes;
-  return expand_environment(interpolate(key, *config_->find(name_, key), 0, budget));
+  return config_->environment_->expand(interpolate(key, *config_->find(name_, key), 0, budget));
 }
 
 std::string Section::interpolate(const std::string& key, const IniEntry& entry, int depth,
@@ -235,9 +234,9 @@ std::string Section::blank_variable_note(const std::string& key) const {
   for (std::vector<std::string> left{key}; !left.empty();) {
     const std::string value = as_written(left.back()).value_or("");
     left.pop_back();
-    if (const auto name = blank_variable(value)) {
+    if (const auto name = config_->environment_->first_blank(value)) {
       return fmt::format("; the environment variable {} is {}", excerpt(*name),
-                         environment_variable(*name) ? "empty" : "not set");
+                         config_->environment_->find(*name) ? "empty" : "not set");
     }
     for (const std::string& other : insertions(value)) {
       if (seen.insert(other).second) left.push_back(other);
@@ -321,7 +320,7 @@ std::string Config::text() const {
   Ini resolved = ini_;
   for (IniSection& section : resolved) {
     for (IniEntry& entry : section.entries) {
-      if (resolved_lines_.contains(entry.line)) entry.value = freeze_environment(entry.value);
+      if (resolved_lines_.contains(entry.line)) entry.value = environment_->freeze(entry.value);
     }
   }
   return format_ini(resolved);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
+#include "config/environment.hpp"
 #include "config/ini.hpp"
 
 namespace squall {
@@ -171,6 +173,7 @@ class Config {
   std::string overrider_;  // Messages call the source of the overriding settings this.
   IniOrigin origin_;
   Ini ini_;
+  std::shared_ptr<const EnvironmentValues> environment_ = std::make_shared<EnvironmentValues>();
   std::map<std::string, SectionIndex> sections_;
   std::map<std::string, std::set<std::string>> asked_;  // [section] -> keys that were asked for
   std::map<std::string, Users> constant_users_;

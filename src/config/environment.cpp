@@ -1,10 +1,10 @@
 #include "config/environment.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cctype>
 #include <functional>
-
-#include "base/text.hpp"
 
 namespace squall {
 namespace {
@@ -36,13 +36,26 @@ std::string replace_variables(std::string_view text, const Replacement& replacem
 
 }  // namespace
 
-std::string expand_environment(std::string_view text) {
-  return replace_variables(text, environment_variable);
+EnvironmentValues::EnvironmentValues() {
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t equals = text.find('=');
+    values_.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
 }
 
-std::string freeze_environment(std::string_view text) {
-  return replace_variables(text, [](const std::string& name) -> std::optional<std::string> {
-    const std::optional<std::string> value = environment_variable(name);
+std::optional<std::string> EnvironmentValues::find(const std::string& name) const {
+  const auto found = values_.find(name);
+  return found != values_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::string EnvironmentValues::expand(std::string_view text) const {
+  return replace_variables(text, [this](const std::string& name) { return find(name); });
+}
+
+std::string EnvironmentValues::freeze(std::string_view text) const {
+  return replace_variables(text, [this](const std::string& name) -> std::optional<std::string> {
+    const std::optional<std::string> value = find(name);
     if (!value || value->find_first_of("#;$\r") != std::string::npos) return std::nullopt;
     std::string escaped;
     for (const char c : *value) escaped.append(c == '%' ? 2 : 1, c);
@@ -50,10 +63,10 @@ std::string freeze_environment(std::string_view text) {
   });
 }
 
-std::optional<std::string> blank_variable(std::string_view text) {
+std::optional<std::string> EnvironmentValues::first_blank(std::string_view text) const {
   std::optional<std::string> blank;
   replace_variables(text, [&](const std::string& name) {
-    if (!blank && environment_variable(name).value_or("").empty()) blank = name;
+    if (!blank && find(name).value_or("").empty()) blank = name;
     return std::nullopt;
   });
   return blank;

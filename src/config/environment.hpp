@@ -1,20 +1,33 @@
 // Environment variables in a value, written as $NAME or ${NAME}.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace squall {
 
-// Replaces each variable by its value. A variable that is not set stays as written.
-std::string expand_environment(std::string_view text);
+// These are the variables as they were when it was made. A program that holds a case may change
+// them afterwards, as for its next case.
+class EnvironmentValues {
+ public:
+  EnvironmentValues();
 
-// Replaces variables so that the result, as .ini text, reads back as the expanded value. A variable
-// whose value cannot be written in an .ini file stays as it is.
-std::string freeze_environment(std::string_view text);
+  std::optional<std::string> find(const std::string& name) const;
 
-// Returns the name of the first variable in the text that is unset or empty.
-std::optional<std::string> blank_variable(std::string_view text);
+  // Replaces each variable by its value. A variable that is not set stays as written.
+  std::string expand(std::string_view text) const;
+
+  // Replaces variables so that the result, as .ini text, reads back as the expanded value. A
+  // variable whose value cannot be written in an .ini file stays as it is.
+  std::string freeze(std::string_view text) const;
+
+  // Returns the name of the first variable in the text that is unset or empty.
+  std::optional<std::string> first_blank(std::string_view text) const;
+
+ private:
+  std::map<std::string, std::string> values_;
+};
 
 }  // namespace squall

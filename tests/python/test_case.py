@@ -221,6 +221,20 @@ def test_an_error_in_a_dictionary_names_its_key(cpu_case):
         squall.Case("mesh.msh", cpu_case.ini, backend="cpu")
 
 
+def test_variables_keep_the_values_that_they_had_at_loading(cpu_case, monkeypatch):
+    plain = opened(channel(cpu_case))
+    cpu_case.set("constants", mu="$MU", warmth="$WARMTH")
+    monkeypatch.setenv("MU", "0.3")
+    monkeypatch.setenv("WARMTH", "3.5")
+    run = opened(cpu_case)
+    monkeypatch.setenv("MU", "3")
+    monkeypatch.delenv("WARMTH")
+    for case in plain, run:
+        case.set_constant("slide", 0.4)
+        case.advance_to(0.25)
+    np.testing.assert_array_equal(*(case.solution().wall("edge")["tau"] for case in (plain, run)))
+
+
 def test_a_program_with_a_case_can_start_other_ranks(cpu_case):
     channel(cpu_case).save()
     script = "import squall, subprocess, sys; squall.Case('mesh.msh', 'case.ini', backend='cpu'); "

@@ -136,8 +136,8 @@ TEST(Config, TextKeepsTheVariablesThatWereRead) {
       "case.ini");
   config.section("s").keep_private("secret");
   for (const char* key : {"key", "secret"}) EXPECT_EQ(config.section("s").text(key), "5%");
-  Config copy(config.text(), "copy.ini");
   setenv("SQUALL_TEST_NAME", "later", 1);
+  Config copy(config.text(), "copy.ini");
   EXPECT_EQ(copy.section("s").text("key"), "5%");
   for (const char* key : {"spare", "secret"}) EXPECT_EQ(copy.section("s").text(key), "later");
 }

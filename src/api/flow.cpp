@@ -43,10 +43,10 @@ Columns profile_columns(const StoredFlow& flow, const WallOptions& options) {
 }
 
 Columns surface_columns(const StoredFlow& flow, const WallOptions& options) {
-  Variables fields{"x", "y", "z"};
-  for (const std::string& name : flow.gamma() ? Variables{"p"} : flow.fields().stored())
-    fields.push_back(name);
-  const VtkGrid grid = boundary_grid(flow, options, {fields, options.divisions, false, true});
+  const std::string pressure = flow.fields().default_names()[flow.require_pressure()];
+  VtkGrid grid =
+      boundary_grid(flow, options, {{"x", "y", "z", pressure}, options.divisions, false, true});
+  grid.point_data[3].name = "p";
   Columns columns;
   for (const auto& [name, components, values] : grid.point_data) {
     for (int axis = 0; axis < components; ++axis)

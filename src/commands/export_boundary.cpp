@@ -19,8 +19,9 @@ Primitive<double, 3> given_free_stream(const std::vector<double>& values, int di
   if (std::ssize(values) != variables_in(dimensions))
     throw bad_input("the flow is {}D, so give {}", dimensions, free_stream_option(dimensions));
   const Primitive<double, 3> stream = host_primitive(values.data(), dimensions);
-  if (dynamic_pressure(stream.density, stream.velocity) <= 0)
-    throw bad_input("--free-stream: needs a positive density and a velocity");
+  if (dynamic_pressure(stream.density, stream.velocity) <= 0 || stream.pressure < 0)
+    throw bad_input(
+        "--free-stream: needs a positive density, a velocity, and no negative pressure");
   return stream;
 }
 

@@ -101,6 +101,12 @@ bool StoredFlow::is_whole() const {
   });
 }
 
+int StoredFlow::require_pressure() const {
+  if (pressure_) return *pressure_;
+  throw bad_input("{} has no pressure; for its average, give the tavg plugin the key avg-p = p",
+                  file());
+}
+
 void StoredFlow::set_gradients(PerShape<Gradients> gradients) {
   for (const Shape shape : all_shapes) blocks_[shape].gradients = std::move(gradients[shape]);
   has_gradients_ = true;

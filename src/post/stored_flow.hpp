@@ -57,6 +57,7 @@ class StoredFlow {
 
   // Returns the index in a sample of the pressure, or of its average in time.
   std::optional<int> pressure() const { return pressure_; }
+  int require_pressure() const;
 
   // The corrected gradients of the conserved variables are in the file, or have been set
   // for the elements on the boundaries.

@@ -54,6 +54,13 @@ std::vector<Point> outline_points(Shape shape, int divisions) {
   return points;
 }
 
+// The direction is turned a little anticlockwise, so that round-off does not choose the sign of the
+// stress on a wall at right angles to it.
+Point downstream_of(const WallOptions& options) {
+  const Point stream = options.free_stream ? Point(options.free_stream->velocity) : Point{1, 0};
+  return stream + 1e-4 * Point{-stream.y, stream.x};
+}
+
 struct WallColumns {
   std::vector<ReportTable::Column> names() const {
     std::vector<ReportTable::Column> columns{{"x"}, {"y"}, {"p"}};
@@ -86,18 +93,13 @@ struct WallColumns {
 }  // namespace
 
 ReportTable wall_profile(const StoredFlow& flow, const WallOptions& options) {
-  if (!flow.pressure())
-    throw bad_input("{} has no pressure; for its average, give the tavg plugin the key avg-p = p",
-                    flow.file());
+  const int pressure = flow.require_pressure();
   const std::vector<int> boundaries = chosen_boundaries(flow, options.boundaries);
   const int divisions = options.divisions.value_or(flow.block(flow.shapes().front()).divisions());
   PerShape<std::optional<FlowSampler>> samplers;
   for (const Shape shape : flow.shapes())
     samplers[shape].emplace(flow, shape, outline_points(shape, divisions), true);
-  const WallColumns columns{
-      {flow, options},
-      flow.pressure().value(),
-      options.free_stream ? Point(options.free_stream->velocity) : Point{1, 0}};
+  const WallColumns columns{{flow, options}, pressure, downstream_of(options)};
 
   ReportTable profile{columns.names()};
   if (boundaries.size() > 1) profile.columns.push_back({"boundary"});

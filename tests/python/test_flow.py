@@ -134,6 +134,8 @@ def test_an_average_over_a_region(cpu_case):
 def test_three_dimensions(cpu_case):
     solids.channel(cpu_case, mesh_order=1, order=2)
     cpu_case.ini["soln-ics"] = {"rho": 1, "u": "0.1*z", "v": 0, "w": 0.5, "p": "2 + 0.1*y"}
+    times = {"nsteps": 1, "tstart": 0, "dt_out": 0.01, "basedir": ".", "basename": "mean"}
+    cpu_case.set("soln-plugin-tavg", avg_u="u", avg_load="p", **times)
     flow = squall.read("mesh.msh", cpu_case.run()[0].path)
     np.testing.assert_allclose(flow["vorticity_y"], 0.1)
     assert flow.sample([1, 2, 3]) == pytest.approx({"rho": 1, "u": 0.3, "v": 0, "w": 0.5, "p": 2.2})
@@ -142,6 +144,7 @@ def test_three_dimensions(cpu_case):
     np.testing.assert_allclose([wall["y"], 10 * (wall["p"] - 2)], np.pi)
     assert list(wall) == ["x", "y", "z", "p", "tau_x", "tau_y", "tau_z"]
     assert wall["tau_z"].min() > 0
+    assert squall.read("mesh.msh", "mean.pyfrs").wall("y1")["p"] == pytest.approx(wall["p"], 0.02)
     mesh = flow.triangulation(plane=("x", 0.4))
     assert signed_area(mesh).sum() == pytest.approx((2 * np.pi) ** 2)
     np.testing.assert_allclose(mesh["p + u"], 2 + 0.1 * mesh["y"] + 0.1 * mesh.y)

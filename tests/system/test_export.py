@@ -205,6 +205,7 @@ def test_the_loads_on_the_faces_of_hexahedra(cpu_case):
     assert "cf" not in faces_of(cpu_case, first)
     words = "mesh.msh", first.path, "wall.vtu", "--free-stream", 1, 2, 0, 0, 1
     assert_error(cpu_case.command("export", "boundary", *words), 2, "RHO,U,V,W,P")
+    assert_error(cpu_case.command("export", "boundary", *words[:4], "1,2,0,0,-1"), 2, "pressure")
 
 
 def test_skin_friction_on_hexahedra_needs_no_stored_gradients(cpu_case):

@@ -220,6 +220,16 @@ def test_skin_friction(cpu_case, has_gradients):
         assert wall["cf"] == pytest.approx(wall["tau"] / 2)
 
 
+def test_skin_friction_across_the_stream_is_positive_to_its_left(cpu_case):
+    shear(cpu_case)
+    cpu_case.set(CLOCK, tend=0)
+    (solution,) = cpu_case.run()
+    for stream, sign in ("1,0,-2,1", 1), ("1,1e-9,2,1", -1), ("1,-1e-9,2,1", -1):
+        words = ["mesh.msh", solution.path, "wall.csv", "bottom", "--free-stream", stream]
+        cpu_case.output("export", "boundary", *words)
+        assert cpu_case.table("wall.csv")["tau"] == pytest.approx(sign * MU / 20, rel=1e-4)
+
+
 @pytest.mark.parametrize(("wall", "kernels"), [("adiabatic", "auto"), ("isothermal", "matrix")])
 def test_skin_friction_needs_no_stored_gradients(cpu_case, wall, kernels):
     """The flow starts impulsively, so the jump at the wall makes most of the gradient."""

@@ -17,17 +17,17 @@ struct Measurement {
 
 using Measurements = std::array<Measurement, 5>;
 
-constexpr Measurements inviscid_quadrilaterals{{{1024, 3.7, 5.9, 18.2},
-                                                {4096, 4.2, 6.9, 21.7},
-                                                {16384, 9.0, 12.3, 26.4},
-                                                {65536, 41.9, 44.0, 51.0},
-                                                {262144, 166.3, 171.7, 169.4}}};
+constexpr Measurements inviscid_quadrilaterals{{{1024, 3.6, 5.9, 17.6},
+                                                {4096, 4.1, 6.8, 20.5},
+                                                {16384, 9.0, 12.0, 25.1},
+                                                {65536, 42.0, 44.0, 50.6},
+                                                {262144, 166.6, 171.8, 169.6}}};
 
-constexpr Measurements viscous_quadrilaterals{{{1024, 9.7, 14.3, 37.8},
-                                               {4096, 11.2, 16.7, 43.9},
-                                               {16384, 21.8, 27.6, 54.3},
-                                               {65536, 87.4, 89.9, 98.2},
-                                               {262144, 319.9, 327.2, 336.6}}};
+constexpr Measurements viscous_quadrilaterals{{{1024, 9.8, 14.4, 36.4},
+                                               {4096, 11.4, 17.2, 42.5},
+                                               {16384, 22.1, 28.6, 51.2},
+                                               {65536, 88.2, 90.6, 96.2},
+                                               {262144, 321.3, 333.3, 337.8}}};
 
 constexpr Measurements inviscid_hexahedra{{{216, 10.6, 15.9, 36.1},
                                            {1000, 11.1, 27.8, 73.3},

@@ -19,6 +19,12 @@ const Hdf5Type mass_flow_record{Hdf5Type::record,
                                  {Hdf5Type::float64, "f3"},
                                  {Hdf5Type::int64, "f4"}}};
 
+void read_mass_flow(const Hdf5Reader& file, const std::vector<std::string>& boundaries,
+                    int boundary, MassFlowStates& states) {
+  const std::string path = boundaries_path + boundaries[boundary];
+  if (file.has(path)) file.read_range(path, mass_flow_record, 1, 0, 1, &states[boundary]);
+}
+
 template <class T>
 std::vector<std::byte> bytes_of(const T& value) {
   const auto bytes = std::as_bytes(std::span(&value, 1));
@@ -64,10 +70,8 @@ RestartData restart_data(const RunState& state, const Settings& settings, const 
 MassFlowStates stored_mass_flows(const Hdf5Reader& file,
                                  const std::vector<std::string>& boundaries) {
   MassFlowStates states;
-  for (int boundary = 0; boundary < std::ssize(boundaries); ++boundary) {
-    const std::string path = boundaries_path + boundaries[boundary];
-    if (file.has(path)) file.read_range(path, mass_flow_record, 1, 0, 1, &states[boundary]);
-  }
+  for (int boundary = 0; boundary < std::ssize(boundaries); ++boundary)
+    read_mass_flow(file, boundaries, boundary, states);
   return states;
 }
 
@@ -119,9 +123,9 @@ RunState Restart::state(Config& config, const Settings& settings,
   RunState state{{time_, is_at_end ? time_ : settings.time.end, saved.step_count("steps", "0"),
                   saved.step_count("rejections", "0")}};
 
-  state.boundaries = stored_mass_flows(file, part.boundaries);
   for (const MassFlowBc& bc : mass_flow_bcs) {
-    if (!keeps(now, bc.section().name(), {"p"})) state.boundaries.erase(bc.boundary());
+    if (keeps(now, bc.section().name(), {"p"}))
+      read_mass_flow(file, part.boundaries, bc.boundary(), state.boundaries);
   }
 
   if (is_interpolated(discretisation)) return state;

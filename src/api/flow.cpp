@@ -44,8 +44,7 @@ Columns profile_columns(const StoredFlow& flow, const WallOptions& options) {
 
 Columns surface_columns(const StoredFlow& flow, const WallOptions& options) {
   const std::string pressure = flow.fields().default_names()[flow.require_pressure()];
-  VtkGrid grid =
-      boundary_grid(flow, options, {{"x", "y", "z", pressure}, options.divisions, false, true});
+  VtkGrid grid = boundary_grid(flow, options, {"x", "y", "z", pressure}, /*is_double=*/true);
   grid.point_data[3].name = "p";
   Columns columns;
   for (const auto& [name, components, values] : grid.point_data) {

@@ -59,10 +59,7 @@ ExitCode export_boundary(const ViewFiles& files, WallOptions options,
     StoredFlow flow(mesh, solution, files.force);
     if (free_stream.empty()) options.free_stream = own_free_stream(flow);
     supply_gradients(flow);
-    if (is_solid)
-      return write_vtk(
-          files.output,
-          boundary_grid(flow, options, {{}, options.divisions, options.is_subdivided, {}}));
+    if (is_solid) return write_vtk(files.output, boundary_grid(flow, options));
     write_lines(outputs.destination(files.output), as_csv(wall_profile(flow, options)));
   });
 }

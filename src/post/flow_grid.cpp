@@ -186,8 +186,10 @@ VtkGrid volume_grid(const StoredFlow& flow, const GridOptions& options) {
   return grid_of(flow, pieces, options);
 }
 
-VtkGrid boundary_grid(const StoredFlow& flow, const WallOptions& wall, const GridOptions& options) {
+VtkGrid boundary_grid(const StoredFlow& flow, const WallOptions& wall, const Variables& fields,
+                      std::optional<bool> is_double) {
   constexpr Shape shape = Shape::hex;
+  const GridOptions options{fields, wall.divisions, wall.is_subdivided, is_double};
   const std::vector<int> boundaries = chosen_boundaries(flow, wall.boundaries);
   const int order = lattice_order(flow, shape, options);
   const std::vector<int>& elements = flow.block(shape).elements;

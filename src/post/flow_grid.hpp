@@ -22,6 +22,8 @@ VtkGrid volume_grid(const StoredFlow& flow, const GridOptions& options);
 
 // Returns the faces of hexahedra that lie on some boundaries. Their normals point out of the fluid.
 // The fields are followed by whichever of cp, and the vectors tau and cf, the flow allows.
-VtkGrid boundary_grid(const StoredFlow& flow, const WallOptions& wall, const GridOptions& options);
+// `fields` and `is_double` are as in GridOptions.
+VtkGrid boundary_grid(const StoredFlow& flow, const WallOptions& wall, const Variables& fields = {},
+                      std::optional<bool> is_double = {});
 
 }  // namespace squall
